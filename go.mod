@@ -1,0 +1,3 @@
+module github.com/optplay/optplay
+
+go 1.26
