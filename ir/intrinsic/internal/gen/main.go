@@ -1,0 +1,169 @@
+// Gen writes the tables of package intrinsic into the current directory. It needs
+// Debian's llvm-22 and llvm-22-dev. It learns attributes by declaring each
+// intrinsic without any, and reading what opt prints.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// targets are those whose intrinsics are worth their size in the page.
+var targets = []string{"aarch64", "arm", "wasm", "x86"}
+
+func main() {
+	all := readIntrinsics()
+	askAttributes(all)
+	var groups []string
+	var table bytes.Buffer
+	for _, in := range all {
+		if !slices.Contains(groups, in.funcAttrs) {
+			groups = append(groups, in.funcAttrs)
+		}
+		fmt.Fprintf(&table, "%s\t%d", in.name, slices.Index(groups, in.funcAttrs))
+		for _, s := range append([]slot{in.result}, in.params...) {
+			table.WriteString("\t" + strings.TrimSpace(s.pattern+" "+s.attrs))
+		}
+		table.WriteByte('\n')
+	}
+	check(os.WriteFile("table.txt", table.Bytes(), 0o644))
+	check(os.WriteFile("ids.go", goSource(all, groups), 0o644))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(input, program string, args ...string) []byte {
+	cmd := exec.Command(program, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), os.Stderr
+	output, err := cmd.Output()
+	check(err)
+	return output
+}
+
+var (
+	declaration  = regexp.MustCompile(`declare (.*) @llvm\.([^(]*)\((.*)\)(?: (#\d+))?\n`)
+	group        = regexp.MustCompile(`attributes (#\d+) = \{ (.*) \}`)
+	parameter    = regexp.MustCompile(`(?:\([^)]*\)|[^,(])+`)
+	typeSpelling = regexp.MustCompile(`\{.*\}|<[^>]*>|range\(i\d+|\b(?:ptr|i\d+|void|half|bfloat|float|double|fp128|ppc_fp128|token|metadata|x86_amx)\b|(?:addrspace|target)\([^)]*\)|\.\.\.`)
+)
+
+// attributesIn removes the type from a printed result or parameter.
+func attributesIn(text string) string {
+	return strings.TrimSpace(typeSpelling.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, "range") {
+			return "range(i32"
+		}
+		return ""
+	}))
+}
+
+func askAttributes(all []*intrinsic) {
+	var module strings.Builder
+	for _, in := range all {
+		var params []string
+		for _, p := range in.params {
+			params = append(params, p.example)
+		}
+		name := in.name
+		if slices.ContainsFunc(append([]slot{in.result}, in.params...), slot.isOpen) {
+			name += ".suffix" // opt corrects it
+		}
+		fmt.Fprintf(&module, "declare %s @llvm.%s(%s)\n", in.result.example, name, strings.Join(params, ","))
+	}
+	output := string(run(module.String(), "opt-22", "-S", "-disable-verify"))
+	groups := map[string]string{}
+	for _, m := range group.FindAllStringSubmatch(output, -1) {
+		groups[m[1]] = m[2]
+	}
+	for _, m := range declaration.FindAllStringSubmatch(output, -1) {
+		in := owner(all, m[2])
+		if in.funcAttrs != "" {
+			continue // opt upgraded another name to this one
+		}
+		in.funcAttrs, in.result.attrs = groups[m[4]], attributesIn(m[1])
+		for i, param := range parameter.FindAllString(m[3], len(in.params)) {
+			in.params[i].attrs = attributesIn(param)
+		}
+	}
+}
+
+// owner returns the intrinsic whose name is the longest dotted prefix of name.
+func owner(all []*intrinsic, name string) *intrinsic {
+	for {
+		i, found := slices.BinarySearchFunc(all, name, func(in *intrinsic, name string) int { return strings.Compare(in.name, name) })
+		if found {
+			return all[i]
+		}
+		name = name[:strings.LastIndexByte(name, '.')]
+	}
+}
+
+// spellings are the words of a Go name that are not simply capitalized.
+const spellings = `UMax UMin SMax SMin UAdd SAdd USub SSub UMul SMul UDiv SDiv URem SRem UShl SShl UCmp SCmp LShr AShr
+	FAdd FSub FMul FDiv FRem FNeg FCmp FCmpS ICmp FMax FMin FMaximum FMinimum FAbs FMA FMulAdd FShl FShr BSwap BitReverse CopySign
+	MinNum MaxNum MinimumNum MaximumNum RoundEven NearbyInt FPExt FPTrunc FPToSI FPToUI SIToFP UIToFP SExt ZExt IntToPtr PtrToInt
+	FPClass FPEnv FPMode FP16 ObjectSize PtrMask NoAlias DoNothing SideEffect ThreadLocal StackSave StackRestore StepVector VScale
+	PseudoProbe ID VA VP GC EH SEH SSA ObjC`
+
+func goName(name string) string {
+	var result strings.Builder
+	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '_' }) {
+		word = strings.ToUpper(word[:1]) + word[1:]
+		for spelling := range strings.FieldsSeq(spellings) {
+			if strings.EqualFold(spelling, word) {
+				word = spelling
+			}
+		}
+		result.WriteString(word)
+	}
+	return result.String()
+}
+
+func goSource(all []*intrinsic, groups []string) []byte {
+	var constants, names, attrs strings.Builder
+	taken := map[string]bool{}
+	for _, in := range all {
+		if in.target != "" {
+			continue
+		}
+		name := goName(in.name)
+		if taken[name] { // llvm.objc.retain.autorelease and llvm.objc.retainAutorelease
+			name += "2"
+		}
+		taken[name] = true
+		fmt.Fprintf(&constants, "%s // llvm.%s\n", name, in.name)
+		fmt.Fprintf(&names, "%q,\n", "llvm."+in.name)
+	}
+	for _, g := range groups {
+		fmt.Fprintf(&attrs, "%q,\n", g)
+	}
+	source, err := format.Source(fmt.Appendf(nil, `// Code generated by internal/gen. DO NOT EDIT.
+
+package intrinsic
+
+// The target-independent intrinsics.
+const (
+None ID = iota // not one of them
+%s)
+
+var names = [...]string{
+"",
+%s}
+
+var functionAttrs = [...]string{
+%s}
+`, &constants, &names, &attrs))
+	check(err)
+	return source
+}
