@@ -1,0 +1,117 @@
+// The two editors that the user types in, each bound to a signal and to the fault in its text.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
+import { type Extension, Prec } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { ReadonlySignal, Signal } from "@preact/signals";
+import type { Experiment, FaultIn } from "../experiment";
+import { base, replacement } from "./base";
+import { llvm } from "./llvm";
+
+export function irEditor({ ir, irFault }: Experiment): EditorView {
+  return boundEditor(ir, irFault, [
+    base("IR"),
+    llvm,
+    lineNumbers(),
+    highlightActiveLineGutter(),
+    highlightSelectionMatches(),
+    keymap.of(searchKeymap),
+    placeholder("Paste what clang -S -emit-llvm or rustc --emit=llvm-ir gave you."),
+  ]);
+}
+
+export function pipelineEditor(experiment: Experiment): EditorView {
+  return boundEditor(experiment.passes, experiment.pipelineFault, [
+    base("Pipeline"),
+    bracketMatching({ brackets: "()<>" }),
+    EditorView.lineWrapping,
+    placeholder("Passes, as for opt -passes=…"),
+    autocompletion({
+      override: [(context) => complete(experiment, context)],
+      icons: false,
+      activateOnTypingDelay: 20,
+      optionClass: (option) => option.type ?? "",
+      addToOptions: [{ position: 70, render: (option) => summaryOf(option) }],
+    }),
+    // The result follows the typing, so Enter has nothing to do but accept a completion.
+    Prec.high(
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        { key: "Enter", run: () => true, shift: () => true },
+      ]),
+    ),
+  ]);
+}
+
+/** Puts the cursor on a fault. */
+export function reveal(view: EditorView, fault: FaultIn) {
+  const anchor = Math.min(fault.from, view.state.doc.length);
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  view.focus();
+}
+
+function boundEditor(
+  text: Signal<string>,
+  fault: ReadonlySignal<FaultIn | undefined>,
+  extensions: Extension,
+): EditorView {
+  let shown = "";
+  const view = new EditorView({
+    extensions: [
+      extensions,
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        // Written back even when the change came from the signal, as line ends are normalized.
+        shown = update.state.doc.toString();
+        text.value = shown;
+      }),
+    ],
+  });
+  text.subscribe((value) => {
+    if (value !== shown) view.dispatch({ changes: replacement(shown, value.replace(/\r\n?/g, "\n")) });
+  });
+  fault.subscribe((found) => {
+    const diagnostics = found?.source === shown ? [found] : [];
+    view.dispatch(
+      setDiagnostics(
+        view.state,
+        diagnostics.map(({ from, to, message }) => ({ from, to, message, severity: "error" })),
+      ),
+    );
+  });
+  return view;
+}
+
+async function complete(experiment: Experiment, context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(/[-\w<;(,]/)) return null;
+  // A failed engine is already reported beside the result.
+  const found = await experiment.complete(context.state.doc.toString(), context.pos).catch(() => null);
+  if (!found?.options) return null;
+  return {
+    from: found.from,
+    to: found.to,
+    filter: false,
+    options: found.options.map(({ text, detail, summary, skipped }) => ({
+      label: text,
+      detail: skipped ? `${detail}, skipped` : detail,
+      type: skipped ? "skipped" : "",
+      summary,
+    })),
+  };
+}
+
+function summaryOf({ summary }: { label: string; summary?: string }): Node | null {
+  if (!summary) return null;
+  return Object.assign(document.createElement("span"), { className: "summary", textContent: summary });
+}

@@ -1,0 +1,121 @@
+// The messages between the page and the engine. Go's side is package playground and its bridge.
+// Offsets count UTF-16 code units, as JavaScript does.
+
+/** What the engine can be asked, and what it answers. */
+export interface Methods {
+  run: { params: Input; reply: Outcome };
+  show: { params: Query; reply: View };
+  complete: { params: { passes: string; cursor: number }; reply: Completions };
+}
+
+export type Method = keyof Methods;
+
+/** A request cancels any earlier one of the same session and method. */
+export interface Request<M extends Method = Method> {
+  id: number;
+  /** Names one user of a shared engine. The engine keeps the last good run of each. */
+  session: number;
+  method: M;
+  params: Methods[M]["params"];
+}
+
+export type Response =
+  /** The reply is null if the request was cancelled, or asks about a run that is no longer kept. */
+  | { type: "reply"; id: number; reply: unknown }
+  | { type: "error"; id: number; message: string }
+  | { type: "working" }
+  | { type: "crash"; message: string };
+
+export interface Input {
+  ir: string;
+  passes: string;
+}
+
+/** Either a result, or a fault in one or both of the inputs. */
+export interface Outcome {
+  irFault?: Fault;
+  pipelineFault?: Fault;
+  result?: Result;
+}
+
+export interface Fault {
+  from: number;
+  to: number;
+  line: number;
+  message: string;
+  note?: string;
+  /** Text to try in place of the whole input. */
+  suggestion?: string;
+}
+
+export interface Result {
+  /** The id of the request that made this result. */
+  run: number;
+  /** The pass tree in preorder. The first step is the whole pipeline. */
+  steps: Step[];
+  warnings?: string[];
+  /** Why the pipeline stopped early. The steps up to there are kept. */
+  failure?: string;
+  instructionsBefore: number;
+  instructionsAfter: number;
+  milliseconds: number;
+  /** The shell command that asks LLVM's opt for the same. */
+  command: string;
+}
+
+export interface Step {
+  name: string;
+  depth: number;
+  /** The function, loop or call-graph component that the step ran on; absent for the module. */
+  unit?: string;
+  /** Whether a manager ran this step although the pipeline does not name it. */
+  implicit?: boolean;
+  /** Why the step did not run. */
+  skipped?: string;
+  changed?: boolean;
+  added?: number;
+  removed?: number;
+  modified?: number;
+  moved?: number;
+}
+
+/** The step's own unit after it, the whole module after it, or what it changed. */
+export type Mode = "unit" | "module" | "diff";
+
+export interface Query {
+  run: number;
+  step: number;
+  mode: Mode;
+}
+
+export interface View {
+  text: string;
+  /** For a diff, one character a line: " " kept, "+" added, "-" removed, ">" moved, "." folded. */
+  marks?: string;
+  remarks?: Remark[];
+  /** How many more remarks there are than were sent. */
+  moreRemarks?: number;
+  /** What passes such as print<domtree> wrote. */
+  printed?: string;
+}
+
+export interface Remark {
+  pass: string;
+  text: string;
+  missed?: boolean;
+}
+
+export interface Completions {
+  from: number;
+  to: number;
+  options?: Completion[];
+}
+
+export interface Completion {
+  text: string;
+  /** The level that a pass runs at, or what else the option is. */
+  detail?: string;
+  summary?: string;
+  /** Whether this is a pass of LLVM's that would be skipped. */
+  skipped?: boolean;
+}

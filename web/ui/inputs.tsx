@@ -1,0 +1,84 @@
+// The pipeline box and the IR pane, each with the fault in its text spelled out below it.
+
+import type { EditorView } from "@codemirror/view";
+import type { Signal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { irEditor, pipelineEditor, reveal } from "../editor/input";
+import type { Experiment, FaultIn } from "../experiment";
+import { Editor, Notice } from "./parts";
+
+export function PipelineBar({ experiment }: { experiment: Experiment }) {
+  const view = useMemo(() => pipelineEditor(experiment), [experiment]);
+  const fault = experiment.pipelineFault.value;
+  return (
+    <>
+      <div class="pipeline" data-faulty={Boolean(fault)}>
+        <h2>Pipeline</h2>
+        <Editor view={view} />
+        <div class="segments">
+          {["O1", "O2", "O3"].map((level) => (
+            <Preset key={level} level={level} passes={experiment.passes} />
+          ))}
+        </div>
+      </div>
+      {fault && <FaultNotice fault={fault} place={`Column ${fault.from + 1}`} view={view} text={experiment.passes} />}
+    </>
+  );
+}
+
+function Preset({ level, passes }: { level: string; passes: Signal<string> }) {
+  const preset = `default<${level}>`;
+  const choose = () => {
+    passes.value = preset;
+  };
+  return (
+    <button type="button" title={preset} aria-pressed={passes.value === preset} onClick={choose}>
+      {level}
+    </button>
+  );
+}
+
+export function IRPane({ experiment }: { experiment: Experiment }) {
+  const view = useMemo(() => irEditor(experiment), [experiment]);
+  const fault = experiment.irFault.value;
+  return (
+    <div class="pane ir">
+      <div class="pane-head">
+        <h2>IR</h2>
+      </div>
+      <Editor view={view} />
+      {fault && <FaultNotice fault={fault} place={`Line ${fault.line}`} view={view} text={experiment.ir} />}
+    </div>
+  );
+}
+
+interface FaultProps {
+  fault: FaultIn;
+  place: string;
+  view: EditorView;
+  text: Signal<string>;
+}
+
+function FaultNotice({ fault, place, view, text }: FaultProps) {
+  const { message, note, suggestion } = fault;
+  const accept = () => {
+    text.value = suggestion ?? text.value;
+    view.focus();
+  };
+  return (
+    <Notice kind="error">
+      <button type="button" class="link" onClick={() => reveal(view, fault)}>
+        {place}
+      </button>
+      <p>
+        {message}
+        {note && <small>{note}</small>}
+      </p>
+      {suggestion && (
+        <button type="button" class="suggestion" onClick={accept}>
+          Use <code>{suggestion}</code>
+        </button>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,83 @@
+// The output pane: the selected step's IR or diff, and what its passes had to say.
+
+import { useMemo } from "preact/hooks";
+import { outputEditor } from "../editor/output";
+import type { Mode, Step, View } from "../engine/protocol";
+import type { Experiment } from "../experiment";
+import { CopyButton, Editor } from "./parts";
+
+export function OutputPane({ experiment }: { experiment: Experiment }) {
+  const editor = useMemo(() => outputEditor(experiment), [experiment]);
+  const view = experiment.view.value;
+  const step = experiment.result.value?.steps[experiment.selected.value];
+  const isDiff = view?.mode === "diff";
+  return (
+    <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
+      <div class="pane-head">
+        <h2>Output</h2>
+        <p class="subject">{step && step.depth > 0 && `after ${step.name}${step.unit ? ` on ${step.unit}` : ""}`}</p>
+        <Modes experiment={experiment} step={step} />
+        <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
+      </div>
+      {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
+      {isDiff && !view.text && !step?.skipped && (
+        <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
+      )}
+      <Editor view={editor} />
+      {view && <Remarks view={view} />}
+    </section>
+  );
+}
+
+function Modes({ experiment: { mode }, step }: { experiment: Experiment; step: Step | undefined }) {
+  const button = (label: string, value: Mode, pressed: boolean) => {
+    const choose = () => {
+      mode.value = value;
+    };
+    return (
+      <button type="button" aria-pressed={pressed} onClick={choose}>
+        {label}
+      </button>
+    );
+  };
+  // A step that ran on the module has no smaller unit to show.
+  const hasUnit = Boolean(step?.unit);
+  return (
+    <div class="segments">
+      {hasUnit && button("Function", "unit", mode.value === "unit")}
+      {hasUnit ? button("Module", "module", mode.value === "module") : button("Module", "unit", mode.value !== "diff")}
+      {button("Diff", "diff", mode.value === "diff")}
+    </div>
+  );
+}
+
+/** A diff is copied with its signs, as without them old and new lines look alike. */
+function copyable({ text, marks }: View): string {
+  if (!marks) return text;
+  return text
+    .split("\n")
+    .map((line, i) => marks.charAt(i) + line)
+    .join("\n");
+}
+
+function Remarks({ view: { remarks, moreRemarks, printed } }: { view: View }) {
+  if (!remarks && !printed) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="remarks" aria-label="Remarks" tabIndex={0}>
+      {printed && <pre>{printed}</pre>}
+      {remarks && (
+        <ul>
+          {remarks.map(({ pass, text, missed }, i) => (
+            <li key={i} class={missed ? "missed" : "done"}>
+              <span class="verdict">{missed ? "missed" : "done"}</span>
+              <span class="pass">{pass}</span>
+              <span>{text}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {moreRemarks && <p>{moreRemarks.toLocaleString("en")} more. Select a step further in to see them.</p>}
+    </section>
+  );
+}
