@@ -14,3 +14,5 @@ require (
 )
 
 ignore ./node_modules
+
+require github.com/agnivade/levenshtein v1.2.1
