@@ -1,0 +1,104 @@
+// Package ir is the data model of LLVM IR, and holds its only mutators.
+//
+// A [Module] has globals, a [Function] has blocks, and a [Block] has instructions. Everything that
+// can be an operand is a [Value], which knows its uses. Types, constants and metadata are interned
+// in the module's [Context], so equal ones compare equal with ==.
+//
+// Every mutator advances an [Epoch], so nothing has to say by hand that it changed the IR.
+// Slices returned by accessors belong to the IR: read them, never write them.
+package ir
+
+// ID identifies a value within its module. It is never reused, so it follows an instruction from
+// pass to pass.
+type ID uint32
+
+// Epoch is a time on a module's clock, which every mutation advances.
+type Epoch uint64
+
+// Observer hears where instructions come from and what becomes of them.
+type Observer interface {
+	Cloned(original, clone *Instr)
+	Replaced(old, replacement Value)
+}
+
+// Context owns what a module interns, its data layout and its clock. It is not safe for
+// concurrent use.
+type Context struct {
+	clock    Epoch
+	lastID   ID
+	observer Observer
+	layout   *Layout
+
+	basicTypes   [numTypeKinds]*Type
+	smallInts    [129]*Type
+	types        map[string]*Type
+	namedStructs map[string]*Type
+	wordConsts   map[wordKey]*Const
+	consts       map[string]*Const
+	nodes        map[string]*MDNode
+	valueMDs     map[Value]*ValueMD
+	mdValues     map[Metadata]*MetadataValue
+	mdKinds      map[string]MDKind
+	mdKindNames  []string
+	key          []byte // scratch space for the keys of those maps
+
+	instrs slab[Instr]
+	blocks slab[Block]
+	uses   slab[Use]
+}
+
+func newContext() *Context {
+	cx := &Context{
+		layout:       defaultLayout(),
+		types:        map[string]*Type{},
+		namedStructs: map[string]*Type{},
+		wordConsts:   map[wordKey]*Const{},
+		consts:       map[string]*Const{},
+		nodes:        map[string]*MDNode{},
+		valueMDs:     map[Value]*ValueMD{},
+		mdValues:     map[Metadata]*MetadataValue{},
+		mdKinds:      map[string]MDKind{},
+	}
+	for _, name := range fixedMDKinds {
+		cx.MDKind(name)
+	}
+	return cx
+}
+
+// Epoch is the time of the last change to anything in the module.
+func (cx *Context) Epoch() Epoch { return cx.clock }
+
+// SetObserver installs the module's observer. It may be nil.
+func (cx *Context) SetObserver(o Observer) { cx.observer = o }
+
+// Layout is the module's data layout.
+func (cx *Context) Layout() *Layout { return cx.layout }
+
+func (cx *Context) tick() Epoch {
+	cx.clock++
+	return cx.clock
+}
+
+func (cx *Context) newID() ID {
+	cx.lastID++
+	return cx.lastID
+}
+
+// slab hands out nodes from shared arrays, which under wasm is twice as fast as one allocation each.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		s.size = min(max(2*s.size, 16), 512)
+		if n > s.size/4 {
+			return make([]T, n)
+		}
+		s.free = make([]T, s.size)
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}

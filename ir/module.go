@@ -1,0 +1,193 @@
+package ir
+
+import "slices"
+
+// Module is one file of IR.
+type Module struct {
+	*Context
+	header    Header
+	functions globalList[*Function]
+	vars      globalList[*GlobalVar]
+	aliases   globalList[*Alias]
+	namedMD   []NamedMD
+	names     symbols
+	epoch     Epoch
+}
+
+// Header is what a module says about itself, but for its data layout.
+type Header struct {
+	Name       string // the ModuleID
+	SourceFile string
+	Triple     string
+	Asm        string // module-level assembly, each line with its newline
+}
+
+// NamedMD is a named list of metadata, such as !llvm.module.flags.
+type NamedMD struct {
+	Name  string
+	Nodes []*MDNode
+}
+
+// NewModule returns an empty module with a context of its own.
+func NewModule(name string) *Module {
+	return &Module{Context: newContext(), header: Header{Name: name, SourceFile: name}, names: symbols{global: true}}
+}
+
+func (m *Module) touch() Epoch {
+	m.epoch = m.tick()
+	return m.epoch
+}
+
+// GlobalsEpoch is the time of the last change outside function bodies: to the header, the set of
+// globals, a signature, an attribute or an initializer.
+func (m *Module) GlobalsEpoch() Epoch { return m.epoch }
+
+// Header returns a copy of the module's header.
+func (m *Module) Header() Header { return m.header }
+
+// SetHeader replaces the module's header.
+func (m *Module) SetHeader(h Header) {
+	m.header = h
+	m.touch()
+}
+
+// SetLayout replaces the data layout.
+func (m *Module) SetLayout(l *Layout) {
+	m.layout = l
+	m.touch()
+}
+
+// Functions lists the functions, declarations included. Later changes leave the list as it is, so
+// a loop over it may add and erase functions; an erased one has no Module.
+func (m *Module) Functions() []*Function { return m.functions.all() }
+
+// Vars lists the global variables, as Functions does.
+func (m *Module) Vars() []*GlobalVar { return m.vars.all() }
+
+// Aliases lists the aliases and ifuncs, as Functions does.
+func (m *Module) Aliases() []*Alias { return m.aliases.all() }
+
+// Globals lists the variables, then the aliases and ifuncs, then the functions.
+func (m *Module) Globals() []Global {
+	return appendGlobals(appendGlobals(appendGlobals(nil, m.Vars()), m.Aliases()), m.Functions())
+}
+
+func appendGlobals[G Global](all []Global, some []G) []Global {
+	for _, g := range some {
+		all = append(all, g)
+	}
+	return all
+}
+
+// Global finds the global of this name, or returns nil.
+func (m *Module) Global(name string) Global {
+	g, _ := m.names.values[name].(Global)
+	return g
+}
+
+// Function finds the function of this name, or returns nil.
+func (m *Module) Function(name string) *Function {
+	f, _ := m.names.values[name].(*Function)
+	return f
+}
+
+// Add puts a new global at the end of its list. A name that is taken gets a number.
+func (m *Module) Add(g Global) { m.AddBefore(g, nil) }
+
+// AddBefore puts a new global before another of its kind, or at the end if that is nil.
+func (m *Module) AddBefore(g, before Global) {
+	switch g := g.(type) {
+	case *Function:
+		m.functions.insert(g, before)
+	case *GlobalVar:
+		m.vars.insert(g, before)
+	case *Alias:
+		m.aliases.insert(g, before)
+	}
+	core := g.globalCore()
+	core.module = m
+	m.names.add(&core.value, g)
+	core.touch()
+}
+
+func (m *Module) remove(g Global) {
+	core := g.globalCore()
+	core.touch()
+	core.module = nil
+	m.names.remove(&core.value)
+	switch g.(type) {
+	case *Function:
+		m.functions.stale = true
+	case *GlobalVar:
+		m.vars.stale = true
+	case *Alias:
+		m.aliases.stale = true
+	}
+}
+
+// globalList drops erased globals lazily, so that erasing many takes linear time. It never changes
+// a slice that it has handed out.
+type globalList[G Global] struct {
+	items []G
+	stale bool
+}
+
+func (l *globalList[G]) all() []G {
+	if l.stale {
+		l.items = slices.DeleteFunc(slices.Clone(l.items), func(g G) bool { return g.Module() == nil })
+		l.stale = false
+	}
+	return slices.Clip(l.items)
+}
+
+func (l *globalList[G]) insert(g G, before Global) {
+	if before == nil {
+		l.items = append(l.items, g)
+		return
+	}
+	i := slices.IndexFunc(l.items, func(each G) bool { return Global(each) == before })
+	l.items = slices.Insert(slices.Clip(l.items), i, g)
+}
+
+// NamedMetadata lists the module's named metadata.
+func (m *Module) NamedMetadata() []NamedMD { return m.namedMD }
+
+// Named returns the nodes of one piece of named metadata.
+func (m *Module) Named(name string) []*MDNode {
+	for _, named := range m.namedMD {
+		if named.Name == name {
+			return slices.Clip(named.Nodes)
+		}
+	}
+	return nil
+}
+
+// SetNamed adds or replaces a piece of named metadata.
+func (m *Module) SetNamed(name string, nodes []*MDNode) {
+	m.touch()
+	for i := range m.namedMD {
+		if m.namedMD[i].Name == name {
+			m.namedMD[i].Nodes = nodes
+			return
+		}
+	}
+	m.namedMD = append(m.namedMD, NamedMD{name, nodes})
+}
+
+// RemoveNamed deletes a piece of named metadata.
+func (m *Module) RemoveNamed(name string) {
+	if i := slices.IndexFunc(m.namedMD, func(named NamedMD) bool { return named.Name == name }); i >= 0 {
+		m.namedMD = slices.Delete(slices.Clone(m.namedMD), i, i+1)
+		m.touch()
+	}
+}
+
+// Flag is the value of an entry of !llvm.module.flags, or nil.
+func (m *Module) Flag(key string) Metadata {
+	for _, flag := range m.Named("llvm.module.flags") {
+		if flag.NumOperands() == 3 && flag.Operand(1) == MDString(key) {
+			return flag.Operand(2)
+		}
+	}
+	return nil
+}
