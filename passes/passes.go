@@ -1,0 +1,69 @@
+// Package passes says what a pass is and what it may report. A pass does not say whether it changed
+// anything, or which analyses it spoiled: the IR's epochs tell.
+package passes
+
+import (
+	"io"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
+)
+
+// Pass is a ModulePass, an SCCPass, a FunctionPass or a LoopPass.
+type Pass interface{ isPass() }
+
+// ModulePass transforms a whole module.
+type ModulePass func(m *ir.Module, cx *Context)
+
+// SCCPass transforms a group of functions that call each other, after the functions that they call.
+type SCCPass func(scc []*ir.Function, cx *Context)
+
+// FunctionPass transforms the body of one function.
+type FunctionPass func(f *ir.Function, cx *Context)
+
+// LoopPass transforms one loop, after the loops inside it. It is given the loop simplified, where
+// that is possible, and in LCSSA form. It must leave all loops so, with their LoopInfo and dominator
+// tree up to date.
+type LoopPass func(l *analysis.Loop, cx *Context)
+
+func (ModulePass) isPass()   {}
+func (SCCPass) isPass()      {}
+func (FunctionPass) isPass() {}
+func (LoopPass) isPass()     {}
+
+// Context is what a pass is given besides the IR. Its zero value works.
+type Context struct {
+	analysis.Cache
+
+	// Log takes what printing passes write. It may be nil.
+	Log io.Writer
+	// OnRemark hears remarks. While it is nil they cost nothing.
+	OnRemark func(Remark)
+	// OnLoops is how the loop manager hears of Revisit.
+	OnLoops func(loops []*analysis.Loop)
+	// Settings are the numbers that tune passes, by the name of opt's flag, such as "unroll-count".
+	Settings map[string]int
+}
+
+// Print writes text to the log.
+func (cx *Context) Print(text string) {
+	if cx.Log != nil {
+		_, _ = io.WriteString(cx.Log, text) // a log that fails must not change the result
+	}
+}
+
+// Setting is the number that the user gave for a flag, or else the fallback.
+func (cx *Context) Setting(flag string, fallback int) int {
+	if n, ok := cx.Settings[flag]; ok {
+		return n
+	}
+	return fallback
+}
+
+// Revisit asks the loop manager to run its passes on these loops, and on those inside them, next:
+// new loops, or the current one again.
+func (cx *Context) Revisit(loops ...*analysis.Loop) {
+	if cx.OnLoops != nil {
+		cx.OnLoops(loops)
+	}
+}
