@@ -7,6 +7,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/optplay/optplay/passes"
 )
 
 // Pipeline is a tree of steps, with presets expanded and every manager made explicit.
@@ -32,7 +34,7 @@ type Step struct {
 	Preset     string // the preset that it is part of, such as "default<O2>", if any
 	Implicit   bool   // a manager or setup pass that was not written
 
-	pass any
+	pass passes.Pass
 }
 
 // IsManager reports whether the step runs other steps.

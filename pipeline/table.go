@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
 )
 
@@ -43,7 +44,7 @@ type Row struct {
 
 	// New makes the pass, which must be of the row's level and keep nothing from one call to the next.
 	// It is nil for a pass that LLVM has and the table lacks.
-	New func(Args) any
+	New func(Args) passes.Pass
 
 	Params    []Param
 	Ignores   []string // names of parameters that are accepted but have no effect
@@ -53,6 +54,22 @@ type Row struct {
 
 	preset   bool
 	oneParam bool // takes one parameter, not a list
+}
+
+// OnModule is the Row.New of a module pass that reads no parameters.
+func OnModule(pass passes.ModulePass) func(Args) passes.Pass { return always(pass) }
+
+// OnSCC is the Row.New of an SCC pass that reads no parameters.
+func OnSCC(pass passes.SCCPass) func(Args) passes.Pass { return always(pass) }
+
+// OnFunction is the Row.New of a function pass that reads no parameters.
+func OnFunction(pass passes.FunctionPass) func(Args) passes.Pass { return always(pass) }
+
+// OnLoop is the Row.New of a loop pass that reads no parameters.
+func OnLoop(pass passes.LoopPass) func(Args) passes.Pass { return always(pass) }
+
+func always(pass passes.Pass) func(Args) passes.Pass {
+	return func(Args) passes.Pass { return pass }
 }
 
 // IsPreset reports whether the row stands for a list of passes, as default<O2> does.
@@ -76,6 +93,7 @@ type Table struct {
 func Builtin() Table {
 	return llvmTable().With(slices.Concat(
 		basicRows(),
+		analysisRows(),
 	)...)
 }
 

@@ -1,0 +1,115 @@
+package pipeline
+
+// What a run tells those who watch it. Logs, dumps, timing, bisection and the page's tree are all hooks.
+
+import (
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
+)
+
+// Unit is the piece of IR that a step is given. The fields of outer levels are set too, except SCC.
+type Unit struct {
+	Level    Level
+	Module   *ir.Module
+	SCC      []*ir.Function
+	Function *ir.Function
+	Loop     *analysis.Loop
+}
+
+// Functions lists the functions with bodies that the unit has, or is in.
+func (u Unit) Functions() []*ir.Function {
+	switch u.Level {
+	case ModuleLevel:
+		return withBodies(u.Module.Functions())
+	case SCCLevel:
+		return withBodies(u.SCC)
+	}
+	return []*ir.Function{u.Function}
+}
+
+// withBodies leaves out declarations, which an erased function also is.
+func withBodies(functions []*ir.Function) []*ir.Function {
+	kept := make([]*ir.Function, 0, len(functions))
+	for _, f := range functions {
+		if !f.IsDeclaration() {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// VisitKind says what a visit is. Visits nest as
+//
+//	ManagerVisit     function, on the module
+//	  UnitVisit      @sum
+//	    PassVisit    mem2reg, on @sum
+//	    ManagerVisit loop, on @sum
+//	      PassVisit  loop-simplify, on @sum
+//	      PassVisit  lcssa, on @sum
+//	      UnitVisit  %for.cond
+//	        PassVisit  licm, on %for.cond
+type VisitKind int
+
+// The kinds of visit.
+const (
+	PassVisit    VisitKind = iota // a pass on a unit
+	ManagerVisit                  // a manager on the unit around its own
+	UnitVisit                     // one turn of a manager, on one of its own units
+)
+
+// Skip says why a visit did nothing.
+type Skip int
+
+// The reasons for a skip.
+const (
+	NotSkipped     Skip = iota
+	NotImplemented      // LLVM has the pass, and the table does not
+	OptNone             // the function is optnone
+	NotAllowed          // an Allow hook said no, as past a bisection limit
+	NoCoroutines        // coro-cond, in a module without any
+	Unchanged           // function<no-rerun>, on a function that is as it was left
+)
+
+// String gives the reason in words.
+func (s Skip) String() string {
+	return [...]string{"", "not implemented", "the function is optnone", "switched off", "the module has no coroutines", "unchanged since it was simplified"}[s]
+}
+
+// Visit is one step at work on one unit. Hooks may keep it, but the IR that it points to goes on changing.
+type Visit struct {
+	Kind    VisitKind
+	Step    *Step // for a UnitVisit, the manager
+	Unit    Unit
+	Parent  *Visit // nil at the top
+	Skipped Skip
+	Changed bool // whether the IR changed during the visit; set before Leave
+}
+
+// Hooks watch a run. Any field may be nil. With several, Enter is called first to last, and Leave last to first.
+type Hooks struct {
+	// Allow is asked before Enter about each pass that is implemented and not required, and may have it skipped.
+	Allow func(*Visit) bool
+	// Enter begins every visit, skipped or not.
+	Enter func(*Visit)
+	// Leave ends it. An error stops the run. Visits that are open when a run stops are never left.
+	Leave func(*Visit) error
+	// Yield is called between passes, about every 20 ms, so that a browser's event loop can have a turn.
+	Yield func()
+}
+
+// PassError is a pass's failure: a panic, or what a Leave hook found wrong after it.
+type PassError struct {
+	Visit *Visit
+	Err   error
+	Stack string // of a panic
+}
+
+func (e *PassError) Error() string {
+	where := "the module"
+	if functions := e.Visit.Unit.Functions(); e.Visit.Unit.Level != ModuleLevel && len(functions) > 0 {
+		where = "@" + functions[0].Name()
+	}
+	return e.Visit.Step.Name + " failed on " + where + ": " + e.Err.Error()
+}
+
+func (e *PassError) Unwrap() error { return e.Err }

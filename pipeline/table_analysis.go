@@ -1,0 +1,47 @@
+package pipeline
+
+// The rows that compute, drop and print analyses.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
+)
+
+func analysisRows() []Row {
+	const dropsAll = "Drops every cached analysis, so that the next pass computes its own."
+	return slices.Concat(
+		cacheRows(analysis.DomTrees, "the dominator tree"),
+		cacheRows(analysis.PostDomTrees, "the post-dominator tree"),
+		cacheRows(analysis.LoopInfos, "the loops"),
+		[]Row{
+			{Name: "require<" + leftAt.Name + ">", Level: FunctionLevel, New: OnFunction(markAsLeft),
+				Summary: "Marks a function, so that function<no-rerun> passes it over until it changes."},
+			{Name: "invalidate<all>", Level: ModuleLevel, Summary: dropsAll,
+				New: OnModule(func(m *ir.Module, cx *passes.Context) { dropAll(m.Functions(), cx) })},
+			{Name: "invalidate<all>", Level: SCCLevel, Summary: dropsAll, New: OnSCC(dropAll)},
+			{Name: "invalidate<all>", Level: FunctionLevel, Summary: dropsAll,
+				New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.DropAll(f) })},
+			{Name: "invalidate<all>", Level: LoopLevel, Summary: dropsAll,
+				New: OnLoop(func(l *analysis.Loop, cx *passes.Context) { cx.DropAll(l.Function()) })},
+		},
+	)
+}
+
+// cacheRows gives require<NAME> and invalidate<NAME> for an analysis of functions.
+func cacheRows[T any](a *analysis.Analysis[T], what string) []Row {
+	return []Row{
+		{Name: "require<" + a.Name + ">", Level: FunctionLevel, Required: true, Summary: "Computes " + what + " now, unless that is cached.",
+			New: OnFunction(func(f *ir.Function, cx *passes.Context) { a.Of(f, &cx.Cache) })},
+		{Name: "invalidate<" + a.Name + ">", Level: FunctionLevel, Summary: "Drops " + what + " from the cache.",
+			New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.Drop(f, a.Name) })},
+	}
+}
+
+func dropAll(functions []*ir.Function, cx *passes.Context) {
+	for _, f := range functions {
+		cx.DropAll(f)
+	}
+}
