@@ -1,0 +1,217 @@
+// What the place of a question tells: the llvm.assume calls and the branches that are sure to have
+// run. They are found from the uses of the value, so there is no list of them to keep up to date.
+
+package facts
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// conditionSearch follows the uses of a value to the conditions that are known at the query's place.
+type conditionSearch struct {
+	q      Query
+	budget int
+	found  func(cond ir.Value, isTrue bool)
+}
+
+// conditionsOn calls found with the conditions that are computed from v and whose outcome is known.
+func (q Query) conditionsOn(v ir.Value, found func(cond ir.Value, isTrue bool)) {
+	if q.Instr == nil || ir.IsConstant(v) || v.Type().IsVector() {
+		return
+	}
+	search := conditionSearch{q: q, budget: 2 * maxUses, found: found}
+	search.follow(v, 1)
+}
+
+// follow looks at the users of v. It may pass through so many more steps of arithmetic.
+func (s *conditionSearch) follow(v ir.Value, steps int) {
+	for u := v.FirstUse(); u != nil && s.budget > 0; u = u.Next() {
+		s.budget--
+		switch user := u.Instr(); {
+		case user == nil || user.Block() == nil:
+		case user.Op() == ir.Br:
+			if isTrue, decided := s.q.branchOutcome(user); decided {
+				s.found(v, isTrue)
+			}
+		case user.Intrinsic() == intrinsic.Assume:
+			if u.Index() == 0 && s.q.AssumeHolds(user) {
+				s.found(v, true)
+			}
+		case user.Op() == ir.Phi:
+		case user.Type().IsBool():
+			s.follow(user, 0)
+		case steps > 0 && isTestedThrough(user):
+			s.follow(user, steps-1)
+		}
+	}
+}
+
+// isTestedThrough reports whether comparing the instruction's result may tell about its operands.
+func isTestedThrough(in *ir.Instr) bool {
+	switch in.Op() {
+	case ir.And, ir.Or, ir.Xor, ir.Add, ir.Sub, ir.Shl, ir.LShr, ir.AShr, ir.PtrToInt, ir.Trunc:
+		return true
+	}
+	return in.Intrinsic() == intrinsic.Ctpop || in.Intrinsic() == intrinsic.FAbs
+}
+
+// branchOutcome says which way a conditional branch went on every path to the query's place.
+func (q Query) branchOutcome(br *ir.Instr) (isTrue, decided bool) {
+	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) {
+		return false, false
+	}
+	for i := range 2 {
+		if q.Dom.EdgeDominates(br.Block(), br.Succ(i), q.Instr.Block()) {
+			return i == 0, true
+		}
+	}
+	return false, false
+}
+
+// EdgeCondition returns the condition of the branch that leads from one block to another, and the
+// outcome that takes it there. The condition is nil if there is no such branch.
+func EdgeCondition(from, to *ir.Block) (cond ir.Value, isTrue bool) {
+	if br := from.Terminator(); br != nil && br.IsCondBr() && br.Succ(0) != br.Succ(1) {
+		return br.Operand(0), br.Succ(0) == to
+	}
+	return nil, false
+}
+
+// AssumeHolds reports whether what an llvm.assume states may be relied on at the query's place.
+func (q Query) AssumeHolds(assume *ir.Instr) bool {
+	at := q.Instr
+	if at == nil || at.Block() == nil || at == assume {
+		return false
+	}
+	if q.hasRun(assume) {
+		return true
+	}
+	if assume.Block() != at.Block() {
+		return false
+	}
+	// An assumption that is sure to be reached holds already.
+	for in, n := at, 0; in != assume; in, n = in.Next(), n+1 {
+		if n >= maxScan/2 || !in.AlwaysContinues() {
+			return false
+		}
+	}
+	return !onlyFeeds(at, assume, 0) // or it would prove its own condition, and be lost
+}
+
+// hasRun reports whether every path to the query's place goes through an instruction.
+func (q Query) hasRun(in *ir.Instr) bool {
+	b, here := in.Block(), q.Instr.Block()
+	switch {
+	case b == nil:
+		return false
+	case b == here:
+		return in != q.Instr && in.ComesBefore(q.Instr)
+	case q.Dom != nil:
+		return q.Dom.Dominates(b, here)
+	}
+	return here.SinglePred() == b || b.IsEntry()
+}
+
+// onlyFeeds reports whether an instruction may exist only to compute what an llvm.assume states.
+func onlyFeeds(in, assume *ir.Instr, depth int) bool {
+	if depth == maxDepth || assume.Operand(0) == ir.Value(in) {
+		return true
+	}
+	if in.MayHaveSideEffects() || in.IsTerminator() || !in.HasUses() {
+		return false
+	}
+	for user := range in.Users() {
+		if user != assume && (user.Block() != assume.Block() || !user.ComesBefore(assume) || !onlyFeeds(user, assume, depth+1)) {
+			return false
+		}
+	}
+	return true
+}
+
+// assumedBundles calls found with the operands of each bundle, such as "nonnull"(v), that an
+// llvm.assume states about v under one of the tags.
+func (q Query) assumedBundles(v ir.Value, found func(ir.Bundle), tags ...string) {
+	if q.Instr == nil {
+		return
+	}
+	for u, n := v.FirstUse(), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {
+		user := u.Instr()
+		if user == nil || user.Intrinsic() != intrinsic.Assume || user.Function() != q.Instr.Function() || !q.AssumeHolds(user) {
+			continue
+		}
+		for _, bundle := range user.Bundles() {
+			if len(bundle.Operands) > 0 && bundle.Operands[0] == v && slices.Contains(tags, bundle.Tag) {
+				found(bundle)
+			}
+		}
+	}
+}
+
+// assumedNumber is the greatest n for which tag(v, n) is assumed, or 0.
+func (q Query) assumedNumber(v ir.Value, tag string) (greatest uint64) {
+	q.assumedBundles(v, func(b ir.Bundle) {
+		if len(b.Operands) == 2 || len(b.Operands) == 3 && ir.IsZero(b.Operands[2]) {
+			if n, ok := ir.AsInt(b.Operands[1]); ok && n.IsUint64() && (tag != "align" || n.IsPowerOf2()) {
+				greatest = max(greatest, n.Uint64())
+			}
+		}
+	}, tag)
+	return greatest
+}
+
+// eachTest takes a condition with a known outcome apart, and calls found with each part that is
+// neither a negation nor a conjunction.
+func eachTest(cond ir.Value, isTrue bool, depth int, found func(test ir.Value, isTrue bool)) {
+	if depth >= maxDepth {
+		return
+	}
+	if x := Not(cond); x != nil {
+		eachTest(x, !isTrue, depth+1, found)
+	} else if x, y, ok := Conjuncts(cond, isTrue); ok {
+		eachTest(x, isTrue, depth+1, found)
+		eachTest(y, isTrue, depth+1, found)
+	} else {
+		found(cond, isTrue)
+	}
+}
+
+// comparison is "x p y", known to be true or asked about.
+type comparison struct {
+	p        ir.Predicate
+	x, y     ir.Value
+	sameSign bool
+}
+
+// asComparison returns what is true if an icmp or fcmp has this outcome.
+func asComparison(cond ir.Value, isTrue bool) (comparison, bool) {
+	in := ir.AsInstr(cond)
+	if in == nil || !in.Op().IsCompare() {
+		return comparison{}, false
+	}
+	c := comparison{in.Predicate(), in.Operand(0), in.Operand(1), in.Has(ir.SameSign)}
+	if !isTrue {
+		c.p = c.p.Inverse()
+	}
+	if ir.IsConstant(c.x) {
+		c = c.swapped()
+	}
+	return c, true
+}
+
+func (c comparison) swapped() comparison { return comparison{c.p.Swapped(), c.y, c.x, c.sameSign} }
+
+// eachOrdering calls found with each "v p other" on integers or pointers that a condition contains.
+func eachOrdering(v, cond ir.Value, isTrue bool, found func(p ir.Predicate, other ir.Value)) {
+	eachTest(cond, isTrue, 0, func(test ir.Value, isTrue bool) {
+		switch c, ok := asComparison(test, isTrue); {
+		case !ok || c.p.Op() != ir.ICmp:
+		case c.x == v:
+			found(c.p, c.y)
+		case c.y == v:
+			found(c.p.Swapped(), c.x)
+		}
+	})
+}

@@ -1,0 +1,97 @@
+// The bits of a value that follow from the outcome of a test on it.
+
+package facts
+
+import (
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/fold"
+)
+
+// knownIf returns the bits of v that are known if a condition has this outcome.
+func knownIf(v, cond ir.Value, isTrue bool, depth int) apint.Known {
+	known := apint.Unknown(widthOf(v))
+	if cond == v {
+		return apint.KnownConstant(apint.FromBool(isTrue))
+	}
+	if c, ok := asComparison(cond, isTrue); ok {
+		if bound, ok := intOrNull(c.y); ok {
+			return knownIfCompared(v, c.p, c.x, bound)
+		}
+		return known
+	}
+	if trunc := ir.AsOp(cond, ir.Trunc); trunc != nil {
+		return knownIfCompared(v, ir.EQ, trunc, apint.FromBool(isTrue))
+	}
+	if depth >= maxDepth {
+		return known
+	}
+	if x := Not(cond); x != nil {
+		return knownIf(v, x, !isTrue, depth+1)
+	}
+	if x, y, ok := Conjuncts(cond, isTrue); ok {
+		return knownIf(v, x, isTrue, depth+1).Both(knownIf(v, y, isTrue, depth+1))
+	}
+	if x, y, ok := Conjuncts(cond, !isTrue); ok {
+		return knownIf(v, x, isTrue, depth+1).Either(knownIf(v, y, isTrue, depth+1))
+	}
+	return known
+}
+
+// knownIfCompared returns the bits of v that are known if "tested p bound" is true.
+func knownIfCompared(v ir.Value, p ir.Predicate, tested ir.Value, bound apint.Int) apint.Known {
+	region := apint.ExactRegion(fold.Pred(p), bound)
+	if tested == v {
+		return region.Known()
+	}
+	known := apint.Unknown(widthOf(v))
+	in := ir.AsInstr(tested)
+	if in == nil || in.NumOperands() == 0 || in.Operand(0) != v && otherOperand(in, in.Op(), v) == nil {
+		return known
+	}
+	if base, offset, _ := SplitOffset(in); base == v {
+		known = region.Offset(offset.Neg()).Known()
+	}
+	return known.Both(knownOfOperand(in, v, region.Known(), p == ir.NE && bound.IsZero()))
+}
+
+// knownOfOperand works back from the result of an instruction to its operand v.
+func knownOfOperand(in *ir.Instr, v ir.Value, result apint.Known, nonZero bool) apint.Known {
+	width := widthOf(v)
+	known := apint.Unknown(width)
+	switch {
+	case in.Op() == ir.Trunc && in.Has(ir.NUW):
+		return result.ZExt(width)
+	case in.Op() == ir.Trunc, in.Op() == ir.PtrToInt:
+		return result.AnyExt(width)
+	case !in.Op().IsBinary():
+		return known
+	}
+	c, isConstant := ir.AsIntOrSplat(otherOperand(in, in.Op(), v))
+	switch in.Op() {
+	case ir.And:
+		if known.One = result.One; isConstant {
+			known.Zero = result.Zero.And(c)
+		}
+		if isConstant && nonZero && c.IsPowerOf2() {
+			known.One = c
+		}
+	case ir.Or:
+		if known.Zero = result.Zero; isConstant {
+			known.One = result.One.AndNot(c)
+		}
+	case ir.Xor:
+		if isConstant {
+			return result.Xor(apint.KnownConstant(c))
+		}
+	case ir.Shl:
+		if isConstant {
+			return apint.Known{Zero: result.Zero.LShr(c.Limit(width)), One: result.One.LShr(c.Limit(width))}
+		}
+	case ir.LShr, ir.AShr:
+		if isConstant {
+			return apint.Known{Zero: result.Zero.Shl(c.Limit(width)), One: result.One.Shl(c.Limit(width))}
+		}
+	}
+	return known
+}
