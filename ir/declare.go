@@ -18,7 +18,15 @@ func (m *Module) Intrinsic(id intrinsic.ID, types ...*Type) *Function {
 	if f := m.Function(plain); f != nil && !ambiguous {
 		return f
 	}
-	spec := id.Spec()
+	return m.DeclareIntrinsic(id.Spec(), types)
+}
+
+// DeclareIntrinsic is Intrinsic for any intrinsic, a target's included.
+func (m *Module) DeclareIntrinsic(spec intrinsic.Spec, types []*Type) *Function {
+	plain, ambiguous := IntrinsicName(spec.Name, types)
+	if f := m.Function(plain); f != nil && !ambiguous {
+		return f
+	}
 	t := m.IntrinsicType(spec, types)
 	name := plain
 	for n := 0; ambiguous; n++ {
