@@ -41,5 +41,8 @@ func CallConvNamed(keyword string) (CallConv, bool) {
 		keyword = "riscv_vls_cc(128)"
 	}
 	i := slices.Index(callConvNames[:], keyword)
-	return CallConv(max(i, 0)), i >= 0 && keyword != ""
+	if i < 0 || keyword == "" {
+		return CCallConv, false
+	}
+	return CallConv(i), true
 }
