@@ -8,17 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
 	"github.com/optplay/optplay/pipeline/internal/syntax"
 )
 
 const (
-	maxMends      = 100 // edits to one string
-	longestName   = 60  // a longer word is no slip of the finger
-	longestMended = 20000
+	maxMends      = 100   // edits to one string
+	longestQuoted = 60    // bytes of a word that a message repeats
+	longestMended = 20000 // bytes
 )
 
 // mendAll gives a string that opt runs, or "" if the edits do not lead to one.
@@ -40,8 +38,8 @@ func (t Table) mendAll(text string) string {
 }
 
 func quote(text string) string {
-	if len(text) > longestName {
-		text = strings.ToValidUTF8(text[:longestName], "") + "..."
+	if len(text) > longestQuoted {
+		text = strings.ToValidUTF8(text[:longestQuoted], "") + "..."
 	}
 	quoted := strconv.Quote(text) // shows control characters instead of passing them on
 	return "'" + quoted[1:len(quoted)-1] + "'"
@@ -164,33 +162,10 @@ func (b *builder) unknownParam(row *Row, start, end int) *diag.Error {
 	if len(name) == 2 && name[0] == '0' { // a zero for the letter
 		name = "O" + name[1:]
 	}
-	if match := closest(strings.TrimLeft(name, "-"), spellingsOf(row)); match != "" && strings.HasSuffix(match, "=") == hasValue {
+	if match := diag.Closest(strings.TrimLeft(name, "-"), spellingsOf(row)); match != "" && strings.HasSuffix(match, "=") == hasValue {
 		err.Suggestion = b.edited(start, end, match+value)
 	}
 	return err
-}
-
-// closest gives the first candidate among those nearest to a word, if it is near enough to have been meant.
-func closest(word string, candidates []string) string {
-	if len(word) > longestName {
-		return ""
-	}
-	best, least := "", len(word)/3+1
-	for _, candidate := range candidates {
-		if d := distance(strings.ToLower(word), strings.ToLower(candidate)); d < least {
-			best, least = candidate, d
-		}
-	}
-	return best
-}
-
-// distance counts edits, but takes the right letters in the wrong order for a single slip.
-func distance(a, b string) int {
-	edits := levenshtein.ComputeDistance(a, b)
-	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
-		return 1
-	}
-	return edits
 }
 
 func (b *builder) unknownName(e syntax.Element, name string) *diag.Error {
@@ -210,7 +185,7 @@ func (t Table) explain(name string, holdsList bool) (message, meant string) {
 		for _, m := range managers {
 			names = append(names, m.Name)
 		}
-		if meant := closest(name, names); meant != "" {
+		if meant := diag.Closest(name, names); meant != "" {
 			return "unknown manager " + quote(name), meant
 		}
 	}
@@ -248,12 +223,12 @@ func (t Table) explain(name string, holdsList bool) (message, meant string) {
 	}
 	if family, inside, _ := strings.Cut(name, "<"); isFamily(family) && inside != "" {
 		inside = strings.TrimSuffix(inside, ">")
-		if meant = closest(inside, t.members(family)); meant != "" {
+		if meant = diag.Closest(inside, t.members(family)); meant != "" {
 			meant = family + "<" + meant + ">"
 		}
 		return family + "<...> knows no analysis " + quote(inside), meant
 	}
-	return unknown, closest(name, t.names())
+	return unknown, diag.Closest(name, t.names())
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

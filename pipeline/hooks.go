@@ -2,42 +2,6 @@ package pipeline
 
 // What a run tells those who watch it. Logs, dumps, timing, bisection and the page's tree are all hooks.
 
-import (
-	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/ir"
-)
-
-// Unit is the piece of IR that a step is given. The fields of outer levels are set too, except SCC.
-type Unit struct {
-	Level    Level
-	Module   *ir.Module
-	SCC      []*ir.Function
-	Function *ir.Function
-	Loop     *analysis.Loop
-}
-
-// Functions lists the functions with bodies that the unit has, or is in.
-func (u Unit) Functions() []*ir.Function {
-	switch u.Level {
-	case ModuleLevel:
-		return withBodies(u.Module.Functions())
-	case SCCLevel:
-		return withBodies(u.SCC)
-	}
-	return []*ir.Function{u.Function}
-}
-
-// withBodies leaves out declarations, which an erased function also is.
-func withBodies(functions []*ir.Function) []*ir.Function {
-	kept := make([]*ir.Function, 0, len(functions))
-	for _, f := range functions {
-		if !f.IsDeclaration() {
-			kept = append(kept, f)
-		}
-	}
-	return kept
-}
-
 // VisitKind says what a visit is. Visits nest as
 //
 //	ManagerVisit     function, on the module

@@ -43,6 +43,9 @@ type runner struct {
 
 // panicked takes a panic with an error for a pass's way to give up, as verify does, and any other for a bug.
 func (r *runner) panicked(cause any) error {
+	if r.current == nil {
+		panic(cause) // from a hook, outside any step
+	}
 	err, deliberate := cause.(error)
 	if _, isBug := cause.(runtime.Error); deliberate && !isBug {
 		return &PassError{Visit: r.current, Err: err}

@@ -17,6 +17,8 @@ func analysisRows() []Row {
 		cacheRows(analysis.PostDomTrees, "the post-dominator tree"),
 		cacheRows(analysis.LoopInfos, "the loops"),
 		[]Row{
+			verifierRow(analysis.DomTrees, "dominator tree"),
+			verifierRow(analysis.LoopInfos, "loop info"),
 			{Name: "require<" + leftAt.Name + ">", Level: FunctionLevel, New: OnFunction(markAsLeft),
 				Summary: "Marks a function, so that function<no-rerun> passes it over until it changes."},
 			{Name: "invalidate<all>", Level: ModuleLevel, Summary: dropsAll,
@@ -38,6 +40,14 @@ func cacheRows[T any](a *analysis.Analysis[T], what string) []Row {
 		{Name: "invalidate<" + a.Name + ">", Level: FunctionLevel, Summary: "Drops " + what + " from the cache.",
 			New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.Drop(f, a.Name) })},
 	}
+}
+
+// verifierRow gives verify<NAME> for an analysis that passes keep up to date by hand.
+func verifierRow[T any](a *analysis.Analysis[T], what string) Row {
+	return Row{Name: "verify<" + a.Name + ">", Level: FunctionLevel, Summary: "Stops the run if the cached " + what + " differs from a fresh one.",
+		New: OnFunction(func(f *ir.Function, cx *passes.Context) {
+			stopOn(a.Compare(a.Of(f, &cx.Cache), a.Compute(f, new(analysis.Cache))))
+		})}
 }
 
 func dropAll(functions []*ir.Function, cx *passes.Context) {

@@ -1,0 +1,183 @@
+// Package cli is the optplay command. It takes the table of passes as an argument, so that a program with
+// passes of its own is the same command in a few lines.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// Main runs the command on its arguments, without the program's name, and gives the exit status.
+func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := command{table: table, stdin: stdin, stdout: stdout, stderr: stderr}
+	err := c.run(args)
+	if err == nil {
+		return 0
+	}
+	if placed, ok := errors.AsType[*placedError](err); ok {
+		fmt.Fprint(stderr, placed.fault.Render(placed.file, placed.source))
+	} else {
+		fmt.Fprintln(stderr, "optplay: error:", err)
+	}
+	if failure, ok := errors.AsType[*pipeline.PassError](err); ok {
+		fmt.Fprint(stderr, failure.Stack)
+	}
+	return 1
+}
+
+type command struct {
+	*options
+	table          pipeline.Table
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	printer        *print.Printer // for dumps and remarks
+}
+
+func (c *command) run(args []string) (err error) {
+	if len(args) > 0 && args[0] == "serve" {
+		return serve(context.Background(), args[1:], c.stdout)
+	}
+	if c.options, err = parseOptions(c.table, args); err != nil {
+		return err
+	}
+	switch {
+	case c.help:
+		writeHelp(c.stdout)
+		return nil
+	case c.version:
+		fmt.Fprintf(c.stdout, "optplay %s, for the IR and pipelines of LLVM 22\n", version())
+		return nil
+	case c.printPasses:
+		listPasses(c.stdout, c.table)
+		return nil
+	}
+
+	p, err := c.pipeline()
+	switch {
+	case err != nil:
+		return err
+	case c.printTree:
+		fmt.Fprint(c.stdout, p.Tree())
+		return nil
+	case c.printPipeline:
+		fmt.Fprintln(c.stdout, c.wholeJob(p))
+		return nil
+	}
+	return c.optimize(p)
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// pipeline parses what the flags ask for, and gives its warnings.
+func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
+	for _, extension := range c.extensions {
+		point, text := extension[0], extension[1]
+		if c.table, err = c.table.Extend(point, text); err != nil {
+			return nil, within("-passes-ep-"+point, text, err)
+		}
+	}
+	if c.passes == "" {
+		return &pipeline.Pipeline{}, nil
+	}
+	if p, err = c.table.Parse(c.passes); err == nil && c.strict {
+		err = p.Strict()
+	}
+	if err != nil {
+		return nil, within("-passes", c.passes, err)
+	}
+	for _, w := range p.Warnings {
+		if w.Kind != pipeline.NeedsMemorySSA && (c.printPipeline || c.printTree) {
+			continue // nothing will run
+		}
+		c.warn(w.Message)
+		if w.Suggestion != "" {
+			fmt.Fprintln(c.stderr, "  try:", w.Suggestion)
+		}
+	}
+	return p, nil
+}
+
+func (c *command) warn(message string) { fmt.Fprintln(c.stderr, "optplay: warning:", message) }
+
+// wholeJob writes the pipeline with the steps that the command adds to it.
+func (c *command) wholeJob(p *pipeline.Pipeline) string {
+	text := p.FullString()
+	if !c.disableVerify {
+		text += ",verify"
+	}
+	if !c.disableOutput {
+		text += ",print"
+	}
+	return strings.TrimPrefix(text, ",")
+}
+
+func (c *command) optimize(p *pipeline.Pipeline) error {
+	m, input, err := c.load()
+	if err != nil {
+		return err
+	}
+	if err := c.runWatched(p, m, input); err != nil {
+		return err
+	}
+	if c.disableOutput {
+		return nil
+	}
+	return writeOutput(c.output, print.Module(m), c.stdout)
+}
+
+// load reads, parses and verifies the input.
+func (c *command) load() (*ir.Module, *source, error) {
+	if _, err := ir.ParseLayout(c.dataLayout); err != nil {
+		return nil, nil, fmt.Errorf("-data-layout: %w", err)
+	}
+	name, text, err := readInput(c.input, c.stdin)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := parse.Module(name, text, parse.Options{Triple: c.triple, DataLayout: c.dataLayout})
+	return m, &source{name: name, text: text}, within(name, text, err)
+}
+
+// runWatched runs the pipeline with the hooks that the flags ask for.
+func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) error {
+	c.printer = print.New(m)
+	cx := &passes.Context{Log: c.stderr}
+	var hooks []pipeline.Hooks
+	if c.bisectLimit != noBisection {
+		hooks = append(hooks, bisect(c.stderr, c.bisectLimit))
+	}
+	if c.logPasses {
+		hooks = append(hooks, logPasses(c.stderr))
+	}
+	if c.printBeforeAll || c.printAfterAll || c.printBefore != nil || c.printAfter != nil {
+		c.warnOfUnusedNames(p)
+		hooks = append(hooks, c.printAround())
+	}
+	if c.printChanged != "" {
+		hooks = append(hooks, c.printChanges(m))
+	}
+	if c.remarks != nil || c.missedRemarks != nil {
+		hooks = append(hooks, c.printRemarks(cx, input))
+	}
+	if c.timePasses {
+		watch := newStopwatch()
+		defer watch.report(c.stderr)
+		hooks = append(hooks, watch.hooks()) // innermost, so that it times no other hook
+	}
+	return p.Run(context.Background(), m, cx, hooks...)
+}

@@ -1,0 +1,227 @@
+package cli
+
+// The flags of the command, and its help.
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// options is what a command line asks for.
+type options struct {
+	input, output      string
+	disableOutput      bool
+	triple, dataLayout string
+
+	passes      string
+	extensions  [][2]string // an extension point and its pipeline
+	strict      bool
+	bisectLimit int
+
+	printPasses, printPipeline, printTree bool
+
+	logPasses                     bool
+	printBefore, printAfter       nameList
+	printBeforeAll, printAfterAll bool
+	printChanged                  string // "", or the style
+	printFunctions                nameList
+	printModule                   bool
+	timePasses                    bool
+	remarks, missedRemarks        *regexp.Regexp
+
+	verifyEach, disableVerify bool
+	help, version             bool
+}
+
+// nameList is a flag that takes names with commas between them, and may be repeated.
+type nameList []string
+
+func (l *nameList) String() string { return strings.Join(*l, ",") }
+
+func (l *nameList) Set(text string) error {
+	*l = append(*l, strings.Split(text, ",")...)
+	return nil
+}
+
+// flagList is the flag set, with what cannot be settled until all flags are read.
+type flagList struct {
+	*flag.FlagSet
+	levels []string // the -O flags that were given
+}
+
+// helpSections gives each heading of the help, and the flags under it.
+var helpSections = []struct{ heading, flags string }{
+	{"What to run", "passes p O0 O1 O2 O3 Os Oz strict opt-bisect-limit"},
+	{"Input and output", "o S disable-output mtriple data-layout"},
+	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
+		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},
+	{"Checking", "verify-each disable-verify"},
+	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
+}
+
+func declareFlags(o *options) *flagList {
+	f := &flagList{FlagSet: flag.NewFlagSet("optplay", flag.ContinueOnError)}
+	f.SetOutput(io.Discard)
+
+	f.StringVar(&o.passes, "passes", "", "run a `PIPELINE`, such as 'instcombine,sroa,gvn'")
+	f.StringVar(&o.passes, "p", "", "short for -passes=`PIPELINE`")
+	for _, level := range []string{"O0", "O1", "O2", "O3", "Os", "Oz"} {
+		f.BoolFunc(level, "short for -passes='default<"+level+">'", func(string) error {
+			f.levels = append(f.levels, level)
+			return nil
+		})
+	}
+	for _, point := range pipeline.ExtensionPoints() {
+		f.Func("passes-ep-"+point, "", func(text string) error {
+			o.extensions = append(o.extensions, [2]string{point, text})
+			return nil
+		})
+	}
+	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named is not implemented")
+	f.IntVar(&o.bisectLimit, "opt-bisect-limit", noBisection, "run only the first `N` optional passes; -1 numbers them all")
+
+	f.StringVar(&o.output, "o", "-", "write the result to `FILE`")
+	f.Bool("S", true, "write text, as is always done")
+	f.Bool("f", true, "")
+	f.BoolVar(&o.disableOutput, "disable-output", false, "do not write the result")
+	f.StringVar(&o.triple, "mtriple", "", "replace the module's target `TRIPLE`")
+	f.StringVar(&o.dataLayout, "data-layout", "", "replace the module's data `LAYOUT`")
+
+	f.BoolFunc("debug-pass-manager", "name each pass as it runs or is skipped", func(style string) error {
+		o.logPasses = style != "false"
+		return oneOf(style, "quiet", "verbose")
+	})
+	f.Var(&o.printBefore, "print-before", "print the IR before these `PASSES`")
+	f.Var(&o.printAfter, "print-after", "print the IR after these `PASSES`")
+	f.BoolVar(&o.printBeforeAll, "print-before-all", false, "print the IR before every pass")
+	f.BoolVar(&o.printAfterAll, "print-after-all", false, "print the IR after every pass")
+	f.BoolFunc("print-changed", "print the IR when it changes; also =quiet, =diff, =diff-quiet", func(style string) error {
+		o.printChanged = strings.TrimPrefix(style, "false")
+		return oneOf(style, "quiet", "diff", "diff-quiet")
+	})
+	f.Var(&o.printFunctions, "filter-print-funcs", "print only these `FUNCTIONS`")
+	f.BoolVar(&o.printModule, "print-module-scope", false, "print the whole module each time")
+	f.Func("pass-remarks", "say what was done by passes that match `REGEX`", compileInto(&o.remarks))
+	f.Func("pass-remarks-missed", "say what could not be done by passes that match `REGEX`", compileInto(&o.missedRemarks))
+	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
+
+	f.BoolVar(&o.verifyEach, "verify-each", false, "verify the IR after every pass")
+	f.BoolVar(&o.disableVerify, "disable-verify", false, "do not verify the result")
+
+	f.BoolVar(&o.printTree, "print-pipeline-tree", false, "draw how the pipeline nests")
+	f.BoolVar(&o.printPipeline, "print-pipeline-passes", false, "print the pipeline in full, as a -passes string")
+	f.BoolVar(&o.printPasses, "print-passes", false, "list the passes")
+	f.BoolVar(&o.version, "version", false, "print the version")
+	f.BoolVar(&o.help, "help", false, "print this help")
+	f.BoolVar(&o.help, "h", false, "")
+	return f
+}
+
+// oneOf checks the optional value of a flag that can also stand alone.
+func oneOf(style string, styles ...string) error {
+	if style == "true" || style == "false" || slices.Contains(styles, style) {
+		return nil
+	}
+	return errors.New("it takes " + strings.Join(styles, ", ") + " or nothing")
+}
+
+func compileInto(pattern **regexp.Regexp) func(string) error {
+	return func(text string) (err error) {
+		*pattern, err = regexp.Compile(text)
+		return err
+	}
+}
+
+// parseAll is Parse for command lines where, as with opt, flags may follow the file names. It gives those names.
+func parseAll(f *flag.FlagSet, args []string) ([]string, error) {
+	var names []string
+	for {
+		if err := f.Parse(args); err != nil {
+			return nil, err
+		}
+		if used := len(args) - f.NArg(); f.NArg() == 0 || used > 0 && args[used-1] == "--" {
+			return append(names, f.Args()...), nil
+		}
+		names, args = append(names, f.Arg(0)), f.Args()[1:]
+	}
+}
+
+func parseOptions(table pipeline.Table, args []string) (*options, error) {
+	o := &options{input: "-"}
+	f := declareFlags(o)
+	files, err := parseAll(f.FlagSet, args)
+	if err != nil {
+		return nil, f.explain(err, table)
+	}
+	switch {
+	case len(files) > 1:
+		return nil, fmt.Errorf("expected one input file, but got %q and %q", files[0], files[1])
+	case len(f.levels) > 1:
+		return nil, fmt.Errorf("-%s and -%s cannot both be given\n  try: -passes='default<%[1]s>,default<%[2]s>'", f.levels[0], f.levels[1])
+	case len(f.levels) == 1 && o.passes != "":
+		return nil, fmt.Errorf("-%s and -passes cannot both be given\n  try: -passes=%s", f.levels[0], singleQuoted("default<"+f.levels[0]+">,"+o.passes))
+	case len(f.levels) == 1:
+		o.passes = "default<" + f.levels[0] + ">"
+	}
+	if len(files) == 1 {
+		o.input = files[0]
+	}
+	return o, nil
+}
+
+// explain adds to the error for an unknown flag what was probably meant.
+func (f *flagList) explain(err error, table pipeline.Table) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return err
+	}
+	if _, err := table.Parse(name); err == nil {
+		return fmt.Errorf("-%s is a pass, not a flag\n  try: -passes=%s", name, singleQuoted(name))
+	}
+	var known []string
+	f.VisitAll(func(each *flag.Flag) { known = append(known, each.Name) })
+	return fmt.Errorf("unknown flag %q\n  try: -%s", "-"+name, cmp.Or(diag.Closest(name, known), "help"))
+}
+
+func singleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+const helpIntroduction = `optplay optimizes LLVM IR as LLVM 22's opt does.
+
+Usage:
+  optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR
+  optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
+
+Examples:
+  optplay -passes=mem2reg sum.ll
+  clang -S -emit-llvm -Xclang -disable-O0-optnone -o - sum.c | optplay -O2 -print-changed=diff-quiet
+
+A flag takes one dash or two.
+`
+
+func writeHelp(out io.Writer) {
+	f := declareFlags(&options{})
+	fmt.Fprint(out, helpIntroduction)
+	for _, section := range helpSections {
+		fmt.Fprintf(out, "\n%s:\n", section.heading)
+		for name := range strings.FieldsSeq(section.flags) {
+			value, usage := flag.UnquoteUsage(f.Lookup(name))
+			if value != "" {
+				name += "=" + value
+			}
+			fmt.Fprintf(out, "  -%-30s %s\n", name, usage)
+		}
+	}
+	fmt.Fprintf(out, "\n-passes-ep-POINT=PIPELINE adds passes to the presets. POINT is one of:\n")
+	for points := range slices.Chunk(pipeline.ExtensionPoints(), 3) {
+		fmt.Fprintf(out, "  %s\n", strings.Join(points, ", "))
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+// The flags that watch a run, each as a set of hooks that writes to standard error.
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// noBisection is the value of -opt-bisect-limit when it is not given, as in opt.
+const noBisection = math.MaxInt32
+
+// ran is true of a visit in which a pass does its work.
+func ran(v *pipeline.Visit) bool {
+	return v.Kind == pipeline.PassVisit && v.Skipped == pipeline.NotSkipped
+}
+
+// logName spells a unit as opt's logs do.
+func logName(u pipeline.Unit) string {
+	switch u.Level {
+	case pipeline.ModuleLevel:
+		return "[module]"
+	case pipeline.SCCLevel:
+		var names []string
+		for _, f := range u.SCC {
+			names = append(names, f.Name())
+		}
+		return "(" + strings.Join(names, ", ") + ")"
+	case pipeline.FunctionLevel:
+		return u.Function.Name()
+	}
+	return "loop " + u.Name() + " in function " + u.Function.Name()
+}
+
+func bisect(out io.Writer, limit int) pipeline.Hooks {
+	count := 0
+	return pipeline.Hooks{Allow: func(v *pipeline.Visit) bool {
+		count++
+		allowed, verdict := limit == -1 || count <= limit, "running"
+		if !allowed {
+			verdict = "NOT running"
+		}
+		fmt.Fprintf(out, "BISECT: %s pass (%d) %s on %s\n", verdict, count, v.Step.Name, logName(v.Unit))
+		return allowed
+	}}
+}
+
+func logPasses(out io.Writer) pipeline.Hooks {
+	return pipeline.Hooks{Enter: func(v *pipeline.Visit) {
+		if v.Skipped != pipeline.NotSkipped {
+			fmt.Fprintf(out, "Skipping pass: %s on %s (%v)\n", v.Step.LogName(), logName(v.Unit), v.Skipped)
+		} else if v.Kind == pipeline.PassVisit {
+			fmt.Fprintf(out, "Running pass: %s on %s%s\n", v.Step.LogName(), logName(v.Unit), sizeOf(v.Unit))
+		}
+	}}
+}
+
+func sizeOf(u pipeline.Unit) string {
+	switch u.Level {
+	case pipeline.SCCLevel:
+		return " (" + counted(len(u.SCC), "node") + ")"
+	case pipeline.FunctionLevel:
+		return " (" + counted(u.Function.NumInstrs(), "instruction") + ")"
+	}
+	return ""
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// printRemarks listens only during the passes that a pattern matches, so that the others do no work for it.
+func (c *command) printRemarks(cx *passes.Context, input *source) pipeline.Hooks {
+	return pipeline.Hooks{Enter: func(v *pipeline.Visit) {
+		done := c.remarks != nil && c.remarks.MatchString(v.Step.Name)
+		missed := c.missedRemarks != nil && c.missedRemarks.MatchString(v.Step.Name)
+		if cx.OnRemark = nil; !done && !missed {
+			return
+		}
+		cx.OnRemark = func(r passes.Remark) {
+			if r.Missed && missed || !r.Missed && done {
+				fmt.Fprintf(c.stderr, "remark: %s: %s: %s\n", input.place(r.Subject), v.Step.Name, r.Text(c.printer.Ref, c.printer.Type))
+			}
+		}
+	}}
+}
+
+// stopwatch adds up the time spent in each pass.
+type stopwatch struct {
+	started time.Time
+	spent   map[string]time.Duration
+	runs    map[string]int
+}
+
+func newStopwatch() *stopwatch {
+	return &stopwatch{spent: map[string]time.Duration{}, runs: map[string]int{}}
+}
+
+func (s *stopwatch) hooks() pipeline.Hooks {
+	return pipeline.Hooks{
+		Enter: func(*pipeline.Visit) { s.started = time.Now() },
+		Leave: func(v *pipeline.Visit) error {
+			if ran(v) {
+				name := v.Step.Name
+				if class := v.Step.LogName(); class != name {
+					name += " (" + class + ")"
+				}
+				s.spent[name] += time.Since(s.started)
+				s.runs[name]++
+			}
+			return nil
+		},
+	}
+}
+
+func (s *stopwatch) report(out io.Writer) {
+	var total time.Duration
+	for _, spent := range s.spent {
+		total += spent
+	}
+	fmt.Fprintf(out, "Pass execution timing report\n  Total Execution Time: %.4f seconds\n\n   Seconds   Share    Runs  Pass\n", total.Seconds())
+	slowestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(s.spent[b], s.spent[a]), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(s.spent), slowestFirst) {
+		share := 100 * float64(s.spent[name]) / float64(max(total, 1))
+		fmt.Fprintf(out, "%10.4f %6.1f%% %7d  %s\n", s.spent[name].Seconds(), share, s.runs[name], name)
+	}
+}
