@@ -74,7 +74,8 @@ func Absorber(op ir.Opcode, t *ir.Type) ir.Constant {
 
 func binary(op ir.Opcode, x, y ir.Constant) ir.Constant {
 	t := x.Type()
-	if a, ok := ir.AsInt(x); ok {
+	// In one bit, 1 is also -1: LLVM lets dividing by it change nothing, rather than overflow.
+	if a, ok := ir.AsInt(x); ok && !(t.IsBool() && op.IsIntDivRem()) {
 		if b, ok := ir.AsInt(y); ok {
 			result, outcome := IntBinary(op, 0, a, b)
 			return intResult(t, result, outcome)

@@ -48,6 +48,10 @@ func Intrinsic(id intrinsic.ID, t *ir.Type, args ...ir.Constant) ir.Constant {
 		return vectorIntrinsic(id, t, args)
 	case t.IsVector():
 		return lanewise(t, func(lane []ir.Constant) ir.Constant { return Intrinsic(id, t.Elem(), lane...) }, args...)
+	case isFloatMinMax(id) && ir.IsUndefOrPoison(args[0]):
+		return args[1]
+	case isFloatMinMax(id) && ir.IsUndefOrPoison(args[1]):
+		return args[0]
 	case slices.ContainsFunc(args, isPoison):
 		return ir.Poison(t)
 	case slices.ContainsFunc(args, isUndef):
@@ -95,15 +99,20 @@ func isLanewise(id intrinsic.ID) bool {
 	return mathName(id) != ""
 }
 
+func isFloatMinMax(id intrinsic.ID) bool {
+	return id == intrinsic.MinNum || id == intrinsic.MaxNum || id == intrinsic.Minimum || id == intrinsic.Maximum ||
+		id == intrinsic.MinimumNum || id == intrinsic.MaximumNum
+}
+
 // intrinsicWithUndef picks for undef whichever value gives the simplest result.
 func intrinsicWithUndef(id intrinsic.ID, t *ir.Type, args []ir.Constant) ir.Constant {
 	both := len(args) > 1 && isUndef(args[0]) && isUndef(args[1])
 	switch id {
 	case intrinsic.BSwap, intrinsic.BitReverse:
 		return args[0]
-	case intrinsic.Ctlz, intrinsic.Cttz:
+	case intrinsic.Abs, intrinsic.Ctlz, intrinsic.Cttz:
 		return orElse(keepIf(ir.IsOne(args[1]), ir.Poison(t)), ir.Zero(t))
-	case intrinsic.Abs, intrinsic.Ctpop, intrinsic.SCmp, intrinsic.UCmp, intrinsic.FPToSISat, intrinsic.FPToUISat,
+	case intrinsic.Ctpop, intrinsic.SCmp, intrinsic.UCmp, intrinsic.FPToSISat, intrinsic.FPToUISat,
 		intrinsic.SMulFix, intrinsic.SMulFixSat, intrinsic.Cos, intrinsic.Canonicalize:
 		return ir.Zero(t)
 	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax:
@@ -112,8 +121,6 @@ func intrinsicWithUndef(id intrinsic.ID, t *ir.Type, args []ir.Constant) ir.Cons
 		return orElse(keepIf(both, args[0]), ir.AllOnes(t))
 	case intrinsic.SSubSat, intrinsic.USubSat:
 		return orElse(keepIf(both, args[0]), ir.Zero(t))
-	case intrinsic.MinNum, intrinsic.MaxNum, intrinsic.Minimum, intrinsic.Maximum, intrinsic.MinimumNum, intrinsic.MaximumNum:
-		return orElse(keepIf(isUndef(args[0]), args[1]), args[0])
 	case intrinsic.FShl, intrinsic.FShr:
 		return funnelShiftWithUndef(id, t, args)
 	}

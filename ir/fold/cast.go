@@ -140,7 +140,7 @@ func numberFromBits(t *ir.Type, bits apint.Int) ir.Constant {
 const maxReinterpretedBits = 1 << 14
 
 // reinterpret folds a bitcast that changes the number of lanes. A lane of the result that lies in one
-// undef or poison lane is undef or poison; elsewhere such lanes count as zeros.
+// undef or poison lane is undef; elsewhere such lanes count as zeros.
 func reinterpret(c ir.Constant, to *ir.Type) ir.Constant {
 	from := c.Type()
 	if ir.IsUndefOrPoison(c) || from.Bits() == 0 || to.Bits() == 0 || from.Bits() == to.Bits() && from.IsVector() == to.IsVector() ||
@@ -176,7 +176,7 @@ func reinterpret(c ir.Constant, to *ir.Type) ir.Constant {
 	return build(to, func(i int) ir.Constant {
 		first, last := i*to.Bits()/from.Bits(), ((i+1)*to.Bits()-1)/from.Bits()
 		if first == last && ir.IsUndefOrPoison(source[first]) {
-			return cast(ir.BitCast, source[first], to.Elem())
+			return ir.Undef(to.Elem())
 		}
 		return numberFromBits(to.Elem(), all.Extract(to.Bits(), position(i, to.Bits())))
 	})

@@ -86,6 +86,13 @@ func Math(name string, args ...apfloat.Float) (apfloat.Float, bool) {
 		return x.Minimum(y), true
 	case "fmaximum":
 		return x.Maximum(y), true
+	case "log", "log2", "log10":
+		if x.IsZero() {
+			return apfloat.Inf(x.Format(), true), true
+		}
+		if x.IsNegative() && !x.IsNaN() {
+			return apfloat.NaN(x.Format()), true
+		}
 	}
 	return approximate(name, x.Format(), x.Float64(), y.Float64())
 }

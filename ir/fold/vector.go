@@ -91,10 +91,10 @@ func ExtractElement(vector, index ir.Constant) ir.Constant {
 	t := vector.Type().Elem()
 	lane, outside := laneIndex(vector.Type(), index)
 	switch {
+	case isUndef(vector) && !ir.IsUndefOrPoison(index):
+		return ir.Undef(t)
 	case outside || ir.IsPoison(vector):
 		return ir.Poison(t)
-	case isUndef(vector):
-		return ir.Undef(t)
 	case lane < 0:
 		return nil
 	}
@@ -160,7 +160,8 @@ func InsertElementExpr(vector, inserted, index ir.Constant) ir.Constant {
 	return ir.ConstExpr(ir.InsertElement, vector.Type(), 0, vector, inserted, index)
 }
 
-// Shuffle folds shufflevector. A negative entry in the mask gives poison.
+// Shuffle folds shufflevector. A negative entry in the mask gives poison, which LLVM weakens to
+// undef unless it fills the vector.
 func Shuffle(x, y ir.Constant, mask []int) ir.Constant {
 	from := x.Type()
 	t := ir.VectorOf(len(mask), from.Elem(), from.IsScalable())
@@ -173,7 +174,7 @@ func Shuffle(x, y ir.Constant, mask []int) ir.Constant {
 	return build(t, func(i int) ir.Constant {
 		switch lanes := int(from.Len()); {
 		case mask[i] < 0:
-			return ir.Poison(t.Elem())
+			return ir.Undef(t.Elem())
 		case mask[i] >= lanes:
 			return laneOf(y, mask[i]-lanes)
 		}
