@@ -24,7 +24,7 @@ func (q Query) IsNonZero(v ir.Value) bool {
 	if r, ok := DeclaredRange(v); ok && !r.Contains(apint.Zero(r.Width())) {
 		return true
 	}
-	if v.Type().IsPointer() && q.isDeclaredNonNull(v) {
+	if v.Type().IsPointer() && IsDeclaredNonNull(v) {
 		return true
 	}
 	if q.exhausted() {
@@ -36,7 +36,8 @@ func (q Query) IsNonZero(v ir.Value) bool {
 	return q.isTestedNonZero(v) || v.Type().IsPointer() && q.isUsedAsNonNull(v) || q.Known(v).IsNonZero()
 }
 
-func (q Query) isDeclaredNonNull(p ir.Value) bool {
+// IsDeclaredNonNull reports whether the definition of a pointer says that it is not null.
+func IsDeclaredNonNull(p ir.Value) bool {
 	switch p := p.(type) {
 	case *ir.Arg:
 		if p.Attrs().Has(ir.AttrNonNull) {
@@ -51,7 +52,7 @@ func (q Query) isDeclaredNonNull(p ir.Value) bool {
 		}
 	}
 	size, orNull := DereferenceableBytes(p)
-	return size > 0 && !orNull && !q.nullIsValid(p)
+	return size > 0 && !orNull && !Query{}.nullIsValid(p)
 }
 
 func (q Query) isTestedNonZero(v ir.Value) (proved bool) {

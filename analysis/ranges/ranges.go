@@ -1,0 +1,224 @@
+// Package ranges finds what a value may be in one block or on one edge, from the branches that lead
+// there. It works backwards from each question and remembers the answers, so it looks only at what
+// is asked about (Bodík, Gupta and Sarkar, "ABCD: Eliminating Array Bounds Checks on Demand", 2000).
+// LLVM calls this LazyValueInfo.
+package ranges
+
+import (
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+)
+
+const (
+	maxSteps   = 500 // the work on one question, past which the answer is "anything"
+	maxDepth   = 6   // how deep conditions and addresses are taken apart
+	maxAssumes = 64  // how many assumptions of a block count
+)
+
+// Analysis answers questions about one function. Its answers stay true while values keep their
+// meaning and blocks gain no paths; a pass that changes more says what to forget.
+type Analysis struct {
+	function *ir.Function
+	answers  map[place]answer
+
+	clock     uint32
+	forgotten map[ir.ID]uint32 // when each value or block last was
+
+	// A goal that needs an answer that is missing puts that on the stack, and is tried again later.
+	stack   []goal
+	blocked bool
+
+	summaries ir.BlockMap[*summary]
+}
+
+// goal is the question of what a value may be anywhere in a block.
+type goal struct {
+	value ir.Value
+	block *ir.Block
+}
+
+type place struct{ value, block ir.ID }
+
+func (g goal) place() place { return place{g.value.ID(), g.block.ID()} }
+
+type answer struct {
+	set  *Set // nil for anything, which most answers are
+	time uint32
+}
+
+// New returns an analysis that knows nothing yet.
+func New(f *ir.Function) *Analysis {
+	return &Analysis{function: f, answers: map[place]answer{}, forgotten: map[ir.ID]uint32{}}
+}
+
+// Reset forgets everything.
+func (a *Analysis) Reset() { *a = *New(a.function) }
+
+// ForgetValue drops what is known of a value.
+func (a *Analysis) ForgetValue(v ir.Value) {
+	a.clock++
+	a.forgotten[v.ID()] = a.clock
+}
+
+// ForgetBlock drops what is known in a block whose predecessors have changed.
+func (a *Analysis) ForgetBlock(b *ir.Block) {
+	a.ForgetValue(b)
+	a.summaries.Set(b, nil)
+}
+
+// At returns what a value may be just before an instruction.
+func (a *Analysis) At(v ir.Value, at *ir.Instr) Set {
+	return a.solve(func() Set { return a.inBlock(v, at.Block(), at) })
+}
+
+// OnEdge returns what a value may be when control goes from one block to another.
+func (a *Analysis) OnEdge(v ir.Value, from, to *ir.Block) Set {
+	return a.solve(func() Set { return a.onEdge(v, from, to) })
+}
+
+// AtUse returns what an operand may be at those times when it matters: its user's result may be
+// wanted only by one arm of a select, or on one edge into a phi.
+func (a *Analysis) AtUse(u *ir.Use) Set {
+	v := u.Value()
+	set := a.At(v, u.Instr())
+	if ir.IsConstant(v) {
+		return set
+	}
+	for range 3 {
+		switch user := u.Instr(); {
+		case user.Op() == ir.Phi:
+			return set.Intersect(conditions{value: v}.onEdge(u.Block(), user.Block()))
+		case user.Op() == ir.Select && u.Index() > 0:
+			if !(facts.Query{}).NotUndef(user.Operand(0)) {
+				return set
+			}
+			set = set.Intersect(conditions{value: v}.given(user.Operand(0), u.Index() == 1))
+		}
+		if user := u.Instr(); !user.HasOneUse() || !passesOnLanes(user) {
+			break
+		}
+		u = u.Instr().FirstUse()
+	}
+	return set
+}
+
+// passesOnLanes reports whether an instruction is harmless on any operands, and computes each lane
+// of its result from the same lane of them.
+func passesOnLanes(in *ir.Instr) bool {
+	switch op := in.Op(); {
+	case op == ir.Load, !(facts.Query{}).SafeToSpeculate(in):
+		return false
+	case op == ir.Call:
+		for i := range in.NumArgs() {
+			if facts.MustBeDefined(in, i) || !facts.PropagatesPoison(in, i) && in.Operand(i).Type().IsVector() {
+				return false
+			}
+		}
+		return !in.HasRetAttr(ir.AttrNoUndef)
+	}
+	return in.Op() != ir.ShuffleVector && in.Op() != ir.BitCast && in.Op() != ir.ExtractElement
+}
+
+// Decides returns the outcome of "v p c" just before an instruction, and whether it is certain. It
+// also asks on each edge into the block, where a range may be exact that their union is not.
+func (a *Analysis) Decides(p ir.Predicate, v ir.Value, c ir.Constant, at *ir.Instr) (holds, decided bool) {
+	if v.Type().IsPointer() && ir.IsZero(c) && p.IsEquality() && (facts.Query{}).IsNonZero(v) {
+		return p == ir.NE, true
+	}
+	if holds, decided = a.At(v, at).Decides(p, c); decided {
+		return holds, true
+	}
+	return a.DecidesOnEdges(p, v, c, at.Block())
+}
+
+// DecidesOnEdges returns the outcome of "v p c" if it is the same on every edge into a block.
+func (a *Analysis) DecidesOnEdges(p ir.Predicate, v ir.Value, c ir.Constant, b *ir.Block) (holds, decided bool) {
+	agrees := func(v ir.Value, from *ir.Block) bool {
+		outcome, ok := a.OnEdge(v, from, b).Decides(p, c)
+		ok = ok && (!decided || outcome == holds)
+		holds, decided = outcome && ok, ok
+		return ok
+	}
+	switch in := ir.AsInstr(v); {
+	case in == nil || in.Block() != b:
+		for from := range b.Preds() {
+			if !agrees(v, from) {
+				break
+			}
+		}
+	case in.Op() == ir.Phi:
+		for incoming, from := range in.Incoming() {
+			if !agrees(incoming, from) {
+				break
+			}
+		}
+	}
+	return holds, decided
+}
+
+// solve asks a question until it no longer needs an answer that is missing.
+func (a *Analysis) solve(question func() Set) Set {
+	for {
+		a.blocked = false
+		if set := question(); !a.blocked {
+			return set
+		}
+		a.drainStack()
+	}
+}
+
+func (a *Analysis) drainStack() {
+	for steps := 0; len(a.stack) > 0; steps++ {
+		if steps == maxSteps {
+			// The first goal keeps "anything" as its answer. The others may do better another time.
+			for _, g := range a.stack[1:] {
+				delete(a.answers, g.place())
+			}
+			a.stack = a.stack[:0]
+			return
+		}
+		g := a.stack[len(a.stack)-1]
+		a.blocked = false
+		if set := a.compute(g.value, g.block); !a.blocked {
+			a.stack = a.stack[:len(a.stack)-1]
+			if !set.IsAnything() {
+				kept := set
+				a.answers[g.place()] = answer{&kept, a.clock}
+			}
+		}
+	}
+}
+
+// inBlock returns what a value may be before an instruction of a block. If that is not known yet it
+// blocks the current goal, and its result means nothing.
+func (a *Analysis) inBlock(v ir.Value, b *ir.Block, at *ir.Instr) Set {
+	if c, ok := v.(ir.Constant); ok {
+		return Exactly(c)
+	}
+	if a.blocked {
+		return Anything()
+	}
+	g := goal{v, b}
+	known, ok := a.answers[g.place()]
+	if !ok || known.time < a.clock && known.time < max(a.forgotten[v.ID()], a.forgotten[b.ID()]) {
+		// While the goal is open its answer is "anything", which is what a cycle back to it gets.
+		a.answers[g.place()] = answer{nil, a.clock}
+		a.stack, a.blocked = append(a.stack, g), true
+		return Anything()
+	}
+	if known.set == nil {
+		return a.narrowAt(v, Anything(), at)
+	}
+	return a.narrowAt(v, *known.set, at)
+}
+
+func (a *Analysis) onEdge(v ir.Value, from, to *ir.Block) Set {
+	if c, ok := v.(ir.Constant); ok {
+		return Exactly(c)
+	}
+	tested := conditions{v, a}.onEdge(from, to)
+	if tested.IsSingle() || a.blocked {
+		return tested
+	}
+	return tested.Intersect(a.inBlock(v, from, from.Terminator()))
+}
