@@ -1,0 +1,143 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+)
+
+// FoldLimits bounds the work that FoldBranchIntoPred may make unconditional.
+type FoldLimits struct {
+	// Bonus is how many instructions, besides the condition, may be copied into predecessors.
+	Bonus int
+	// IsFree, if not nil, picks out the instructions that cost nothing.
+	IsFree func(*ir.Instr) bool
+	// KeepPredictable leaves alone a branch that the profile says nearly always skips the second test.
+	KeepPredictable bool
+}
+
+// FoldBranchIntoPred turns "if a goto X; if b goto X" into "if a || b goto X", given the second
+// branch. It copies that branch's block into one predecessor, which then no longer leads to it, and
+// reports whether it did. It keeps no analysis.
+func FoldBranchIntoPred(br *ir.Instr, limits FoldLimits) bool {
+	b := br.Block()
+	condition := ir.AsInstr(br.Operand(0))
+	if condition == nil || condition.Block() != b || !condition.HasOneUse() || br.Succ(0) == b || br.Succ(1) == b || br.Succ(0) == br.Succ(1) {
+		return false
+	}
+	if op := condition.Op(); !op.IsCompare() && !op.IsBinary() && op != ir.Select && op != ir.Trunc {
+		return false
+	}
+	preds := slices.DeleteFunc(slices.Collect(b.Preds()), func(pred *ir.Block) bool { return !sharesTarget(pred.Last(), br, limits) })
+	if len(preds) == 0 || !isCheapToCopy(b, condition, len(preds), limits) {
+		return false
+	}
+	mergeBranches(preds[0].Last(), br)
+	return true
+}
+
+// edgeAvoiding is the edge of a conditional branch that does not lead to b.
+func edgeAvoiding(br *ir.Instr, b *ir.Block) int {
+	if br.Succ(0) == b {
+		return 1
+	}
+	return 0
+}
+
+func sharesTarget(first, second *ir.Instr, limits FoldLimits) bool {
+	if !first.IsCondBr() {
+		return false
+	}
+	edge := edgeAvoiding(first, second.Block())
+	shared := first.Succ(edge)
+	if shared != second.Succ(0) && shared != second.Succ(1) {
+		return false
+	}
+	for phi := range shared.Phis() {
+		if phi.IncomingFrom(first.Block()) != phi.IncomingFrom(second.Block()) {
+			return false
+		}
+	}
+	weights := first.BranchWeights()
+	isPredictable := len(weights) == 2 && weights[edge] > 0 && weights[edge] >= 99*weights[1-edge]
+	return !limits.KeepPredictable || !isPredictable || first.Metadata(ir.MDUnpredictable) != nil
+}
+
+func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimits) bool {
+	cost, budget := 0, limits.Bonus
+	for in := b.First(); in != b.Last(); in = in.Next() {
+		if !(facts.Query{}).SafeToSpeculate(in) {
+			return false
+		}
+		for u := range in.Uses() {
+			if u.Block() != b {
+				return false // it would need a new phi
+			}
+		}
+		if in == condition {
+			continue
+		}
+		if in.Type().IsVector() || in.NumOperands() > 0 && in.Operand(0).Type().IsVector() {
+			budget = 2 * limits.Bonus // vector code gains more from having no branches
+		}
+		if limits.IsFree == nil || !limits.IsFree(in) {
+			cost += copies
+		}
+	}
+	return cost <= budget
+}
+
+func mergeBranches(first, second *ir.Instr) {
+	pred, b := first.Block(), second.Block()
+	if shared := edgeAvoiding(first, b); first.Succ(shared) != second.Succ(shared) {
+		InvertBranch(first)
+	}
+	shared := edgeAvoiding(first, b)
+	onward := second.Succ(1 - shared)
+
+	copies := Clones{}
+	for in := b.First(); in != second; in = in.Next() {
+		clone := copies.Instr(in)
+		clone.InsertBefore(first)
+		clone.DropUBPromises()
+		if in.Loc() != first.Loc() {
+			DropLoc(clone)
+		}
+		if name := in.Name(); name != "" {
+			clone.TakeName(in)
+			in.SetName(name + ".old")
+		}
+	}
+	for phi := range onward.Phis() {
+		phi.AddIncoming(copies.Of(phi.IncomingFrom(b)), pred)
+	}
+	first.SetSucc(1-shared, onward)
+	first.CopyMetadata(second, ir.MDLoop)
+	first.SetBranchWeights(mergedWeights(first.BranchWeights(), second.BranchWeights(), shared))
+
+	op := [2]ir.Opcode{ir.Or, ir.And}[shared]
+	x, y := first.Operand(0), copies.Of(second.Operand(0))
+	if facts.ImpliesPoison(y, x) {
+		first.SetOperand(0, Before(first).Binary(op, 0, x, y, "or.cond"))
+	} else {
+		first.SetOperand(0, Before(first).Logical(op, x, y, "or.cond"))
+	}
+}
+
+// mergedWeights gives the odds of the merged branch, whose shared edge is taken if either test takes it.
+func mergedWeights(first, second []uint64, shared int) []uint64 {
+	if len(first) != 2 && len(second) != 2 {
+		return nil
+	}
+	if len(first) != 2 {
+		first = []uint64{1, 1}
+	}
+	if len(second) != 2 {
+		second = []uint64{1, 1}
+	}
+	merged := make([]uint64, 2)
+	merged[shared] = first[shared]*(second[0]+second[1]) + first[1-shared]*second[shared]
+	merged[1-shared] = first[1-shared] * second[1-shared]
+	return merged
+}

@@ -1,0 +1,144 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
+)
+
+// In loop-closed SSA form (LCSSA), a value leaves its loop only through a phi in an exit block. A
+// pass that changes the loop then has just those phis to update, however far away the uses are.
+
+// FormLCSSA puts a loop and those inside it in LCSSA form. It changes no edge. cx may be nil.
+func FormLCSSA(l *analysis.Loop, cx *passes.Context) {
+	c := loopCloser{loops: l.Info(), cx: cx, exits: map[*analysis.Loop][]*ir.Block{}}
+	for _, each := range innermostFirst(l) {
+		c.closeAll(c.candidates(each))
+	}
+}
+
+// CloseValues restores LCSSA form for instructions that have got new uses outside their loops.
+func CloseValues(loops *analysis.LoopInfo, values ...*ir.Instr) {
+	c := loopCloser{loops: loops, exits: map[*analysis.Loop][]*ir.Block{}}
+	c.closeAll(slices.Clone(values))
+}
+
+// KeepsLCSSA reports whether an instruction can be replaced by a value without breaking LCSSA form.
+func KeepsLCSSA(loops *analysis.LoopInfo, old *ir.Instr, replacement ir.Value) bool {
+	def := ir.AsInstr(replacement)
+	return def == nil || loops.Of(def.Block()) == nil || loops.Of(def.Block()).Contains(old.Block())
+}
+
+// innermostFirst lists a nest in program order, each loop after those inside it.
+func innermostFirst(l *analysis.Loop) []*analysis.Loop {
+	var order []*analysis.Loop
+	for stack := []*analysis.Loop{l}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		stack, order = append(stack[:len(stack)-1], top.Children()...), append(order, top)
+	}
+	slices.Reverse(order)
+	return order
+}
+
+type loopCloser struct {
+	loops *analysis.LoopInfo
+	cx    *passes.Context
+	exits map[*analysis.Loop][]*ir.Block
+}
+
+func (c *loopCloser) exitsOf(l *analysis.Loop) []*ir.Block {
+	if _, known := c.exits[l]; !known {
+		c.exits[l] = l.Exits()
+	}
+	return c.exits[l]
+}
+
+// candidates lists the values that could be used outside the loop: those of the blocks that
+// dominate an exit. Inner loops are closed already.
+func (c *loopCloser) candidates(l *analysis.Loop) []*ir.Instr {
+	var values []*ir.Instr
+	var seen ir.BlockSet
+	for _, exit := range slices.Backward(c.exitsOf(l)) {
+		for b := c.loops.DomTree().Idom(exit); b != nil && l.Contains(b) && seen.Add(b); b = c.loops.DomTree().Idom(b) {
+			if c.loops.Of(b) == l {
+				values = slices.AppendSeq(values, b.Instrs())
+			}
+		}
+	}
+	return values
+}
+
+func (c *loopCloser) closeAll(work []*ir.Instr) {
+	var added []*ir.Instr
+	for len(work) > 0 {
+		def := work[len(work)-1]
+		work = work[:len(work)-1]
+		l := c.loops.Of(def.Block())
+		if l == nil || def.Type().IsToken() {
+			continue
+		}
+		for _, phi := range c.close(def, l) {
+			// The exit of one loop may be inside another, which the phi must now leave in turn.
+			if added = append(added, phi); phi.HasUses() && !l.Contains(phi.Block()) {
+				work = append(work, phi)
+			}
+		}
+	}
+	for _, phi := range added {
+		if !phi.HasUses() {
+			phi.Erase()
+		}
+	}
+}
+
+// close routes the uses of def outside its loop through phis, and returns the phis.
+func (c *loopCloser) close(def *ir.Instr, l *analysis.Loop) []*ir.Instr {
+	tree := c.loops.DomTree()
+	var outside []*ir.Use
+	for u := range def.Uses() {
+		if !tree.Reachable(u.Instr().Block()) {
+			u.Set(ir.Poison(def.Type()))
+		} else if !l.Contains(u.Block()) {
+			outside = append(outside, u)
+		}
+	}
+	if len(outside) == 0 {
+		return nil
+	}
+	c.cx.Did(def, "%v is used outside its loop, so it now leaves through a phi in the exit block", def)
+
+	ssa := NewSSA(def.Type(), def.Name())
+	var phis []*ir.Instr
+	for _, exit := range c.exitsOf(l) {
+		if !tree.AvailableIn(def, exit) {
+			continue
+		}
+		phi := ir.NewPhi(def.Type(), exit.NumPreds()).Named(def.Name() + ".lcssa")
+		phi.SetLoc(def.Loc())
+		exit.Prepend(phi)
+		for pred := range exit.Preds() {
+			if phi.AddIncoming(def, pred); !l.Contains(pred) {
+				outside = append(outside, phi.OperandUse(phi.NumOperands()-1))
+			}
+		}
+		ssa.Define(exit, phi)
+		phis = append(phis, phi)
+	}
+	valueIn := ssa.AtEnd // the definitions are phis, so they hold throughout their blocks
+	recordValueIn := ssa.Known
+	if len(phis) == 1 {
+		valueIn = func(*ir.Block) ir.Value { return phis[0] }
+		recordValueIn = valueIn
+	}
+	for _, u := range outside {
+		u.Set(valueIn(u.Block()))
+	}
+	for _, record := range ir.RecordsOf(def) {
+		if b := record.Instr().Block(); !l.Contains(b) && recordValueIn(b) != nil {
+			record.Replace(def, recordValueIn(b))
+		}
+	}
+	return append(phis, ssa.Inserted...)
+}
