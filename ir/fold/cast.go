@@ -67,9 +67,9 @@ func cast(op ir.Opcode, c ir.Constant, to *ir.Type) ir.Constant {
 		return ir.Zero(to) // not every value can come out of these
 	case isUndef(c):
 		return ir.Undef(to)
-	case op == ir.AddrSpaceCast && ir.IsZero(c), to.Kind() == ir.AMXType:
+	case to.Kind() == ir.AMXType:
 		return nil
-	case ir.IsZero(c):
+	case ir.IsZero(c) && op != ir.AddrSpaceCast: // null need not be null in another address space
 		return ir.Zero(to)
 	case isExpr(c):
 		if inner := ir.AsConst(c); inner.Op() == op && (op == ir.Trunc || op == ir.BitCast || op == ir.AddrSpaceCast) || inner.Op() == ir.PtrToInt && op == ir.Trunc {
