@@ -1,0 +1,202 @@
+// Package alias says whether two pointers may lead to the same memory, and what an instruction may
+// do to a location. It joins three sources: reasoning about how pointers are computed (LLVM's
+// basic-aa), the types of accesses (!tbaa), and scopes (!alias.scope and !noalias).
+//
+// Answers compare two pointers as they are at one moment. Inside a loop that means in the same
+// iteration, unless the question is put to [Analysis.AcrossIterations].
+package alias
+
+import (
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/dom"
+)
+
+// Result is how two locations relate.
+type Result uint8
+
+// The four answers.
+const (
+	No      Result = iota // they share no byte
+	May                   // nothing is known
+	Partial               // they overlap, but start at different addresses
+	Must                  // they start at the same address, whatever their sizes
+)
+
+func (r Result) String() string {
+	return [...]string{"NoAlias", "MayAlias", "PartialAlias", "MustAlias"}[r]
+}
+
+// Analysis answers questions about one function. It remembers its answers until the function
+// changes, so a pass can keep one for its whole run.
+type Analysis struct {
+	*memo
+	crossIteration bool // one SSA value may stand for two run-time values
+}
+
+// memo is what an Analysis shares with its AcrossIterations view.
+type memo struct {
+	function *ir.Function
+	tree     *dom.Tree          // may be nil
+	loops    *analysis.LoopInfo // may be nil
+	ordered  bool               // an escape counts only after the place where it happens
+	batch    bool
+
+	epoch   ir.Epoch
+	answers map[question]answer
+	asked   []question // the keys added to answers during the current outermost question
+	escapes map[ir.Value]escape
+	renewed map[ir.Metadata]bool // the scopes that are declared in a loop; nil until needed
+	depth   int
+	budget  int
+}
+
+// New returns an analysis of a function. The dominator tree sharpens it, and may be nil; if not,
+// the caller must keep it up to date.
+func New(f *ir.Function, tree *dom.Tree) *Analysis {
+	return &Analysis{memo: &memo{function: f, tree: tree}}
+}
+
+// WithEscapeOrder makes the analysis notice that a local object is private until the place where its
+// address first escapes. It needs the dominator tree; loops may be nil. It returns a.
+func (a *Analysis) WithEscapeOrder(loops *analysis.LoopInfo) *Analysis {
+	a.ordered, a.loops, a.answers, a.escapes = a.tree != nil, loops, nil, nil
+	return a
+}
+
+// Batch makes the analysis keep its answers although the function changes, and returns it. The
+// caller promises not to change the CFG or what a pointer points to, nor to add or move an escape.
+func (a *Analysis) Batch() *Analysis {
+	a.refresh()
+	a.batch = true
+	return a
+}
+
+// AcrossIterations is a view of the analysis whose answers hold even if the two accesses happen in
+// different iterations of a loop.
+func (a *Analysis) AcrossIterations() *Analysis { return &Analysis{a.memo, true} }
+
+func (m *memo) refresh() {
+	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch && !m.batch {
+		m.epoch, m.answers, m.escapes, m.renewed = epoch, nil, nil, nil
+	}
+}
+
+// Alias relates two locations.
+func (a *Analysis) Alias(x, y Location) Result { return a.relate(x, y).result }
+
+// Distance is how many bytes y starts after x, if the two are sure to overlap and that is known.
+func (a *Analysis) Distance(x, y Location) (bytes int64, ok bool) {
+	r := a.relate(x, y)
+	return r.distance, r.result == Must || r.hasDistance
+}
+
+// SameAddress reports whether two pointers are sure to be equal.
+func (a *Analysis) SameAddress(p, q ir.Value) bool {
+	return a.Alias(Location{Ptr: p, Size: Exactly(1)}, Location{Ptr: q, Size: Exactly(1)}) == Must
+}
+
+// The limits on one question, which keep it cheap and its recursion shallow.
+const (
+	maxDepth = 24
+	maxSteps = 400
+)
+
+func (a *Analysis) relate(x, y Location) relation {
+	a.refresh()
+	a.budget, a.asked = maxSteps, a.asked[:0]
+	r := a.compare(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
+	if r.result == May && !a.tagsMayAlias(x.Tags, y.Tags) {
+		return disjoint
+	}
+	return r
+}
+
+func (a *Analysis) tagsMayAlias(x, y Tags) bool {
+	return !a.avoids(y.NoAlias, x.Scopes) && !a.avoids(x.NoAlias, y.Scopes) && typesMayAlias(x.TBAA, y.TBAA)
+}
+
+// span is a location without its tags.
+type span struct {
+	ptr  ir.Value
+	size Size
+}
+
+// relation is a Result that, if Partial, may know how far the second span starts after the first.
+type relation struct {
+	result      Result
+	hasDistance bool
+	distance    int64
+}
+
+var (
+	disjoint = relation{result: No}
+	unknown  = relation{result: May}
+)
+
+func (r relation) swapped() relation {
+	r.distance = -r.distance
+	return r
+}
+
+// either is what holds when one of two relations does.
+func (r relation) either(other relation) relation {
+	switch {
+	case r == other:
+		return r
+	case r.result >= Partial && other.result >= Partial:
+		return relation{result: Partial}
+	}
+	return unknown
+}
+
+type question struct {
+	x, y           ir.ID
+	xSize, ySize   Size
+	crossIteration bool
+}
+
+type answer struct {
+	relation
+	pending bool // still being worked out, and assumed to be No meanwhile
+	assumed bool // another answer has relied on that assumption
+}
+
+// remembered answers a question by its pointers' definitions, once. A question that comes up again
+// while it is being answered, around a loop, is assumed to be No: a proof by induction. If that turns
+// out false, all that was concluded meanwhile is forgotten.
+func (a *Analysis) remembered(x, y span) relation {
+	if x.ptr.ID() > y.ptr.ID() {
+		return a.remembered(y, x).swapped()
+	}
+	q := question{x.ptr.ID(), y.ptr.ID(), x.size, y.size, a.crossIteration}
+	if known, ok := a.answers[q]; ok {
+		if known.pending {
+			a.answers[q] = answer{disjoint, true, true}
+		}
+		return known.relation
+	}
+	if a.budget--; a.budget < 0 || a.depth == maxDepth {
+		return unknown
+	}
+	if a.answers == nil {
+		a.answers = map[question]answer{}
+	}
+	a.answers[q] = answer{relation: disjoint, pending: true}
+	a.asked = append(a.asked, q)
+	since := len(a.asked)
+
+	a.depth++
+	r := a.compareDefinitions(x, y)
+	a.depth--
+
+	if r.result != No && a.answers[q].assumed {
+		r = unknown
+		for _, later := range a.asked[since:] {
+			delete(a.answers, later)
+		}
+		a.asked = a.asked[:since]
+	}
+	a.answers[q] = answer{relation: r}
+	return r
+}

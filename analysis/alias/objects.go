@@ -1,0 +1,332 @@
+package alias
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// This file tells pointers apart by the objects that they point into, and follows phis and selects.
+
+// IsIdentified reports whether a pointer is the start of an object that no other identified
+// pointer leads to: a global, or one for which IsLocal holds.
+func IsIdentified(v ir.Value) bool {
+	switch v.(type) {
+	case *ir.GlobalVar, *ir.Function:
+		return true
+	}
+	return IsLocal(v)
+}
+
+// IsLocal reports whether a pointer names an object that only this function can reach until it lets
+// the address out: an alloca, the result of a noalias call, or a noalias or byval argument.
+func IsLocal(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.Instr:
+		return v.Op() == ir.Alloca || IsNoAliasCall(v)
+	case *ir.Arg:
+		return v.Attrs().Has(ir.AttrNoAlias) || v.Attrs().Has(ir.AttrByVal)
+	}
+	return false
+}
+
+// IsNoAliasCall reports whether a value is the result of a call that, like malloc, gives fresh memory.
+func IsNoAliasCall(v ir.Value) bool {
+	in := ir.AsInstr(v)
+	return in != nil && in.IsCall() && in.HasRetAttr(ir.AttrNoAlias)
+}
+
+// HiddenOnUnwind reports whether the caller cannot see an object once an exception has left the
+// function. With ifUncaptured, that holds only while its address has not escaped.
+func HiddenOnUnwind(object ir.Value) (hidden, ifUncaptured bool) {
+	if arg, ok := object.(*ir.Arg); ok {
+		return arg.Attrs().Has(ir.AttrByVal) || arg.Attrs().Has(ir.AttrDeadOnUnwind), false
+	}
+	return IsLocal(object), IsNoAliasCall(object)
+}
+
+// passedThrough is the argument that a call gives back as its result, or nil.
+func passedThrough(call *ir.Instr) ir.Value {
+	switch call.Intrinsic() {
+	case intrinsic.LaunderInvariantGroup, intrinsic.StripInvariantGroup:
+		return call.Operand(0)
+	}
+	for i := range call.NumArgs() {
+		if call.HasArgAttr(i, ir.AttrReturned) && call.Operand(i).Type() == call.Type() {
+			return call.Operand(i)
+		}
+	}
+	return nil
+}
+
+// maxLookups bounds each walk from a pointer towards its object.
+const maxLookups = 10
+
+// stripCopies looks through whatever leaves an address as it is.
+func stripCopies(v ir.Value) ir.Value {
+	for range maxLookups {
+		v = ir.StripPointerCasts(v)
+		original := copiedFrom(v)
+		if original == nil {
+			break
+		}
+		v = original
+	}
+	return v
+}
+
+func copiedFrom(v ir.Value) ir.Value {
+	switch in := ir.AsInstr(v); {
+	case in == nil:
+	case in.Op() == ir.Phi && in.NumOperands() == 1:
+		return in.Operand(0)
+	case in.IsCall():
+		return passedThrough(in)
+	}
+	return nil
+}
+
+// compare is the heart of the analysis. It calls itself on the operands of the two pointers.
+func (a *Analysis) compare(x, y span) relation {
+	if x.size.isZero() || y.size.isZero() {
+		return disjoint
+	}
+	x.ptr, y.ptr = stripCopies(x.ptr), stripCopies(y.ptr)
+	switch {
+	case ir.IsUndefOrPoison(x.ptr) || ir.IsUndefOrPoison(y.ptr):
+		return disjoint
+	case !x.ptr.Type().IsPointer() || !y.ptr.Type().IsPointer():
+		return unknown
+	case a.sameValue(x.ptr, y.ptr):
+		return relation{result: Must}
+	}
+	xObject, yObject := facts.UnderlyingObject(x.ptr), facts.UnderlyingObject(y.ptr)
+	if a.excludes(xObject, yObject, y) || a.excludes(yObject, xObject, x) {
+		return disjoint
+	}
+	if x.size.kind == anywhere || y.size.kind == anywhere {
+		// Of two accesses without bounds, whichever starts lower reaches the other.
+		x.size, y.size = Onward(), Onward()
+	}
+	if !isDerived(x.ptr) && !isDerived(y.ptr) {
+		return unknown
+	}
+	r := a.remembered(x, y)
+	if r.result == May && a.sameValue(xObject, yObject) && a.eitherFills(xObject, x.size, y.size) {
+		return relation{result: Partial}
+	}
+	return r
+}
+
+func isDerived(v ir.Value) bool {
+	op := ir.AsOperator(v)
+	return op != nil && (op.Op() == ir.GetElementPtr || op.Op() == ir.Phi || op.Op() == ir.Select)
+}
+
+// sameValue is ==, unless the two mentions may belong to different iterations.
+func (a *Analysis) sameValue(v, w ir.Value) bool {
+	if v != w {
+		return false
+	}
+	in := ir.AsInstr(v)
+	return !a.crossIteration || in == nil || in.Block() != nil && !a.inCycle(in.Block())
+}
+
+// excludes reports whether an access, based on another object, cannot lie in this one.
+func (a *Analysis) excludes(object, other ir.Value, access span) bool {
+	if ir.IsZero(object) && !a.function.NullIsValid(object.Type().AddrSpace()) {
+		return true
+	}
+	if !IsIdentified(object) {
+		return false
+	}
+	if object != other {
+		_, isArg := other.(*ir.Arg)
+		if IsIdentified(other) || IsLocal(object) && (isArg || comesFromOutside(other) && a.isPrivateAt(object, other)) {
+			return true
+		}
+	}
+	size, known := a.paddedSize(object)
+	return known && size < a.leastExtent(access)
+}
+
+func (a *Analysis) isPrivateAt(object, source ir.Value) bool {
+	at := ir.AsInstr(source)
+	if a.crossIteration && at != nil && a.inCycle(at.Block()) {
+		at = nil
+	}
+	return a.escapedBefore(object, at, true) == ir.CapturesNothing
+}
+
+// comesFromOutside reports whether a pointer can lead to a local object only if that has escaped.
+func comesFromOutside(v ir.Value) bool {
+	op := ir.AsOperator(v)
+	if op == nil {
+		return false
+	}
+	switch op.Op() {
+	case ir.Load, ir.IntToPtr, ir.ExtractValue, ir.ExtractElement:
+		return true
+	case ir.Call, ir.Invoke, ir.CallBr:
+		call := ir.AsInstr(v)
+		for i := range call.NumArgs() {
+			if info := UseCaptures(call.OperandUse(i)); info.Result&^info.Other != 0 {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// paddedSize is the size of an identified object, rounded up to its alignment: a widened load may
+// read the padding.
+func (a *Analysis) paddedSize(object ir.Value) (int64, bool) {
+	size, known := libcall.ObjectSize(object, libcall.Exact)
+	align := uint64(1)
+	if global, ok := object.(*ir.GlobalVar); ok {
+		align = max(1, global.Props().Align)
+	} else if alloca := ir.AsOp(object, ir.Alloca); alloca != nil {
+		align = alloca.Align()
+	}
+	return int64(ir.AlignUp(size, align)), known && size < 1<<60
+}
+
+// leastExtent is how many bytes an access proves to lie from its pointer to its object's end.
+func (a *Analysis) leastExtent(access span) int64 {
+	bytes, orNull := facts.DereferenceableBytes(access.ptr)
+	if orNull && a.function.NullIsValid(access.ptr.Type().AddrSpace()) {
+		bytes = 0
+	}
+	extent := int64(min(bytes, 1<<60))
+	if access.size.IsPrecise() {
+		extent = max(extent, access.size.bytes)
+	}
+	return extent
+}
+
+// eitherFills reports whether one of two accesses to an object covers all of it.
+func (a *Analysis) eitherFills(object ir.Value, x, y Size) bool {
+	if x.kind != exactly || y.kind != exactly || !IsIdentified(object) {
+		return false
+	}
+	size, known := libcall.ObjectSize(object, libcall.Exact)
+	return known && (int64(size) == x.bytes || int64(size) == y.bytes)
+}
+
+// compareDefinitions takes apart one of the pointers: an offset, a phi or a select.
+func (a *Analysis) compareDefinitions(x, y span) relation {
+	for _, op := range [...]ir.Opcode{ir.GetElementPtr, ir.Phi, ir.Select} {
+		r := unknown
+		if definedBy(x.ptr, op) {
+			r = a.compareBy(op, x, y)
+		} else if definedBy(y.ptr, op) {
+			r = a.compareBy(op, y, x).swapped()
+		}
+		if r.result != May {
+			return r
+		}
+	}
+	return unknown
+}
+
+func definedBy(v ir.Value, op ir.Opcode) bool {
+	operator := ir.AsOperator(v)
+	return operator != nil && operator.Op() == op
+}
+
+func (a *Analysis) compareBy(op ir.Opcode, x, y span) relation {
+	switch op {
+	case ir.Phi:
+		return a.comparePhi(x, y)
+	case ir.Select:
+		return a.compareSelect(x, y)
+	}
+	return a.compareOffsets(x, y)
+}
+
+func (a *Analysis) compareSelect(x, y span) relation {
+	sel := ir.AsInstr(x.ptr)
+	ifTrue, ifFalse := y, y
+	if other := ir.AsOp(y.ptr, ir.Select); other != nil && a.sameValue(sel.Operand(0), other.Operand(0)) {
+		ifTrue.ptr, ifFalse.ptr = other.Operand(1), other.Operand(2)
+	}
+	r := a.compare(span{sel.Operand(1), x.size}, ifTrue)
+	if r.result == May {
+		return r
+	}
+	return r.either(a.compare(span{sel.Operand(2), x.size}, ifFalse))
+}
+
+// maxPhiEntries keeps a question about a huge phi cheap.
+const maxPhiEntries = 64
+
+func (a *Analysis) comparePhi(x, y span) relation {
+	phi := ir.AsInstr(x.ptr)
+	if phi.NumOperands() == 0 || phi.NumOperands() > maxPhiEntries {
+		return unknown
+	}
+	if other := ir.AsOp(y.ptr, ir.Phi); other != nil && other.Block() == phi.Block() && !a.crossIteration {
+		return a.compareEdgeByEdge(phi, other, x.size, y.size)
+	}
+	sources, advances := phiSources(phi)
+	if len(sources) == 0 {
+		return unknown
+	}
+	if advances {
+		x.size = Anywhere()
+	}
+	// An entry may have been computed in an earlier iteration than the other pointer.
+	across := Analysis{a.memo, true}
+	r := across.compare(span{sources[0], x.size}, y)
+	for _, source := range sources[1:] {
+		if r.result != May {
+			r = r.either(across.compare(span{source, x.size}, y))
+		}
+	}
+	if advances && r.result != No {
+		return unknown
+	}
+	return r
+}
+
+// compareEdgeByEdge relates two phis of one block, which always take their entries from the same edge.
+func (a *Analysis) compareEdgeByEdge(x, y *ir.Instr, xSize, ySize Size) (r relation) {
+	for i, from := range x.IncomingBlocks() {
+		other := y.IncomingFrom(from)
+		if other == nil {
+			return unknown
+		}
+		onEdge := a.compare(span{x.Operand(i), xSize}, span{other, ySize})
+		if i == 0 {
+			r = onEdge
+		}
+		if r = r.either(onEdge); r.result == May {
+			break
+		}
+	}
+	return r
+}
+
+// phiSources lists the entries of a phi that are not offsets from the phi itself, and says whether
+// there are such offsets. It lists none where following other phis would fan out.
+func phiSources(phi *ir.Instr) (sources []ir.Value, advances bool) {
+	hasPhi := false
+	for _, entry := range phi.Operands() {
+		switch {
+		case entry == phi || slices.Contains(sources, entry):
+		case facts.UnderlyingObject(entry) == phi:
+			advances = true
+		default:
+			hasPhi = hasPhi || ir.AsOp(entry, ir.Phi) != nil
+			sources = append(sources, entry)
+		}
+	}
+	if hasPhi && len(sources) > 1 {
+		return nil, advances
+	}
+	return sources, advances
+}
