@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/inspect"
 )
 
 func analysisRows() []Row {
@@ -17,6 +18,14 @@ func analysisRows() []Row {
 		cacheRows(analysis.PostDomTrees, "the post-dominator tree"),
 		cacheRows(analysis.LoopInfos, "the loops"),
 		[]Row{
+			{Name: "print<domtree>", Level: FunctionLevel, New: OnFunction(inspect.DomTree),
+				Summary: "Prints the dominator tree: which blocks lie on every path from the entry to which others."},
+			{Name: "print<postdomtree>", Level: FunctionLevel, New: OnFunction(inspect.PostDomTree),
+				Summary: "Prints the post-dominator tree: which blocks lie on every path from which others to an exit."},
+			{Name: "print<domfrontier>", Level: FunctionLevel, New: OnFunction(inspect.DomFrontier),
+				Summary: "Prints where each block's dominance ends, which is where its definitions need phis."},
+			{Name: "print<loops>", Level: FunctionLevel, New: OnFunction(inspect.Loops),
+				Summary: "Prints the nest of loops, with their headers, latches and exiting blocks."},
 			verifierRow(analysis.DomTrees, "dominator tree"),
 			verifierRow(analysis.LoopInfos, "loop info"),
 			{Name: "require<" + leftAt.Name + ">", Level: FunctionLevel, New: OnFunction(markAsLeft),

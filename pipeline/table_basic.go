@@ -7,10 +7,23 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func basicRows() []Row {
 	return []Row{
+		{Name: "mem2reg", Level: FunctionLevel, New: OnFunction(scalar.Mem2Reg),
+			Summary: "Turns local variables that are only loaded and stored into SSA values, with phis where paths meet.",
+			Weaker:  "It also promotes an alloca that is loaded or stored through a no-op cast or an all-zero getelementptr, which LLVM's leaves."},
+		{Name: "dce", Level: FunctionLevel, New: OnFunction(scalar.DCE),
+			Summary: "Deletes instructions that have no uses and no effects."},
+		{Name: "instnamer", Level: FunctionLevel, New: OnFunction(scalar.InstNamer),
+			Summary: "Names every numbered value and block, so that later changes do not renumber them."},
+		{Name: "loop-simplify", Level: FunctionLevel, New: OnFunction(loop.Simplify),
+			Summary: "Gives each loop a preheader, a single backedge, and exits that only it leads to."},
+		{Name: "lcssa", Level: FunctionLevel, New: OnFunction(loop.LCSSA),
+			Summary: "Passes each value that is used outside its loop through a phi at the loop's exit."},
 
 		{Name: "print", Level: ModuleLevel, Summary: "Prints the module as it is at this point.",
 			New: OnModule(func(m *ir.Module, cx *passes.Context) { cx.Print(print.Module(m)) })},
