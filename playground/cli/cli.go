@@ -13,6 +13,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/ir/target"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 )
@@ -149,7 +150,7 @@ func (c *command) load() (*ir.Module, *source, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := parse.Module(name, text, parse.Options{Triple: c.triple, DataLayout: c.dataLayout})
+	m, err := parse.Module(name, text, parse.Options{Triple: target.Normalize(c.triple), DataLayout: c.dataLayout})
 	return m, &source{name: name, text: text}, within(name, text, err)
 }
 
