@@ -1,0 +1,90 @@
+// Builds the result of a rewrite that has matched.
+
+package rules
+
+import (
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
+)
+
+func (m *matcher) build(place func(*ir.Instr) ir.Value) ir.Value {
+	r := m.rewrite
+	var made [maxNodes]ir.Value
+	var flags [maxNodes]ir.Flags
+	// Facts are asked before anything is placed, while the IR is as it was matched.
+	for _, n := range r.fresh {
+		if n.kind == operation {
+			flags[n.slot] = m.flagsInAllLanes(n)
+		}
+	}
+	for _, n := range r.fresh {
+		switch t := m.types[n.typ]; n.kind {
+		case poison:
+			made[n.slot] = ir.Poison(t)
+		case undef:
+			made[n.slot] = ir.Undef(t)
+		case computed:
+			made[n.slot] = m.buildConstant(n)
+		case repeated:
+			if made[n.slot] = m.values[n.same.slot]; n.same.inResult {
+				made[n.slot] = made[n.same.slot]
+			}
+		default:
+			operands := make([]ir.Value, len(n.operands))
+			for i, operand := range n.operands {
+				operands[i] = made[operand.slot]
+			}
+			made[n.slot] = m.buildOperation(n, flags[n.slot], operands, place)
+		}
+	}
+	return made[r.result.slot]
+}
+
+func (m *matcher) flagsInAllLanes(n *node) ir.Flags {
+	flags := ir.OptionalFlags
+	for lane := range m.lanes() {
+		if m.selectLane(lane) {
+			flags &= m.flagsOf(n)
+		}
+	}
+	return flags
+}
+
+func (m *matcher) buildConstant(n *node) ir.Constant {
+	t, lanes := m.types[n.typ], m.lanes()
+	if !n.byLane || lanes == 1 {
+		return constantOf(t, m.eval(n.value))
+	}
+	elements := make([]ir.Constant, lanes)
+	for lane := range elements {
+		if elements[lane] = ir.Poison(t.Elem()); m.selectLane(lane) {
+			elements[lane] = constantOf(t.Elem(), m.eval(n.value))
+		}
+	}
+	return ir.Aggregate(t, elements)
+}
+
+func (m *matcher) buildOperation(n *node, flags ir.Flags, operands []ir.Value, place func(*ir.Instr) ir.Value) ir.Value {
+	t, from := m.types[n.typ], operands[0].Type()
+	var in *ir.Instr
+	switch op := n.op.castFor(from.Bits(), t.Bits()); {
+	case op == ir.NoOp:
+		return operands[0]
+	case op.IsCompare():
+		in = ir.NewCompare(m.predicateOf(n), operands[0], operands[1])
+	case op != ir.Call:
+		in = ir.NewInstr(op, t, operands...)
+	default:
+		overloads := []*ir.Type{from}
+		if n.op.signature == conversion {
+			overloads = []*ir.Type{t, from}
+		}
+		in = ir.NewCall(m.root.Instr.Function().Module().Intrinsic(n.op.intrinsic, overloads...), operands...)
+	}
+	in.SetFlags(flags)
+	if c := fold.Evaluate(in); c != nil {
+		in.Erase()
+		return c
+	}
+	return place(in)
+}

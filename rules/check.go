@@ -1,0 +1,213 @@
+// The checker. It runs both sides of a rewrite on every input at the smallest widths, and on samples
+// at larger ones, and requires the result to refine the pattern, as Alive does (Lopes et al., 2015).
+
+package rules
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/ir"
+)
+
+// The work that is spent on one rewrite.
+const (
+	exhaustiveBudget  = 30000 // trials in all, before the checker turns to samples
+	sampledTypings    = 8     // for small widths that the budget does not reach, and again for large ones
+	settingsPerTyping = 40    // that pass the guard
+	inputsPerSetting  = 6
+	triesPerTyping    = 600 // to find those settings
+	maxTypings        = 4096
+)
+
+// Check tests every rewrite, and returns a fault for each that is wrong or never matches. The
+// message of a wrong one gives a counterexample. If the context ends, so does the check, with its error.
+func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
+	var faults []*diag.Error
+	cx := ir.NewModule("").Context
+	for _, c := range t.clauses {
+		rewrites, fault := c.compile(func(string) bool { return true })
+		for _, r := range rewrites {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if fault = check(r, cx); fault != nil {
+				break
+			}
+		}
+		if fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	return faults, nil
+}
+
+type checker struct {
+	trial
+	cx       *ir.Context
+	random   *rand.Rand
+	settings []dimension // what the IR would show: constants, predicates and flags
+	inputs   []dimension // what it would not
+	matched  bool
+	verdict  string // the counterexample
+}
+
+func check(r *rewrite, cx *ir.Context) *diag.Error {
+	c := &checker{cx: cx, random: rand.New(rand.NewPCG(1, 2))}
+	c.prepare(r)
+	c.run()
+	fault := &diag.Error{Start: r.start, End: r.end, Note: r.variantNote()}
+	switch {
+	case c.verdict != "":
+		fault.Message = r.rule.Name + " is wrong: " + c.verdict
+	case !c.matched:
+		fault.Message = r.rule.Name + " never matches: no types and constants were found that fit it"
+	default:
+		return nil
+	}
+	return fault
+}
+
+func (c *checker) run() {
+	small := c.typings(1, 2, 3, 4)
+	if len(small) < 2 {
+		small = c.typings(1, 2, 3, 4, 5, 6)
+	}
+	budget := exhaustiveBudget
+	for len(small) > 0 && c.verdict == "" && c.exhaust(small[0], &budget) {
+		small = small[1:]
+	}
+	large := c.typings(1, 8, 16, 32, 64)
+	large = slices.DeleteFunc(large, func(types []*ir.Type) bool { return totalBits(types) == len(types) })
+	c.random.Shuffle(len(large), func(i, j int) { large[i], large[j] = large[j], large[i] })
+	for _, typings := range [][][]*ir.Type{small, large} {
+		for i, types := range typings {
+			if i < sampledTypings || !c.matched {
+				c.sample(types, triesPerTyping)
+			}
+		}
+	}
+	// A narrow guard deserves a longer search before the rewrite is refused.
+	for _, types := range slices.Concat(small, large)[:min(len(small)+len(large), 4*sampledTypings)] {
+		if !c.matched {
+			c.sample(types, 50*triesPerTyping)
+		}
+	}
+}
+
+// typings lists the ways to choose the pattern's types from some widths, narrowest first.
+func (c *checker) typings(widths ...int) [][]*ir.Type {
+	r := c.rewrite
+	var choices []dimension
+	for i, v := range r.types[:len(r.types)-len(r.derived)] {
+		options := c.optionsFor(v, widths)
+		choices = append(choices, dimension{size: len(options), set: func(k int) { c.types[i] = options[k] }})
+	}
+	var all [][]*ir.Type
+	keep := func() bool {
+		if c.wellTyped(r.pattern) && (len(r.derived) > 0 || c.wellTyped(r.fresh)) {
+			all = append(all, slices.Clone(c.types[:len(choices)]))
+		}
+		return true
+	}
+	if sizeOf(choices) <= maxTypings {
+		everyChoice(choices, keep)
+	} else {
+		for range maxTypings {
+			c.pick(choices)
+			keep()
+		}
+	}
+	slices.SortStableFunc(all, func(a, b []*ir.Type) int { return cmp.Compare(totalBits(a), totalBits(b)) })
+	return all
+}
+
+func (c *checker) optionsFor(v typeVar, widths []int) []*ir.Type {
+	if v.scalar != (scalar{}) {
+		return []*ir.Type{v.scalar.in(c.cx)}
+	}
+	var options []*ir.Type
+	if v.kinds&ints != 0 {
+		for _, width := range widths {
+			options = append(options, c.cx.Int(width))
+		}
+	}
+	if isLarge := slices.Max(widths) > 8; v.kinds&floats != 0 && (isLarge || v.kinds&ints == 0) {
+		options = append(options, c.cx.Basic(ir.FloatType), c.cx.Basic(ir.DoubleType))
+		if isLarge {
+			options = append(options, c.cx.Basic(ir.HalfType))
+		}
+	}
+	return options
+}
+
+func totalBits(types []*ir.Type) (bits int) {
+	for _, t := range types {
+		bits += t.Bits()
+	}
+	return bits
+}
+
+// exhaust tries everything under one typing, if the budget allows that.
+func (c *checker) exhaust(types []*ir.Type, budget *int) bool {
+	c.useTypes(types)
+	cost, perSetting := sizeOf(c.settings)/2, sizeOf(c.inputs)
+	if cost > *budget || perSetting > *budget {
+		return false
+	}
+	affordable := everyChoice(c.settings, func() bool {
+		cost += perSetting * boolToInt(c.settle())
+		return cost <= *budget
+	})
+	if !affordable {
+		return false
+	}
+	*budget -= cost
+	everyChoice(c.settings, func() bool { return !c.settle() || everyChoice(c.inputs, c.try) })
+	return true
+}
+
+func (c *checker) sample(types []*ir.Type, tries int) {
+	c.useTypes(types)
+	for found := 0; tries > 0 && found < settingsPerTyping && c.verdict == ""; tries-- {
+		if c.pick(c.settings); !c.settle() {
+			continue
+		}
+		found++
+		for range inputsPerSetting {
+			if c.pick(c.inputs); !c.try() {
+				return
+			}
+		}
+	}
+}
+
+// try judges the current inputs, and reports whether to go on.
+func (c *checker) try() bool {
+	if !c.judge() {
+		return false
+	}
+	// A value that the result uses once cannot tell undef from any one of its values.
+	for _, n := range c.usedTwice {
+		if c.states[n.slot].poison || c.types[n.typ].Bits() > 3 && kindOf(c.types[n.typ]) == ints {
+			continue
+		}
+		c.undefined, c.alternative = n, c.randomNumber(n)
+		right := c.alternative == c.numbers[n.slot] || c.judge()
+		if c.undefined = nil; !right {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *checker) judge() bool {
+	applies, got, wrong := c.compare()
+	if c.matched = c.matched || applies; wrong {
+		c.verdict = c.counterexample(got)
+	}
+	return !wrong
+}
