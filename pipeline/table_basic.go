@@ -6,6 +6,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/loop"
 	"github.com/optplay/optplay/passes/scalar"
@@ -25,6 +26,10 @@ func basicRows() []Row {
 		{Name: "lcssa", Level: FunctionLevel, New: OnFunction(loop.LCSSA),
 			Summary: "Passes each value that is used outside its loop through a phi at the loop's exit."},
 
+		{Name: "verify", Level: ModuleLevel, Summary: "Stops the run if the module is not valid IR.",
+			New: OnModule(func(m *ir.Module, _ *passes.Context) { stopOn(verify.Module(m)) })},
+		{Name: "verify", Level: FunctionLevel, Summary: "Stops the run if a function is not valid IR.",
+			New: OnFunction(func(f *ir.Function, _ *passes.Context) { stopOn(verify.Function(f)) })},
 		{Name: "print", Level: ModuleLevel, Summary: "Prints the module as it is at this point.",
 			New: OnModule(func(m *ir.Module, cx *passes.Context) { cx.Print(print.Module(m)) })},
 		{Name: "print", Level: FunctionLevel, Summary: "Prints each function as it is at this point.",

@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/target"
+	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 )
@@ -132,8 +133,14 @@ func (c *command) optimize(p *pipeline.Pipeline) error {
 	if err != nil {
 		return err
 	}
+	loaded := m.Epoch()
 	if err := c.runWatched(p, m, input); err != nil {
 		return err
+	}
+	if m.Epoch() != loaded && !c.disableVerify {
+		if err := verify.Module(m); err != nil {
+			return fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
+		}
 	}
 	if c.disableOutput {
 		return nil
@@ -151,6 +158,13 @@ func (c *command) load() (*ir.Module, *source, error) {
 		return nil, nil, err
 	}
 	m, err := parse.Module(name, text, parse.Options{Triple: target.Normalize(c.triple), DataLayout: c.dataLayout})
+	if err != nil {
+		return nil, nil, within(name, text, err)
+	}
+	warning, err := verify.Input(m)
+	if warning != "" {
+		c.warn(warning)
+	}
 	return m, &source{name: name, text: text}, within(name, text, err)
 }
 
@@ -164,6 +178,9 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	}
 	if c.logPasses {
 		hooks = append(hooks, logPasses(c.stderr))
+	}
+	if c.verifyEach {
+		hooks = append(hooks, verifyEach()) // leaves after the dumps, so that they show the invalid IR
 	}
 	if c.printBeforeAll || c.printAfterAll || c.printBefore != nil || c.printAfter != nil {
 		c.warnOfUnusedNames(p)
