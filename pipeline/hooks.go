@@ -39,7 +39,8 @@ func (s Skip) String() string {
 	return [...]string{"", "not implemented", "the function is optnone", "switched off", "the module has no coroutines", "unchanged since it was simplified"}[s]
 }
 
-// Visit is one step at work on one unit. Hooks may keep it, but the IR that it points to goes on changing.
+// Visit is one step at work on one unit. Hooks may keep it, but the IR that it points to goes on changing:
+// take a unit's name in Enter, since a pass may delete it.
 type Visit struct {
 	Kind    VisitKind
 	Step    *Step // for a UnitVisit, the manager

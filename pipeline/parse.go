@@ -107,6 +107,7 @@ func (t Table) levelPickedBy(first syntax.Element) Level {
 	return ModuleLevel
 }
 
+// needsMemorySSA is true of the passes that opt can run only inside loop-mssa.
 func (t Table) needsMemorySSA(e syntax.Element) bool {
 	name, _ := t.split(e.Name)
 	return name == "licm" || name == "lnicm"

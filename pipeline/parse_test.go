@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -234,6 +235,31 @@ func TestComplete(t *testing.T) {
 		}
 		if text[got.Start:got.End] != c.word || !offers(c.has) || offers(c.lacks) {
 			t.Errorf("%s: replaces %q; offers %s: %v; offers %s: %v", c.text, text[got.Start:got.End], c.has, offers(c.has), c.lacks, offers(c.lacks))
+		}
+	}
+}
+
+// Whatever is typed, ranges lie within the text, and a suggestion or a printed form parses.
+func TestDamagedStrings(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	scraps := []string{"", ",", "(", ")", "<", ">", "><", ";", "=", " ", "@", "-", "\u00a0", "\xff", "no-", "licm", "function", "devirt", "print"}
+	for range 3000 {
+		text := nestings[rng.IntN(len(nestings))][0]
+		for range 1 + rng.IntN(3) {
+			at := rng.IntN(len(text) + 1)
+			text = text[:at] + scraps[rng.IntN(len(scraps))] + text[min(at+rng.IntN(4), len(text)):]
+		}
+		inText := func(start, end int) bool { return 0 <= start && start <= end && end <= len(text) }
+		if c := builtin.Complete(text, rng.IntN(len(text)+1)); !inText(c.Start, c.End) {
+			t.Errorf("%q: completes %d to %d", text, c.Start, c.End)
+		}
+		p, err := builtin.Parse(text)
+		if fault, failed := errors.AsType[*diag.Error](err); !failed {
+			mustParse(t, builtin, p.FullString())
+		} else if !inText(fault.Start, fault.End) {
+			t.Errorf("%q: got %+v", text, *fault)
+		} else if fault.Suggestion != "" {
+			mustParse(t, builtin, fault.Suggestion)
 		}
 	}
 }

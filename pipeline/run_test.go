@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
@@ -175,6 +177,17 @@ func TestCancellingStopsBeforeTheNextPass(t *testing.T) {
 	if err := mustParse(t, table, "cancel,cancel").Run(ctx, module(t, nest), nil); !errors.Is(err, context.Canceled) || runs != 1 {
 		t.Errorf("got %v after %d runs", err, runs)
 	}
+}
+
+func TestYieldsOnlyNowAndThen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // on a made-up clock
+		yields := 0
+		table := loopPass("slow", func(*analysis.Loop, *passes.Context) { time.Sleep(15 * time.Millisecond) })
+		passesRun(t, table, "slow,no-op-loop", nest, pipeline.Hooks{Yield: func() { yields++ }})
+		if yields != 2 {
+			t.Errorf("four passes of 15 ms gave %d yields", yields)
+		}
+	})
 }
 
 // randomProgram has functions that call and mention each other, some through a table, with random branches.

@@ -42,8 +42,8 @@ type Row struct {
 	Summary string // one sentence on what the pass does
 	Weaker  string // sentences on where it does less than LLVM's pass, or otherwise differs
 
-	// New makes the pass, which must be of the row's level and keep nothing from one call to the next.
-	// A pass that must stop the run panics with an error. New is nil for a pass that LLVM has and the table lacks.
+	// New makes the pass, which must be of the row's level and keep nothing from one call to the next. To stop
+	// the run, a pass panics with an error. New is nil for a pass that LLVM has and the table lacks.
 	New func(Args) passes.Pass
 
 	Params    []Param

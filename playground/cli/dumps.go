@@ -43,6 +43,12 @@ func (c *command) warnOfUnusedNames(p *pipeline.Pipeline) {
 }
 
 func (c *command) printAround() pipeline.Hooks {
+	wantsBefore := func(v *pipeline.Visit) bool {
+		return ran(v) && (c.printBeforeAll || slices.Contains(c.printBefore, v.Step.Name))
+	}
+	wantsAfter := func(v *pipeline.Visit) bool {
+		return ran(v) && (c.printAfterAll || slices.Contains(c.printAfter, v.Step.Name))
+	}
 	var title string // made before the pass, which may delete its unit
 	write := func(when string, v *pipeline.Visit) {
 		if text := c.dump(v.Unit); text != "" {
@@ -51,12 +57,15 @@ func (c *command) printAround() pipeline.Hooks {
 	}
 	return pipeline.Hooks{
 		Enter: func(v *pipeline.Visit) {
-			if title = v.Step.LogName() + " on " + logName(v.Unit); ran(v) && (c.printBeforeAll || slices.Contains(c.printBefore, v.Step.Name)) {
+			if wantsBefore(v) || wantsAfter(v) {
+				title = v.Step.LogName() + " on " + logName(v.Unit)
+			}
+			if wantsBefore(v) {
 				write("Before", v)
 			}
 		},
 		Leave: func(v *pipeline.Visit) error {
-			if ran(v) && (c.printAfterAll || slices.Contains(c.printAfter, v.Step.Name)) {
+			if wantsAfter(v) {
 				write("After", v)
 			}
 			return nil
