@@ -83,7 +83,7 @@ func (p *Printer) fields(class *schema.Class, n *ir.MDNode) {
 	written := 0
 	for i, md := range n.Operands()[:min(n.NumOperands(), class.Stored)] {
 		field := &class.Fields[i]
-		if wrapped, ok := md.(*ir.ValueMD); ok && wrapped.Value() == nil {
+		if wrapped, ok := md.(*ir.ValueMD); ok && wrapped.Value() == nil || field.Kind == schema.UnsignedOrRef && md == ir.MDInt(0) {
 			md = nil
 		}
 		if field.Kind == schema.List {

@@ -128,7 +128,7 @@ func bundleFits(in *ir.Instr, b ir.Bundle) (isKnown, fits bool) {
 	case "preallocated":
 		return true, n == 1 && calleeName(b.Operands[0]) == "llvm.call.preallocated.setup"
 	case "convergencectrl":
-		return true, n == 1 && strings.HasPrefix(calleeName(b.Operands[0]), "llvm.experimental.convergence.") && in.HasFnAttr(ir.AttrConvergent)
+		return true, n == 1 && strings.HasPrefix(calleeName(b.Operands[0]), "llvm.experimental.convergence.")
 	case "clang.arc.attachedcall":
 		return true, n == 1 && (in.Type().IsPointer() || in.HasFnAttr(ir.AttrNoReturn)) && strings.Contains(b.Operands[0].Name(), "AutoreleasedReturnValue")
 	}

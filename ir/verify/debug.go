@@ -7,13 +7,15 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/debuginfo"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // debugInfo checks the debug information of a whole module, and every node that can be reached.
 func (c *checker) debugInfo() {
-	walk := nodeWalk{checker: c, units: c.module.Named("llvm.dbg.cu")}
+	walk := nodeWalk{checker: c}
 	c.owner, c.at = nil, nil
-	c.require(all(walk.units, func(n *ir.MDNode) bool { return debuginfo.Is(n, "DICompileUnit") }), "!llvm.dbg.cu must list compile units")
+	c.require(all(c.module.Named("llvm.dbg.cu"), func(n *ir.MDNode) bool { return debuginfo.Is(n, "DICompileUnit") }),
+		"!llvm.dbg.cu must list compile units")
 	for _, named := range c.module.NamedMetadata() {
 		for _, n := range named.Nodes {
 			walk.from(n)
@@ -84,7 +86,7 @@ func (d *debugCheck) instr(in *ir.Instr) {
 				}
 			}
 		case ir.MDAssignID:
-			d.require(debuginfo.Is(a.Node, "DIAssignID") && (in.Op() == ir.Alloca || in.Op() == ir.Store || in.Op() == ir.Call),
+			d.require(debuginfo.Is(a.Node, "DIAssignID") && (in.Op() == ir.Alloca || in.Op() == ir.Store || mayStore(in)),
 				"!DIAssignID must be a node of that class, on an alloca or on something that stores")
 		}
 	}
@@ -93,6 +95,9 @@ func (d *debugCheck) instr(in *ir.Instr) {
 		d.record(r.Spec())
 	}
 }
+
+// mayStore reports whether the instruction is a call of an intrinsic that writes memory.
+func mayStore(in *ir.Instr) bool { return in.Intrinsic() != intrinsic.None && in.MayWriteMemory() }
 
 func (d *debugCheck) location(loc *ir.MDNode) {
 	if loc == d.last {

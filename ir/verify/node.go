@@ -14,7 +14,6 @@ import (
 // nodeWalk visits each node of a module once.
 type nodeWalk struct {
 	*checker
-	units   []*ir.MDNode
 	visited []bool // by ID
 	pending []*ir.MDNode
 }
@@ -174,6 +173,7 @@ const (
 	blockByRef     = 0x10
 	artificial     = 0x40
 	bothReferences = 0x6000
+	bothPassings   = 0xc00000
 	allCallsKnown  = 0x20000000
 )
 
@@ -185,6 +185,11 @@ func (v view) number(field string) uint64 { return debuginfo.Int(v.MDNode, field
 func (v view) node(field string) view     { return view{debuginfo.Node(v.MDNode, field)} }
 
 func (v view) defines() bool { return v.number("spFlags")&schema.SPDefinition != 0 }
+
+func (v view) hasRivalFlags() bool {
+	flags := v.number("flags")
+	return flags&bothReferences == bothReferences || flags&bothPassings == bothPassings
+}
 
 // classFault checks the rules that tie fields together.
 func (w *nodeWalk) classFault(n *ir.MDNode) string {
@@ -201,11 +206,7 @@ func (w *nodeWalk) classFault(n *ir.MDNode) string {
 	case "DIDerivedType", "DICompositeType", "DISubroutineType":
 		return typeFault(v)
 	case "DICompileUnit":
-		if !slices.Contains(w.units, n) {
-			return "a compile unit is not listed in !llvm.dbg.cu"
-		} else if debuginfo.Text(v.node("file").MDNode, "filename") == "" {
-			return "a compile unit's file has no name"
-		}
+		return unitFault(v)
 	case "DIFile":
 		digits := [...]int{0, 32, 40, 64}[v.number("checksumkind")%4]
 		if sum := debuginfo.Text(n, "checksum"); len(sum) != digits || strings.Trim(sum, "0123456789abcdefABCDEF") != "" {
@@ -229,12 +230,24 @@ func (w *nodeWalk) classFault(n *ir.MDNode) string {
 	return ""
 }
 
+func unitFault(v view) string {
+	for _, list := range []string{"enums", "retainedTypes", "globals", "imports", "macros"} {
+		if slices.Contains(operandsOf(debuginfo.Field(v.MDNode, list)), nil) {
+			return "an entry of " + list + " is null"
+		}
+	}
+	if debuginfo.Text(v.node("file").MDNode, "filename") == "" {
+		return "a compile unit's file has no name"
+	}
+	return ""
+}
+
 func subprogramFault(v view) string {
 	switch {
 	case !v.has("file") && v.number("line") != 0:
 		return "there is a line but no file"
-	case v.number("flags")&bothReferences == bothReferences:
-		return "the two kinds of reference cannot be combined"
+	case v.hasRivalFlags():
+		return "two flags contradict each other"
 	case v.defines() != v.has("unit"):
 		return "a function's definition needs a unit, and its declaration cannot have one"
 	case v.node("declaration").defines() || v.has("declaration") && !v.defines():
@@ -265,13 +278,18 @@ func subrangeFault(v view) string {
 	return ""
 }
 
+// ordinalTags are those of the types whose values can be counted; a !DISubrangeType has no tag.
+var ordinalTags = []string{"base_type", "enumeration_type", ""}
+
 func typeFault(v view) string {
 	tag := tagOf(v.MDNode)
 	switch {
-	case v.Class() != "DIDerivedType" && v.number("flags")&bothReferences == bothReferences:
-		return "the two kinds of reference cannot be combined"
+	case v.Class() != "DIDerivedType" && v.hasRivalFlags():
+		return "two flags contradict each other"
 	case v.has("dwarfAddressSpace") && tag != "pointer_type" && tag != "reference_type" && tag != "rvalue_reference_type":
 		return "only a pointer or a reference has an address space"
+	case tag == "set_type" && v.has("baseType") && !slices.Contains(ordinalTags, tagOf(v.node("baseType").MDNode)):
+		return "a set's elements must be integers or enumerators"
 	case v.Class() != "DICompositeType":
 		return ""
 	case v.number("flags")&blockByRef != 0:

@@ -25,7 +25,7 @@ const (
 	Bool                      // MDInt 0 or 1
 	Enum                      // an MDInt up to Max, written as a number or as one of Words
 	Flags                     // an MDInt up to Max, written as Words and numbers joined by "|"
-	UnsignedOrRef             // as Unsigned if a number is written, else as Ref
+	UnsignedOrRef             // as Unsigned if a number is written, else as Ref; 0 is not printed
 	SignedOrRef               // as Signed if a number is written, else as Ref
 	BigInt                    // an MDString that holds an integer of any size in decimal
 	List                      // {a, b, ...}: all the remaining operands

@@ -21,7 +21,7 @@ func i32(name string) Field {
 }
 
 func size(name string) Field {
-	return Field{Name: name, Kind: UnsignedOrRef, Max: math.MaxUint64, Default: ir.MDInt(0)}
+	return Field{Name: name, Kind: UnsignedOrRef, Max: math.MaxUint64}
 }
 
 func bound(name string) Field { return Field{Name: name, Kind: SignedOrRef, Max: math.MaxInt64} }
