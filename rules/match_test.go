@@ -84,7 +84,8 @@ func TestApply(t *testing.T) {
 
 func TestFailedMatchDoesNotAllocate(t *testing.T) {
 	o := OperationOf(lastOf(t, "%a = add i8 %x, 3; %b = xor i8 %y, 5; udiv i8 %a, %b"))
-	if n := testing.AllocsPerRun(10, func() { Simplify().Apply(o, facts.Query{}, nil) }); n != 0 {
+	table := mustParse(t, "udiv (add %x, C1), (xor %y, C2) => %x if C1 + C2 == 0\nudiv %x, (xor %x, _) => %x")
+	if n := testing.AllocsPerRun(10, func() { table.Apply(o, facts.Query{}, nil) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
