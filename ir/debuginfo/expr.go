@@ -121,6 +121,7 @@ func IsValidExpr(elements []uint64) bool {
 		case len(args) < numArgs(op):
 			return false
 		case OpReg0 <= op && op < OpRegX:
+			return true // opt looks no further than a register
 		case op == OpFragment:
 			return len(rest) == 0
 		case op == OpEntryValue:

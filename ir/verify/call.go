@@ -24,10 +24,11 @@ func (c *checker) call(in *ir.Instr) {
 	c.attrs(in.Attrs(), t, isIntrinsic, isAsm)
 	c.require(!in.Attrs().Fn.Has(ir.AttrSpeculatable) || f != nil && f.HasAttr(ir.AttrSpeculatable),
 		"a call can be speculatable only if its callee is")
+	c.require(!in.Attrs().Fn.Has(ir.AttrJumpTable), "jumptable belongs on a function, not on a call")
 	if isIntrinsic {
 		c.intrinsic(in, f)
 	} else {
-		c.require(isOrdinarySignature(t) || isAsm && !t.Result().IsToken(), "only an intrinsic can take or return a token, metadata or x86_amx")
+		c.require(isOrdinary(t.Result()), "only an intrinsic can return a token, metadata or x86_amx")
 		c.require(!t.Result().IsSized() || t.Result().Align() <= maxAlign, "the result's type is aligned beyond 2^32")
 		c.require(!in.Attrs().Fn.Has(ir.AttrPreallocated) || in.HasBundles(), "a preallocated call needs its bundle")
 	}
@@ -68,6 +69,7 @@ func (c *checker) argument(in *ir.Instr, i int, ofIntrinsic bool) {
 		return
 	}
 	if !arg.Type().IsPointer() {
+		c.require(isOrdinary(arg.Type()) || arg.Type().Kind() == ir.AMXType || i >= len(params), "only an intrinsic can take a token or metadata")
 		c.require(!arg.Type().IsSized() || arg.Type().Align() <= maxAlign, "an argument's type is aligned beyond 2^32")
 		return
 	}

@@ -55,7 +55,8 @@ func (c *checker) header(f *ir.Function) {
 	t, result := f.ValueType(), f.ResultType()
 	c.require(result.IsVoid() || result.IsStruct() || result.IsFirstClass(), "a function cannot return this type")
 	c.require(all(t.Params(), (*ir.Type).IsFirstClass), "a function cannot take this type")
-	c.require(f.IsIntrinsic() || isOrdinarySignature(t), "only an intrinsic can take or return a token, metadata or x86_amx")
+	c.require(f.IsIntrinsic() || isOrdinary(result) && all(t.Params(), isOrdinary),
+		"only an intrinsic can take or return a token, metadata or x86_amx")
 	c.require(all(t.Params(), func(t *ir.Type) bool { return t.Kind() != ir.LabelType }) || f.IsIntrinsic(), "a function cannot take a label")
 	c.attrs(f.Attrs(), t, f.IsIntrinsic(), false)
 	c.require(!f.HasAttr(ir.AttrBuiltin), "builtin belongs on a call, not on a function")
@@ -82,9 +83,9 @@ func (c *checker) header(f *ir.Function) {
 	}
 }
 
-func isOrdinarySignature(t *ir.Type) bool {
-	ordinary := func(t *ir.Type) bool { return !t.IsToken() && t.Kind() != ir.MetadataType && t.Kind() != ir.AMXType }
-	return ordinary(t.Result()) && all(t.Params(), ordinary)
+// isOrdinary reports whether a function other than an intrinsic can take or return a type.
+func isOrdinary(t *ir.Type) bool {
+	return !t.IsToken() && t.Kind() != ir.MetadataType && t.Kind() != ir.AMXType
 }
 
 func (c *checker) convention(f *ir.Function) {

@@ -76,7 +76,8 @@ var (
 	macros      = strings.Fields("DIMacro DIMacroFile")
 )
 
-// fieldRule says what a field may hold: a node of one of some classes, or a list of such.
+// fieldRule says what a field may hold: a node of one of some classes, or a list of such. The
+// zero rule allows anything.
 type fieldRule struct {
 	classes []string
 	list    bool
@@ -99,15 +100,16 @@ var (
 	}
 	rulesByClass = map[string]map[string]fieldRule{
 		"DILocation":         {"scope": one(localScopes...)},
-		"DILexicalBlock":     {"scope": one(localScopes...)},
-		"DILexicalBlockFile": {"scope": one(localScopes...)},
+		"DILexicalBlock":     {"scope": one(localScopes...), "file": {}},
+		"DILexicalBlockFile": {"scope": one(localScopes...), "file": {}},
 		"DILocalVariable":    {"scope": one(localScopes...)},
 		"DILabel":            {"scope": one(localScopes...)},
 		"DISubprogram":       {"type": one("DISubroutineType"), "declaration": one("DISubprogram")},
 		"DIGlobalVariable":   {"declaration": one("DIDerivedType"), "templateParams": {}},
-		"DICommonBlock":      {"declaration": one("DIGlobalVariable")},
-		"DIImportedEntity":   {"elements": {}},
-		"DISubrangeType":     {"lowerBound": {}, "upperBound": {}, "stride": {}},
+		"DICommonBlock":      {"declaration": one("DIGlobalVariable"), "file": {}},
+		"DIImportedEntity":   {"elements": {}, "file": {}},
+		"DIModule":           {"scope": {}, "file": {}},
+		"DISubrangeType":     {"scope": {}, "file": {}, "lowerBound": {}, "upperBound": {}, "stride": {}},
 	}
 )
 
@@ -146,6 +148,10 @@ func (w *nodeWalk) faultOf(n *ir.MDNode) string {
 		}
 		if !rule.allows(md) {
 			return "the field " + field.Name + " holds the wrong sort of thing"
+		}
+		// In a function's types, null is void.
+		if rule.list && field.Name != "types" && slices.Contains(operandsOf(md), nil) {
+			return "an entry of " + field.Name + " is null"
 		}
 	}
 	if tags, ok := tagsByClass[class.Name]; ok && !slices.Contains(tags, tagOf(n)) {
@@ -206,7 +212,9 @@ func (w *nodeWalk) classFault(n *ir.MDNode) string {
 	case "DIDerivedType", "DICompositeType", "DISubroutineType":
 		return typeFault(v)
 	case "DICompileUnit":
-		return unitFault(v)
+		if debuginfo.Text(v.node("file").MDNode, "filename") == "" {
+			return "a compile unit's file has no name"
+		}
 	case "DIFile":
 		digits := [...]int{0, 32, 40, 64}[v.number("checksumkind")%4]
 		if sum := debuginfo.Text(n, "checksum"); len(sum) != digits || strings.Trim(sum, "0123456789abcdefABCDEF") != "" {
@@ -226,18 +234,6 @@ func (w *nodeWalk) classFault(n *ir.MDNode) string {
 		} else if v.has("expr") {
 			w.fragment(v.node("var").MDNode, v.node("expr").MDNode)
 		}
-	}
-	return ""
-}
-
-func unitFault(v view) string {
-	for _, list := range []string{"enums", "retainedTypes", "globals", "imports", "macros"} {
-		if slices.Contains(operandsOf(debuginfo.Field(v.MDNode, list)), nil) {
-			return "an entry of " + list + " is null"
-		}
-	}
-	if debuginfo.Text(v.node("file").MDNode, "filename") == "" {
-		return "a compile unit's file has no name"
 	}
 	return ""
 }
