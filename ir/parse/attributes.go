@@ -150,13 +150,13 @@ func (p *parser) functionAttrs(inGroup bool) (list attrList) {
 	return list
 }
 
-// attributeGroup reads attributes #0 = { ... }. A second definition adds to the first.
+// attributeGroup reads attributes #0 = { ... }. A second definition replaces the first.
 func (p *parser) attributeGroup() {
 	p.next()
 	s, at := p.symbol(lex.Group)
 	p.expect('=')
 	p.expect('{')
-	set := union(p.attrs.groups[s.number], p.functionAttrs(true).set)
+	set := p.functionAttrs(true).set
 	if !p.accept('}') {
 		p.expectedOneOf("an attribute or '}'", sortedKeys(attrKinds)...)
 	}

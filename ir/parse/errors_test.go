@@ -52,7 +52,7 @@ var faults = [][2]string{
 	{`declare void @f() «{» ret void }`, "'define'"},
 	{`define void @f() { ret void«»`, "'}' to end the function"},
 	{`define void @f() { «%0» = add i8 1, 1 ret void }`, "the next free one is 1"},
-	{inFunction("%a = «ad» i32 1, 2"), "did you mean 'add'?"},
+	{inFunction("%a = «addd» i32 1, 2"), "did you mean 'add'?"},
 	{inFunction("%a = «5»"), "no plain assignment"},
 	{inFunction("%a = add «%x», 1"), "i32 %x"},
 	{inFunction("%a = add i32 %x, «i32» 1"), "not repeated"},

@@ -10,17 +10,16 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
-	"github.com/optplay/optplay/ir/internal/schema"
 )
 
 type metadataTable struct {
-	numbered  map[uint32]numberedNode
-	unsettled []bool       // by ID
-	waiting   []*ir.MDNode // the unsettled nodes that are defined
-	distinct  []*ir.MDNode
-	replaced  map[*ir.MDNode]*ir.MDNode
-	odrTypes  map[string]*ir.MDNode
+	numbered   map[uint32]numberedNode
+	unsettled  []bool       // by ID
+	waiting    []*ir.MDNode // the unsettled nodes that are defined
+	distinct   []*ir.MDNode
+	replaced   map[*ir.MDNode]*ir.MDNode
+	odrTypes   map[string]*ir.MDNode
+	odrMembers map[memberKey]*ir.MDNode
 }
 
 type numberedNode struct {
@@ -31,7 +30,8 @@ type numberedNode struct {
 
 func newMetadataTable() metadataTable {
 	return metadataTable{
-		numbered: map[uint32]numberedNode{}, replaced: map[*ir.MDNode]*ir.MDNode{}, odrTypes: map[string]*ir.MDNode{},
+		numbered: map[uint32]numberedNode{}, replaced: map[*ir.MDNode]*ir.MDNode{},
+		odrTypes: map[string]*ir.MDNode{}, odrMembers: map[memberKey]*ir.MDNode{},
 	}
 }
 
@@ -52,7 +52,7 @@ func (t *metadataTable) isUnsettled(md ir.Metadata) bool {
 func (p *parser) makeNode(c nodeContent, n *ir.MDNode) *ir.MDNode {
 	t := &p.md
 	if n == nil {
-		if !c.distinct && c.class != "DICompositeType" && !slices.ContainsFunc(c.operands, t.isUnsettled) {
+		if !c.distinct && !mayBeShared(c.class) && !slices.ContainsFunc(c.operands, t.isUnsettled) {
 			return p.m.Node(c.class, c.operands)
 		}
 		n = p.unsettledNode()
@@ -70,27 +70,6 @@ func (p *parser) makeNode(c nodeContent, n *ir.MDNode) *ir.MDNode {
 		t.waiting = append(t.waiting, n)
 	}
 	return n
-}
-
-// sharedType applies C++'s one-definition rule: all composite types with one identifier are one
-// distinct node, which it returns. For any other node it returns nil.
-func (t *metadataTable) sharedType(n *ir.MDNode) *ir.MDNode {
-	if n.Class() != "DICompositeType" {
-		return nil
-	}
-	identifier := debuginfo.Text(n, "identifier")
-	first := t.odrTypes[identifier]
-	forward, _ := schema.NodeFlags.Value("DIFlagFwdDecl")
-	switch {
-	case identifier == "" || first != nil && debuginfo.Tag(first) != debuginfo.Tag(n):
-		return nil
-	case first == nil:
-		t.odrTypes[identifier] = n
-		return n
-	case debuginfo.Int(first, "flags")&^debuginfo.Int(n, "flags")&forward != 0:
-		first.Define(n.Class(), n.Operands())
-	}
-	return first
 }
 
 func (p *parser) undefinedNodes() (names []undefinedName) {
@@ -133,7 +112,11 @@ func (p *parser) resolveMetadata() {
 
 func (t *metadataTable) settle(n *ir.MDNode) {
 	t.replaceOperands(n)
-	if equal := n.Intern(); equal != n {
+	equal := t.sharedMember(n)
+	if equal == n {
+		equal = n.Intern()
+	}
+	if equal != n {
 		t.replaced[n] = equal
 	}
 }

@@ -22,6 +22,7 @@ func Module(m *ir.Module) {
 	}
 	upgradeModuleFlags(m)
 	upgradeSections(m)
+	upgradeBranchProtection(m)
 }
 
 // Undeclared gives a call of an intrinsic that has no declaration the one that its type asks for.
@@ -139,7 +140,6 @@ var renamed = [][2]string{
 	{"llvm.experimental.vector.extract.last.active", "llvm.experimental.vector.extract.last.active"},
 	{"llvm.experimental.vector.extract.", "llvm.vector.extract."},
 	{"llvm.experimental.vector.insert.", "llvm.vector.insert."},
-	{"llvm.experimental.vector.splice.", "llvm.vector.splice."},
 	{"llvm.experimental.vector.reverse.", "llvm.vector.reverse."},
 	{"llvm.experimental.vector.interleave2.", "llvm.vector.interleave2."},
 	{"llvm.experimental.vector.deinterleave2.", "llvm.vector.deinterleave2."},
