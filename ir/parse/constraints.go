@@ -81,7 +81,11 @@ func readConstraint(text string, earlier []constraintRole) (role constraintRole,
 		return role, strings.Contains(codes, "}")
 	}
 	if tied, err := strconv.ParseUint(codes, 10, 31); err == nil {
-		return role, role == inputRole && int(tied) < len(earlier) && earlier[tied] <= memoryOutputRole
+		ok = role == inputRole && int(tied) < len(earlier) && earlier[tied] <= memoryOutputRole
+		if ok {
+			earlier[tied] = inputRole // only one input can be tied to it
+		}
+		return role, ok
 	}
 	return role, true
 }

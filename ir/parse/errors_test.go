@@ -2,6 +2,7 @@ package parse_test
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -126,6 +127,18 @@ func TestNestingIsCapped(t *testing.T) {
 	} {
 		if _, err := parse.Module("a.ll", text, parse.Options{}); err == nil || !strings.Contains(err.Error(), "200 levels") {
 			t.Errorf("%.40s...: got %v", text, err)
+		}
+	}
+}
+
+func TestAliasesCannotBlowUp(t *testing.T) {
+	for body, want := range map[string]string{"[1 x %N]": "200 levels", "[1 x { %N, %N }]": "parts"} {
+		text := "%0 = type i8\n"
+		for i := range 300 {
+			text += "%" + strconv.Itoa(i+1) + " = type " + strings.ReplaceAll(body, "N", strconv.Itoa(i)) + "\n"
+		}
+		if _, err := parse.Module("a.ll", text, parse.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", body, err)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (p *parser) variable(s symbol, at span, props ir.Props, isDeclaration bool)
 		p.expectedOneOf("'global' or 'constant'", "global", "constant")
 	}
 	t, typeAt := p.typeAt()
-	if t.Kind() <= ir.AMXType || t.Kind() == ir.FunctionType {
+	if !canBeInMemory(t) {
 		p.fail(typeAt, "a global variable cannot have type %s", t)
 	}
 	g := p.defineGlobal(s, at, variableKind, t, space).(*ir.GlobalVar)

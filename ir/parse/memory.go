@@ -26,7 +26,7 @@ func (p *parser) flagIf(word string) ir.Flags {
 func (p *parser) alloca() *ir.Instr {
 	flags := p.flagIf("inalloca") | p.flagIf("swifterror")
 	t, at := p.typeAt()
-	if t.Kind() < ir.AMXType || t.Kind() == ir.FunctionType {
+	if !canBeInMemory(t) {
 		p.fail(at, "alloca cannot make room for type %s", t)
 	}
 	var count ir.Value = ir.ConstInt(p.m.Int(32), 1)

@@ -32,6 +32,9 @@ func (p *parser) flags(allowed ir.Flags) (flags ir.Flags) {
 		if !allowed.Has(flag) {
 			p.fail(p.here(), "the flag %s is not allowed here", p.tok.Text)
 		}
+		if mayRepeat := allowed&(ir.FastMath|ir.InBounds) != 0; flags.Has(flag) && !mayRepeat {
+			p.fail(p.here(), "the flag %s is given twice", p.tok.Text)
+		}
 		flags |= flag
 		p.next()
 	}
@@ -131,7 +134,7 @@ func (p *parser) checkLane(vector, index operand) {
 }
 
 // maxMask bounds the length of a shuffle's mask, which zeroinitializer could otherwise make huge.
-const maxMask = 1 << 20
+const maxMask = 1 << 16
 
 // shuffleMask checks the operands of a shufflevector, and returns its mask.
 func (p *parser) shuffleMask(x, y, mask operand) []int {

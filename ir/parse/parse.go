@@ -8,6 +8,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/optplay/optplay/diag"
@@ -85,7 +86,7 @@ func (p *parser) targetDefinitions(opts Options) {
 		}
 	}
 	if opts.Triple != "" {
-		header.Triple = opts.Triple
+		header.Triple = target.Normalize(opts.Triple)
 	}
 	if opts.DataLayout != "" {
 		layoutAt, layoutText = span{}, opts.DataLayout
@@ -167,13 +168,14 @@ func (p *parser) moduleAsm() {
 	p.m.SetHeader(header)
 }
 
+var summaryKinds = []string{"gv", "module", "typeid", "typeidCompatibleVTable", "flags", "blockcount"}
+
 // skipSummary passes over an entry of a ThinLTO summary: ^0 = kind: (...), or ^0 = kind: 1.
 func (p *parser) skipSummary() {
 	p.next()
 	p.expect('=')
-	if !p.accept(lex.Label) {
-		p.expect(lex.Word)
-		p.expect(':')
+	if !slices.ContainsFunc(summaryKinds, p.acceptLabel) {
+		p.expected("the kind of a summary's entry, such as 'gv:'")
 	}
 	if p.accept(lex.Int) {
 		return

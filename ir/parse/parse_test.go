@@ -78,6 +78,13 @@ func TestOptionsReplaceTheTarget(t *testing.T) {
 	const text = "target triple = \"x86_64-pc-linux-gnu\"\ndefine void @f() {\n%a = alloca ptr\nret void\n}"
 	for flag, opts := range map[string]parse.Options{
 		"-mtriple=wasm32-unknown-unknown": {Triple: "wasm32-unknown-unknown"},
+		"-mtriple=aarch64-linux-gnu":      {Triple: "aarch64-linux-gnu"},
+		"-mtriple=x86_64--":               {Triple: "x86_64--"},
+		"-mtriple=i686-pc-win32":          {Triple: "i686-pc-win32"},
+		"-mtriple=x86_64-w64-mingw32":     {Triple: "x86_64-w64-mingw32"},
+		"-mtriple=arm-none-eabi":          {Triple: "arm-none-eabi"},
+		"-mtriple=riscv64":                {Triple: "riscv64"},
+		"-mtriple=riscv32-elf":            {Triple: "riscv32-elf"},
 		"-data-layout=p:16:16":            {DataLayout: "p:16:16"},
 	} {
 		m, err := parse.Module("<stdin>", text, opts)

@@ -12,15 +12,21 @@ import (
 )
 
 type typeTable struct {
-	named   map[symbol]*namedType
-	deepest int // the deepest nesting since the current definition began
+	named  map[symbol]*namedType
+	extent extent // of what has been read since the current alias began
 }
+
+// extent measures a type with its aliases written out. An alias is a name for something other than
+// a struct; it is replaced by what it stands for, so a few lines could make a huge type.
+type extent struct{ depth, parts int }
+
+const maxAliasParts = 1 << 12
 
 type namedType struct {
 	t        *ir.Type
 	defined  bool
 	firstUse span
-	depth    int // of a name for something other than a struct, which is replaced by what it stands for
+	extent   extent // of an alias
 }
 
 func newTypeTable() typeTable { return typeTable{named: map[symbol]*namedType{}} }
@@ -54,7 +60,7 @@ func (p *parser) typeAt() (*ir.Type, span) {
 // resultType reads any type, void included.
 func (p *parser) resultType() *ir.Type {
 	p.enter()
-	p.types.deepest = max(p.types.deepest, p.depth)
+	p.measure(extent{parts: 1})
 	start, isPtr := p.tok.Start, p.isWord("ptr")
 	t := p.plainType()
 	if isPtr && p.tok.Kind == '*' {
@@ -72,6 +78,11 @@ func (p *parser) resultType() *ir.Type {
 	}
 	p.leave()
 	return t
+}
+
+func (p *parser) measure(part extent) {
+	total := &p.types.extent
+	total.depth, total.parts = max(total.depth, p.depth+part.depth), total.parts+part.parts
 }
 
 // typedPointer reads the star of the old spelling i32*, which now means ptr.
@@ -150,7 +161,7 @@ func (p *parser) namedType() *ir.Type {
 		entry = &namedType{t: p.m.NewStruct(s.name), firstUse: at}
 		p.types.named[s] = entry
 	}
-	if p.types.deepest = max(p.types.deepest, p.depth+entry.depth); p.depth+entry.depth > maxDepth {
+	if p.measure(entry.extent); p.depth+entry.extent.depth > maxDepth {
 		p.fail(at, "this type is nested more than %d levels deep", maxDepth)
 	}
 	return entry.t
@@ -177,12 +188,14 @@ func (p *parser) packedFields() []*ir.Type {
 
 func canBeMember(t *ir.Type) bool { return t.Kind() > ir.TokenType && t.Kind() != ir.FunctionType }
 
+func canBeInMemory(t *ir.Type) bool { return canBeMember(t) && t.Kind() != ir.AMXType }
+
 func (p *parser) arrayType() *ir.Type {
 	p.expect('[')
 	length := p.unsigned(math.MaxUint64)
 	p.expectWord("x")
 	elem, at := p.typeAt()
-	if !canBeMember(elem) || elem.Kind() == ir.AMXType {
+	if !canBeInMemory(elem) {
 		p.fail(at, "an array cannot have elements of type %s", elem)
 	}
 	p.expect(']')
@@ -287,12 +300,15 @@ func (p *parser) typeDefinition() {
 }
 
 func (p *parser) typeAlias(s symbol, at span) {
-	p.types.deepest = 0
+	p.types.extent = extent{}
 	t := p.typ()
 	if p.types.named[s] != nil {
 		p.fail(at, "%s is used before it is defined, which only a struct can be", p.text(at))
 	}
-	p.types.named[s] = &namedType{t: t, defined: true, depth: p.types.deepest}
+	if p.types.extent.parts > maxAliasParts {
+		p.fail(at, "written out, this type has more than %d parts", maxAliasParts)
+	}
+	p.types.named[s] = &namedType{t: t, defined: true, extent: p.types.extent}
 }
 
 // contains reports whether wanted is one of some types or a part of one.

@@ -27,12 +27,14 @@ func rewriterFor(f *ir.Function) rewriter {
 		return toRecord
 	case f.Name() == "llvm.stackprotectorcheck":
 		return (*ir.Instr).Erase
+	case strings.HasPrefix(f.Name(), "llvm.arm.neon.vclz.") && n == 1:
+		return appending(f, intrinsic.Ctlz, no)
 	case (id == intrinsic.Ctlz || id == intrinsic.Cttz) && n == 1, id == intrinsic.ObjectSize && n == 3:
-		return appending(f, no)
+		return appending(f, id, no)
 	case id == intrinsic.ObjectSize && n == 2:
-		return appending(f, no, no)
+		return appending(f, id, no, no)
 	case (id == intrinsic.VarAnnotation || id == intrinsic.PtrAnnotation) && n == 4:
-		return appending(f, null)
+		return appending(f, id, null)
 	case (id == intrinsic.Memcpy || id == intrinsic.Memmove) && n == 5:
 		return movingAlignment(f, 3, 0, 1)
 	case id == intrinsic.Memset && n == 5:
@@ -68,8 +70,8 @@ func declareAs(m *ir.Module, spec intrinsic.Spec, result *ir.Type, params []*ir.
 }
 
 // appending passes constants for the parameters that have been added at the end.
-func appending(f *ir.Function, extra ...ir.Value) rewriter {
-	fresh := successor(f, paramsWith(f, extra))
+func appending(f *ir.Function, id intrinsic.ID, extra ...ir.Value) rewriter {
+	fresh := declareAs(f.Module(), id.Spec(), f.ResultType(), paramsWith(f, extra))
 	if fresh == nil {
 		return nil
 	}
@@ -138,7 +140,7 @@ func droppingSize(f *ir.Function) rewriter {
 	}
 	// opt leaves this senseless declaration behind, so outputs that are to compare equal need it too.
 	if stray, _ := ir.IntrinsicName(f.Intrinsic().Name(), size); m.Global(stray) == nil {
-		m.Add(m.NewFunction(stray, ir.FunctionOf(m.Void(), size, false), f.Type().AddrSpace()))
+		m.Add(m.NewFunction(stray, ir.FunctionOf(m.Void(), size, false), 0))
 	}
 	return func(old *ir.Instr) {
 		if alloca := ir.AsOp(ir.StripPointerCasts(old.Operand(1)), ir.Alloca); alloca != nil {

@@ -37,8 +37,10 @@ func generalizingX86(f *ir.Function) rewriter {
 		if op.id == intrinsic.Abs {
 			extra = append(extra, f.Module().Bool(false))
 		}
-		if fresh := declareAs(f.Module(), op.id.Spec(), f.ResultType(), paramsWith(f, extra)); fresh != nil {
-			return func(old *ir.Instr) { replaceUnnamed(old, ir.NewCall(fresh, append(old.Args(), extra...)...)) }
+		return func(old *ir.Instr) {
+			if fresh := declareAs(f.Module(), op.id.Spec(), f.ResultType(), paramsWith(f, extra)); fresh != nil {
+				replaceUnnamed(old, ir.NewCall(fresh, append(old.Args(), extra...)...))
+			}
 		}
 	}
 	return nil

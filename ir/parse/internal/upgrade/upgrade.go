@@ -105,7 +105,7 @@ func rename(f *ir.Function) bool {
 	}
 	f.SetAttrs(ir.IntrinsicAttrs(spec, f.ValueType()))
 	name, ambiguous := ir.IntrinsicName(spec.Name, types)
-	if name == f.Name() || ambiguous && strings.HasPrefix(f.Name(), name+".") {
+	if !ambiguous && name == f.Name() || ambiguous && strings.TrimRight(f.Name(), "0123456789") == name+"." {
 		return false
 	}
 	fresh := declare(f.Module(), spec, types)
@@ -125,8 +125,8 @@ func rename(f *ir.Function) bool {
 
 // declare finds or adds a declaration. Something of another type that has its name makes way.
 func declare(m *ir.Module, spec intrinsic.Spec, types []*ir.Type) *ir.Function {
-	name, _ := ir.IntrinsicName(spec.Name, types)
-	if holder := m.Global(name); holder != nil && (m.Function(name) == nil || holder.ValueType() != m.IntrinsicType(spec, types)) {
+	name, ambiguous := ir.IntrinsicName(spec.Name, types)
+	if holder := m.Global(name); holder != nil && !ambiguous && (m.Function(name) == nil || holder.ValueType() != m.IntrinsicType(spec, types)) {
 		holder.SetName(name + ".renamed")
 	}
 	return m.DeclareIntrinsic(spec, types)
