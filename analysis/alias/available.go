@@ -91,9 +91,7 @@ func valueSetBy(memset *ir.Instr, address ir.Value, t *ir.Type) ir.Value {
 	if !isConstant || !isKnown || t.IsScalable() || t.IsAggregate() || t.StoreSize() > widest {
 		return nil
 	}
-	start, at := decompose(memset.Operand(0)), decompose(address)
-	offset := at.offset - start.offset
-	if start.base != at.base || len(start.terms)+len(at.terms) > 0 || offset < 0 || offset > length-int64(t.StoreSize()) {
+	if offset, ok := Offset(memset.Operand(0), address); !ok || offset < 0 || offset > length-int64(t.StoreSize()) {
 		return nil
 	}
 	bytes := make([]ir.Constant, t.StoreSize())

@@ -198,3 +198,13 @@ func (d *address) subtract(other *address, same func(v, w ir.Value) bool) {
 		d.add(t, same)
 	}
 }
+
+// Offset is how many bytes one pointer lies after another, if that is a constant.
+func Offset(from, to ir.Value) (bytes int64, ok bool) {
+	start, d := decompose(from), decompose(to)
+	if start.base != d.base || start.width != d.width || d.width > 64 {
+		return 0, from == to
+	}
+	d.subtract(&start, func(v, w ir.Value) bool { return v == w })
+	return d.offset, len(d.terms) == 0
+}

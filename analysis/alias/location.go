@@ -146,6 +146,11 @@ func intrinsicArgSize(call *ir.Instr, i int) Size {
 	case intrinsic.Memcpy, intrinsic.MemcpyInline, intrinsic.Memmove, intrinsic.Memset, intrinsic.MemsetInline,
 		intrinsic.MemcpyElementUnorderedAtomic, intrinsic.MemmoveElementUnorderedAtomic, intrinsic.MemsetElementUnorderedAtomic:
 		return lengthIn(call.Operand(2), exactly)
+	case intrinsic.ExperimentalMemsetPattern:
+		if count, ok := ir.AsInt(call.Operand(2)); ok && count.ActiveBits() < 32 && !call.Operand(1).Type().IsScalable() {
+			return Exactly(count.Uint64() * call.Operand(1).Type().AllocSize())
+		}
+		return Onward()
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		if alloca := ir.AsOp(call.Operand(i), ir.Alloca); alloca != nil {
 			if bytes, ok := alloca.AllocatedSize(); ok {

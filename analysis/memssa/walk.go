@@ -43,15 +43,22 @@ func (m *SSA) ClobberFrom(start *Access, loc alias.Location) *Access {
 	return m.walk(start, query{loc: loc})
 }
 
+// ClobberExcept is the clobber of a store's location, were the store itself not there. The two differ
+// in a loop, where a store may be its own clobber.
+func (m *SSA) ClobberExcept(store *ir.Instr) *Access {
+	return m.walk(m.Of(store).Defining(), query{loc: alias.Of(store), ignored: store})
+}
+
 // query is what a walk protects: a location, a call, or an instruction with its location.
 type query struct {
-	instr *ir.Instr
-	loc   alias.Location
+	instr   *ir.Instr
+	loc     alias.Location
+	ignored *ir.Instr
 }
 
 func (q query) isClobberedBy(def *ir.Instr, aa *alias.Analysis) bool {
 	switch id := def.Intrinsic(); {
-	case id == intrinsic.InvariantStart || id == intrinsic.InvariantEnd:
+	case def == q.ignored || id == intrinsic.InvariantStart || id == intrinsic.InvariantEnd:
 		return false
 	case q.loc.Ptr == nil:
 		return aa.ModRefOnCall(def, q.instr) != ir.NoModRef

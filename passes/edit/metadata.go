@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 )
@@ -74,6 +75,12 @@ func commonMetadata(kind ir.MDKind, a, b *ir.MDNode) *ir.MDNode {
 		return b
 	}
 	switch kind {
+	case ir.MDTBAA:
+		return alias.CommonTBAA(a, b)
+	case ir.MDAliasScope:
+		return alias.CommonScopes(a, b)
+	case ir.MDNoAlias:
+		return alias.CommonNoAlias(a, b)
 	case ir.MDRange:
 		return rangeAround(a, b)
 	case ir.MDAlign, ir.MDDereferenceable, ir.MDDereferenceableOrNull:
