@@ -64,6 +64,7 @@ export interface Result {
 }
 
 export interface Step {
+  /** Empty for a manager's turn on one of its units. */
   name: string;
   depth: number;
   /** The function, loop or call-graph component that the step ran on; absent for the module. */

@@ -15,7 +15,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
     <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
       <div class="pane-head">
         <h2>Output</h2>
-        <p class="subject">{step && step.depth > 0 && `after ${step.name}${step.unit ? ` on ${step.unit}` : ""}`}</p>
+        <p class="subject">{step && subject(step)}</p>
         <Modes experiment={experiment} step={step} />
         <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
       </div>
@@ -27,6 +27,11 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
       {view && <Remarks view={view} />}
     </section>
   );
+}
+
+function subject({ name, unit, depth }: Step): string {
+  if (depth === 0) return "";
+  return `after ${name || "the passes"}${unit ? ` on ${unit}` : ""}`;
 }
 
 function Modes({ experiment: { mode }, step }: { experiment: Experiment; step: Step | undefined }) {

@@ -127,7 +127,7 @@ interface TreeItemProps {
 
 function TreeItem({ id, row, selected, onClick }: TreeItemProps) {
   const { step } = row;
-  const unit = step.unit === row.parent?.step.unit ? undefined : step.unit;
+  const unit = ownUnit(row);
   const description = `${[step.name, step.unit].filter(Boolean).join(" ")}: ${describe(step)}`;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -153,6 +153,12 @@ function TreeItem({ id, row, selected, onClick }: TreeItemProps) {
       <Amounts step={step} />
     </div>
   );
+}
+
+/** The part of a step's unit that the row above it has not given already. */
+function ownUnit({ step, parent }: Row): string | undefined {
+  const outer = parent?.step.unit;
+  return step.name && step.unit === outer ? undefined : step.unit?.replace(` in ${outer}`, "");
 }
 
 /** The ways in which a step changes instructions, and the sign of each. */

@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# Builds, serves, tests and measures optplay. Building needs only Go and Node.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+usage() {
+  cat <<'END'
+usage: ./build.sh [COMMAND]
+
+  (none)         write the site to dist/site and the command to dist/optplay
+  serve [FLAGS]  build, then serve the site on 127.0.0.1
+  test           get the test tools, build, then run the Go tests and the browser tests
+  bench          build, then print the size of the download and run the Go benchmarks
+END
+}
+
+fail() {
+  printf 'build.sh: %s\n' "$@" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# install_node_modules runs npm only when the lock file is newer than what is installed.
+install_node_modules() {
+  if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+    npm ci --ignore-scripts --no-audit --no-fund
+  fi
+}
+
+build() {
+  have go || fail "Go is needed: https://go.dev/dl/"
+  have npm || fail "Node 20 or later is needed: https://nodejs.org/"
+  install_node_modules
+  rm -rf dist/site
+  mkdir -p dist/site
+  go build -o dist/optplay ./cmd/optplay
+  GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o dist/site/optplay.wasm ./cmd/wasm
+
+  local esbuild=(node_modules/.bin/esbuild --bundle --minify --target=es2023 --log-level=warning)
+  "${esbuild[@]}" web/main.tsx --format=esm --loader:.ll=text --outdir=dist/site
+  "${esbuild[@]}" web/engine/worker.ts --outfile=dist/site/worker.js \
+    --alias:go:wasm_exec="$(go env GOROOT)/lib/wasm/wasm_exec.js"
+  cp index.html web/icon.svg dist/site/
+}
+
+# missing_test_packages prints the Debian package of each test tool that is not installed.
+missing_test_packages() {
+  have "${CHROMIUM:-chromium}" || echo chromium
+  have opt-22 || echo llvm-22
+  have FileCheck-22 || echo llvm-22-tools
+  have lli-22 || echo llvm-22-runtime
+  have clang-22 || echo clang-22
+  have csmith || echo csmith
+  [[ -e /usr/include/csmith/csmith.h ]] || echo libcsmith-dev
+}
+
+install_test_tools() {
+  local packages answer sudo=()
+  packages=$(missing_test_packages | xargs)
+  [[ -n $packages ]] || return 0
+  local advice=("the tests need these Debian packages, or their equivalents: $packages"
+    "install them and run this again; CHROMIUM may name a browser that is not on PATH")
+
+  have apt-get || fail "${advice[@]}"
+  if ((EUID != 0)); then
+    have sudo || fail "${advice[@]}"
+    sudo=(sudo)
+  fi
+  echo "The tests need tools that are missing. About to run: ${sudo[*]:+sudo }apt-get install $packages"
+  if [[ -t 0 ]]; then
+    read -r -p "Go on? [y/N] " answer
+    [[ $answer == [yY]* ]] || fail "${advice[@]}"
+  fi
+  # One unreachable source fails the update, but the packages may well come from another.
+  "${sudo[@]}" apt-get update -qq || true
+  xargs "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    <<<"$packages" || fail "${advice[@]}"
+  [[ -z $(missing_test_packages) ]] || fail "${advice[@]}"
+}
+
+run_tests() {
+  install_test_tools
+  build
+  go test ./...
+  CHROMIUM=$(command -v "${CHROMIUM:-chromium}") node_modules/.bin/playwright test --config web/tests
+}
+
+bench() {
+  build
+  local file
+  for file in dist/site/*; do
+    printf '%9d bytes gzipped  %s\n' "$(gzip -9 <"$file" | wc -c)" "$file"
+  done
+  go test -run '^$' -bench . -benchmem ./...
+}
+
+case "${1:-}" in
+'')
+  build
+  echo "Built dist/site and dist/optplay."
+  ;;
+serve)
+  build
+  exec dist/optplay serve "${@:2}" dist/site
+  ;;
+test) run_tests ;;
+bench) bench ;;
+help | -h | --help) usage ;;
+*)
+  usage >&2
+  exit 2
+  ;;
+esac

@@ -1,0 +1,149 @@
+// Package bridge serves package playground to the page, from inside a Web Worker.
+//
+// Each message is JSON text; web/engine/protocol.ts describes them. A build for js/wasm also has
+// Serve, which a plugin's main function calls with its own table of passes.
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground"
+)
+
+type request struct {
+	ID int `json:"id"`
+	lane
+	Params struct {
+		playground.Input
+		Cursor int             `json:"cursor"`
+		Run    int             `json:"run"`
+		Step   int             `json:"step"`
+		Mode   playground.Mode `json:"mode"`
+	} `json:"params"`
+}
+
+// lane holds one request at a time: a newer one cancels it.
+type lane struct {
+	Session int    `json:"session"`
+	Method  string `json:"method"`
+}
+
+type response struct {
+	Type    string `json:"type"`
+	ID      int    `json:"id"`
+	Reply   any    `json:"reply"`
+	Message string `json:"message,omitempty"`
+}
+
+// run is a result that the page can ask about by the ID of the request that made it.
+type run struct {
+	ID int `json:"run"`
+	*playground.Result
+}
+
+type server struct {
+	table pipeline.Table
+	send  func(message []byte)
+
+	mutex   sync.Mutex
+	cancels map[lane]context.CancelFunc
+	runs    map[int]*run // the last good run of each session
+}
+
+func newServer(table pipeline.Table, send func(message []byte)) *server {
+	return &server{table: table, send: send, cancels: map[lane]context.CancelFunc{}, runs: map[int]*run{}}
+}
+
+// receive starts on a request, which in time gets exactly one reply or error.
+func (s *server) receive(message []byte) {
+	var r request
+	if err := json.Unmarshal(message, &r); err != nil {
+		s.respond(response{Type: "error", ID: r.ID, Message: "The engine got a bad request: " + err.Error() + "."})
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if cancelOlder := s.cancels[r.lane]; cancelOlder != nil {
+		cancelOlder()
+	}
+	s.cancels[r.lane] = cancel
+	go func() { s.respond(s.answer(ctx, &r)) }()
+}
+
+func (s *server) answer(ctx context.Context, r *request) (answer response) {
+	answer = response{Type: "reply", ID: r.ID}
+	fail := func(cause any) {
+		answer.Type, answer.Message = "error", fmt.Sprintf("The engine failed: %v.", cause)
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			fail(cause)
+		}
+	}()
+	if reply, err := s.dispatch(ctx, r); err == nil {
+		answer.Reply = reply
+	} else if ctx.Err() == nil {
+		fail(err)
+	}
+	return answer
+}
+
+func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
+	switch r.Method {
+	case "run":
+		return s.run(ctx, r)
+	case "show":
+		s.mutex.Lock()
+		kept := s.runs[r.Session]
+		s.mutex.Unlock()
+		if kept == nil || kept.ID != r.Params.Run {
+			return nil, nil
+		}
+		return kept.Show(ctx, r.Params.Step, r.Params.Mode, s.options())
+	case "complete":
+		return playground.Complete(s.table, r.Params.Passes, r.Params.Cursor), nil
+	}
+	return nil, fmt.Errorf("there is no method %q", r.Method)
+}
+
+func (s *server) run(ctx context.Context, r *request) (any, error) {
+	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
+	yield()
+	outcome, err := playground.Run(ctx, s.table, r.Params.Input, s.options())
+	if err != nil || outcome.Result == nil {
+		return outcome, err
+	}
+	kept := &run{r.ID, outcome.Result}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if ctx.Err() != nil {
+		return nil, ctx.Err() // a newer run may have finished first
+	}
+	s.runs[r.Session] = kept
+	return map[string]*run{"result": kept}, nil
+}
+
+// options let other requests in during long work, and tell the page's watchdog that it goes on.
+func (s *server) options() playground.Options {
+	return playground.Options{Yield: func() {
+		s.respond(response{Type: "working"})
+		yield()
+	}}
+}
+
+// yield returns to JavaScript's event loop, which Go does only when every goroutine waits.
+func yield() { time.Sleep(time.Millisecond) }
+
+func (s *server) respond(r response) {
+	message, err := json.Marshal(r)
+	if err != nil {
+		panic(err) // every reply is plain data
+	}
+	s.send(message)
+}

@@ -1,0 +1,131 @@
+// Package playground runs a pipeline on IR and keeps what each step did, for a person to look through.
+//
+// [Run] gives the tree of steps, and [Result.Show] the IR, the diff and the remarks of any one of them.
+// Everything that it returns is plain data, tagged as the page reads it.
+package playground
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/ir/verify"
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/trace"
+)
+
+// Input is an experiment's two texts.
+type Input struct {
+	IR     string `json:"ir"`
+	Passes string `json:"passes"` // as for opt -passes=; if it is blank, nothing runs
+}
+
+// Options say how to go about work that may take long.
+type Options struct {
+	// Yield, if set, is called about every 20 ms, between passes. A browser's event loop gets its turn there.
+	Yield func()
+}
+
+// Outcome is either a result, or a fault in one or both of the texts.
+type Outcome struct {
+	IRFault       *Fault  `json:"irFault,omitempty"`
+	PipelineFault *Fault  `json:"pipelineFault,omitempty"`
+	Result        *Result `json:"result,omitempty"`
+}
+
+// Result is a finished run. It holds text only, no IR, and is safe for concurrent use.
+type Result struct {
+	Steps    []Step   `json:"steps"` // in preorder; the first is the whole pipeline
+	Warnings []string `json:"warnings,omitempty"`
+	Failure  string   `json:"failure,omitempty"` // why the run stopped early, or gave invalid IR
+
+	InstructionsBefore int     `json:"instructionsBefore"`
+	InstructionsAfter  int     `json:"instructionsAfter"`
+	Milliseconds       float64 `json:"milliseconds"`
+	Command            string  `json:"command"` // asks opt for the same, in a POSIX shell
+
+	source   string
+	pipeline *pipeline.Pipeline
+	trace    *trace.Trace
+	remarks  []Remark
+	printed  string
+	output   string // empty if a pass failed
+
+	lastChange int // how many visits had ended when the last pass to change anything did
+}
+
+// Run parses both texts and runs the pipeline. Its only error is that of ctx.
+func Run(ctx context.Context, table pipeline.Table, input Input, options Options) (Outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return Outcome{}, err
+	}
+	started := time.Now()
+	p, pipelineErr := parsePipeline(table, input.Passes)
+	m, warning, irErr := load(input.IR)
+	if pipelineErr != nil || irErr != nil {
+		return Outcome{IRFault: faultIn(input.IR, irErr), PipelineFault: faultIn(input.Passes, pipelineErr)}, nil
+	}
+
+	r := &Result{source: input.IR, pipeline: p, InstructionsBefore: countInstructions(m)}
+	r.Command = "opt -S -passes=" + shellQuote(strings.TrimSpace(input.Passes))
+	if warning != "" {
+		r.Warnings = append(r.Warnings, warning)
+	}
+	for _, w := range p.Warnings {
+		r.Warnings = append(r.Warnings, describeWarning(w))
+	}
+
+	err := r.runTraced(ctx, m, options)
+	if ctx.Err() != nil {
+		return Outcome{}, ctx.Err()
+	}
+	if err == nil {
+		r.output = print.Module(m)
+		if invalid := verify.Module(m); invalid != nil {
+			err = fmt.Errorf("a pass made invalid IR, which is a bug: %w", invalid)
+		}
+	}
+	if err != nil {
+		r.Failure = err.Error()
+	}
+	r.InstructionsAfter = r.InstructionsBefore + r.Steps[0].Added - r.Steps[0].Removed
+	r.Milliseconds = time.Since(started).Seconds() * 1000
+	return Outcome{Result: r}, nil
+}
+
+func parsePipeline(table pipeline.Table, text string) (*pipeline.Pipeline, error) {
+	if strings.TrimSpace(text) == "" {
+		return &pipeline.Pipeline{}, nil
+	}
+	return table.Parse(text)
+}
+
+// load reads IR as opt does from its standard input.
+func load(text string) (m *ir.Module, warning string, err error) {
+	if m, err = parse.Module("<stdin>", text, parse.Options{}); err != nil {
+		return nil, "", err
+	}
+	warning, err = verify.Input(m)
+	return m, warning, err
+}
+
+func describeWarning(w pipeline.Warning) string {
+	if w.Suggestion == "" {
+		return w.Message
+	}
+	return w.Message + "\ntry: " + w.Suggestion
+}
+
+func countInstructions(m *ir.Module) int {
+	count := 0
+	for _, f := range m.Functions() {
+		count += f.NumInstrs()
+	}
+	return count
+}
+
+func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -1,0 +1,85 @@
+package playground
+
+// What there is to see of one step. Functions and diffs are read from the trace; a whole module is
+// made by running the pipeline again up to the step, so that it is numbered exactly as opt would.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// Mode says which text of a step to show.
+type Mode string
+
+// The modes.
+const (
+	UnitMode   Mode = "unit"   // the functions that the step ran on, or the module if it ran on that
+	ModuleMode Mode = "module" // the whole module after the step
+	DiffMode   Mode = "diff"   // what the step changed
+)
+
+// View is a step's text, with what its passes said.
+type View struct {
+	Text string `json:"text"`
+	// Marks has a byte for each line of a diff: ' ' kept, '+' added, '-' removed, '>' moved, or '.'
+	// for a line that stands for many kept ones.
+	Marks       string   `json:"marks,omitempty"`
+	Remarks     []Remark `json:"remarks,omitempty"`
+	MoreRemarks int      `json:"moreRemarks,omitempty"` // how many were left out
+	Printed     string   `json:"printed,omitempty"`     // by passes such as print<domtree>
+}
+
+// mostRemarks bounds a view of a step that has many others inside it.
+const mostRemarks = 200
+
+// Show gives a view of the step with an index in Steps.
+func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options) (view View, err error) {
+	if index < 0 || index >= len(r.Steps) {
+		return View{}, fmt.Errorf("there is no step %d", index)
+	}
+	step := &r.Steps[index]
+	remarks := r.remarks[step.start.remarks:step.end.remarks]
+	view.MoreRemarks = max(len(remarks)-mostRemarks, 0)
+	view.Remarks = remarks[:len(remarks)-view.MoreRemarks]
+	view.Printed = r.printed[step.start.printed:step.end.printed]
+
+	switch {
+	case mode == DiffMode:
+		view.Text, view.Marks = r.trace.Diff(step.start.trace, step.end.trace)
+	case mode == UnitMode && step.Unit != "":
+		view.Text = r.trace.Text(step.functions, step.end.trace)
+	case mode != UnitMode && mode != ModuleMode:
+		err = fmt.Errorf("there is no mode %q", mode)
+	case r.output != "" && step.end.visits >= r.lastChange:
+		view.Text = r.output
+	default:
+		view.Text, err = r.replay(ctx, step.end.visits, options)
+	}
+	return view, err
+}
+
+// replay gives the module as it was when some number of visits had ended.
+func (r *Result) replay(ctx context.Context, visits int, options Options) (string, error) {
+	m, _, err := load(r.source)
+	if err != nil {
+		return "", err
+	}
+	if visits > 0 {
+		arrived := errors.New("arrived")
+		countDown := func(*pipeline.Visit) error {
+			if visits--; visits == 0 {
+				return arrived
+			}
+			return nil
+		}
+		err := r.pipeline.Run(ctx, m, nil, pipeline.Hooks{Leave: countDown, Yield: options.Yield})
+		if !errors.Is(err, arrived) && err != nil {
+			return "", err
+		}
+	}
+	return print.Module(m), nil
+}

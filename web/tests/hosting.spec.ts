@@ -1,0 +1,41 @@
+// What the page asks of its host and of its reader.
+
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "./fixtures";
+
+test("runs under a strict policy, from its own folder, whatever type the wasm is served as", async ({ play, page }) => {
+  const requests: string[] = [];
+  const complaints: string[] = [];
+  page.on("console", (message) => complaints.push(message.text()));
+  await page.route("**", async (route) => {
+    requests.push(route.request().url());
+    const response = await route.fetch();
+    const headers = response.headers();
+    headers["content-security-policy"] = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+    if (response.url().endsWith(".wasm")) headers["content-type"] = "application/octet-stream";
+    await route.fulfill({ response, headers });
+  });
+  await page.goto(play.site);
+  await expect(play.output).toContainText("phi");
+  await play.pipeline.fill("nonesuch");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(play.ir).toHaveCSS("white-space", "pre");
+  expect(complaints).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(play.site))).toEqual([]);
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 390],
+] as const) {
+  test(`fits ${width} pixels and passes axe in the ${colorScheme} theme`, async ({ play, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 844 });
+    await page.goto(play.site);
+    await play.button("Diff").click();
+    await expect(play.output.locator(".diff-removed").first()).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`)).toEqual([]);
+  });
+}

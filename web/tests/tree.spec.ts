@@ -1,0 +1,79 @@
+// The pass tree, and what selecting a step shows.
+
+import { expect, identity, manyFunctions, test } from "./fixtures";
+
+test("shows the nesting, and how much each step changed", async ({ play }) => {
+  await play.open(identity("f") + identity("g"), "mem2reg,dce,dce");
+  await expect(play.step("module: changed, 8 removed")).toHaveAttribute("aria-level", "1");
+  await expect(play.step("function: changed, 8 removed")).toHaveAttribute("aria-level", "2");
+  await expect(play.step(/^@g: changed, 4 removed/)).toHaveAttribute("aria-level", "3");
+  await expect(play.step("mem2reg @g: changed, 3 removed, 1 modified")).toHaveAttribute("aria-level", "4");
+  await expect(play.step("dce @g: changed, 1 removed")).toContainText("−1");
+  await expect(play.step("dce @g: no change")).toHaveAttribute("aria-posinset", "3");
+});
+
+test("shows the function, the module or the diff after the selected step", async ({ play }) => {
+  await play.open(identity("f") + identity("g"), "mem2reg,dce");
+  await play.step(/^mem2reg @f/).click();
+  await expect(play.output).toContainText("mul i32 %x, 77");
+  await expect(play.output).not.toContainText("define i32 @g");
+  await play.button("Module").click();
+  await expect(play.output).toContainText(/define i32 @f.*mul.*ret i32 %x.*define i32 @g.*alloca/);
+  await play.button("Diff").click();
+  await expect(play.output.locator(".cm-line.diff-removed")).toHaveCount(4);
+  await expect(play.output.locator(".cm-line.diff-added")).toHaveText(["ret i32 %x"]);
+});
+
+test("keeps the selection while the pipeline is edited", async ({ play }) => {
+  await play.open(identity("f"), "dce");
+  await play.step(/^dce/).click();
+  await play.pipeline.fill("mem2reg,dce");
+  await expect(play.step(/^mem2reg/)).toBeVisible();
+  await expect(play.step(/^dce/)).toHaveAttribute("aria-selected", "true");
+});
+
+test("shows the remarks and the printed text of the selected step", async ({ play, page }) => {
+  const ir = "declare void @g(ptr)\ndefine void @f() {\n  %a = alloca i32\n  call void @g(ptr %a)\n  ret void\n}";
+  await play.open(ir, "mem2reg,print<domtree>");
+  const remarks = page.getByRole("region", { name: "Remarks" });
+  await play.step(/^mem2reg/).click();
+  await expect(remarks).toContainText(/missed.*%a/);
+  await expect(remarks).not.toContainText("Dominator");
+  await play.step(/^print<domtree>/).click();
+  await expect(remarks).toContainText("Dominator");
+  await expect(remarks).not.toContainText("missed");
+});
+
+test("says why a step was skipped", async ({ play, page }) => {
+  await play.open(identity("f").replace(") {", ") noinline optnone {"), "mem2reg");
+  await expect(play.tree).toContainText("optnone");
+  await play.open(identity("f"), "asan");
+  await expect(play.step(/^asan: skipped/)).toBeVisible();
+  await expect(page.getByRole("status")).toContainText("asan");
+});
+
+test("works by keyboard", async ({ play }) => {
+  await play.open(identity("f"), "mem2reg,dce");
+  const selected = play.tree.getByRole("treeitem", { selected: true });
+  await play.ir.press("Tab");
+  await expect(play.tree).toBeFocused();
+  await play.tree.press("End");
+  await expect(selected).toContainText("dce");
+  await play.tree.press("ArrowUp");
+  await expect(play.output).toContainText("mul i32 %x, 77");
+  await play.tree.press("ArrowLeft");
+  await play.tree.press("ArrowLeft");
+  await expect(selected).toHaveAttribute("aria-expanded", "false");
+  await expect(play.step(/^dce/)).toHaveCount(0);
+  await play.tree.press("ArrowRight");
+  await play.tree.press("ArrowRight");
+  await expect(selected).toContainText("mem2reg");
+});
+
+test("holds ten thousand steps with few of them in the DOM", async ({ play }) => {
+  await play.open(manyFunctions(1000), `mem2reg${",dce".repeat(8)}`);
+  await play.tree.press("End");
+  await expect(play.step(/^dce @f999/).last()).toBeInViewport();
+  await expect(play.output).toContainText("define i32 @f999");
+  expect(await play.tree.getByRole("treeitem").count()).toBeLessThanOrEqual(300);
+});
