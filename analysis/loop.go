@@ -190,22 +190,6 @@ func (l *Loop) IsLCSSA() bool {
 	return true
 }
 
-// Hints is the !llvm.loop node that all of the loop's latches share, or nil.
-func (l *Loop) Hints() *ir.MDNode {
-	var hints *ir.MDNode
-	for _, latch := range l.Latches() {
-		own := latch.Last().Metadata(ir.MDLoop)
-		if own == nil || hints != nil && own != hints {
-			return nil
-		}
-		hints = own
-	}
-	if hints == nil || hints.NodeAt(0) != hints {
-		return nil
-	}
-	return hints
-}
-
 func (l *Loop) siblings() *[]*Loop {
 	if l.parent == nil {
 		return &l.info.outermost

@@ -95,6 +95,7 @@ func Builtin() Table {
 		basicRows(),
 		analysisRows(),
 		memoryRows(),
+		sroaRows(),
 	)...)
 }
 

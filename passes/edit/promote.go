@@ -25,6 +25,9 @@ func Promote(allocas []AllocaUses, tree *dom.Tree, cx *passes.Context) {
 		v.prepare()
 		if p.forwardOnlyStore(v) || p.forwardWithinBlock(v) {
 			cx.Did(v.Alloca, "%v is now an SSA value, and needs no phi", v.Alloca)
+			for _, store := range v.Stores {
+				v.eraseStore(store)
+			}
 			v.erase()
 			pending[i] = pending[len(pending)-1] // this decides the order of the phis, which is LLVM's
 			pending = pending[:len(pending)-1]
@@ -72,23 +75,15 @@ func (v *variable) prepare() {
 	v.debug, v.current = debugVariableAt(v.Alloca), ir.Undef(v.Alloca.ElemType())
 }
 
-// erase deletes the alloca, and the accesses that remain.
+// erase deletes the alloca. The accesses that remain are unreachable, and get poison.
 func (v *variable) erase() {
-	for _, store := range v.Stores {
-		v.eraseStore(store)
-	}
-	for _, load := range v.Loads {
-		load.Erase() // any that is left is unreachable
-	}
 	v.debug.release()
 	v.Alloca.Erase()
 }
 
 func (v *variable) eraseStore(store *ir.Instr) {
-	if !store.IsErased() {
-		v.debug.stored(store)
-		store.Erase()
-	}
+	v.debug.stored(store)
+	store.Erase()
 }
 
 // forwardOnlyStore serves the loads that a variable's only store dominates, and reports whether

@@ -88,5 +88,9 @@ func loopText(l *analysis.Loop, names *print.Printer) string {
 			blocks[i] += "<exiting>"
 		}
 	}
-	return fmt.Sprintf("Loop at depth %d containing: %s", l.Depth(), strings.Join(blocks, ","))
+	kind := "Loop"
+	if l.IsParallel() {
+		kind = "Parallel Loop"
+	}
+	return fmt.Sprintf("%s at depth %d containing: %s", kind, l.Depth(), strings.Join(blocks, ","))
 }
