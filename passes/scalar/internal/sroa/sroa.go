@@ -73,6 +73,11 @@ func (s *splitter) visit(alloca *ir.Instr) {
 	if t.IsScalable() || !t.IsAggregate() && !s.AlwaysSlice {
 		if uses, blocker := edit.ClassifyUses(alloca); blocker == nil {
 			s.markPromotable(uses)
+			for _, store := range uses.Stores {
+				if held := allocaBehind(store.Operand(0)); held != nil {
+					s.afterPromotion.push(held)
+				}
+			}
 			return
 		}
 	}

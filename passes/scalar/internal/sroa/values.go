@@ -3,6 +3,7 @@ package sroa
 import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes/edit"
 )
 
@@ -132,7 +133,11 @@ func (e emitter) offsetBy(pointer ir.Value, offset uint64, name string) ir.Value
 	if offset == 0 {
 		return pointer
 	}
-	return e.PtrAdd(pointer, ir.ConstInt(pointer.Type().IndexType(), int64(offset)), ir.InBounds, name+"sroa_idx")
+	bytes := ir.ConstInt(pointer.Type().IndexType(), int64(offset))
+	if base, ok := pointer.(ir.Constant); ok { // left as written, for instcombine to merge
+		return fold.GEPExpr(pointer.Type().Context().Int(8), ir.InBounds, nil, base, bytes)
+	}
+	return e.PtrAdd(pointer, bytes, ir.InBounds, name+"sroa_idx")
 }
 
 // copyAccessTags gives an access what is known of another, of which it does the part at an offset.
