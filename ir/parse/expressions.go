@@ -145,9 +145,8 @@ func (p *parser) pointerAuth() ir.Constant {
 func (p *parser) functionWrapper(t *ir.Type) ir.Constant {
 	p.next()
 	at, g := p.here(), p.global(t)
-	c := ir.Wrapper(ir.DSOLocalEquivalentConst, g)
 	p.globals.mustBeFunctions = append(p.globals.mustBeFunctions, mention{ir.MDValue(g), at})
-	return c
+	return ir.Wrapper(ir.DSOLocalEquivalentConst, g)
 }
 
 // mention follows a global that may yet be replaced by its definition.
@@ -178,9 +177,9 @@ func (p *parser) blockAddress(t *ir.Type) ir.Constant {
 	p.expect(')')
 	switch {
 	case p.body != nil && p.body.f == f:
-		return ir.BlockAddress(f, p.local(s, at, p.m.Basic(ir.LabelType)).(*ir.Block))
+		return p.addressOf(f, p.local(s, at, p.m.Basic(ir.LabelType)).(*ir.Block))
 	case !f.IsDeclaration():
-		return ir.BlockAddress(f, p.finishedBlock(f, s, at))
+		return p.addressOf(f, p.finishedBlock(f, s, at))
 	}
 	if p.globals.awaitedBlocks[owner] == nil {
 		p.globals.awaitedBlocks[owner] = map[symbol]forwardLocal{}
@@ -189,7 +188,14 @@ func (p *parser) blockAddress(t *ir.Type) ir.Constant {
 	if awaited[s].value == nil {
 		awaited[s] = forwardLocal{p.m.NewBlock(s.name), at}
 	}
-	return ir.BlockAddress(f, awaited[s].value.(*ir.Block))
+	return p.addressOf(f, awaited[s].value.(*ir.Block))
+}
+
+func (p *parser) addressOf(f *ir.Function, b *ir.Block) ir.Constant {
+	if b.Address() == nil {
+		p.globals.usesBeforeAddress[b] = b.NumUses()
+	}
+	return ir.BlockAddress(f, b)
 }
 
 // finishedBlock finds a block of a function whose body has been read.

@@ -21,8 +21,9 @@ type globalTable struct {
 	guesses  map[symbol]globalKind // nil until it is needed
 	comdats  map[string]*comdat
 
-	awaitedBlocks   map[symbol]map[symbol]forwardLocal // by function: those whose address is taken before its body
-	mustBeFunctions []mention
+	awaitedBlocks     map[symbol]map[symbol]forwardLocal // by function: those whose address is taken before its body
+	usesBeforeAddress map[*ir.Block]int
+	mustBeFunctions   []mention
 }
 
 type forwardGlobal struct {
@@ -45,7 +46,7 @@ var globalKinds = map[string]globalKind{"global": variableKind, "constant": vari
 func newGlobalTable() globalTable {
 	return globalTable{
 		forward: map[symbol]forwardGlobal{}, comdats: map[string]*comdat{},
-		awaitedBlocks: map[symbol]map[symbol]forwardLocal{},
+		awaitedBlocks: map[symbol]map[symbol]forwardLocal{}, usesBeforeAddress: map[*ir.Block]int{},
 	}
 }
 

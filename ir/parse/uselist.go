@@ -45,8 +45,9 @@ func (p *parser) permuteUses(v operand) {
 		return // such a constant keeps no list of uses
 	}
 	uses := slices.Collect(v.Uses())
-	if b, isBlock := v.Value.(*ir.Block); isBlock && b.Address() != nil && len(positions) == len(uses)+1 {
-		return // LLVM counts the block's address among its uses, at a place that is not known here
+	if b, isBlock := v.Value.(*ir.Block); isBlock && b.Address() != nil {
+		// LLVM counts the block's address among its uses, so that takes a place here too.
+		uses = slices.Insert(uses, len(uses)-p.globals.usesBeforeAddress[b], nil)
 	}
 	if len(uses) != len(positions) {
 		p.fail(at, "%s has %d uses, but this lists %d", p.text(v.at), len(uses), len(positions))
@@ -55,5 +56,5 @@ func (p *parser) permuteUses(v operand) {
 	for i, use := range uses {
 		order[positions[i]] = use
 	}
-	ir.ReorderUses(v.Value, order)
+	ir.ReorderUses(v.Value, slices.DeleteFunc(order, func(use *ir.Use) bool { return use == nil }))
 }

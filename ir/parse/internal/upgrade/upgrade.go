@@ -157,6 +157,10 @@ var renamed = [][2]string{
 	{"llvm.arm.neon.vqaddu", "llvm.uadd.sat"},
 	{"llvm.arm.neon.vqsubs", "llvm.ssub.sat"},
 	{"llvm.arm.neon.vqsubu", "llvm.usub.sat"},
+	{"llvm.wasm.fma.", "llvm.wasm.relaxed.madd."},
+	{"llvm.wasm.fms.", "llvm.wasm.relaxed.nmadd."},
+	{"llvm.wasm.laneselect.", "llvm.wasm.relaxed.laneselect."},
+	{"llvm.wasm.dot.i8x16.i7x16.", "llvm.wasm.relaxed.dot.i8x16.i7x16."},
 }
 
 func presentName(name string) string {
