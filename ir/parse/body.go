@@ -222,7 +222,7 @@ func (p *parser) refuseBareLocal() {
 	if p.types.named[s] != nil {
 		return
 	}
-	if v := p.definedLocal(s); v != nil && (p.peek().Kind == ',' || p.peek().Kind == ')' || p.peek().Kind == '}') {
+	if v, after := p.definedLocal(s), p.peek(); v != nil && (after.Kind == ',' || after.Kind == ')' || after.Kind == '}' || after.Kind == lex.Label) {
 		p.fail(p.here(), "the type must come before the value: %s %s", v.Type(), p.text(p.here()))
 	}
 }

@@ -32,6 +32,9 @@ func (p *parser) typedValue() operand {
 func (p *parser) value(t *ir.Type) ir.Value {
 	if p.tok.Kind == lex.Local && p.body != nil {
 		s, at := p.symbol(lex.Local)
+		if p.tok.Kind == '=' {
+			p.fail(at, "an operand is missing before this instruction")
+		}
 		return p.local(s, at, t)
 	}
 	return p.constant(t)

@@ -55,7 +55,7 @@ func (p *parser) branch() *ir.Instr {
 	if p.isWord("label") {
 		return ir.NewBr(p.label())
 	}
-	if p.tok.Kind == lex.Local && p.peek().Kind != lex.Local && p.peek().Kind != ',' && p.types.named[p.currentSymbol()] == nil {
+	if p.tok.Kind == lex.Local && p.types.named[p.currentSymbol()] == nil {
 		p.expected("'label' or 'i1'")
 	}
 	condition := p.typedValue()

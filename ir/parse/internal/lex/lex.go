@@ -174,6 +174,10 @@ func (l *Lexer) bare(first byte) {
 		l.emit(Ellipsis, l.Start+3, "")
 	case strings.HasPrefix(l.source[l.Start:], "/*"):
 		l.emit(Bad, l.Start+2, "this comment is never closed")
+	case first == '\x1b':
+		l.emit(Bad, l.Start+1, "this is a terminal's colour code: save the IR again with colours turned off")
+	case strings.HasPrefix(l.source[l.Start:], "//"):
+		l.emit(Bad, l.Start+2, "a comment starts with ';'")
 	default:
 		r, size := utf8.DecodeRuneInString(l.source[l.Start:])
 		l.emit(Bad, l.Start+size, "the character "+strconv.QuoteRune(r)+" has no meaning here")
