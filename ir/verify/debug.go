@@ -107,6 +107,8 @@ func (d *debugCheck) location(loc *ir.MDNode) {
 	if d.subprogram != nil && debuginfo.Subprogram(debuginfo.Outermost(loc)) != d.subprogram {
 		d.fail("the location ", loc, " belongs to another function")
 	}
+	d.require(debuginfo.Int(loc, "atomGroup") == 0 || debuginfo.Int(debuginfo.Subprogram(loc), "keyInstructions") != 0,
+		"a location can have an atomGroup only if its function has keyInstructions")
 	d.last = loc
 }
 

@@ -46,7 +46,7 @@ func (c *checker) landingPad(in *ir.Instr) {
 	c.require(in.NumOperands() > 0 || in.Has(ir.Cleanup), "a landingpad needs a clause, or cleanup")
 	for _, clause := range in.Operands() {
 		t := clause.Type()
-		c.require(ir.IsConstant(clause) && (t.IsPointer() || t.IsArray()), "a clause must be a constant pointer, or an array of them")
+		c.require(ir.IsConstant(clause) && (t.IsPointer() || t.IsArray() && !ir.IsUndefOrPoison(clause)), "a clause must be a constant pointer, or an array of them")
 	}
 	for pred := range in.Block().Preds() {
 		if edge := pred.Terminator(); edge.Op() != ir.Invoke || edge.Succ(0) == in.Block() {
