@@ -87,7 +87,8 @@ func TestMistakesOfPasses(t *testing.T) {
 		"an instruction that is in no":       func() { sum.Clone() },
 		"%entry does not end with a":         func() { sum.Next().Erase() },
 		"a terminator must be last":          func() { add(ir.NewUnreachable(m.Context)) },
-		"the target of an edge must be":      func() { f.LastBlock().Erase() },
+		"the target of an edge must be":      func() { sum.Next().SetOperand(0, sum) },
+		"%exit has been erased":              func() { f.LastBlock().Erase() },
 		"lacks an entry for an edge from":    func() { phi.RemoveIncoming(0) },
 		"takes 1 arguments, not 0":           func() { add(ir.NewCall(m.Function("callee"))) },
 		"zext cannot turn i32 into i32":      func() { add(ir.NewCast(ir.ZExt, sum, sum.Type())) },
@@ -115,10 +116,10 @@ func TestAnyShapeIsSurvived(t *testing.T) {
 		for count := range 4 {
 			m := irtest.Parse(t, valid)
 			f := m.Function("f")
-			// No instruction is valid with a label for its result and functions for its operands.
+			// Only va_arg, which has no rules, is valid with a label for its result and functions for its operands.
 			operands := []ir.Value{f, f, f}[:count]
 			ir.NewInstr(op, m.Basic(ir.LabelType), operands...).InsertAfter(f.Entry().First())
-			if verify.Function(f) == nil {
+			if verify.Function(f) == nil && op != ir.VAArg {
 				t.Errorf("%v of %d operands is accepted", op, count)
 			}
 		}
