@@ -3,6 +3,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 )
 
@@ -201,9 +202,13 @@ func (d *address) subtract(other *address, same func(v, w ir.Value) bool) {
 
 // Offset is how many bytes one pointer lies after another, if that is a constant.
 func Offset(from, to ir.Value) (bytes int64, ok bool) {
+	fromBase, fromOffset := facts.StripOffsets(from, false)
+	if toBase, toOffset := facts.StripOffsets(to, false); toBase == fromBase {
+		return toOffset - fromOffset, true
+	}
 	start, d := decompose(from), decompose(to)
 	if start.base != d.base || start.width != d.width || d.width > 64 {
-		return 0, from == to
+		return 0, false
 	}
 	d.subtract(&start, func(v, w ir.Value) bool { return v == w })
 	return d.offset, len(d.terms) == 0
