@@ -24,7 +24,7 @@ type SSA struct {
 	accesses ir.InstrMap[*Access]
 	lists    ir.BlockMap[accessList]
 	count    int
-	epoch    int // advances when remembered clobbers may have become wrong
+	epoch    int // advances when a Def comes or goes, which dates the remembered clobbers
 	search   search
 }
 

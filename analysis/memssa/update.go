@@ -11,6 +11,9 @@ func (m *SSA) Remove(in *ir.Instr) {
 	if a == nil {
 		return
 	}
+	if a.kind == Def {
+		m.epoch++
+	}
 	for len(a.users) > 0 {
 		a.users[len(a.users)-1].set(a.Defining())
 	}

@@ -17,7 +17,7 @@ func (m *SSA) Clobber(a *Access) *Access {
 	if a.instr == nil {
 		return a
 	}
-	if a.clobber == nil || a.clobberEpoch != m.epoch || a.clobber.removed {
+	if a.clobberEpoch != m.epoch {
 		a.clobber, a.clobberEpoch = m.findClobber(a), m.epoch
 	}
 	return a.clobber
