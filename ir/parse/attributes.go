@@ -39,9 +39,9 @@ const (
 
 func (where place) allows(kind ir.AttrKind) bool {
 	switch kind {
-	case ir.AttrAlign:
+	case ir.AttrAlign, ir.AttrAlignStack:
 		return true
-	case ir.AttrNoFree, ir.AttrPreallocated, ir.AttrAlignStack:
+	case ir.AttrNoFree, ir.AttrPreallocated:
 		return where != onResult
 	case ir.AttrInReg, ir.AttrNoAlias, ir.AttrNoExt, ir.AttrNoUndef, ir.AttrNonNull, ir.AttrSignExt, ir.AttrZeroExt,
 		ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrNoFPClass, ir.AttrRange:

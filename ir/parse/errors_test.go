@@ -97,6 +97,7 @@ var faults = [][2]string{
 	{`!0 = !DILocation(«lin:» 1)`, "did you mean 'line'?"},
 	{`!0 = «!DILocation»(line: 1)`, "needs the field scope"},
 	{`!0 = !DILocation(column: «65536», scope: !0)`, "between 0 and 65535"},
+	{`!0 = !DIGlobalVariable(name: «""»)`, "cannot be empty"},
 	{`!0 = !DIBasicType(tag: «DW_TAG_none»)`, "a known value"},
 }
 

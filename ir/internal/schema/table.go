@@ -51,6 +51,7 @@ func (f Field) optional() Field       { f.Default = nil; return f }
 func (f Field) always() Field         { f.Always = true; return f }
 func (f Field) required() Field       { f.Required = true; return f }
 func (f Field) nonNull() Field        { f.NonNull = true; return f.required() }
+func (f Field) nonEmpty() Field       { f.NonNull = true; return f }
 
 // Fields that many classes share.
 var (
@@ -158,7 +159,7 @@ var classes = byName(
 		line, flag("isDecl")),
 
 	// Variables and other entities.
-	class("DIGlobalVariable", "", name, text("linkageName"), scope.always(), file, line, ref("type"), flag("isLocal").always(),
+	class("DIGlobalVariable", "", name.nonEmpty(), text("linkageName"), scope.always(), file, line, ref("type"), flag("isLocal").always(),
 		flag("isDefinition").or(1).always(), ref("declaration"), ref("templateParams"), align, annotations),
 	class("DIGlobalVariableExpression", "", ref("var").required(), ref("expr").required()),
 	class("DILocalVariable", "", name, upTo("arg", math.MaxUint16), localScope, file, line, ref("type"), nodeFlags, align,
