@@ -163,6 +163,15 @@ func (c *checker) vectorRules(in *ir.Instr, id intrinsic.ID) {
 		c.require(int32(literal(in, 1)) > 0, "the vectorization factor must be positive")
 	case intrinsic.VectorPartialReduceAdd, intrinsic.VectorPartialReduceFAdd:
 		c.require(in.Operand(1).Type().Len()%t.Len() == 0, "the input's length must be a multiple of the result's")
+	case intrinsic.VPTrunc, intrinsic.VPZExt, intrinsic.VPSExt, intrinsic.VPFPTrunc, intrinsic.VPFPExt, intrinsic.VPFPToUI,
+		intrinsic.VPFPToSI, intrinsic.VPUIToFP, intrinsic.VPSIToFP, intrinsic.VPPtrToInt, intrinsic.VPIntToPtr:
+		for op := range ir.NumOpcodes {
+			if id.Name() == "llvm.vp."+op.String() {
+				c.cast(op, in.Operand(0).Type(), t)
+			}
+		}
+	case intrinsic.MatrixColumnMajorLoad:
+		c.require(t.Len() == literal(in, 3)*literal(in, 4), "the vector's length is not that of the matrix")
 	case intrinsic.MatrixTranspose:
 		c.require(t.Len() == literal(in, 1)*literal(in, 2), "the vector's length is not that of the matrix")
 	case intrinsic.MatrixMultiply:
@@ -200,6 +209,8 @@ func (c *checker) frameRules(in *ir.Instr, id intrinsic.ID) {
 	case intrinsic.Localrecover:
 		parent, _ := ir.StripPointerCasts(in.Operand(0)).(*ir.Function)
 		c.require(parent != nil && !parent.IsDeclaration(), "llvm.localrecover takes a function that is defined here")
+	case intrinsic.CallPreallocatedArg, intrinsic.CallPreallocatedTeardown:
+		c.require(calleeName(in.Operand(0)) == intrinsic.CallPreallocatedSetup.Name(), "the token must come from llvm.call.preallocated.setup")
 	case intrinsic.GetDynamicAreaOffset:
 		cx := in.Type().Context()
 		c.hasType(in, cx.Pointer(cx.Layout().AllocaAddrSpace()).IntPtrType())
@@ -272,6 +283,12 @@ func (c *checker) hintRules(in *ir.Instr, id intrinsic.ID) {
 		list, _ := metadataArg(in, 0).(*ir.MDNode)
 		c.require(list != nil && list.NumOperands() == 1, "a scope declaration takes a list of one scope")
 		c.scopes(list)
+	case intrinsic.ExperimentalConvergenceEntry:
+		c.require(in.Block().IsEntry() && c.body.function.HasAttr(ir.AttrConvergent), "this belongs in the entry block of a convergent function")
+		fallthrough
+	case intrinsic.ExperimentalConvergenceAnchor, intrinsic.ExperimentalConvergenceLoop:
+		c.require(hasBundle(in, "convergencectrl") == (id == intrinsic.ExperimentalConvergenceLoop),
+			`of the intrinsics for convergence, exactly the one for loops takes a "convergencectrl" bundle`)
 	case intrinsic.PreserveArrayAccessIndex, intrinsic.PreserveStructAccessIndex:
 		c.require(in.Attrs().Param(0).Has(ir.AttrElementType), "the first argument needs elementtype")
 	}
