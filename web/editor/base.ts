@@ -22,6 +22,7 @@ StyleModule.mount = (root, modules) => {
 
 const highlighting = HighlightStyle.define([
   { tag: tags.comment, class: "tok-comment" },
+  { tag: tags.separator, class: "tok-padding" },
   { tag: tags.keyword, class: "tok-opcode" },
   { tag: tags.attributeName, class: "tok-flag" },
   { tag: tags.typeName, class: "tok-type" },

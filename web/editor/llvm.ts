@@ -17,10 +17,12 @@ const patterns: [RegExp, string][] = [
 ];
 
 const label = new RegExp(`^${name}:`);
+const padding = /^ {12,}(?=; (?:preds =|No predecessors))/;
 const assignment = /^\s*(?:\S+\s*=\s*)?(?:(?:must|no)?tail\s+)?$/;
 
 function token(stream: StringStream): string | null {
   if (stream.sol() && stream.match(label)) return "labelName";
+  if (stream.match(padding)) return "separator";
   if (stream.eatSpace()) return null;
   for (const [pattern, kind] of patterns) {
     if (stream.match(pattern)) return kind;

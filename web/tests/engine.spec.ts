@@ -5,10 +5,21 @@ import { expect, identity, manyFunctions, test } from "./fixtures";
 test("a newer edit cancels a long run without replacing the worker", async ({ play, page }) => {
   await play.open(manyFunctions(2000), "dce");
   const [worker] = page.workers();
-  await play.pipeline.fill(`mem2reg${",verify".repeat(90)}`);
-  await expect(page.getByRole("contentinfo")).toHaveAttribute("data-busy", "true");
+  const sent = await worker?.evaluateHandle(() => {
+    const messages: string[] = [];
+    const post = self.postMessage.bind(self);
+    self.postMessage = (message: string) => {
+      messages.push(message);
+      post(message);
+    };
+    return messages;
+  });
+  const transcript = async () => sent?.evaluate((messages) => messages.join());
+  await play.pipeline.fill(`mem2reg${",verify".repeat(300)}`);
+  await expect.poll(transcript).toContain('"working"');
   await play.pipeline.fill("instnamer");
   await expect(play.step(/^instnamer @f0/)).toBeVisible();
+  expect(await transcript()).not.toContain('"name":"verify"');
   expect(page.workers()).toEqual([worker]);
 });
 

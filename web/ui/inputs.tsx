@@ -11,18 +11,16 @@ export function PipelineBar({ experiment }: { experiment: Experiment }) {
   const view = useMemo(() => pipelineEditor(experiment), [experiment]);
   const fault = experiment.pipelineFault.value;
   return (
-    <>
-      <div class="pipeline" data-faulty={Boolean(fault)}>
-        <h2>Pipeline</h2>
-        <Editor view={view} />
-        <div class="segments">
-          {["O1", "O2", "O3"].map((level) => (
-            <Preset key={level} level={level} passes={experiment.passes} />
-          ))}
-        </div>
+    <div class="pipeline" data-faulty={Boolean(fault)}>
+      <h2>Pipeline</h2>
+      <Editor view={view} />
+      <div class="segments">
+        {["O1", "O2", "O3"].map((level) => (
+          <Preset key={level} level={level} passes={experiment.passes} />
+        ))}
       </div>
       {fault && <FaultNotice fault={fault} place={`Column ${fault.from + 1}`} view={view} text={experiment.passes} />}
-    </>
+    </div>
   );
 }
 

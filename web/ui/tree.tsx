@@ -165,7 +165,7 @@ function ownUnit({ step, parent }: Row): string | undefined {
 const amounts = [
   ["removed", "−"],
   ["added", "+"],
-  ["modified", "~"],
+  ["modified", "Δ"],
   ["moved", "↕"],
 ] as const;
 
