@@ -95,7 +95,7 @@ func Builtin() Table {
 		basicRows(),
 		analysisRows(),
 		memoryRows(),
-		sroaRows(),
+		scalarRows(),
 	)...)
 }
 

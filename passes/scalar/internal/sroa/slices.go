@@ -120,10 +120,11 @@ func (found *sliced) visit(at address) (derived address, isAddress bool) {
 	return address{}, false
 }
 
+// isReadOnlyArgument reports whether a call can neither write through a pointer nor let anyone else.
 func isReadOnlyArgument(u *ir.Use) bool {
 	call, i := u.Instr(), u.Index()
 	captures := call.ArgCaptures(i)
-	return i < call.NumArgs() && (captures.Result|captures.Other)&ir.CapturesProvenance == 0 &&
+	return i < call.NumArgs() && (captures.Result|captures.Other)&ir.CapturesProvenance != ir.CapturesProvenance &&
 		(!call.ArgModRef(i).MayWrite() || !call.MayWriteMemory())
 }
 

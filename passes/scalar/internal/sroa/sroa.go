@@ -104,6 +104,7 @@ func (s *splitter) dropDeadUses(found *sliced) {
 		for i := range in.Operands() {
 			s.release(in.OperandUse(i))
 		}
+		ir.ReplaceAllUses(in, ir.Poison(in.Type()))
 		s.dead = append(s.dead, in)
 	}
 }
