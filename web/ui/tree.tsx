@@ -148,7 +148,8 @@ function TreeItem({ id, row, selected, onClick }: TreeItemProps) {
       <span class="marker" />
       <span class="name">{step.name}</span>
       <span class="unit">
-        {unit} {step.implicit && <i>implicit</i>}
+        {unit}
+        {step.implicit && <i>implicit</i>}
       </span>
       <Amounts step={step} />
     </div>
