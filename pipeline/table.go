@@ -94,6 +94,7 @@ func Builtin() Table {
 	return llvmTable().With(slices.Concat(
 		basicRows(),
 		analysisRows(),
+		valueRows(),
 		memoryRows(),
 		scalarRows(),
 	)...)

@@ -14,7 +14,6 @@ import (
 type conditionSearch struct {
 	q      Query
 	budget int
-	found  func(cond ir.Value, isTrue bool)
 }
 
 // conditionsOn calls found with the conditions that are computed from v and whose outcome is known.
@@ -22,29 +21,29 @@ func (q Query) conditionsOn(v ir.Value, found func(cond ir.Value, isTrue bool)) 
 	if q.Instr == nil || ir.IsConstant(v) || v.Type().IsVector() {
 		return
 	}
-	search := conditionSearch{q: q, budget: 2 * maxUses, found: found}
-	search.follow(v, 1)
+	search := conditionSearch{q: q, budget: 2 * maxUses}
+	search.follow(v, 1, found)
 }
 
 // follow looks at the users of v. It may pass through so many more steps of arithmetic.
-func (s *conditionSearch) follow(v ir.Value, steps int) {
+func (s *conditionSearch) follow(v ir.Value, steps int, found func(cond ir.Value, isTrue bool)) {
 	for u := v.FirstUse(); u != nil && s.budget > 0; u = u.Next() {
 		s.budget--
 		switch user := u.Instr(); {
 		case user == nil || user.Block() == nil:
 		case user.Op() == ir.Br:
 			if isTrue, decided := s.q.branchOutcome(user); decided {
-				s.found(v, isTrue)
+				found(v, isTrue)
 			}
 		case user.Intrinsic() == intrinsic.Assume:
 			if u.Index() == 0 && s.q.AssumeHolds(user) {
-				s.found(v, true)
+				found(v, true)
 			}
 		case user.Op() == ir.Phi:
 		case user.Type().IsBool():
-			s.follow(user, 0)
+			s.follow(user, 0, found)
 		case steps > 0 && isTestedThrough(user):
-			s.follow(user, steps-1)
+			s.follow(user, steps-1, found)
 		}
 	}
 }

@@ -40,9 +40,9 @@ func (q Query) IsNonZero(v ir.Value) bool {
 func IsDeclaredNonNull(p ir.Value) bool {
 	switch p := p.(type) {
 	case *ir.Arg:
-		if p.Attrs().Has(ir.AttrNonNull) {
-			return true
-		}
+		a := p.Attrs()
+		hasMemory := a.Has(ir.AttrDereferenceable) || a.Has(ir.AttrByVal) || a.Has(ir.AttrInAlloca) || a.Has(ir.AttrPreallocated)
+		return a.Has(ir.AttrNonNull) || hasMemory && !Query{}.nullIsValid(p)
 	case *ir.Instr:
 		if p.Op() == ir.Alloca {
 			return p.Type().AddrSpace() == 0

@@ -282,3 +282,11 @@ func (q Query) SafeToSpeculate(in *ir.Instr) bool {
 		return op.IsBinary() || op.IsCast()
 	}
 }
+
+// CanStandForEqual reports whether a constant may replace a value that is known to compare equal to
+// it. An address one past the end of an object may equal that of the next, without giving access to it;
+// so, like LLVM, this takes only null, a function, and an address that can be read.
+func CanStandForEqual(c ir.Constant) bool {
+	_, isFunction := c.(*ir.Function)
+	return !c.Type().IsPointer() || ir.IsZero(c) || isFunction || Query{}.IsDereferenceable(c, 1, 1)
+}

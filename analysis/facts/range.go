@@ -95,7 +95,7 @@ func BinaryRange(op ir.Opcode, flags ir.Flags, x, y apint.Range) apint.Range {
 func CastRange(op ir.Opcode, flags ir.Flags, x apint.Range, width int) apint.Range {
 	switch op {
 	case ir.Trunc:
-		return x.TruncNoWrap(width, NoWrap(flags))
+		return x.TruncNoWrap(width, NoWrap(flags&ir.NUW))
 	case ir.ZExt:
 		return x.ZExt(width)
 	case ir.SExt:

@@ -82,7 +82,7 @@ func withConstant(v ir.Value, op ir.Opcode) (x ir.Value, c apint.Int, ok bool) {
 // otherOperand returns y if v is "x op y" or, where that is the same, "y op x". Else it returns nil.
 func otherOperand(v ir.Value, op ir.Opcode, x ir.Value) ir.Value {
 	switch in := ir.AsOp(v, op); {
-	case in == nil:
+	case in == nil || !op.IsBinary():
 	case in.Operand(0) == x:
 		return in.Operand(1)
 	case in.Operand(1) == x && op.IsCommutative():

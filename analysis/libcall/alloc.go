@@ -70,7 +70,7 @@ func Freed(call *ir.Instr) ir.Value {
 	if kindOf(call)&kindFree == 0 {
 		return nil
 	}
-	if _, ok := parseOperator(Name(call)); ok {
+	if Name(call) != "" {
 		return call.Operand(0)
 	}
 	return argumentWith(call, ir.AttrAllocPtr)

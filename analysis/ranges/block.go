@@ -167,7 +167,9 @@ func (a *Analysis) summaryOf(b *ir.Block) *summary {
 				if s.nonNull == nil {
 					s.nonNull = map[ir.Value]*ir.Instr{}
 				}
-				s.nonNull[withoutOffsets(p)] = in
+				if p = withoutOffsets(p); s.nonNull[p] == nil {
+					s.nonNull[p] = in
+				}
 			}
 		}
 	}
@@ -198,9 +200,6 @@ func withoutOffsets(p ir.Value) ir.Value {
 
 // narrowAt adds what the instructions of a block state about a value at one of them.
 func (a *Analysis) narrowAt(v ir.Value, set Set, at *ir.Instr) Set {
-	if at == nil {
-		return set
-	}
 	s := a.summaryOf(at.Block())
 	for _, assume := range s.assumes[:min(len(s.assumes), maxAssumes)] {
 		if assume.Block() != at.Block() {
@@ -214,12 +213,13 @@ func (a *Analysis) narrowAt(v ir.Value, set Set, at *ir.Instr) Set {
 			set = set.Intersect(stated)
 		}
 	}
-	if set.IsAnything() && at.IsTerminator() && v.Type().IsPointer() {
-		if proof := s.nonNull[withoutOffsets(v)]; proof != nil && proof.Block() == at.Block() && proof != at {
-			return Except(ir.Zero(v.Type()))
-		}
-	}
 	return set
+}
+
+// isUsedAsNonNull reports whether it would be undefined behaviour to get through a block with a null p.
+func (a *Analysis) isUsedAsNonNull(p ir.Value, b *ir.Block) bool {
+	proof := a.summaryOf(b).nonNull[withoutOffsets(p)]
+	return proof != nil && proof.Block() == b
 }
 
 func assumesNonNull(assume *ir.Instr, p ir.Value) bool {

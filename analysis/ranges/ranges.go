@@ -220,5 +220,9 @@ func (a *Analysis) onEdge(v ir.Value, from, to *ir.Block) Set {
 	if tested.IsSingle() || a.blocked {
 		return tested
 	}
-	return tested.Intersect(a.inBlock(v, from, from.Terminator()))
+	set := a.inBlock(v, from, from.Terminator())
+	if set.IsAnything() && v.Type().IsPointer() && a.isUsedAsNonNull(v, from) {
+		set = Except(ir.Zero(v.Type()))
+	}
+	return tested.Intersect(set)
 }

@@ -84,6 +84,9 @@ func (s Set) IsAnything() bool { return s.kind == anything }
 // IsRange reports whether the set is a range of integers.
 func (s Set) IsRange() bool { return s.kind == within }
 
+// IsExclusion reports whether the set is that of all values but one constant, and not a range.
+func (s Set) IsExclusion() bool { return s.kind == except }
+
 // IsNonNull reports whether the set is that of all pointers but null.
 func (s Set) IsNonNull() bool { return s.kind == except && ir.IsZero(s.constant) }
 
@@ -118,14 +121,6 @@ func (s Set) Constant(t *ir.Type) ir.Constant {
 
 // Range is a range that holds an integer, whatever an undef in the set turns out to be.
 func (s Set) Range(width int) apint.Range {
-	if s.orUndef && !s.IsSingle() {
-		return apint.FullRange(width)
-	}
-	return s.RangeChoosingUndef(width)
-}
-
-// StrictRange is Range for promises such as nsw, which an undef would break even beside one value.
-func (s Set) StrictRange(width int) apint.Range {
 	if s.orUndef {
 		return apint.FullRange(width)
 	}
@@ -212,4 +207,23 @@ func (s Set) Compare(p ir.Predicate, t Set) (holds, decided bool) {
 		}
 	}
 	return false, false
+}
+
+// HasMoreThan reports whether a range has more than n values.
+func HasMoreThan(r apint.Range, n int) bool {
+	if r.IsFull() {
+		return r.Width() > 62 || 1<<r.Width() > n
+	}
+	return r.Upper().Sub(r.Lower()).Limit(n+1) > n
+}
+
+// String says what the set is, to finish the sentence "the value is ...".
+func (s Set) String() string {
+	switch {
+	case s.kind == within:
+		return "in " + s.bounds.String()
+	case s.IsNonNull():
+		return "not null"
+	}
+	return [...]string{nothing: "never computed", onlyUndef: "undef", exactly: "a constant", except: "anything but one constant", anything: "anything"}[s.kind]
 }

@@ -203,7 +203,13 @@ func (r Range) Shl(s Range) Range {
 
 // ShlNoWrap returns the left shifts that keep the promises.
 func (r Range) ShlNoWrap(s Range, flags NoWrap) Range {
-	return r.noWrap(s, flags, r.Shl(s), Range.UShlSat, Range.SShlSat)
+	shifted := r.Shl(s)
+	if flags == NSW && shifted.IsSignWrapped() {
+		// The sign is kept, so the bounds that matter are the signed ones.
+		zeros := s.UMin().Limit(r.Width() - 1)
+		shifted = Between(SignedMin(r.Width()), SignedMax(r.Width()).LShr(zeros).Shl(zeros))
+	}
+	return r.noWrap(s, flags, shifted, Range.UShlSat, Range.SShlSat)
 }
 
 func (r Range) nonZero() Range { return r.within(Only(Zero(r.Width())).Inverse()) }
