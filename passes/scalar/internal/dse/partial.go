@@ -91,11 +91,13 @@ func (e *eliminator) trim(write *ir.Instr) {
 	write.SetOperand(2, ir.ConstInt(lengthType, end-start))
 	write.SetMetadata(ir.MDAssignID, nil)
 	write.SetMetadata(ir.MDTBAAStruct, nil)
+	attrs := write.Attrs().Param(0).With(ir.Attr{Kind: ir.AttrAlign, Int: uint64(align)})
 	if start > 0 {
-		write.SetOperand(0, edit.Before(write).Add(ir.NewGEP(lengthType.Context().Int(8), write.Operand(0), ir.ConstInt(lengthType, start)).AddFlags(ir.InBounds), ""))
-		stillTrue := func(a ir.Attr) bool {
+		later := ir.NewGEP(lengthType.Context().Int(8), write.Operand(0), ir.ConstInt(lengthType, start))
+		write.SetOperand(0, edit.Before(write).Add(later.AddFlags(ir.InBounds), ""))
+		attrs = attrs.Filter(func(a ir.Attr) bool {
 			return a.Kind == ir.AttrAlign || a.Kind == ir.AttrNonNull || a.Kind == ir.AttrNoUndef
-		}
-		write.SetAttrs(write.Attrs().WithParam(0, write.Attrs().Param(0).Filter(stillTrue)))
+		})
 	}
+	write.SetAttrs(write.Attrs().WithParam(0, attrs))
 }

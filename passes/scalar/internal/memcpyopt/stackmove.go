@@ -27,8 +27,10 @@ func (o *optimizer) shareSlot(c copying) bool {
 		return false
 	}
 	o.cx.Did(c.write, "removed this copy: %v and %v never need to differ, so they now share their memory", source, dest)
-	if dest.ComesBefore(source) {
-		source.MoveBefore(o.f.Entry().First())
+	for u := range dest.Uses() {
+		if !o.tree.DominatesUse(source, u) {
+			source.MoveBefore(o.f.Entry().First())
+		}
 	}
 	source.SetAlign(max(source.Align(), dest.Align()))
 	source.KeepMetadata()
