@@ -102,10 +102,18 @@ const (
 	maxSteps = 400
 )
 
+// maxAnswers bounds the memory that remembered answers take.
+const maxAnswers = 1 << 14
+
 func (a *Analysis) relate(x, y Location) relation {
-	a.refresh()
-	a.budget, a.asked = maxSteps, a.asked[:0]
-	r := a.compare(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
+	r := a.compareNeighbours(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
+	if r.result == May {
+		if a.refresh(); len(a.answers) > maxAnswers {
+			clear(a.answers)
+		}
+		a.budget, a.asked = maxSteps, a.asked[:0]
+		r = a.compare(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
+	}
 	if r.result == May && !a.tagsMayAlias(x.Tags, y.Tags) {
 		return disjoint
 	}

@@ -2,6 +2,7 @@ package alias
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -10,6 +11,36 @@ import (
 
 // This file tells apart accesses to one object by the difference of their addresses. With that
 // difference d = x − y, they overlap only if −size(x) < d < size(y).
+
+// compareNeighbours is the short way for the commonest question: two accesses of fixed size, at
+// constant offsets from one pointer.
+func (a *Analysis) compareNeighbours(x, y span) relation {
+	if x.size.kind != exactly || y.size.kind != exactly || min(x.size.bytes, y.size.bytes) == 0 {
+		return unknown
+	}
+	xBase, xOffset := oneStepBack(x.ptr)
+	yBase, yOffset := oneStepBack(y.ptr)
+	switch distance := yOffset - xOffset; {
+	case !a.sameValue(xBase, yBase) || !x.ptr.Type().IsPointer() || !y.ptr.Type().IsPointer():
+		return unknown
+	case bits.Len64(uint64(max(distance, -distance))) > xBase.Type().IndexType().Bits()-2:
+		return unknown // the addresses may have wrapped
+	case distance > 0:
+		return compareAtDistance(x.size, distance)
+	case distance < 0:
+		return compareAtDistance(y.size, -distance).swapped()
+	}
+	return relation{result: Must}
+}
+
+func oneStepBack(pointer ir.Value) (base ir.Value, offset int64) {
+	if gep := ir.AsOp(pointer, ir.GetElementPtr); gep != nil {
+		if offset, ok := ir.ConstantOffset(gep); ok {
+			return gep.Operand(0), offset
+		}
+	}
+	return pointer, 0
+}
 
 func (a *Analysis) compareOffsets(x, y span) relation {
 	dx, dy := decompose(x.ptr), decompose(y.ptr)
@@ -48,9 +79,9 @@ func (a *Analysis) compareAddresses(d, y *address, xSize, ySize Size) relation {
 	case bases.result != Must:
 		return unknown
 	case len(d.terms) == 0 && d.offset > 0:
-		return compareAtDistance(ySize, xSize, d.offset).swapped()
+		return compareAtDistance(ySize, d.offset).swapped()
 	case len(d.terms) == 0:
-		return compareAtDistance(xSize, ySize, -d.offset)
+		return compareAtDistance(xSize, -d.offset)
 	case d.nuw && yBounded && d.offset >= yBytes:
 		return disjoint
 	case !xBounded || !yBounded || d.width < 64 && xBytes+yBytes >= 1<<(d.width-1):
@@ -67,7 +98,7 @@ func startsObject(v ir.Value) bool {
 }
 
 // compareAtDistance relates an access to another that starts some bytes later.
-func compareAtDistance(first, second Size, distance int64) relation {
+func compareAtDistance(first Size, distance int64) relation {
 	bytes, bounded := first.Bound()
 	switch {
 	case !bounded || distance < 0:

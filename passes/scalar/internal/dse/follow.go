@@ -33,6 +33,7 @@ type follower struct {
 	write           *ir.Instr
 	loc             alias.Location
 	object          ir.Value
+	objectSize      uint64 // the largest number if unknown
 	hidden          visibility
 	accesses, steps int
 	freed           bool
@@ -57,7 +58,10 @@ type visit struct {
 func (e *eliminator) follow(write *ir.Instr, thorough bool) fate {
 	s := follower{eliminator: e, write: write, loc: alias.Written(write)}
 	s.object = facts.UnderlyingObject(s.loc.Ptr)
-	s.hidden = e.hiddenFromCaller(s.object)
+	s.hidden, s.objectSize = e.hiddenFromCaller(s.object), math.MaxUint64
+	if size, ok := libcall.ObjectSize(s.object, libcall.Exact); ok && alias.IsIdentified(s.object) {
+		s.objectSize = size
+	}
 	all := byteSet{everything()}
 	if size, ok := s.loc.Size.Bound(); ok {
 		all = all.without(span{math.MinInt64, 0}).without(span{size, unbounded})
@@ -229,10 +233,9 @@ func sameVariableExtent(x, y *ir.Instr) bool {
 
 // overlap places so many bytes at a pointer relative to the write. The span is empty if that cannot be done.
 func (s *follower) overlap(pointer ir.Value, size int64, aa *alias.Analysis) span {
-	if facts.UnderlyingObject(pointer) == s.object && alias.IsIdentified(s.object) {
-		if whole, ok := libcall.ObjectSize(s.object, libcall.Exact); ok && whole == uint64(size) && aa.SameAddress(s.object, s.object) {
-			return everything()
-		}
+	// In a loop, a later iteration may have an object of its own.
+	if uint64(size) == s.objectSize && facts.UnderlyingObject(pointer) == s.object && aa.SameAddress(s.object, s.object) {
+		return everything()
 	}
 	if _, bounded := s.loc.Size.Bound(); !bounded {
 		return span{}

@@ -26,6 +26,7 @@ func Run(f *ir.Function, cx *passes.Context) {
 	o.memory = memssa.New(tree, o.aa)
 	for range maxRounds {
 		before := f.Epoch()
+		o.weighed = ir.InstrSet{}
 		for b := range f.Blocks() {
 			for o.next = b.First(); o.next != nil && tree.Reachable(b); {
 				in := o.next
@@ -40,13 +41,14 @@ func Run(f *ir.Function, cx *passes.Context) {
 }
 
 type optimizer struct {
-	f      *ir.Function
-	cx     *passes.Context
-	tree   *dom.Tree
-	aa     *alias.Analysis
-	facts  facts.Query
-	memory *memssa.SSA
-	next   *ir.Instr // what to visit next
+	f       *ir.Function
+	cx      *passes.Context
+	tree    *dom.Tree
+	aa      *alias.Analysis
+	facts   facts.Query
+	memory  *memssa.SSA
+	next    *ir.Instr   // what to visit next
+	weighed ir.InstrSet // the fills that this round has already tried to join with their neighbours
 }
 
 func (o *optimizer) visit(in *ir.Instr) {

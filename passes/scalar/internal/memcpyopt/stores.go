@@ -125,7 +125,7 @@ func fillOf(in *ir.Instr) (r run, filler ir.Value) {
 // joinFills joins a store or a memset with those of the same byte that follow it.
 func (o *optimizer) joinFills(first *ir.Instr) (joined bool) {
 	own, filler := fillOf(first)
-	if filler == nil {
+	if filler == nil || o.weighed.Has(first) {
 		return false
 	}
 	const lookAhead, reasonable = 1024, 1 << 40
@@ -145,6 +145,7 @@ func (o *optimizer) joinFills(first *ir.Instr) (joined bool) {
 		}
 		piece.start, piece.end, filler = offset, offset+piece.end, value
 		pieces = append(pieces, piece)
+		o.weighed.Add(end)
 	}
 	for _, r := range joinRuns(append(pieces, own)) {
 		if !o.isWorthMemset(r) {
