@@ -76,6 +76,9 @@ func canStandFor(earlier ir.Value, later *ir.Instr) bool {
 	if call == nil {
 		return true
 	}
+	if call.Memory().Any() != later.Memory().Any() {
+		return false
+	}
 	// Which threads take part in a convergent call depends on the branches before it.
 	if call.HasFnAttr(ir.AttrConvergent) && call.Block() != later.Block() {
 		return false
@@ -91,7 +94,7 @@ func keyOf(in *ir.Instr) key {
 	case ir.Select:
 		return selectKey(k, in)
 	case ir.GetElementPtr:
-		if offset, ok := ir.ConstantOffset(in); ok {
+		if offset, ok := ir.ConstantOffset(in); ok && !doublesBack(in) {
 			k.form, k.operands[0], k.number = byteOffset, in.Operand(0).ID(), offset
 			return k
 		}
@@ -117,6 +120,17 @@ func keyOf(in *ir.Instr) key {
 		k.orderOperands()
 	}
 	return k
+}
+
+// doublesBack reports whether a getelementptr may pass addresses beyond its result, where inbounds
+// could fail though it holds for another of the same offset.
+func doublesBack(gep *ir.Instr) bool {
+	var forwards, backwards bool
+	for _, step := range ir.IndexSteps(gep) {
+		index, _ := ir.AsIntOrSplat(step.Index)
+		forwards, backwards = forwards || index.IsPositive(), backwards || index.IsNegative()
+	}
+	return forwards && backwards
 }
 
 func (k *key) orderOperands() (swapped bool) {

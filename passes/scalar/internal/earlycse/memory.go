@@ -156,8 +156,7 @@ func (w *walker) visitStore(store access) {
 func (w *walker) visitCall(call *ir.Instr) {
 	k := keyOf(call)
 	last := w.values.get(k)
-	if earlier := ir.AsInstr(last.value); earlier != nil && canStandFor(earlier, call) &&
-		earlier.Memory().Any() == call.Memory().Any() && w.isUnchanged(earlier, last.generation, call) {
+	if earlier := ir.AsInstr(last.value); earlier != nil && canStandFor(earlier, call) && w.isUnchanged(earlier, last.generation, call) {
 		w.cx.Did(call, "removed this call of %v: the same call has been made, and memory has not changed since", call.Callee())
 		w.replace(call, earlier)
 		return

@@ -5,6 +5,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // This file is the stack move optimization: where one alloca is copied whole to another, and the two
@@ -55,13 +56,14 @@ func isWholeSlot(alloca *ir.Instr, size int64) bool {
 	return ok && allocated == uint64(size)
 }
 
-// usersOfSlot lists the instructions that access an alloca, if its address goes nowhere else.
+// usersOfSlot lists the instructions that access an alloca, if its address goes nowhere else and
+// nothing promises that its content stays as it is.
 func usersOfSlot(alloca *ir.Instr) (users []*ir.Instr, isPrivate bool) {
 	isPrivate = alias.WalkUses(alloca, func(u *ir.Use, captured ir.Capture) bool {
 		if user := u.Instr(); user.MayAccessMemory() && !slices.Contains(users, user) {
 			users = append(users, user)
 		}
-		return captured == ir.CapturesNothing
+		return captured == ir.CapturesNothing && u.Instr().Intrinsic() != intrinsic.InvariantStart
 	})
 	return users, isPrivate
 }

@@ -37,3 +37,12 @@ define i32 @invariant(ptr %p, ptr %q) {
   %product = mul i32 %before, %after
   ret i32 %product
 }
+
+; Only the second call promises not to look at memory.
+define i32 @purity_of_one_call(ptr %p) {
+  %reads = call i32 @peek(ptr %p)
+  store i32 0, ptr %p
+  %pure = call i32 @peek(ptr %p) memory(none)
+  %product = mul i32 %reads, %pure
+  ret i32 %product
+}
