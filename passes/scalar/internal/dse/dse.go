@@ -143,7 +143,7 @@ type visibility struct{ afterReturn, afterUnwind bool }
 func (e *eliminator) hiddenFromCaller(object ir.Value) visibility {
 	hidden, ifUncaptured := alias.HiddenOnUnwind(object)
 	if arg, ok := object.(*ir.Arg); ok {
-		return visibility{arg.Attrs().Has(ir.AttrByVal) || arg.Attrs().Has(ir.AttrDeadOnReturn), hidden}
+		return visibility{slices.ContainsFunc([]ir.AttrKind{ir.AttrByVal, ir.AttrInAlloca, ir.AttrDeadOnReturn}, arg.Attrs().Has), hidden}
 	}
 	if !ifUncaptured {
 		return visibility{hidden, hidden}

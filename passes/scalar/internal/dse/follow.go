@@ -268,12 +268,18 @@ func (s *follower) withoutInitialized(live byteSet, call *ir.Instr, aa *alias.An
 	return live
 }
 
+// reachesOnlyThrough reports whether a call's every way to the write is bound by one argument's promise.
 func (s *follower) reachesOnlyThrough(call *ir.Instr, arg int, aa *alias.Analysis) bool {
-	for i, operand := range call.Operands() {
-		if i != arg && i < call.NumOperands()-1 && operand.Type().Scalar().IsPointer() && aa.Alias(alias.Around(operand), s.loc) != alias.No {
+	promise, _ := call.ArgAttr(arg, ir.AttrInitializes)
+	for i := range call.NumOperands() - 1 {
+		operand := call.Operand(i)
+		if own, _ := call.ArgAttr(i, ir.AttrInitializes); operand == call.Operand(arg) && own.Equal(promise) && !call.HasArgAttr(i, ir.AttrByVal) {
+			continue
+		}
+		if operand.Type().Scalar().IsPointer() && aa.Alias(alias.Around(operand), s.loc) != alias.No {
 			return false
 		}
 	}
 	return call.Memory().OnlyTouches(ir.ArgMemory, ir.InaccessibleMemory) ||
-		alias.IsLocal(s.object) && aa.CapturedBefore(s.object, call, false)&ir.CapturesProvenance == 0
+		alias.IsLocal(s.object) && aa.CapturedBefore(s.object, call, true)&ir.CapturesProvenance == 0
 }

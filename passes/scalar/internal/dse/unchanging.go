@@ -50,8 +50,11 @@ func (e *eliminator) repeatsInitialValue(write *ir.Instr) bool {
 		value = write.Operand(1)
 	}
 	allocation := ir.AsInstr(facts.UnderlyingObject(alias.Written(write).Ptr))
-	if !ir.IsConstant(value) || allocation == nil || !allocation.IsCall() || libcall.InitialValue(allocation, value.Type()) != value {
+	if !ir.IsConstant(value) || allocation == nil || libcall.InitialValue(allocation, value.Type()) != value {
 		return false
+	}
+	if allocation.Op() == ir.Alloca {
+		return e.clobberOf(write).Kind() == memssa.LiveOnEntry
 	}
 	created := e.memory.Of(allocation)
 	return created != nil && e.memory.Dominates(e.clobberOf(write), created)
