@@ -167,6 +167,9 @@ func (p *parser) typeOperation(n *node, where token) {
 		if kind := alike[1].kind; kind != computed && (p.inResult || kind == operation) {
 			panic(where.errorf("the second operand of ", n.op.name, " must be a constant"))
 		}
+		if alike[1].kind == anyValue && alike[1].name == "" {
+			alike[1].kind = symbol // it is never poison
+		}
 		p.fix(alike[1].typ, s, where)
 		p.typing.derivations = append(p.typing.derivations, derivation{typ: alike[1].typ, like: -1})
 		alike = alike[:1]

@@ -163,6 +163,24 @@ func (s simplifier) instr(in *ir.Instr, operands []ir.Value) Result {
 		return s.selection(in.Flags(), operands[0], operands[1], operands[2])
 	case op == ir.GetElementPtr:
 		return s.gep(in.ElemType(), in.Flags(), operands)
+	case op.IsCall():
+		return s.call(in, operands)
+	}
+	switch op {
+	case ir.FNeg, ir.Freeze:
+		return s.lookUp(rules.Operation{Op: op, Flags: in.Flags(), Type: in.Type(), Operands: [3]ir.Value{operands[0]}})
+	case ir.Load:
+		return s.load(in, operands[0])
+	case ir.ExtractValue:
+		return s.extractValue(operands[0], in.Indices())
+	case ir.InsertValue:
+		return s.insertValue(operands[0], operands[1], in.Indices())
+	case ir.ExtractElement:
+		return s.extractElement(operands[0], operands[1])
+	case ir.InsertElement:
+		return s.insertElement(operands[0], operands[1], operands[2])
+	case ir.ShuffleVector:
+		return s.shuffle(in.Type(), operands[0], operands[1], in.Indices())
 	}
 	return Result{}
 }

@@ -1,0 +1,150 @@
+// Simplifying an expression on the assumption that some value in it equals another.
+
+package simplify
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// Substituting simplifies v as it would be with old replaced by an equal value. It returns nil if that
+// gains nothing. Without allowRefinement, the result is exactly as poisonous as v.
+func Substituting(v, old, equal ir.Value, q facts.Query, allowRefinement bool) ir.Value {
+	return start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, mayRefine: allowRefinement})
+}
+
+// SubstitutingExactly is Substituting without refinement, for a caller that can take the promises off
+// some instructions. The result holds once DropPoisonPromises has been called on each that it lists.
+func SubstitutingExactly(v, old, equal ir.Value, q facts.Query) (result ir.Value, weaken []*ir.Instr) {
+	result = start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, weaken: &weaken})
+	return result, weaken
+}
+
+type replacement struct{ old, equal ir.Value }
+
+type substitution struct {
+	pairs     []replacement
+	mayRefine bool
+	weaken    *[]*ir.Instr // if not nil, collects the instructions whose promises stand in the way
+}
+
+func (s simplifier) substitute(v ir.Value, sub substitution) ir.Value {
+	for _, pair := range sub.pairs {
+		if ir.IsConstant(pair.old) {
+			return nil
+		}
+		if v == pair.old {
+			return pair.equal
+		}
+	}
+	in := ir.AsInstr(v)
+	s, ok := s.deeper()
+	if !ok || in == nil || !canSubstituteIn(in, sub.pairs[0].old.Type().IsVector()) {
+		return nil
+	}
+	s.keepsUndef = s.keepsUndef || !sub.mayRefine
+	var operands []ir.Value
+	for i, operand := range in.Operands() {
+		if changed := s.substitute(operand, sub); changed != nil && changed != operand {
+			if operands == nil {
+				operands = in.OperandValues()
+			}
+			operands[i] = changed
+		}
+	}
+	switch {
+	case operands == nil || s.keepsUndef && slices.ContainsFunc(operands, ir.IsUndefOrPoison):
+		return nil
+	case !sub.mayRefine:
+		return sub.exactly(in, operands)
+	}
+	if result := s.instr(in, operands).Value; result != v {
+		return result
+	}
+	return nil
+}
+
+// canSubstituteIn reports whether an equality that holds now, in some lanes, holds for an instruction's operands too.
+func canSubstituteIn(in *ir.Instr, byLane bool) bool {
+	switch op := in.Op(); {
+	case op == ir.Phi: // its operands may be those of an earlier iteration
+		return false
+	case op == ir.Freeze || op.IsCall() && in.Intrinsic() == intrinsic.IsConstant:
+		return false
+	case byLane && op.IsCall():
+		return in.Type().IsVector() && isLanewise(in.Intrinsic())
+	case byLane:
+		return in.Type().IsVector() && op != ir.ShuffleVector && op != ir.BitCast && op != ir.InsertElement
+	}
+	return true
+}
+
+func isLanewise(id intrinsic.ID) bool {
+	switch id {
+	case intrinsic.Abs, intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Ctpop,
+		intrinsic.BSwap, intrinsic.BitReverse, intrinsic.FShl, intrinsic.FShr, intrinsic.SCmp, intrinsic.UCmp,
+		intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.SSubSat, intrinsic.USubSat:
+		return true
+	}
+	return false
+}
+
+// exactly applies the few folds that keep poison as it is.
+func (sub substitution) exactly(in *ir.Instr, operands []ir.Value) ir.Value {
+	if in.Op().IsBinary() && in.Type().Scalar().IsInt() {
+		if result := sub.exactBinary(in, operands[0], operands[1]); result != nil {
+			return result
+		}
+	}
+	if in.Op() == ir.GetElementPtr && len(operands) == 2 && ir.IsZero(operands[1]) && operands[0].Type() == in.Type() {
+		return operands[0]
+	}
+	c := constants(operands...)
+	if c == nil {
+		return nil
+	}
+	mayBePoison := facts.CanCreatePoison(in, false)
+	if in.IsCall() && in.Intrinsic() == intrinsic.Abs {
+		n, ok := ir.AsIntOrSplat(c[0])
+		mayBePoison = mayBePoison && (!ok || n.IsSignedMin())
+	}
+	result := fold.Instr(in, c)
+	if result == nil || mayBePoison || facts.HasPoisonPromises(in) && !sub.weakens(in) {
+		return nil
+	}
+	return result
+}
+
+func (sub substitution) weakens(in *ir.Instr) bool {
+	if sub.weaken != nil {
+		*sub.weaken = append(*sub.weaken, in)
+	}
+	return sub.weaken != nil
+}
+
+func (sub substitution) exactBinary(in *ir.Instr, x, y ir.Value) ir.Value {
+	op, t := in.Op(), in.Type()
+	identity, absorber := fold.Identity(op, t), fold.Absorber(op, t)
+	switch {
+	case identity != nil && y == identity:
+		return x
+	case identity != nil && x == identity && op.IsCommutative():
+		return y
+	case x == y && (op == ir.And || op == ir.Or) && (!in.Has(ir.Disjoint) || sub.weakens(in)):
+		return x
+	}
+	// What has been compared is not poison, or else the comparison's user is poison anyway.
+	for _, pair := range sub.pairs {
+		if x == y && x == pair.equal && (op == ir.Sub || op == ir.Xor) {
+			return ir.Zero(t)
+		}
+		if absorber != nil && (x == absorber || y == absorber) && facts.ImpliesPoison(in, pair.old) {
+			return absorber
+		}
+	}
+	return nil
+}
