@@ -93,6 +93,7 @@ type Table struct {
 func Builtin() Table {
 	return llvmTable().With(slices.Concat(
 		basicRows(),
+		simplifyRows(),
 		analysisRows(),
 		valueRows(),
 		memoryRows(),

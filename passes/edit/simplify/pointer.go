@@ -174,7 +174,7 @@ func areApart(a, b ir.Value, distance apint.Int) bool {
 func isHeapAgainstStatic(heap, static ir.Value, heapOffset, staticOffset int64) bool {
 	isStatic := func(v ir.Value) bool {
 		if g, ok := v.(*ir.GlobalVar); ok {
-			return g.Props().IsImplicitlyDSOLocal() && g.Props().TLS == 0
+			return g.Props().IsImplicitlyDSOLocal() && g.Props().ThreadLocal == 0
 		}
 		in := ir.AsInstr(v)
 		return isOnStack(v) && (in == nil || in.IsStaticAlloca())

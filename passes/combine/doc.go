@@ -1,0 +1,2 @@
+// Package combine holds the passes that rewrite a few instructions at a time.
+package combine
