@@ -26,7 +26,7 @@ func (s simplifier) call(call *ir.Instr, operands []ir.Value) Result {
 		return Result{}
 	}
 	for i, arg := range args {
-		if ir.IsPoison(arg) && facts.PropagatesPoison(call, i) {
+		if ir.IsPoison(arg) && (facts.PropagatesPoison(call, i) || id == intrinsic.FShl || id == intrinsic.FShr) {
 			return poisoned(t)
 		}
 	}
@@ -105,9 +105,9 @@ func (s simplifier) floatIntrinsic(call *ir.Instr, args []ir.Value) Result {
 	switch id {
 	case intrinsic.FMA, intrinsic.FMulAdd:
 		return s.specialOperand(0, args...)
-	case intrinsic.Canonicalize:
+	case intrinsic.Canonicalize, intrinsic.ArithmeticFence:
 		if inner := ir.AsOp(args[0], ir.Call); inner != nil && inner.Intrinsic() == id {
-			return by(inner, "canonicalize-twice", "The value is canonical already.")
+			return by(inner, "same-call-twice", "The first call has done all that the second would.")
 		}
 	case intrinsic.Powi:
 		if ir.IsZero(args[1]) {
@@ -239,7 +239,7 @@ func (s simplifier) vectorIntrinsic(call *ir.Instr, args []ir.Value) Result {
 	const name, sentence = "subvector-round-trip", "The part is taken from where it was put."
 	switch t := call.Type(); call.Intrinsic() {
 	case intrinsic.MaskedLoad, intrinsic.MaskedGather:
-		if s.isAll(args[len(args)-2], ir.IsZero) {
+		if mask := args[len(args)-2]; s.isUndef(mask) || s.isAll(mask, ir.IsZero) {
 			return by(args[len(args)-1], "masked-load-of-nothing", "The mask selects no lane, so nothing is loaded.")
 		}
 	case intrinsic.VectorReverse:

@@ -103,22 +103,40 @@ func (s simplifier) compareRanges(p ir.Predicate, x, y ir.Value) Result {
 	if !x.Type().Scalar().IsInt() {
 		return Result{}
 	}
-	var left, right apint.Range
-	var ok bool
-	if c := ir.AsConst(y); c != nil {
-		right = facts.ConstantRange(c)
-		if _, ok = right.Single(); ok {
-			left = s.q.Range(x, p.IsSigned())
+	const name, sentence = "compare-by-range", "The answer is the same for every value that the operands can have."
+	t, c := ir.CompareType(x.Type()), ir.AsConst(y)
+	if c == nil {
+		left, ok := facts.DeclaredRange(x)
+		if right, alsoOK := facts.DeclaredRange(y); ok && alsoOK {
+			return by(decideRanges(t, p, left, right), name, sentence)
 		}
-	} else if right, ok = facts.DeclaredRange(y); ok {
-		left, ok = facts.DeclaredRange(x)
+		return Result{}
 	}
+	left, right := s.q.Range(x, p.IsSigned()), facts.ConstantRange(c)
+	if _, isSingle := right.Single(); isSingle || c.Kind() != ir.AggregateConst {
+		return by(decideRanges(t, p, left, right), name, sentence)
+	}
+	lanes := make([]ir.Constant, c.NumOperands())
+	for i := range lanes {
+		n, ok := ir.AsInt(c.Operand(i))
+		if !ok {
+			return Result{}
+		}
+		if lanes[i] = decideRanges(t.Elem(), p, left, apint.Only(n)); lanes[i] == nil {
+			return Result{}
+		}
+	}
+	return by(ir.Aggregate(t, lanes), name, sentence)
+}
+
+// decideRanges returns true or false of some type, or nil.
+func decideRanges(t *ir.Type, p ir.Predicate, left, right apint.Range) ir.Constant {
 	for _, q := range [...]ir.Predicate{p, p.Inverse()} {
-		if ok && left.Always(fold.Pred(q), right) {
-			return answer(x, q == p, "compare-by-range", "The answer is the same for every value that the operands can have.")
+		if left.Always(fold.Pred(q), right) {
+			return ir.ConstBool(t, q == p)
 		}
 	}
-	return Result{}
+	return nil
 }
 
 // compareCasts compares two values as they were before a cast that lost nothing.

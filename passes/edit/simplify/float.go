@@ -161,10 +161,13 @@ func (s simplifier) possibleOrders(p ir.Predicate, flags ir.Flags, x, y ir.Value
 	}
 	bound, isConstant := floatOrSplat(y)
 	if !isConstant {
-		if (p == ir.FORD || p == ir.FUNO) && (s.classesUnder(flags, x)|s.classesUnder(flags, y))&apfloat.AnyNaN == 0 {
-			return ir.FORD
+		if p == ir.FORD || p == ir.FUNO {
+			return ordersByNaN(s.classesUnder(flags, x), s.classesUnder(flags, y))
 		}
-		return ir.FTrue
+		if !s.isAllIn(y, apfloat.AnyZero) {
+			return ir.FTrue
+		}
+		bound = apfloat.Zero(y.Type().Scalar().Format(), false)
 	}
 	classes := s.classesUnder(flags, x)
 	if s.mayFlush() && bound.IsSubnormal() {
@@ -179,6 +182,16 @@ func (s simplifier) possibleOrders(p ir.Predicate, flags ir.Flags, x, y ir.Value
 		}
 	}
 	return possible & ordersOfClamp(x, bound)
+}
+
+func ordersByNaN(x, y apfloat.Class) ir.Predicate {
+	switch {
+	case (x|y)&apfloat.AnyNaN == 0:
+		return ir.FORD
+	case x&^apfloat.AnyNaN == 0 || y&^apfloat.AnyNaN == 0:
+		return ir.FUNO
+	}
+	return ir.FTrue
 }
 
 // floatOrSplat is ir.AsFloatOrSplat, but lets a vector have poison lanes.
@@ -257,7 +270,7 @@ func (kind floatExtremum) contest(flags ir.Flags, c apfloat.Float) int {
 	switch {
 	case c.IsNaN() && c.Class()&kind.minds == 0:
 		return -1
-	case isExtreme && isPreferred && (!kind.spreadsNaN || flags.Has(ir.NoNaNs)):
+	case isExtreme && isPreferred && (kind.minds == 0 || flags.Has(ir.NoNaNs)):
 		return 1
 	case isExtreme && !isPreferred && (kind.spreadsNaN || flags.Has(ir.NoNaNs)):
 		return -1
