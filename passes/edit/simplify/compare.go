@@ -113,6 +113,9 @@ func (s simplifier) compareRanges(p ir.Predicate, x, y ir.Value) Result {
 		return Result{}
 	}
 	left, right := s.q.Range(x, p.IsSigned()), facts.ConstantRange(c)
+	if in := ir.AsInstr(x); in != nil && (in.Op() == ir.ZExt || in.Op() == ir.SExt) {
+		left = left.Intersect(facts.CastRange(in.Op(), 0, apint.FullRange(in.Operand(0).Type().Bits()), left.Width()))
+	}
 	if _, isSingle := right.Single(); isSingle || c.Kind() != ir.AggregateConst {
 		return by(decideRanges(t, p, left, right), name, sentence)
 	}
