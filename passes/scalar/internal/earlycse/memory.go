@@ -133,7 +133,7 @@ func (w *walker) visitStore(store access) {
 	if !store.IsUnordered() {
 		w.lastStore = nil
 	}
-	if earlier, generation, ok := w.lastAccess(store); ok && earlier.content() == store.stored &&
+	if earlier, generation, ok := w.lastAccess(store); ok && earlier.Instr == store.stored &&
 		earlier.covers(store) && w.isUnchanged(earlier.Instr, generation, store.Instr) {
 		w.cx.Did(store.Instr, "removed this store: %v already holds %v", store.address, store.stored)
 		w.erase(store.Instr)
