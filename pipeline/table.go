@@ -97,6 +97,7 @@ func Builtin() Table {
 		analysisRows(),
 		valueRows(),
 		memoryRows(),
+		cfgRows(),
 		scalarRows(),
 	)...)
 }

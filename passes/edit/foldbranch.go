@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 )
@@ -59,13 +60,11 @@ func sharesTarget(first, second *ir.Instr, limits FoldLimits) bool {
 			return false
 		}
 	}
-	weights := first.BranchWeights()
-	isPredictable := len(weights) == 2 && weights[edge] > 0 && weights[edge] >= 99*weights[1-edge]
-	return !limits.KeepPredictable || !isPredictable || first.Metadata(ir.MDUnpredictable) != nil
+	return !limits.KeepPredictable || !cost.IsPredictable(first, edge)
 }
 
 func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimits) bool {
-	cost, budget := 0, limits.Bonus
+	spent, budget := 0, limits.Bonus
 	for in := b.First(); in != b.Last(); in = in.Next() {
 		if !(facts.Query{}).SafeToSpeculate(in) {
 			return false
@@ -82,10 +81,10 @@ func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimi
 			budget = 2 * limits.Bonus // vector code gains more from having no branches
 		}
 		if limits.IsFree == nil || !limits.IsFree(in) {
-			cost += copies
+			spent += copies
 		}
 	}
-	return cost <= budget
+	return spent <= budget
 }
 
 func mergeBranches(first, second *ir.Instr) {
@@ -117,12 +116,30 @@ func mergeBranches(first, second *ir.Instr) {
 	first.SetBranchWeights(mergedWeights(first.BranchWeights(), second.BranchWeights(), shared))
 
 	op := [2]ir.Opcode{ir.Or, ir.And}[shared]
-	x, y := first.Operand(0), copies.Of(second.Operand(0))
+	first.SetOperand(0, Before(first).ShortCircuit(op, first.Operand(0), copies.Of(second.Operand(0)), "or.cond"))
+}
+
+// ShortCircuit is Logical, but gives a plain and or or where y can be poison only when x is.
+func (b Builder) ShortCircuit(op ir.Opcode, x, y ir.Value, name string) ir.Value {
 	if facts.ImpliesPoison(y, x) {
-		first.SetOperand(0, Before(first).Binary(op, 0, x, y, "or.cond"))
-	} else {
-		first.SetOperand(0, Before(first).Logical(op, x, y, "or.cond"))
+		return b.Binary(op, 0, x, y, name)
 	}
+	return b.Logical(op, x, y, name)
+}
+
+// CanDuplicate reports whether some of the paths through an instruction may run a copy of it instead.
+func CanDuplicate(in *ir.Instr) bool {
+	if in.IsCall() && (in.HasFnAttr(ir.AttrNoDuplicate) || in.HasFnAttr(ir.AttrConvergent)) {
+		return false
+	}
+	if in.Type().IsToken() || in.Op() == ir.Alloca {
+		for user := range in.Users() {
+			if user.Block() != in.Block() && (in.Type().IsToken() || user.IsLifetimeMarker()) {
+				return false // no phi may merge the copies
+			}
+		}
+	}
+	return true
 }
 
 // mergedWeights gives the odds of the merged branch, whose shared edge is taken if either test takes it.
