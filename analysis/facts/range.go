@@ -11,25 +11,32 @@ import (
 
 // DeclaredRange returns the range that a range attribute or !range metadata promises for a value.
 func DeclaredRange(v ir.Value) (r apint.Range, ok bool) {
-	var attr ir.Attr
+	narrow := func(promised apint.Range) {
+		if ok {
+			promised = promised.Intersect(r)
+		}
+		r, ok = promised, true
+	}
+	read := func(attrs *ir.AttrSet) {
+		if attr, found := attrs.Get(ir.AttrRange); found {
+			narrow(apint.NewRange(attr.Bounds[0], attr.Bounds[1]))
+		}
+	}
 	switch v := v.(type) {
 	case *ir.Arg:
-		attr, ok = v.Attrs().Get(ir.AttrRange)
+		read(v.Attrs())
 	case *ir.Instr:
-		if v.Op() != ir.Load && !v.IsCall() {
-			break
+		if v.IsCall() {
+			read(v.Attrs().Ret)
+		}
+		if callee := v.CalledFunction(); callee != nil {
+			read(callee.Attrs().Ret)
 		}
 		if node := v.Metadata(ir.MDRange); node != nil {
-			return rangeOfMetadata(node, widthOf(v)), true
-		}
-		if v.IsCall() {
-			attr, ok = v.RetAttr(ir.AttrRange)
+			narrow(rangeOfMetadata(node, widthOf(v)))
 		}
 	}
-	if !ok {
-		return r, false
-	}
-	return apint.NewRange(attr.Bounds[0], attr.Bounds[1]), true
+	return r, ok
 }
 
 func rangeOfMetadata(node *ir.MDNode, width int) apint.Range {

@@ -113,9 +113,6 @@ func (a *Analysis) ofBinary(op ir.Opcode, flags ir.Flags, x, y ir.Value, at *ir.
 		}
 		return Within(result)
 	}
-	if op == ir.Or && flags.Has(ir.Disjoint) {
-		return Within(bounds[0].Or(bounds[1]).Intersect(bounds[0].AddNoWrap(bounds[1], apint.NUW|apint.NSW)))
-	}
 	return Within(facts.BinaryRange(op, flags, bounds[0], bounds[1]))
 }
 

@@ -203,13 +203,48 @@ func (r Range) Shl(s Range) Range {
 
 // ShlNoWrap returns the left shifts that keep the promises.
 func (r Range) ShlNoWrap(s Range, flags NoWrap) Range {
-	shifted := r.Shl(s)
-	if flags == NSW && shifted.IsSignWrapped() {
-		// The sign is kept, so the bounds that matter are the signed ones.
-		zeros := s.UMin().Limit(r.Width() - 1)
-		shifted = Between(SignedMin(r.Width()), SignedMax(r.Width()).LShr(zeros).Shl(zeros))
+	width := r.Width()
+	if flags == 0 || r.IsEmpty() || s.IsEmpty() {
+		return r.Shl(s)
 	}
-	return r.noWrap(s, flags, shifted, Range.UShlSat, Range.SShlSat)
+	least, most := s.UMin().Limit(width), s.UMax().Limit(width-1)
+	shifted := FullRange(width)
+	if flags&NSW != 0 {
+		shifted = r.bySign(PreferSigned, func(part Range) Range {
+			if part.IsNegative() {
+				return part.shlKeepingOnes(least, most)
+			}
+			return part.shlKeepingZeros(least, most, 1)
+		})
+	}
+	if flags&NUW != 0 {
+		shifted = shifted.Intersect(r.shlKeepingZeros(least, most, 0))
+	}
+	return shifted
+}
+
+// shlKeepingZeros shifts by least to most bits, so that no set bit is lost or enters the spare top bits.
+func (r Range) shlKeepingZeros(least, most, spare int) Range {
+	width := r.Width()
+	if most = min(most, r.UMin().LeadingZeros()-spare); r.IsEmpty() || least > most {
+		return EmptyRange(width)
+	}
+	room, greatest := r.UMax().LeadingZeros()-spare, Zero(width)
+	if least <= room {
+		greatest = r.UMax().Shl(min(most, room))
+	}
+	if most > room { // a smaller value goes further, and may fill all the bits above the shift
+		greatest = greatest.UMax(BitsBetween(width, max(least, room+1), width-spare))
+	}
+	return Between(r.UMin().Shl(least), greatest)
+}
+
+// shlKeepingOnes shifts negative values by least to most bits, so that they do not overflow.
+func (r Range) shlKeepingOnes(least, most int) Range {
+	if most = min(most, r.SMax().LeadingOnes()-1); r.IsEmpty() || least > most {
+		return EmptyRange(r.Width())
+	}
+	return Between(r.SMin().SShlSat(most), r.SMax().Shl(least))
 }
 
 func (r Range) nonZero() Range { return r.within(Only(Zero(r.Width())).Inverse()) }

@@ -47,11 +47,15 @@ func finalAnswer(call *ir.Instr, cx *passes.Context) ir.Constant {
 	if call.Intrinsic() == intrinsic.IsConstant {
 		c := ir.AsConst(call.Operand(0))
 		isConstant := c != nil && !c.MentionsGlobal()
-		cx.Did(call, "%v is %v: this is the last chance for %v to be a constant", call, isConstant, call.Operand(0))
+		cx.Did(call, "%v is %v: %v has had its last chance to become a number", call, isConstant, call.Operand(0))
 		return ir.ConstBool(call.Type(), isConstant)
 	}
 	size := libcall.LowerObjectSize(call, true)
-	cx.Did(call, "%v is %v: that is what is known of the size of the object at %v", call, size, call.Operand(0))
+	if ir.IsAllOnes(size) {
+		cx.Missed(call, "%v is -1: the size of the object at %v is not known", call, call.Operand(0))
+	} else {
+		cx.Did(call, "%v is %v, the bound on the bytes from %v to the end of its object", call, size, call.Operand(0))
+	}
 	return size
 }
 

@@ -89,7 +89,7 @@ func weighChoice(in *ir.Instr, cx *passes.Context) {
 	if holds {
 		chosen = 0
 	}
-	cx.Did(in, "%v now has weights for being %v, as %v expects", in.Operand(0), holds, tested)
+	cx.Did(in, "%v is expected to be %v, so its %v now has weights that say so", in.Operand(0), holds, in.Op())
 	expected, other := hint.weights(2)
 	weighExpected(in, 2, chosen, expected, other)
 }

@@ -80,7 +80,7 @@ func (p *propagator) simplifyAbs(call *ir.Instr) {
 		if leastIsPoison {
 			negation.AddFlags(ir.NSW)
 		}
-		call.ReplaceWithNew(negation)
+		call.ReplaceWith(edit.Before(call).Add(negation, call.Name()))
 		p.addPromises(negation)
 	case !leastIsPoison && !r.Contains(least):
 		p.Did(call, "%v now promises that %v is not the most negative number", call, x)

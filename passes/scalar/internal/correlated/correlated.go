@@ -77,11 +77,11 @@ func (p *propagator) bypassSelect(sel *ir.Instr) {
 		return
 	}
 	for u := range sel.Uses() {
-		var known ranges.Set
+		var known ir.Constant
 		if user := u.Instr(); user.Op() == ir.Phi {
-			known = p.ranges.OnEdge(cond, u.Block(), user.Block())
+			known = p.ranges.OnEdge(cond, u.Block(), user.Block()).Constant(cond.Type())
 		} else {
-			known = p.ranges.At(cond, user)
+			known = p.constantAt(cond, user)
 		}
 		if arm := chosenArm(sel, known); arm != nil {
 			p.Did(u.Instr(), "%v is %v here, since the outcome of %v is known", sel, arm, cond)
@@ -93,12 +93,12 @@ func (p *propagator) bypassSelect(sel *ir.Instr) {
 	}
 }
 
-// chosenArm is the operand that a select gives if its condition is in a set, or nil.
-func chosenArm(sel *ir.Instr, cond ranges.Set) ir.Value {
-	switch c := cond.Constant(sel.Operand(0).Type()); {
-	case ir.IsOne(c):
+// chosenArm is the operand that a select gives if its condition is a known constant, or nil.
+func chosenArm(sel *ir.Instr, cond ir.Constant) ir.Value {
+	switch {
+	case ir.IsOne(cond):
 		return sel.Operand(1)
-	case ir.IsZero(c):
+	case ir.IsZero(cond):
 		return sel.Operand(2)
 	}
 	return nil
@@ -136,7 +136,7 @@ func (p *propagator) entryOnEdge(v ir.Value, from, to *ir.Block) ir.Value {
 		return nil
 	}
 	if cond := sel.Operand(0); !cond.Type().IsVector() {
-		if arm := chosenArm(sel, p.ranges.OnEdge(cond, from, to)); arm != nil {
+		if arm := chosenArm(sel, p.ranges.OnEdge(cond, from, to).Constant(cond.Type())); arm != nil {
 			return arm
 		}
 	}
