@@ -166,6 +166,14 @@ func (s simplifier) compareCasts(p ir.Predicate, x, y ir.Value) Result {
 		if narrow := fold.Cast(back, c, source.Type()); narrow != nil && fold.Cast(op, narrow, x.Type()) == y {
 			return s.compare(p, 0, source, narrow)
 		}
+		// As unsigned numbers, the negative values lie above a constant that does not fit, and the rest below.
+		if _, isNumber := ir.AsIntOrSplat(c); isNumber && op == ir.SExt && p.IsUnsigned() {
+			sign := ir.SGE
+			if p.IsGreater() {
+				sign = ir.SLT
+			}
+			return s.compare(sign, 0, source, ir.Zero(source.Type()))
+		}
 	}
 	return Result{}
 }
