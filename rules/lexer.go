@@ -117,7 +117,7 @@ type variant struct {
 // The limits on what one rewrite expands to.
 const (
 	maxVariants = 256
-	maxTokens   = 600
+	maxTokens   = 400
 )
 
 // expand makes every choice that the families and the alternatives of opcodes offer. Later families

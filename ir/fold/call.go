@@ -190,10 +190,16 @@ func pairIntrinsic(id intrinsic.ID, t *ir.Type, args []ir.Constant) ir.Constant 
 	pair := func(a, b ir.Constant) ir.Constant { return ir.Aggregate(t, []ir.Constant{a, b}) }
 	op, _, checksOverflow := OverflowOp(id)
 	switch {
-	case !checksOverflow && id != intrinsic.Frexp:
+	case !checksOverflow && id != intrinsic.Frexp && id != intrinsic.Sincos:
 		return nil
 	case slices.ContainsFunc(args, isPoison):
 		return ir.Poison(t)
+	case id == intrinsic.Sincos:
+		sin, cos := Intrinsic(intrinsic.Sin, first, args...), Intrinsic(intrinsic.Cos, first, args...)
+		if sin == nil || cos == nil {
+			return nil
+		}
+		return pair(sin, cos)
 	case id == intrinsic.Frexp:
 		x, ok := asFloat(args[0])
 		if !ok || !x.Format().IsIEEE() {

@@ -75,6 +75,37 @@ func sinAndCos(angle float64) (sin, cos *big.Float) {
 		series(precise(1), times(x, x), func(n float64) (p, q float64) { return -1, 2 * n * (2*n - 1) })
 }
 
+// inverseSine is asin or acos, by the tangent of half the angle.
+func inverseSine(name string, v float64) *big.Float {
+	x, one := precise(v), precise(1)
+	cosine := precise(0).Sqrt(precise(0).Sub(one, times(x, x)))
+	switch {
+	case name == "asin":
+		return times(precise(2), atan(over(x, plus(one, cosine))))
+	case v == -1:
+		return times(precise(4), atan(one))
+	}
+	return times(precise(2), atan(over(cosine, plus(one, x))))
+}
+
+// hyperbolic is sinh, cosh or tanh.
+func hyperbolic(name string, v float64) *big.Float {
+	x := precise(v)
+	grows := exp(x)
+	shrinks := over(precise(1), grows)
+	sinh, cosh := over(precise(0).Sub(grows, shrinks), precise(2)), over(plus(grows, shrinks), precise(2))
+	if math.Abs(v) < 1 { // the difference would cancel
+		sinh = series(x, times(x, x), func(n float64) (p, q float64) { return 1, 2 * n * (2*n + 1) })
+	}
+	switch name {
+	case "sinh":
+		return sinh
+	case "cosh":
+		return cosh
+	}
+	return over(sinh, cosh)
+}
+
 // power returns x to the y, or nil if that is not a real number of reasonable size.
 func power(x, y float64) *big.Float {
 	switch {
@@ -111,6 +142,10 @@ func elementary(name string, x, y float64) *big.Float {
 		return over(log(x), log(10))
 	case name == "atan":
 		return atan(precise(x))
+	case (name == "asin" || name == "acos") && math.Abs(x) <= 1:
+		return inverseSine(name, x)
+	case (name == "sinh" || name == "cosh" || name == "tanh") && math.Abs(x) <= maxExponent:
+		return hyperbolic(name, x)
 	case math.Abs(x) > maxAngle || name != "sin" && name != "cos" && name != "tan":
 		return nil
 	}

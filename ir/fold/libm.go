@@ -36,7 +36,7 @@ func mathName(id intrinsic.ID) string {
 func mathArity(name string) int {
 	switch name {
 	case "fabs", "floor", "ceil", "trunc", "round", "roundeven", "rint", "nearbyint", "sqrt",
-		"exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos", "tan", "atan":
+		"exp", "exp2", "exp10", "log", "log2", "log10", "logb", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh":
 		return 1
 	case "copysign", "fmod", "fmin", "fmax", "fminimum", "fmaximum", "fminimum_num", "fmaximum_num", "pow":
 		return 2
@@ -86,6 +86,9 @@ func Math(name string, args ...apfloat.Float) (apfloat.Float, bool) {
 		return x.Minimum(y), true
 	case "fmaximum":
 		return x.Maximum(y), true
+	case "logb":
+		_, exponent := x.Frexp()
+		return apfloat.FromFloat64(x.Format(), float64(exponent-1)), x.IsFinite() && !x.IsZero()
 	case "log", "log2", "log10":
 		if x.IsZero() {
 			return apfloat.Inf(x.Format(), true), true

@@ -117,13 +117,6 @@ func (s simplifier) floatIntrinsic(call *ir.Instr, args []ir.Value) Result {
 		}
 	case intrinsic.Ldexp:
 		return s.ldexp(args[0], args[1], false)
-	case intrinsic.Frexp:
-		if part := ir.AsOp(args[0], ir.ExtractValue); part != nil && part.Indices()[0] == 0 {
-			// The fraction would be the same, but the exponent would not, so only its users can tell.
-			if inner := ir.AsOp(part.Operand(0), ir.Call); inner != nil && inner.Intrinsic() == id && inner.Type() == t && usesOnlyFraction(call) {
-				return by(inner, "frexp-twice", "A fraction is its own fraction.")
-			}
-		}
 	case intrinsic.IsFPClass:
 		mask, _ := ir.AsInt(args[1])
 		if asked := apfloat.Class(mask.Uint64()) & apfloat.AnyClass; asked == 0 || asked == apfloat.AnyClass {
@@ -133,15 +126,6 @@ func (s simplifier) floatIntrinsic(call *ir.Instr, args []ir.Value) Result {
 		}
 	}
 	return Result{}
-}
-
-func usesOnlyFraction(call *ir.Instr) bool {
-	for user := range call.Users() {
-		if user.Op() != ir.ExtractValue || user.Indices()[0] != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 // ldexp leaves a strict one alone unless it can raise no exception and flush nothing.

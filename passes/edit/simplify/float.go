@@ -208,7 +208,7 @@ func floatOrSplat(v ir.Value) (apfloat.Float, bool) {
 func ordersOfClamp(x ir.Value, bound apfloat.Float) ir.Predicate {
 	if call := ir.AsOp(x, ir.Call); call != nil {
 		if kind, ok := floatExtremumOf(call.Intrinsic()); ok && !kind.spreadsNaN {
-			if limit, ok := ir.AsFloatOrSplat(call.Operand(1)); ok && ir.Predicate(limit.Compare(bound)) == kind.prefers {
+			if limit, ok := ir.AsFloatOrSplat(call.Operand(1)); ok && !limit.IsSubnormal() && ir.Predicate(limit.Compare(bound)) == kind.prefers {
 				return kind.prefers
 			}
 		}

@@ -105,7 +105,7 @@ func (s simplifier) logicUnderEquality(op ir.Opcode, a, b ir.Value) Result {
 	const name, sentence = "condition-under-equality", "Where the two compared values are equal, the other condition is known."
 	open := op == ir.And
 	equalIsOpen := (test.Predicate() == ir.EQ) == open
-	// If b itself is to be the answer, it must have just that value there, with no poison hidden.
+	// If b itself is to be the answer, no undef in it may be assumed to take a helpful value.
 	s.keepsUndef = s.keepsUndef || !equalIsOpen
 	for i := range 2 {
 		sub := substitution{pairs: []replacement{{test.Operand(i), test.Operand(1 - i)}}, mayRefine: true}

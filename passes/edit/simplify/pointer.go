@@ -146,7 +146,7 @@ func (simplifier) comparePointers(p ir.Predicate, x, y ir.Value) Result {
 	case !p.IsEquality() || x.Type().IsVector():
 	case areApart(a, b, offsets[0].Sub(offsets[1])):
 		return answer(x, p == ir.NE, "compare-distinct-objects", "The pointers are into two variables that do not overlap.")
-	case isHeapAgainstStatic(a, b, left, right) || isHeapAgainstStatic(b, a, right, left):
+	case isHeapAgainstStatic(x, y) || isHeapAgainstStatic(y, x):
 		return answer(x, p == ir.NE, "compare-heap-with-variable", "Newly allocated memory never overlaps a variable.")
 	}
 	return Result{}
@@ -171,18 +171,19 @@ func areApart(a, b ir.Value, distance apint.Int) bool {
 	return known && otherKnown && otherSize > 0 && distance.IsUint64() && distance.Uint64() < size
 }
 
-func isHeapAgainstStatic(heap, static ir.Value, heapOffset, staticOffset int64) bool {
-	isStatic := func(v ir.Value) bool {
-		if g, ok := v.(*ir.GlobalVar); ok {
-			return g.Props().IsImplicitlyDSOLocal() && g.Props().ThreadLocal == 0
-		}
-		in := ir.AsInstr(v)
-		return isOnStack(v) && (in == nil || in.IsStaticAlloca())
+// isHeapAgainstStatic leaves out the variables that may themselves come from the allocator: those of
+// another library or thread, and allocas of no fixed size.
+func isHeapAgainstStatic(heap, static ir.Value) bool {
+	heap, _ = facts.StripOffsets(heap, true)
+	static, _ = facts.StripOffsets(static, true)
+	if !alias.IsNoAliasCall(heap) {
+		return false
 	}
-	all := func(p ir.Value, test func(ir.Value) bool) bool {
-		return !slices.ContainsFunc(facts.UnderlyingObjects(p), func(v ir.Value) bool { return !test(v) })
+	if g, ok := static.(*ir.GlobalVar); ok {
+		return g.Props().IsImplicitlyDSOLocal() && g.Props().ThreadLocal == ir.NotThreadLocal && !g.IsDeclaration()
 	}
-	return heapOffset >= 0 && staticOffset >= 0 && !ir.IsZero(static) && all(heap, alias.IsNoAliasCall) && all(static, isStatic)
+	in := ir.AsInstr(static)
+	return isOnStack(static) && (in == nil || in.IsStaticAlloca())
 }
 
 func (simplifier) load(load *ir.Instr, address ir.Value) Result {

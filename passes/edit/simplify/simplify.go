@@ -163,7 +163,7 @@ func (s simplifier) instr(in *ir.Instr, operands []ir.Value) Result {
 		return s.selection(in.Flags(), operands[0], operands[1], operands[2])
 	case op == ir.GetElementPtr:
 		return s.gep(in.ElemType(), in.Flags(), operands)
-	case op.IsCall():
+	case op == ir.Call:
 		return s.call(in, operands)
 	}
 	switch op {

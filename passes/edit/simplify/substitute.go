@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apfloat"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
@@ -34,10 +35,10 @@ type substitution struct {
 
 func (s simplifier) substitute(v ir.Value, sub substitution) ir.Value {
 	for _, pair := range sub.pairs {
-		if ir.IsConstant(pair.old) {
-			return nil
-		}
 		if v == pair.old {
+			if ir.IsConstant(v) || ir.IsConstant(pair.equal) && !s.q.NotUndef(pair.equal) {
+				return nil
+			}
 			return pair.equal
 		}
 	}
@@ -113,10 +114,19 @@ func (sub substitution) exactly(in *ir.Instr, operands []ir.Value) ir.Value {
 		mayBePoison = mayBePoison && (!ok || n.IsSignedMin())
 	}
 	result := fold.Instr(in, c)
-	if result == nil || mayBePoison || facts.HasPoisonPromises(in) && !sub.weakens(in) {
+	if result == nil || mayBePoison || mayVary(in, result) || facts.HasPoisonPromises(in) && !sub.weakens(in) {
 		return nil
 	}
 	return result
+}
+
+// mayVary reports whether an instruction could give another float at run time than it folds to.
+func mayVary(in *ir.Instr, result ir.Constant) bool {
+	if !in.Type().Scalar().IsFloat() {
+		return false
+	}
+	isLibrary := in.IsCall() && in.Intrinsic() != intrinsic.FAbs && in.Intrinsic() != intrinsic.CopySign
+	return isLibrary || in.Flags()&ir.FastMath&^ir.PoisonFlags != 0 || !(facts.Query{}).FloatIsNever(result, apfloat.AnyNaN)
 }
 
 func (sub substitution) weakens(in *ir.Instr) bool {

@@ -7,12 +7,20 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // maxSteps bounds a walk along a chain of insertions, which in unreachable code may be a cycle.
 const maxSteps = 256
 
 func (s simplifier) extractValue(aggregate ir.Value, path []int) Result {
+	if call := ir.AsOp(aggregate, ir.Call); call != nil && call.Intrinsic() == intrinsic.UMulWithOverflow {
+		for i := range 2 {
+			if parts := [...]ir.Value{call.Operand(1 - i), ir.Zero(call.Type().Member(1))}; ir.IsOne(call.Operand(i)) {
+				return by(parts[path[0]], "checked-multiply-by-one", "Multiplying by one changes nothing, and cannot overflow.")
+			}
+		}
+	}
 	for range maxSteps {
 		insert := ir.AsOp(aggregate, ir.InsertValue)
 		if insert == nil {
@@ -161,7 +169,7 @@ func (s simplifier) shuffle(t *ir.Type, x, y ir.Value, mask []int) Result {
 			continue
 		}
 		takesOther := slices.ContainsFunc(mask, func(entry int) bool { v, lane := sourceOf(x, y, entry); return lane >= 0 && v != splat })
-		if !takesOther || s.isUndef(pair[1]) {
+		if !takesOther || s.isAnything(pair[1], splat) {
 			return by(splat, "shuffle-of-splat", "All lanes are equal, so their order does not matter.")
 		}
 	}
