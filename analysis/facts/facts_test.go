@@ -129,3 +129,19 @@ dead:
 		}
 	}
 }
+
+func TestLanes(t *testing.T) {
+	checkByName(t, `
+define void @f(i8 %x) {
+  %v = insertelement <2 x i8> <i8 1, i8 0>, i8 %x, i32 1
+  %swapped = shufflevector <2 x i8> %v, <2 x i8> poison, <2 x i32> <i32 1, i32 0>
+  %yes.first = extractelement <2 x i8> %v, i32 0
+  %no.second = extractelement <2 x i8> %v, i32 1
+  %no.any = extractelement <2 x i8> %v, i8 %x
+  %yes.moved = extractelement <2 x i8> %swapped, i32 1
+  %no.moved = extractelement <2 x i8> %swapped, i32 0
+  %yes.all = or <2 x i8> %v, <i8 2, i8 3>
+  %no.one = or <2 x i8> %v, <i8 2, i8 0>
+  ret void
+}`, func(q facts.Query, in *ir.Instr) bool { return q.IsNonZero(in) })
+}

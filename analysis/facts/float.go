@@ -268,14 +268,19 @@ func (q Query) classesOfMath(call *ir.Instr) apfloat.Class {
 func classesOfMinMax(id intrinsic.ID, x, y apfloat.Class) apfloat.Class {
 	spreadsNaN := id == intrinsic.Minimum || id == intrinsic.Maximum
 	isMax := id == intrinsic.Maximum || id == intrinsic.MaxNum || id == intrinsic.MaximumNum
-	beaten, winner := belowZero, apfloat.AnyPositive|apfloat.NegZero
 	if !isMax {
-		beaten, winner = NegatedClasses(beaten), NegatedClasses(winner)
+		x, y = NegatedClasses(x), NegatedClasses(y)
 	}
 	hasNaN := func(c apfloat.Class) bool { return c&apfloat.AnyNaN != 0 }
 	classes := (x|y)&^apfloat.AnyNaN | when(hasNaN(x) && hasNaN(y) || spreadsNaN && hasNaN(x|y), apfloat.AnyNaN)
-	if winner |= when(spreadsNaN, apfloat.AnyNaN); x&^winner == 0 || y&^winner == 0 {
-		classes &^= beaten
+	for _, c := range [...]apfloat.Class{x, y} {
+		if numbers := c &^ apfloat.AnyNaN; numbers != 0 && (spreadsNaN || !hasNaN(c)) {
+			numbers |= when(numbers&apfloat.AnyZero != 0, apfloat.AnyZero) // either zero may beat the other
+			classes &^= (numbers&-numbers - 1) &^ apfloat.AnyNaN
+		}
+	}
+	if !isMax {
+		return NegatedClasses(classes)
 	}
 	return classes
 }

@@ -24,7 +24,7 @@ func HasPoisonPromises(in *ir.Instr) bool {
 }
 
 // CanCreatePoison reports whether an instruction may give poison though no operand is poison.
-// Without withFlags, it is judged as if its promises had been dropped.
+// Whatever can create undef counts too. Without withFlags, it is judged as if its promises had been dropped.
 func CanCreatePoison(in *ir.Instr, withFlags bool) bool {
 	if withFlags && HasPoisonPromises(in) {
 		return true
@@ -46,10 +46,6 @@ func CanCreatePoison(in *ir.Instr, withFlags bool) bool {
 		return !op.IsBinary() && !op.IsCast()
 	}
 }
-
-// CanCreateUndefOrPoison is CanCreatePoison for undef too. Whatever can create undef reads memory
-// or calls a function, and so could create poison as well.
-func CanCreateUndefOrPoison(in *ir.Instr, withFlags bool) bool { return CanCreatePoison(in, withFlags) }
 
 func canCreateUndef(in *ir.Instr) bool {
 	switch op := in.Op(); {
@@ -99,7 +95,7 @@ func PropagatesPoison(in *ir.Instr, operand int) bool {
 // spreadsPoison reports whether an intrinsic gives poison if any argument is poison.
 func spreadsPoison(id intrinsic.ID) bool {
 	switch id {
-	case intrinsic.Ctpop, intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Abs, intrinsic.BitReverse, intrinsic.BSwap,
+	case intrinsic.Ctpop, intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Abs, intrinsic.BitReverse, intrinsic.BSwap, intrinsic.FShl, intrinsic.FShr,
 		intrinsic.SMax, intrinsic.SMin, intrinsic.UMax, intrinsic.UMin, intrinsic.SCmp, intrinsic.UCmp,
 		intrinsic.SAddSat, intrinsic.SSubSat, intrinsic.SShlSat, intrinsic.UAddSat, intrinsic.USubSat, intrinsic.UShlSat,
 		intrinsic.Sqrt, intrinsic.Pow, intrinsic.Powi, intrinsic.Sin, intrinsic.Cos, intrinsic.Exp, intrinsic.Exp2,

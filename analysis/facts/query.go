@@ -7,6 +7,8 @@
 package facts
 
 import (
+	"math"
+
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
@@ -125,6 +127,9 @@ func everyLane(c *ir.Const, test func(*ir.Const) bool) bool {
 func laneSources(in *ir.Instr) []ir.Value {
 	switch in.Op() {
 	case ir.ExtractElement:
+		if index, ok := ir.AsInt(in.Operand(1)); ok && in.Operand(0).Type().IsFixedVector() {
+			return []ir.Value{sourceOfLane(in.Operand(0), index.Limit(math.MaxInt32))}
+		}
 		return []ir.Value{in.Operand(0)}
 	case ir.InsertElement:
 		return []ir.Value{in.Operand(0), in.Operand(1)}
@@ -151,6 +156,33 @@ func laneSources(in *ir.Instr) []ir.Value {
 		return []ir.Value{in.Operand(0)}
 	}
 	return nil
+}
+
+// sourceOfLane follows one lane of a vector back, to a scalar or to a vector that has it in some lane.
+func sourceOfLane(v ir.Value, lane int) ir.Value {
+	for range maxScan {
+		if c := ir.AsConst(v); c != nil && c.Element(lane) != nil {
+			return c.Element(lane)
+		}
+		if insert := ir.AsOp(v, ir.InsertElement); insert != nil {
+			index, ok := ir.AsInt(insert.Operand(2))
+			if !ok {
+				break
+			}
+			if index.Limit(math.MaxInt32) == lane {
+				return insert.Operand(1)
+			}
+			v = insert.Operand(0)
+			continue
+		}
+		shuffle := ir.AsOp(v, ir.ShuffleVector)
+		if shuffle == nil || lane >= len(shuffle.Indices()) || shuffle.Indices()[lane] < 0 {
+			break
+		}
+		lanes := int(shuffle.Operand(0).Type().Len())
+		v, lane = shuffle.Operand(shuffle.Indices()[lane]/lanes), shuffle.Indices()[lane]%lanes
+	}
+	return v
 }
 
 // splatted is the scalar that a shufflevector puts in every lane, or nil.

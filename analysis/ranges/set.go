@@ -23,7 +23,7 @@ const (
 // Set describes what a value may be. The zero Set is empty, and equal ones compare equal with ==.
 type Set struct {
 	kind     kind
-	orUndef  bool // the value is within the bounds, or else undef
+	orUndef  bool // the value may also be undef
 	constant ir.Constant
 	bounds   apint.Range
 }
@@ -90,12 +90,12 @@ func (s Set) IsExclusion() bool { return s.kind == except }
 // IsNonNull reports whether the set is that of all pointers but null.
 func (s Set) IsNonNull() bool { return s.kind == except && ir.IsZero(s.constant) }
 
-// MayBeUndef reports whether the set has undef besides, or instead of, a range.
+// MayBeUndef reports whether the set has undef besides, or instead of, its other values.
 func (s Set) MayBeUndef() bool { return s.orUndef || s.kind == onlyUndef }
 
-// OrUndefIf adds undef to a range, if told to.
+// OrUndefIf adds undef to a range or a constant, if told to.
 func (s Set) OrUndefIf(undef bool) Set {
-	s.orUndef = s.orUndef || undef && s.kind == within
+	s.orUndef = s.orUndef || undef && (s.kind == within || s.kind == exactly)
 	return s
 }
 
@@ -162,6 +162,8 @@ func (s Set) Union(t Set) Set {
 		return t
 	case s.kind == onlyUndef && t.kind != except:
 		return t.OrUndefIf(true)
+	case s.kind == exactly && t.kind == exactly && s.constant == t.constant:
+		return s.OrUndefIf(t.orUndef)
 	case width > 0 && t.integerWidth() > 0:
 		return Within(s.RangeChoosingUndef(width).Union(t.RangeChoosingUndef(width))).OrUndefIf(s.orUndef || t.orUndef)
 	}

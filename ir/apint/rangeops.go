@@ -288,8 +288,16 @@ func (r Range) SRem(s Range) Range {
 
 // And returns the bitwise conjunctions.
 func (r Range) And(s Range) Range {
-	atMost := Between(Zero(r.Width()), r.UMax().UMin(s.UMax()))
-	return unlessEmpty(r, s, r.Known().And(s.Known()).Range(false).Intersect(atMost))
+	if r.IsEmpty() || s.IsEmpty() {
+		return EmptyRange(r.Width())
+	}
+	bounds := Between(r.leastMaskedBy(s).UMax(s.leastMaskedBy(r)), r.UMax().UMin(s.UMax()))
+	return r.Known().And(s.Known()).Range(false).Intersect(bounds)
+}
+
+// leastMaskedBy is the leading bits of the least value, as far as no mask can clear one.
+func (r Range) leastMaskedBy(masks Range) Int {
+	return r.UMin().And(HighBits(r.Width(), masks.Known().One.Or(r.Known().Zero).LeadingOnes()))
 }
 
 // Or returns the bitwise disjunctions.

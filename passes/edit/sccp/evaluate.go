@@ -68,7 +68,7 @@ func narrowed(n *node) ranges.Set {
 		// A branch on undef is undefined behaviour, so here the value is not undef.
 		before := value.RangeChoosingUndef(n.typ.Bits())
 		if before.IsEmpty() {
-			return value
+			before = before.Inverse() // it may yet be given up on, and then the test still holds
 		}
 		after := before
 		if bound.IsRange() {
@@ -297,7 +297,7 @@ func returned(n *node) ranges.Set {
 // takeEdges follows those edges of a terminator that its operand allows.
 func (s *Solver) takeEdges(n *node) {
 	in, block := n.instr, n.instr.Block()
-	if in.IsCondBr() || in.Op() == ir.Switch || in.Op() == ir.IndirectBr {
+	if in.IsCondBr() || in.Op() == ir.Switch && in.NumCases() > 0 || in.Op() == ir.IndirectBr {
 		choice := n.operands[0]
 		c := choice.scalar().Constant(choice.typ)
 		switch address := ir.AsConst(c); {

@@ -50,7 +50,7 @@ join:
   ret i64 %wide
 }
 
-define i1 @range_check(i32 range(i32 5, 100) %x) {
+define i1 @range_check(i32 range(i32 0, 12) %x) {
   %offset = add nsw i32 %x, -5
   %inside = icmp ult i32 %offset, 10
   ret i1 %inside
