@@ -100,7 +100,7 @@ func markTailCalls(f *ir.Function, cx *passes.Context) {
 			if !reachable.Has(b) || !mayBeMarkedTail(in) {
 				continue
 			}
-			if !escaped && !uses.passedTo.Has(in) || !in.MayAccessMemory() && !slices.ContainsFunc(in.Args(), mayBeInFrame) {
+			if !escaped && !uses.passedTo.Has(in) {
 				cx.Did(in, "the call of %v is marked tail: it cannot touch this function's stack", in.Callee())
 				in.AddFlags(ir.Tail)
 			} else if in.Callee() == f {
@@ -118,11 +118,4 @@ func mayBeMarkedTail(in *ir.Instr) bool {
 		return b.Tag == "clang.arc.attachedcall" || b.Tag == "ptrauth" || b.Tag == "kcfi"
 	}
 	return in.Intrinsic() != intrinsic.StackRestore && in.Intrinsic() != intrinsic.PseudoProbe && len(slices.DeleteFunc(in.Bundles(), isInert)) == 0
-}
-
-func mayBeInFrame(v ir.Value) bool {
-	if arg, ok := v.(*ir.Arg); ok {
-		return arg.Attrs().Has(ir.AttrByVal)
-	}
-	return !ir.IsConstant(v)
 }
