@@ -68,6 +68,17 @@ func (l *Loop) PreOrder() []*Loop {
 	return loops
 }
 
+// PostOrder lists the loop and all inside it in program order, each after its children.
+func (l *Loop) PostOrder() []*Loop {
+	var loops []*Loop
+	for stack := []*Loop{l}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		stack, loops = append(stack[:len(stack)-1], top.children...), append(loops, top)
+	}
+	slices.Reverse(loops)
+	return loops
+}
+
 // Contains reports whether a block is in the loop, or in one inside it.
 func (l *Loop) Contains(b *ir.Block) bool { return l.ContainsLoop(l.info.Of(b)) }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/inspect"
@@ -17,7 +18,11 @@ func analysisRows() []Row {
 		cacheRows(analysis.DomTrees, "the dominator tree"),
 		cacheRows(analysis.PostDomTrees, "the post-dominator tree"),
 		cacheRows(analysis.LoopInfos, "the loops"),
+		cacheRows(scev.Analysis, "scalar evolution"),
 		[]Row{
+			{Name: "print<scalar-evolution>", Level: FunctionLevel, New: OnFunction(inspect.ScalarEvolution),
+				Summary: "Prints each integer and pointer as a closed form in the iterations of its loops, and how often each loop runs.",
+				Weaker:  "Makes no assumptions that would need run-time checks, and takes a counter's nsw on trust only where breaking it would be undefined behaviour."},
 			{Name: "print<domtree>", Level: FunctionLevel, New: OnFunction(inspect.DomTree),
 				Summary: "Prints the dominator tree: which blocks lie on every path from the entry to which others."},
 			{Name: "print<postdomtree>", Level: FunctionLevel, New: OnFunction(inspect.PostDomTree),

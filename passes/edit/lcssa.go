@@ -14,7 +14,7 @@ import (
 // FormLCSSA puts a loop and those inside it in LCSSA form. It changes no edge. cx may be nil.
 func FormLCSSA(l *analysis.Loop, cx *passes.Context) {
 	c := loopCloser{loops: l.Info(), cx: cx, exits: map[*analysis.Loop][]*ir.Block{}}
-	for _, each := range innermostFirst(l) {
+	for _, each := range l.PostOrder() {
 		c.closeAll(c.candidates(each))
 	}
 }
@@ -29,17 +29,6 @@ func CloseValues(loops *analysis.LoopInfo, values ...*ir.Instr) {
 func KeepsLCSSA(loops *analysis.LoopInfo, old *ir.Instr, replacement ir.Value) bool {
 	def := ir.AsInstr(replacement)
 	return def == nil || loops.Of(def.Block()) == nil || loops.Of(def.Block()).Contains(old.Block())
-}
-
-// innermostFirst lists a nest in program order, each loop after those inside it.
-func innermostFirst(l *analysis.Loop) []*analysis.Loop {
-	var order []*analysis.Loop
-	for stack := []*analysis.Loop{l}; len(stack) > 0; {
-		top := stack[len(stack)-1]
-		stack, order = append(stack[:len(stack)-1], top.Children()...), append(order, top)
-	}
-	slices.Reverse(order)
-	return order
 }
 
 type loopCloser struct {

@@ -1,0 +1,205 @@
+package scev
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/dom"
+)
+
+// Past these limits a value is taken as it is, which keeps every walk short and shallow.
+const (
+	maxDepth = 48
+	maxSize  = 200
+)
+
+// Evolution answers questions about one function, lazily. It only reads the IR. Its answers stay true
+// while values keep their meaning; a pass that erases values or changes edges makes a new one.
+type Evolution struct {
+	module *ir.Module
+	loops  *analysis.LoopInfo
+	tree   *dom.Tree
+	facts  facts.Query
+
+	exprs  map[string]*Expr
+	key    []byte
+	values map[*ir.Instr]*Expr
+	depth  int
+
+	resolving int         // how many header phis stand for themselves while their cycles are read
+	log       []*ir.Instr // the values described meanwhile
+	counted   []*analysis.Loop
+
+	counts      map[*analysis.Loop]*Counts // nil while the loop is being counted
+	counting    int
+	provisional []*Expr // their ranges were found while a count was missing
+
+	guards      map[*ir.Block][]guard
+	normalLoops map[*analysis.Loop]bool
+	proving     bool
+	attempted   map[wrapAttempt]bool
+}
+
+// New starts on the function of some loops.
+func New(loops *analysis.LoopInfo) *Evolution {
+	tree := loops.DomTree()
+	return &Evolution{
+		module: tree.Function().Module(), loops: loops, tree: tree, facts: facts.Query{Dom: tree},
+		exprs: map[string]*Expr{}, values: map[*ir.Instr]*Expr{}, counts: map[*analysis.Loop]*Counts{},
+		guards: map[*ir.Block][]guard{}, normalLoops: map[*analysis.Loop]bool{}, attempted: map[wrapAttempt]bool{},
+	}
+}
+
+// Analysis is the cached form.
+var Analysis = &analysis.Analysis[*Evolution]{
+	Name: "scalar-evolution", Reads: analysis.Instructions,
+	Compute: func(f *ir.Function, c *analysis.Cache) *Evolution { return New(c.Loops(f)) },
+}
+
+// Loops are the loops that recurrences refer to.
+func (s *Evolution) Loops() *analysis.LoopInfo { return s.loops }
+
+// Of describes an integer or a pointer.
+func (s *Evolution) Of(v ir.Value) *Expr {
+	if n, ok := ir.AsInt(v); ok {
+		return s.Number(n)
+	}
+	op, in := ir.AsOperator(v), ir.AsInstr(v)
+	if e := s.values[in]; e != nil {
+		return e
+	}
+	if op == nil || s.depth >= maxDepth || in != nil && !s.tree.Reachable(in.Block()) {
+		return s.Opaque(v)
+	}
+	s.depth++
+	e := s.describe(op)
+	s.depth--
+	if e == nil || e.size > maxSize {
+		e = s.Opaque(v)
+	}
+	if in != nil {
+		s.remember(in, e)
+	}
+	return e
+}
+
+func (s *Evolution) remember(in *ir.Instr, e *Expr) {
+	if s.values[in] = e; s.resolving > 0 {
+		s.log = append(s.log, in)
+	}
+}
+
+func (s *Evolution) describePhi(phi *ir.Instr) *Expr {
+	if s.loops.IsHeader(phi.Block()) {
+		if rec := s.describeCycle(phi, s.loops.Of(phi.Block())); rec != nil {
+			return rec
+		}
+	}
+	if v := phi.SoleIncoming(); v != nil && s.tree.AvailableIn(v, phi.Block()) {
+		return s.Of(v)
+	}
+	return s.describeDiamond(phi)
+}
+
+// describeCycle reads a header phi's next value in terms of the phi itself. If that is the phi plus
+// something, the phi is a recurrence.
+func (s *Evolution) describeCycle(phi *ir.Instr, l *analysis.Loop) *Expr {
+	var first, next ir.Value
+	for v, from := range phi.Incoming() {
+		side := &first
+		if l.Contains(from) {
+			side = &next
+		}
+		if *side != nil && *side != v {
+			return nil
+		}
+		*side = v
+	}
+	self, logged, counted := s.Opaque(phi), len(s.log), len(s.counted)
+	s.resolving++
+	s.remember(phi, self)
+	start, update := s.Of(first), s.Of(next)
+	rec := s.recurrenceFor(l, self, start, update)
+	s.resolving--
+	if rec != nil { // what was said in terms of the phi can now be said better
+		for _, in := range s.log[logged:] {
+			if e := s.values[in]; e != nil && e.Any(func(part *Expr) bool { return part == self }) {
+				delete(s.values, in)
+			}
+		}
+		for _, other := range s.counted[counted:] {
+			delete(s.counts, other)
+		}
+		clear(s.guards)
+	}
+	if s.resolving == 0 {
+		s.log, s.counted = s.log[:0], s.counted[:0]
+	}
+	if rec.IsAffineIn(l) {
+		s.remember(phi, rec)
+		s.learnFromIncrement(rec, phi, ir.AsInstr(next))
+		s.learnFromRanges(rec)
+	}
+	return rec
+}
+
+func (s *Evolution) recurrenceFor(l *analysis.Loop, self, start, update *Expr) *Expr {
+	if !s.IsAvailableAtEntry(start, l) {
+		return nil
+	}
+	if update.IsAffineIn(l) && s.Sub(update.Start(), update.Step()) == start { // it trails another recurrence
+		return s.Recurrence(l, 0, start, update.Step())
+	}
+	i := slices.Index(update.ops, self)
+	if update.kind != Add || i < 0 {
+		return nil
+	}
+	switch step := s.Add(slices.Delete(slices.Clone(update.ops), i, i+1)...); {
+	case s.IsAvailableAtEntry(step, l):
+		return s.Recurrence(l, 0, start, step)
+	case step.kind == AddRec && step.loop == l:
+		return s.Recurrence(l, 0, append([]*Expr{start}, step.ops...)...)
+	}
+	return nil
+}
+
+func (s *Evolution) learnFromIncrement(rec *Expr, phi, increment *ir.Instr) {
+	if increment == nil || increment.Op() != ir.Add && increment.Op() != ir.GetElementPtr {
+		return
+	}
+	flags := writtenFlags(increment)
+	if increment.Has(ir.NUSW) && increment.NumOperands() == 2 {
+		if flags |= NW; s.IsNonNegative(rec.Step()) {
+			flags |= NUW
+		}
+	}
+	if flags == 0 || increment.Operand(0) != phi && (increment.Op() != ir.Add || increment.Operand(1) != phi) {
+		return
+	}
+	if s.checkedBeforeBackedge(increment, rec.loop) || s.checkedEveryIteration(phi, rec.loop) {
+		rec.learn(s.strengthen(AddRec, rec.ops, flags))
+	}
+	if s.checkedEveryIteration(increment, rec.loop) {
+		s.Recurrence(rec.loop, flags, s.Add(rec.Start(), rec.Step()), rec.Step())
+	}
+}
+
+// describeDiamond reads a phi that joins the two sides of a branch as a select.
+func (s *Evolution) describeDiamond(phi *ir.Instr) *Expr {
+	fork := s.tree.Idom(phi.Block())
+	if phi.NumOperands() != 2 || fork == nil || !fork.Last().IsCondBr() || fork.Succ(0) == fork.Succ(1) || s.loops.IsHeader(phi.Block()) {
+		return nil
+	}
+	for ifTrue := range 2 {
+		if !s.tree.EdgeDominatesUse(fork, fork.Succ(0), phi.OperandUse(ifTrue)) || !s.tree.EdgeDominatesUse(fork, fork.Succ(1), phi.OperandUse(1-ifTrue)) {
+			continue
+		}
+		x, y := s.Of(phi.Operand(ifTrue)), s.Of(phi.Operand(1-ifTrue))
+		if s.IsAvailableIn(x, phi.Block()) && s.IsAvailableIn(y, phi.Block()) {
+			return s.describeChoice(fork.Last().Operand(0), x, y)
+		}
+	}
+	return nil
+}

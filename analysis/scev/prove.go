@@ -1,0 +1,289 @@
+package scev
+
+// This file proves comparisons: from ranges and flags, by induction, and from the branches on the way.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// guard is a comparison that is known to hold somewhere.
+type guard struct {
+	p    ir.Predicate
+	a, b *Expr
+}
+
+// normalized has no > or >=.
+func (g guard) normalized() guard {
+	if g.p.IsGreater() {
+		return guard{g.p.Swapped(), g.b, g.a}
+	}
+	return g
+}
+
+func flagFor(p ir.Predicate) Flags {
+	if p.IsSigned() {
+		return NSW
+	}
+	return NUW
+}
+
+// isEvident proves a comparison without looking at the program.
+func (s *Evolution) isEvident(p ir.Predicate, a, b *Expr) bool {
+	if a == b {
+		return p.HoldsWhenEqual()
+	}
+	g := guard{p, a, b}.normalized()
+	p, a, b = g.p, g.a, g.b
+	if s.rangeOf(a, p.IsSigned()).Always(fold.Pred(p), s.rangeOf(b, p.IsSigned())) {
+		return true
+	}
+	if p.IsEquality() {
+		distance := s.Sub(a, b)
+		return p == ir.NE && distance != nil && !s.Range(distance).Contains(apint.Zero(a.Width()))
+	}
+	flag := flagFor(p)
+	smaller, larger := UMin, UMax
+	if p.IsSigned() {
+		smaller, larger = SMin, SMax
+	}
+	switch {
+	case !p.IsStrict() && (a.kind == smaller && slices.Contains(a.ops, b) || b.kind == larger && slices.Contains(b.ops, a)):
+		return true
+	case a.IsAffine() && b.IsAffineIn(a.loop) && a.Step() == b.Step() && a.Has(flag) && b.Has(flag):
+		return s.isEvident(p, a.Start(), b.Start())
+	}
+	baseA, offsetA := exactOffset(a, flag)
+	baseB, offsetB := exactOffset(b, flag)
+	return baseA == baseB && fold.Pred(p).Holds(offsetA, offsetB)
+}
+
+// exactOffset splits off a constant whose addition does not wrap.
+func exactOffset(e *Expr, flag Flags) (*Expr, apint.Int) {
+	if e.kind == Add && len(e.ops) == 2 && e.ops[0].kind == Constant && e.Has(flag) {
+		return e.ops[1], e.ops[0].number
+	}
+	return e, apint.Zero(e.Width())
+}
+
+// Holds reports whether a comparison is true wherever its operands exist.
+func (s *Evolution) Holds(p ir.Predicate, a, b *Expr) bool {
+	return s.isEvident(p, a, b) || s.holdsByInduction(p, a, b) || s.holdsByInduction(p.Swapped(), b, a)
+}
+
+// holdsByInduction shows that a recurrence compares so on entry, and again after each backedge.
+func (s *Evolution) holdsByInduction(p ir.Predicate, rec, bound *Expr) bool {
+	if !rec.IsAffine() || !s.IsAvailableAtEntry(bound, rec.loop) || !s.HoldsAtEntry(rec.loop, p, rec.Start(), bound) {
+		return false
+	}
+	if staysTrue, ok := s.Trend(p, rec); ok && staysTrue {
+		return true
+	}
+	return s.HoldsOnBackedge(rec.loop, p, s.Next(rec), bound)
+}
+
+// Trend says how "rec p something fixed" can change as the loop goes on: once true it stays true, or
+// else once false it stays false. ok is false if neither is known.
+func (s *Evolution) Trend(p ir.Predicate, rec *Expr) (staysTrue, ok bool) {
+	switch {
+	case p.IsEquality() || !rec.IsAffine() || !rec.Has(flagFor(p)):
+		return false, false
+	case p.IsUnsigned() || s.IsNonNegative(rec.Step()):
+		return p.IsGreater(), true
+	}
+	return p.IsLess(), !s.SignedRange(rec.Step()).SMax().IsPositive()
+}
+
+// HoldsIn reports whether a comparison is true whenever a block starts.
+func (s *Evolution) HoldsIn(at *ir.Block, p ir.Predicate, a, b *Expr) bool {
+	return s.Holds(p, a, b) || s.followsFrom(s.guardsOf(at), guard{p, a, b})
+}
+
+// HoldsAtEntry reports whether a comparison of values from before a loop is true when that is entered.
+func (s *Evolution) HoldsAtEntry(l *analysis.Loop, p ir.Predicate, a, b *Expr) bool {
+	return s.isEvident(p, a, b) || s.followsFrom(s.entryGuards(l), guard{p, a, b})
+}
+
+// HoldsOnBackedge reports whether a comparison is true whenever a loop goes round again.
+func (s *Evolution) HoldsOnBackedge(l *analysis.Loop, p ir.Predicate, a, b *Expr) bool {
+	if s.isEvident(p, a, b) {
+		return true
+	}
+	latch := l.Latch()
+	return latch != nil && s.followsFrom(s.edgeGuards(slices.Clip(s.guardsOf(latch)), latch, l.Header()), guard{p, a, b})
+}
+
+func (s *Evolution) entryGuards(l *analysis.Loop) []guard {
+	if entering := l.Entering(); entering != nil {
+		return s.edgeGuards(slices.Clip(s.guardsOf(entering)), entering, l.Header())
+	}
+	return s.guardsOf(l.Header())
+}
+
+// guardsOf lists what the nearest dominating branches and assumptions say at the start of a block.
+func (s *Evolution) guardsOf(b *ir.Block) []guard {
+	const maxBlocks, maxGuards = 48, 16
+	guards, known := s.guards[b]
+	if known {
+		return guards
+	}
+	s.guards[b] = nil // reading a condition may ask again
+	for at, steps := b, 0; s.tree.Idom(at) != nil && steps < maxBlocks && len(guards) < maxGuards; at, steps = s.tree.Idom(at), steps+1 {
+		above := s.tree.Idom(at)
+		if s.tree.EdgeDominates(above, at, at) {
+			guards = s.edgeGuards(guards, above, at)
+		}
+		if s.module.Function("llvm.assume") != nil {
+			for in := range above.Instrs() {
+				if in.Intrinsic() == intrinsic.Assume {
+					guards = s.conditionGuards(guards, in.Operand(0), true, 0)
+				}
+			}
+		}
+	}
+	s.guards[b] = guards
+	return guards
+}
+
+func (s *Evolution) edgeGuards(guards []guard, from, to *ir.Block) []guard {
+	if condition, isTrue := facts.EdgeCondition(from, to); condition != nil {
+		return s.conditionGuards(guards, condition, isTrue, 0)
+	}
+	return guards
+}
+
+func (s *Evolution) conditionGuards(guards []guard, condition ir.Value, isTrue bool, depth int) []guard {
+	if x, y, ok := facts.Conjuncts(condition, isTrue); ok && depth < 4 {
+		return s.conditionGuards(s.conditionGuards(guards, x, isTrue, depth+1), y, isTrue, depth+1)
+	}
+	test := ir.AsOp(condition, ir.ICmp)
+	if test == nil {
+		return guards
+	}
+	g := guard{test.Predicate(), s.Of(test.Operand(0)), s.Of(test.Operand(1))}
+	if !isTrue {
+		g.p = g.p.Inverse()
+	}
+	if test.Has(ir.SameSign) && g.p.IsUnsigned() {
+		guards = append(guards, guard{g.p.Signed(), g.a, g.b})
+	}
+	return append(guards, g)
+}
+
+func (s *Evolution) followsFrom(guards []guard, goal guard) bool {
+	if len(guards) == 0 || s.proving {
+		return false
+	}
+	s.proving = true // extending a guard may ask whether a recurrence wraps, and so lead back here
+	defer func() { s.proving = false }()
+	implied := func(goal guard) bool {
+		return slices.ContainsFunc(guards, func(known guard) bool { return s.implies(known, goal) })
+	}
+	signed := goal.p.IsSigned()
+	return implied(goal) || s.rangeUnder(guards, goal.a, signed).Always(fold.Pred(goal.p), s.rangeUnder(guards, goal.b, signed)) ||
+		goal.p.IsStrict() && implied(guard{ir.NE, goal.a, goal.b}) && (s.isEvident(goal.p.NonStrict(), goal.a, goal.b) || implied(guard{goal.p.NonStrict(), goal.a, goal.b}))
+}
+
+// widened states the same comparison in a wider integer type.
+func (s *Evolution) widened(g guard, to *ir.Type) guard {
+	extend := ZExt
+	if g.p.IsSigned() {
+		extend = SExt
+	}
+	return guard{g.p, s.Extend(extend, g.a, to), s.Extend(extend, g.b, to)}
+}
+
+func (s *Evolution) implies(known, goal guard) bool {
+	if known.a.typ != goal.a.typ {
+		known.a, known.b, goal.a, goal.b = s.AsInt(known.a), s.AsInt(known.b), s.AsInt(goal.a), s.AsInt(goal.b)
+		switch {
+		case known.a == nil || goal.a == nil:
+			return false
+		case known.a.Width() < goal.a.Width():
+			known = s.widened(known, goal.a.typ)
+		case known.a.Width() > goal.a.Width():
+			goal = s.widened(goal, known.a.typ)
+		}
+	}
+	known, goal = known.normalized(), goal.normalized()
+	if goal.p.IsEquality() {
+		distance := s.Sub(goal.a, goal.b)
+		isSamePair := goal.a == known.a && goal.b == known.b || goal.a == known.b && goal.b == known.a ||
+			distance != nil && (distance == s.Sub(known.a, known.b) || distance == s.Sub(known.b, known.a))
+		return isSamePair && (known.p == goal.p || goal.p == ir.NE && known.p.IsStrict())
+	}
+	if known.p == ir.NE {
+		return false
+	}
+	if known.p != ir.EQ && known.p.IsSigned() != goal.p.IsSigned() {
+		// From 0 <= a <= b in either reading, the other follows.
+		if known.p.IsSigned() && !s.IsNonNegative(known.a) || known.p.IsUnsigned() && !s.IsNonNegative(known.b) {
+			return false
+		}
+	}
+	atMost, below := goal.p.NonStrict(), goal.p.Strict()
+	if known.p.IsStrict() && !goal.p.IsStrict() && !known.a.typ.IsPointer() &&
+		(goal.a == s.Plus(known.a, 1) && s.isEvident(atMost, known.b, goal.b) || goal.b == s.Plus(known.b, -1) && s.isEvident(atMost, goal.a, known.a)) {
+		return true
+	}
+	return s.isEvident(atMost, goal.a, known.a) && s.isEvident(atMost, known.b, goal.b) &&
+		(!goal.p.IsStrict() || known.p.IsStrict() || s.isEvident(below, goal.a, known.a) || s.isEvident(below, known.b, goal.b))
+}
+
+// RangeAtEntry is the range of a value from before a loop, given that the loop is entered.
+func (s *Evolution) RangeAtEntry(l *analysis.Loop, e *Expr, signed bool) apint.Range {
+	return s.rangeUnder(s.entryGuards(l), e, signed)
+}
+
+func (s *Evolution) rangeUnder(guards []guard, e *Expr, signed bool) apint.Range {
+	r := s.rangeOf(e, signed)
+	if e.kind == Constant || len(guards) == 0 {
+		return r
+	}
+	narrow := func(to apint.Range) {
+		if narrowed := r.IntersectPreferring(to, preference(signed)); !narrowed.IsEmpty() {
+			r = narrowed
+		}
+	}
+	if e.kind != Unknown && e.kind != AddRec && e.size < 16 {
+		narrow(s.computeRange(e, signed, func(op *Expr, signed bool) apint.Range { return s.rangeUnder(guards, op, signed) }))
+	}
+	for _, g := range guards {
+		for _, side := range [2]guard{g, {g.p.Swapped(), g.b, g.a}} {
+			if offset, ok := s.constantDistance(e, side.a); ok {
+				narrow(apint.AllowedRegion(fold.Pred(side.p), s.rangeOf(side.b, side.p.IsSigned())).Offset(offset))
+			}
+		}
+	}
+	return r
+}
+
+// constantDistance is a - b, if the two plainly differ by a constant.
+func (s *Evolution) constantDistance(a, b *Expr) (apint.Int, bool) {
+	switch {
+	case a.typ != b.typ:
+		return apint.Int{}, false
+	case a.IsAffine() && b.IsAffineIn(a.loop) && a.Step() == b.Step():
+		return s.constantDistance(a.Start(), b.Start())
+	}
+	split := func(e *Expr) ([]*Expr, apint.Int) {
+		switch {
+		case e.kind == Constant:
+			return nil, e.number
+		case e.kind != Add:
+			return []*Expr{e}, apint.Zero(e.Width())
+		case e.ops[0].kind == Constant:
+			return e.ops[1:], e.ops[0].number
+		}
+		return e.ops, apint.Zero(e.Width())
+	}
+	termsA, offsetA := split(a)
+	termsB, offsetB := split(b)
+	return offsetA.Sub(offsetB), slices.Equal(termsA, termsB)
+}
