@@ -173,7 +173,7 @@ func arithmetic(n *node) ranges.Set {
 	}
 	a, isSingle := x.bounds().Single()
 	if b, ok := y.bounds().Single(); ok && isSingle {
-		if result, outcome := fold.IntBinary(n.instr.Op(), 0, a, b); outcome == fold.Defined {
+		if result, outcome := fold.IntBinary(n.instr.Op(), n.instr.Flags(), a, b); outcome == fold.Defined {
 			return ranges.Within(apint.Only(result))
 		}
 	}
