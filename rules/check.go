@@ -29,7 +29,7 @@ func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
 	var faults []*diag.Error
 	cx := ir.NewModule("").Context
 	for _, c := range t.clauses {
-		rewrites, fault := c.compile(func(string) bool { return true })
+		rewrites, fault := c.compile(anyRoot)
 		for _, r := range rewrites {
 			if err := ctx.Err(); err != nil {
 				return nil, err

@@ -71,7 +71,7 @@ func (g *group) candidates(first shape) []candidate {
 
 func (g *group) compile() {
 	for _, c := range g.clauses {
-		rewrites, err := c.compile(func(root string) bool { return operators()[root] != nil && operators()[root].key() == g.key })
+		rewrites, err := c.compile(func(root *operator) bool { return root.key() == g.key })
 		if err != nil {
 			panic(err.Render("built-in rules", c.source))
 		}

@@ -28,7 +28,7 @@ func isWordByte(c byte) bool {
 
 // tokenize reads source[start:end].
 func tokenize(source string, start, end int) []token {
-	tokens := make([]token, 0, (end-start)/2+1)
+	tokens := make([]token, 0, (end-start)/3+2)
 	for at, glued := start, false; at < end; {
 		switch source[at] {
 		case ' ', '\t', '\r', '\n':
@@ -121,12 +121,16 @@ const (
 )
 
 // expand makes every choice that the families and the alternatives of opcodes offer. Later families
-// go first, so that they hide earlier ones and may use their names.
-func expand(tokens []token, families []family) ([]variant, *diag.Error) {
+// go first, so that they hide earlier ones and may use their names. It drops a variant as soon as it
+// starts with an operation that is not wanted.
+func expand(tokens []token, families []family, wanted func(*operator) bool) ([]variant, *diag.Error) {
 	var done []variant
 	for pending := []variant{{tokens: tokens}}; len(pending) > 0; {
 		v := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
+		if root := operators()[v.tokens[0].text]; root != nil && !wanted(root) {
+			continue
+		}
 		choices := v.choose(families)
 		if choices == nil {
 			done = append(done, v)
@@ -144,7 +148,7 @@ func expand(tokens []token, families []family) ([]variant, *diag.Error) {
 func (v variant) choose(families []family) []variant {
 	var all []variant
 	for _, f := range slices.Backward(families) {
-		if slices.ContainsFunc(v.tokens, func(t token) bool { return t.text[:min(1, len(t.text))] == "$" && slices.Contains(f.names, t.text) }) {
+		if slices.ContainsFunc(v.tokens, func(t token) bool { return strings.HasPrefix(t.text, "$") && slices.Contains(f.names, t.text) }) {
 			for _, row := range f.rows {
 				all = append(all, v.substitute(f.names, row))
 			}

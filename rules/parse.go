@@ -35,6 +35,7 @@ func parseRewrite(r *rewrite, tokens []token) (err *diag.Error) {
 		}
 	}()
 	p := &parser{rewrite: r, tokens: tokens}
+	p.typing.vars, r.pattern = make([]typeVar, 0, len(tokens)/2+2), make([]*node, 0, 8)
 	root := p.newNode(operation)
 	root.name = "%root"
 	p.operation(root)

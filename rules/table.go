@@ -73,7 +73,7 @@ func Parse(source string) (*Table, error) {
 	}
 	count := 0
 	for _, c := range t.clauses {
-		rewrites, err := c.compile(func(string) bool { return true })
+		rewrites, err := c.compile(anyRoot)
 		if err != nil {
 			return nil, err
 		}
@@ -161,17 +161,14 @@ func (t *Table) readRule(source string, header statement, body []statement) *dia
 	return nil
 }
 
-// compile parses the variants of the clause whose first word is wanted.
-func (c *clause) compile(wanted func(root string) bool) ([]*rewrite, *diag.Error) {
-	variants, err := expand(tokenize(c.source, c.start, c.end), c.families)
+// compile parses the variants of the clause whose root is wanted.
+func (c *clause) compile(wanted func(*operator) bool) ([]*rewrite, *diag.Error) {
+	variants, err := expand(tokenize(c.source, c.start, c.end), c.families, wanted)
 	if err != nil {
 		return nil, err
 	}
 	var rewrites []*rewrite
 	for _, v := range variants {
-		if !wanted(v.tokens[0].text) {
-			continue
-		}
 		r := &rewrite{rule: c.rule, start: c.start, end: c.end, variant: strings.TrimSpace(v.choices)}
 		if err := parseRewrite(r, v.tokens); err != nil {
 			err.Note = r.variantNote()
@@ -181,6 +178,8 @@ func (c *clause) compile(wanted func(root string) bool) ([]*rewrite, *diag.Error
 	}
 	return rewrites, nil
 }
+
+func anyRoot(*operator) bool { return true }
 
 func (r *rewrite) variantNote() string {
 	if r.variant == "" {

@@ -49,7 +49,7 @@ func TestTablesAreWellFormed(t *testing.T) {
 			}
 		}
 		for _, c := range table.clauses {
-			rewrites, err := c.compile(func(string) bool { return true })
+			rewrites, err := c.compile(anyRoot)
 			if err != nil {
 				t.Error(err.Render(name, source))
 			}
