@@ -99,6 +99,8 @@ func Builtin() Table {
 		memoryRows(),
 		cfgRows(),
 		scalarRows(),
+		combineRows(),
+		sroaRows(),
 	)...)
 }
 

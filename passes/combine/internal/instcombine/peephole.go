@@ -1,0 +1,82 @@
+// The peepholes that are written in Go because no rule can say them, and the order in which they are tried.
+
+package instcombine
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// peephole is one rewrite.
+type peephole struct {
+	name, sentence string
+	on             []ir.Opcode    // the opcodes that it looks at,
+	calls          []intrinsic.ID // or the intrinsics
+	stage          stage
+	// apply returns nil if it has left the IR as it was. Otherwise it returns the instruction itself,
+	// changed in place; or c.drop(); or a replacement, which may be an instruction that is in no block yet.
+	apply func(c *combiner, in *ir.Instr) ir.Value
+}
+
+// stage says when a peephole is tried. Within a stage, the order is that of allPeepholes.
+type stage uint8
+
+const (
+	afterRules stage = iota
+	beforeRules
+	lastResort
+	numStages
+)
+
+func allPeepholes() []peephole {
+	return slices.Concat(
+		canonicalPeepholes(),
+	)
+}
+
+// ops lists opcodes for a peephole.
+func ops(list ...ir.Opcode) []ir.Opcode { return list }
+
+// ids lists intrinsics for a peephole.
+func ids(list ...intrinsic.ID) []intrinsic.ID { return list }
+
+type staged [numStages][]*peephole
+
+type peepholeIndex struct {
+	byOpcode    [ir.NumOpcodes]staged
+	byIntrinsic map[intrinsic.ID]*staged
+}
+
+var indexedPeepholes = sync.OnceValue(func() *peepholeIndex {
+	all := allPeepholes()
+	index := &peepholeIndex{byIntrinsic: map[intrinsic.ID]*staged{}}
+	for _, p := range all {
+		for _, id := range p.calls {
+			index.byIntrinsic[id] = new(staged)
+		}
+	}
+	for _, p := range all {
+		for _, op := range p.on {
+			index.byOpcode[op][p.stage] = append(index.byOpcode[op][p.stage], &p)
+		}
+		for id, stages := range index.byIntrinsic {
+			if slices.Contains(p.calls, id) || slices.Contains(p.on, ir.Call) {
+				stages[p.stage] = append(stages[p.stage], &p)
+			}
+		}
+	}
+	return index
+})
+
+func peepholesFor(in *ir.Instr) *staged {
+	index := indexedPeepholes()
+	if in.Op() == ir.Call && !in.Has(ir.MustTail) {
+		if stages := index.byIntrinsic[in.Intrinsic()]; stages != nil {
+			return stages
+		}
+	}
+	return &index.byOpcode[in.Op()]
+}

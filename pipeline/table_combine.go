@@ -1,0 +1,23 @@
+package pipeline
+
+// The rows of the passes that rewrite a few instructions at a time.
+
+import (
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/combine"
+)
+
+func combineRows() []Row {
+	return []Row{
+		{Name: "instcombine", Level: FunctionLevel,
+			New: func(a Args) passes.Pass {
+				if a.Given("max-iterations") {
+					return combine.InstCombine(a.Int("max-iterations"))
+				}
+				return combine.InstCombine(1)
+			},
+			Summary: "Rewrites instructions into fewer, cheaper or more standard ones.",
+			Weaker: "Knows fewer patterns, above all for vectors and library calls, and no target's own intrinsics. " +
+				"Carries on where opt aborts because one iteration did not reach a fixpoint."},
+	}
+}
