@@ -34,6 +34,17 @@ const (
 func allPeepholes() []peephole {
 	return slices.Concat(
 		canonicalPeepholes(),
+		widthPeepholes(),
+		castPeepholes(),
+		demandedPeepholes(),
+		comparePeepholes(),
+		selectPeepholes(),
+		gepPeepholes(),
+		choicePeepholes(),
+		inversionPeepholes(),
+		phiPeepholes(),
+		controlPeepholes(),
+		flagPeepholes(),
 	)
 }
 

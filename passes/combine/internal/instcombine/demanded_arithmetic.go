@@ -1,0 +1,239 @@
+// Demanded bits through arithmetic, shifts and intrinsics.
+
+package instcombine
+
+import (
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// upToHighest is the mask with the bits below it too, since carries come from there.
+func (d demand) upToHighest() apint.Int { return apint.LowBits(d.mask.Width(), d.mask.ActiveBits()) }
+
+// carried demands bits of an operand of add, sub or mul.
+func (d demand) carried(i int, mask apint.Int) (known apint.Known, changed bool) {
+	if changed = d.shrink(i, mask); !changed {
+		known, changed = d.operand(i, mask)
+	}
+	if changed && !mask.IsAllOnes() {
+		d.in.DropFlags(ir.NUW | ir.NSW)
+	}
+	return known, changed
+}
+
+func (d demand) sum() (apint.Known, ir.Value) {
+	in, mask, isAdd := d.in, d.upToHighest(), d.in.Op() == ir.Add
+	y, changed := d.carried(1, mask)
+	if changed {
+		return instead(in)
+	}
+	// No carry comes out of low bits to which nothing is added.
+	idle := y.Zero.AndNot(d.mask).TrailingOnes()
+	flags := in.Flags()
+	x, changed := d.carried(0, mask.AndNot(apint.LowBits(mask.Width(), idle)))
+	if changed && mask.IsAllOnes() {
+		in.SetFlags(flags)
+	}
+	k, isConstant := ir.AsIntOrSplat(in.Operand(1))
+	minuend, fromConstant := ir.AsIntOrSplat(in.Operand(0))
+	switch {
+	case changed:
+		return instead(in)
+	case mask.IsSubsetOf(y.Zero):
+		return instead(in.Operand(0))
+	case (isAdd || mask.IsOne()) && mask.IsSubsetOf(x.Zero):
+		return instead(in.Operand(1))
+	case isAdd && isConstant && k == apint.OneBit(k.Width(), mask.ActiveBits()-1):
+		return instead(d.builder().Binary(ir.Xor, 0, in.Operand(0), in.Operand(1), ""))
+	case !isAdd && fromConstant && mask.IsSubsetOf(minuend):
+		return instead(d.builder().Not(in.Operand(1), ""))
+	}
+	return facts.KnownOfBinary(in.Op(), in.Flags(), x, y), nil
+}
+
+func (d demand) product() (apint.Known, ir.Value) {
+	for i := range 2 {
+		if _, changed := d.carried(i, d.upToHighest()); changed {
+			return instead(d.in)
+		}
+	}
+	lowest := d.mask.TrailingZeros()
+	if x, k, ok := withConstant(d.in, ir.Mul); ok && d.mask.IsPowerOf2() && k.TrailingZeros() == lowest {
+		return instead(d.builder().Binary(ir.Shl, 0, x, ir.ConstInt(x.Type(), int64(lowest)), ""))
+	}
+	return d.asked()
+}
+
+// constantAmount is how far a shift goes, if that is a constant below the width.
+func constantAmount(shift *ir.Instr) (int, bool) {
+	k, ok := ir.AsIntOrSplat(shift.Operand(1))
+	if !ok {
+		return 0, false
+	}
+	amount := k.Limit(k.Width())
+	return amount, amount < k.Width()
+}
+
+// isHalfOfRotate reports whether a shift is or-ed with the opposite shift, which a funnel shift will replace.
+func isHalfOfRotate(shift *ir.Instr, amount int) bool {
+	if !shift.HasOneUse() || shift.FirstUse().Instr().Op() != ir.Or {
+		return false
+	}
+	other := ir.AsInstr(shift.FirstUse().Instr().Operand(1 - shift.FirstUse().Index()))
+	if other == nil || other.Op() == shift.Op() || other.Op() != ir.Shl && other.Op() != ir.LShr || !other.HasOneUse() {
+		return false
+	}
+	rest, ok := constantAmount(other)
+	return ok && amount+rest == widthOf(shift)
+}
+
+// fromLowest counts the bits from the lowest that matters to the top.
+func (d demand) fromLowest() int { return d.mask.Width() - d.mask.TrailingZeros() }
+
+func (d demand) leftShift() (apint.Known, ir.Value) {
+	in, width := d.in, d.mask.Width()
+	amount, ok := constantAmount(in)
+	if !ok {
+		if !d.mask.IsNegative() {
+			if _, changed := d.operand(0, d.upToHighest()); changed {
+				return d.changed()
+			}
+		}
+		return d.asked()
+	}
+	if v := d.mergedShifts(amount); v != nil {
+		return instead(v)
+	}
+	if isHalfOfRotate(in, amount) {
+		return d.asked()
+	}
+	if d.mask.TrailingZeros() >= amount && in.Has(ir.NSW) && d.c.q.SignBits(in.Operand(0))-amount >= d.fromLowest() {
+		return instead(in.Operand(0))
+	}
+	mask := d.mask.LShr(amount)
+	if in.Has(ir.NSW) {
+		mask = mask.Or(apint.HighBits(width, amount+1))
+	} else if in.Has(ir.NUW) {
+		mask = mask.Or(apint.HighBits(width, amount))
+	}
+	known, changed := d.operand(0, mask)
+	if changed {
+		return instead(in)
+	}
+	return facts.KnownOfBinary(ir.Shl, in.Flags(), known, d.c.q.Known(in.Operand(1))), nil
+}
+
+// mergedShifts makes one shift of (x >> down) << up, if the bits that the pair clears do not matter.
+func (d demand) mergedShifts(up int) ir.Value {
+	right := ir.AsInstr(d.in.Operand(0))
+	if right == nil || right.Op() != ir.LShr && right.Op() != ir.AShr {
+		return nil
+	}
+	down, ok := constantAmount(right)
+	cleared := apint.BitsBetween(d.mask.Width(), max(up-down, 0), up)
+	x := right.Operand(0)
+	switch {
+	case !ok || up == 0 || down == 0 || cleared.Intersects(d.mask):
+		return nil
+	case up == down:
+		return x
+	case !right.HasOneUse():
+		return nil
+	case up > down:
+		return d.builder().Binary(ir.Shl, d.in.Flags(), x, ir.ConstInt(x.Type(), int64(up-down)), "")
+	}
+	return d.builder().Binary(right.Op(), right.Flags(), x, ir.ConstInt(x.Type(), int64(down-up)), "")
+}
+
+func (d demand) rightShift() (apint.Known, ir.Value) {
+	in, x, signed := d.in, d.in.Operand(0), d.in.Op() == ir.AShr
+	amount, ok := constantAmount(in)
+	seesFill := !ok || d.mask.LeadingZeros() < amount
+	switch {
+	case !signed && ok && isHalfOfRotate(in, amount):
+		return d.asked()
+	case (signed || !seesFill) && d.c.q.SignBits(x) >= d.fromLowest():
+		return instead(x)
+	case signed && d.mask.IsOne():
+		return instead(d.builder().Binary(ir.LShr, 0, x, in.Operand(1), ""))
+	case !ok:
+		return d.asked()
+	}
+	mask := d.mask.Shl(amount)
+	if signed && seesFill {
+		mask = mask.SetBit(mask.Width() - 1)
+	}
+	known, changed := d.operand(0, mask)
+	switch {
+	case changed:
+		return d.changed()
+	case signed && (known.IsNonNegative() || !seesFill):
+		return instead(d.builder().Binary(ir.LShr, in.Flags(), x, in.Operand(1), in.Name()))
+	}
+	return facts.KnownOfBinary(in.Op(), in.Flags(), known, d.c.q.Known(in.Operand(1))), nil
+}
+
+func (d demand) division() (apint.Known, ir.Value) {
+	x, k, ok := withConstant(d.in, d.in.Op())
+	if !ok || k.IsZero() {
+		return d.asked()
+	}
+	width := k.Width()
+	mask := apint.HighBits(width, width-k.TrailingZeros())
+	if d.in.Op() == ir.SRem {
+		if !k.IsPowerOf2() || k.IsAllOnes() {
+			return d.asked()
+		}
+		if d.mask.ULT(k) {
+			return instead(x)
+		}
+		mask = k.Dec().SetBit(width - 1)
+	}
+	if _, changed := d.operand(0, mask); changed {
+		return d.changed()
+	}
+	return d.asked()
+}
+
+func (d demand) call() (apint.Known, ir.Value) {
+	in := d.in
+	switch id := in.Intrinsic(); id {
+	case intrinsic.Abs:
+		if d.mask.IsOne() {
+			return instead(in.Operand(0))
+		}
+	case intrinsic.FShl, intrinsic.FShr:
+		return d.funnelShift()
+	case intrinsic.UMax, intrinsic.UMin:
+		// A bound that lies below all the bits that matter can only change the others.
+		k, ok := ir.AsIntOrSplat(in.Operand(1))
+		if ok && id == intrinsic.UMin {
+			k = k.Not()
+		}
+		if ok && k.ActiveBits() <= d.mask.TrailingZeros() {
+			return instead(in.Operand(0))
+		}
+	}
+	return d.asked()
+}
+
+func (d demand) funnelShift() (apint.Known, ir.Value) {
+	in, width := d.in, d.mask.Width()
+	k, ok := ir.AsIntOrSplat(in.Operand(2))
+	if !ok || in.Operand(0) == in.Operand(1) || k.IsZero() || k.Limit(width) == width {
+		return d.asked()
+	}
+	left := k.Limit(width)
+	if in.Intrinsic() == intrinsic.FShr {
+		left = width - left
+	}
+	for i, mask := range [...]apint.Int{d.mask.LShr(left), d.mask.Shl(width - left)} {
+		if _, changed := d.operand(i, mask); changed {
+			in.DropUBPromises()
+			return d.changed()
+		}
+	}
+	return d.asked()
+}
