@@ -100,7 +100,6 @@ func Builtin() Table {
 		cfgRows(),
 		scalarRows(),
 		combineRows(),
-		sroaRows(),
 	)...)
 }
 
