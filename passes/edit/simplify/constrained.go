@@ -41,6 +41,7 @@ func environmentOf(args []ir.Value) (operands []ir.Value, env environment, predi
 func (env environment) ignoresExceptions() bool { return env.exceptions == "fpexcept.ignore" }
 func (env environment) isStrict() bool          { return env.exceptions == "fpexcept.strict" }
 func (env environment) roundsToNearest() bool   { return env.rounding == "round.tonearest" }
+func (env environment) isDefault() bool         { return env.ignoresExceptions() && env.roundsToNearest() }
 func (env environment) mayRoundDown() bool {
 	return env.rounding == "round.downward" || env.rounding == "round.dynamic"
 }
@@ -63,28 +64,16 @@ func plainOpcode(id intrinsic.ID) ir.Opcode {
 }
 
 func (s simplifier) constrained(call *ir.Instr, args []ir.Value) Result {
-	id, flags := call.Intrinsic(), call.Flags()
-	name, isConstrained := strings.CutPrefix(id.Name(), "llvm.experimental.constrained.")
+	name, isConstrained := strings.CutPrefix(call.Intrinsic().Name(), "llvm.experimental.constrained.")
 	if !isConstrained {
 		return Result{}
 	}
 	operands, env, predicate := environmentOf(args)
-	isDefault := env.ignoresExceptions() && env.roundsToNearest()
-	switch op := plainOpcode(id); {
-	case op != ir.NoOp && isDefault:
-		return s.floatBinary(op, flags, operands[0], operands[1])
+	switch op := plainOpcode(call.Intrinsic()); {
+	case op != ir.NoOp && env.isDefault():
+		return s.floatBinary(op, call.Flags(), operands[0], operands[1])
 	case op != ir.NoOp || name == "fma" || name == "fmuladd":
-		result := s.constrainedArithmetic(call.Type(), op, env, operands)
-		if result.Value == nil {
-			s.keepsUndef = s.keepsUndef || !isDefault && flags&(ir.NoNaNs|ir.NoInfs) == 0
-			if result = s.specialOperand(flags, operands...); env.isStrict() && !ir.IsPoison(result.Value) {
-				result = Result{}
-			}
-		}
-		if result.Value == nil && (op == ir.FAdd || op == ir.FSub) {
-			result = s.constrainedZero(op, flags, env, operands[0], operands[1])
-		}
-		return result
+		return s.constrainedArithmetic(op, call.Flags(), env, operands)
 	case name == "ldexp":
 		return s.ldexp(operands[0], operands[1], true)
 	case name == "fcmp" || name == "fcmps":
@@ -96,6 +85,25 @@ func (s simplifier) constrained(call *ir.Instr, args []ir.Value) Result {
 		return Result{}
 	}
 	return constrainedRounding(call.Type(), name, env, operands[0])
+}
+
+// constrainedArithmetic handles a binary operator or, for NoOp, a fused multiply-add.
+func (s simplifier) constrainedArithmetic(op ir.Opcode, flags ir.Flags, env environment, operands []ir.Value) Result {
+	if result := foldConstrained(op, env, operands); result.Value != nil {
+		return result
+	}
+	s.keepsUndef = s.keepsUndef || !env.isDefault() && flags&(ir.NoNaNs|ir.NoInfs) == 0
+	if result := s.specialOperand(flags, operands...); result.Value != nil && (!env.isStrict() || ir.IsPoison(result.Value)) {
+		return result
+	}
+	if op != ir.FAdd && op != ir.FSub {
+		return Result{}
+	}
+	x, y := operands[0], operands[1]
+	if negation := ir.AsOp(y, ir.FNeg); negation != nil && op == ir.FSub {
+		return s.constrainedZero(ir.FAdd, flags, env, negation.Operand(0), x) // 0 - (-y) is y + 0
+	}
+	return s.constrainedZero(op, flags, env, x, y)
 }
 
 func floatPair(operands []ir.Value) (x, y apfloat.Float, ok bool) {
@@ -117,8 +125,8 @@ func (s simplifier) constrainedZero(op ir.Opcode, flags ir.Flags, env environmen
 	return Result{}
 }
 
-// constrainedArithmetic folds constants, if the rounding mode is known or cannot matter, and no exception must be raised.
-func (s simplifier) constrainedArithmetic(t *ir.Type, op ir.Opcode, env environment, operands []ir.Value) Result {
+// foldConstrained folds constants, if the rounding mode is known or cannot matter, and no exception must be raised.
+func foldConstrained(op ir.Opcode, env environment, operands []ir.Value) Result {
 	var numbers []apfloat.Float
 	for _, operand := range operands {
 		f, ok := ir.AsFloatOrSplat(operand)
@@ -138,7 +146,7 @@ func (s simplifier) constrainedArithmetic(t *ir.Type, op ir.Opcode, env environm
 	case result.IsSubnormal(), result.IsZero() && env.mayRoundDown() && op != ir.FMul && op != ir.FDiv:
 		return Result{}
 	case isQuiet, isExact(op, numbers, result), !env.isStrict() && (env.roundsToNearest() || result.IsNaN() && env.rounding != "round.dynamic"):
-		return folded(ir.ConstFloat(t, result))
+		return folded(ir.ConstFloat(operands[0].Type(), result))
 	}
 	return Result{}
 }
