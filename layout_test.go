@@ -27,6 +27,7 @@ var rows = [][]string{
 	{"passes/edit"},
 	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/inspect"},
 	{"pipeline"},
+	{"playground/link", "playground/repair"},
 	{"playground"},
 	{"playground/cli", "playground/bridge"},
 	{"cmd", "examples"},

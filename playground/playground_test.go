@@ -68,7 +68,7 @@ define i32 @g(i32 %x) {
 
 func mustRun(t testing.TB, source, passes string) *Result {
 	t.Helper()
-	outcome, err := Run(t.Context(), testTable(), Input{source, passes}, Options{})
+	outcome, err := Run(t.Context(), testTable(), Input{IR: source, Passes: passes}, Options{})
 	if err != nil || outcome.Result == nil {
 		t.Fatalf("Run: %v, IR fault %+v, pipeline fault %+v", err, outcome.IRFault, outcome.PipelineFault)
 	}
@@ -230,7 +230,7 @@ func TestFailureKeepsEarlierSteps(t *testing.T) {
 }
 
 func TestFaultsCountUTF16(t *testing.T) {
-	outcome, err := Run(t.Context(), testTable(), Input{"; é😀\nwhat", "verify,verfy"}, Options{})
+	outcome, err := Run(t.Context(), testTable(), Input{IR: "; é😀\nwhat", Passes: "verify,verfy"}, Options{})
 	if err != nil || outcome.Result != nil {
 		t.Fatalf("got %+v, %v", outcome, err)
 	}
@@ -255,7 +255,7 @@ func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	table := testTable().With(pipeline.Row{Name: "cancel", Level: pipeline.FunctionLevel,
 		New: pipeline.OnFunction(func(*ir.Function, *passes.Context) { cancel() })})
-	if _, err := Run(ctx, table, Input{twoFunctions, "cancel"}, Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, table, Input{IR: twoFunctions, Passes: "cancel"}, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

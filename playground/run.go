@@ -22,6 +22,9 @@ import (
 type Input struct {
 	IR     string `json:"ir"`
 	Passes string `json:"passes"` // as for opt -passes=; if it is blank, nothing runs
+
+	// Repair takes both texts as people paste and type them. Without it, they are read as opt reads them.
+	Repair bool `json:"repair,omitempty"`
 }
 
 // Options say how to go about work that may take long.

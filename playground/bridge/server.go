@@ -13,6 +13,7 @@ import (
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/link"
 )
 
 type request struct {
@@ -24,6 +25,9 @@ type request struct {
 		Run    int             `json:"run"`
 		Step   int             `json:"step"`
 		Mode   playground.Mode `json:"mode"`
+
+		Experiment link.Experiment `json:"experiment"`
+		URL        string          `json:"url"`
 	} `json:"params"`
 }
 
@@ -106,6 +110,10 @@ func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
 			return nil, nil
 		}
 		return kept.Show(ctx, r.Params.Step, r.Params.Mode, s.options())
+	case "encodeLink":
+		return encodeLink(r.Params.Experiment), nil
+	case "decodeLink":
+		return decodeLink(r.Params.URL), nil
 	case "complete":
 		return playground.Complete(s.table, r.Params.Passes, r.Params.Cursor), nil
 	}

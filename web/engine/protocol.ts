@@ -6,6 +6,9 @@ export interface Methods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
+  encodeLink: { params: { experiment: Linked }; reply: { fragment?: string; refusal?: string } };
+  /** Takes a whole URL, or its fragment from the "#" on. `engine` is this engine's version. */
+  decodeLink: { params: { url: string }; reply: { experiment?: Linked; refusal?: string; engine: string } };
 }
 
 export type Method = keyof Methods;
@@ -29,6 +32,20 @@ export type Response =
 export interface Input {
   ir: string;
   passes: string;
+  /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
+  repair?: boolean;
+}
+
+/** What a link holds. */
+export interface Linked {
+  ir: string;
+  passes: string;
+  /** The selected step: the one with this name and unit that has `nth` such steps before it. */
+  step?: { name?: string; unit?: string; nth?: number };
+  /** A mode, unless a later version made the link. */
+  view?: string;
+  /** The version that made the link. The engine fills it in. */
+  engine?: string;
 }
 
 /** Either a result, or a fault in one or both of the inputs. */

@@ -1,0 +1,140 @@
+// Package link writes an experiment into the fragment of a URL, and reads it back.
+//
+// The fragment is "#v1=" and then a JSON object, compressed with zlib, in URL-safe Base64. The
+// checksum that ends a zlib stream tells a whole link from a cut one. docs/links.md has the format.
+package link
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Experiment is what a link holds. A reader ignores fields that it does not know, so more may be added.
+type Experiment struct {
+	IR     string `json:"ir"`
+	Passes string `json:"passes"`
+	Step   Step   `json:"step,omitzero"`    // the selected one; the zero value is the whole pipeline
+	View   string `json:"view,omitempty"`   // such as "module" or "diff"
+	Engine string `json:"engine,omitempty"` // the version that made the link
+}
+
+// Step picks a step of a run by what it is, since its index changes whenever a pass is added.
+type Step struct {
+	Name string `json:"name,omitempty"`
+	Unit string `json:"unit,omitempty"`
+	Nth  int    `json:"nth,omitempty"` // how many earlier steps have this name and unit
+}
+
+// MaxBytes bounds an experiment's JSON, so that a short link cannot inflate to fill memory.
+const MaxBytes = 16 << 20
+
+// The reasons why a link is refused.
+var (
+	ErrNone      = errors.New("the link holds no experiment")
+	ErrTruncated = errors.New("the link is cut short")
+	ErrMangled   = errors.New("the link is damaged")
+	ErrTooLarge  = errors.New("the experiment is larger than the 16 MiB that a link may hold")
+	ErrNewer     = errors.New("the link is in a newer format than this version of optplay reads")
+)
+
+// Encode gives the fragment for an experiment, "#" included.
+func Encode(e Experiment) (string, error) {
+	if !utf8.ValidString(e.IR) || !utf8.ValidString(e.Passes) {
+		return "", errors.New("a link holds only UTF-8 text")
+	}
+	var plain, packed bytes.Buffer
+	encoder := json.NewEncoder(&plain)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(e); err != nil {
+		return "", err
+	}
+	if plain.Len() > MaxBytes {
+		return "", ErrTooLarge
+	}
+	packer := zlib.NewWriter(&packed)
+	_, err := plain.WriteTo(packer)
+	if err = errors.Join(err, packer.Close()); err != nil {
+		return "", err
+	}
+	return "#v1=" + base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
+}
+
+// Decode reads a whole URL, or only its fragment from the "#" on. It also reads "#ir=…&passes=…".
+func Decode(address string) (Experiment, error) {
+	_, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
+	fields := map[string]string{}
+	newer := false
+	for field := range strings.SplitSeq(fragment, "&") {
+		name, value, hasValue := strings.Cut(field, "=")
+		fields[name] = value
+		newer = newer || hasValue && namesFormat(name)
+	}
+	_, hasIR := fields["ir"]
+	_, hasPasses := fields["passes"]
+	switch payload, isPacked := fields["v1"]; {
+	case isPacked:
+		return unpack(payload)
+	case hasIR || hasPasses:
+		return unescape(fields["ir"], fields["passes"])
+	case newer:
+		return Experiment{}, ErrNewer
+	}
+	return Experiment{}, ErrNone
+}
+
+func namesFormat(name string) bool {
+	digits, ok := strings.CutPrefix(name, "v")
+	version, err := strconv.Atoi(digits)
+	return ok && err == nil && version > 1
+}
+
+func unpack(payload string) (e Experiment, err error) {
+	// Mail wraps a long link, and chat takes the punctuation after one for a part of it.
+	if payload, err = url.PathUnescape(payload); err != nil {
+		return e, ErrMangled
+	}
+	payload = strings.TrimRight(strings.Join(strings.Fields(payload), ""), "=.,;:!?)]>'\"…")
+	if len(payload)%4 == 1 {
+		payload = payload[:len(payload)-1] // less than a byte, which only a cut leaves
+	}
+	packed, err := base64.RawURLEncoding.DecodeString(payload)
+	if err != nil {
+		return e, ErrMangled
+	}
+	plain, err := inflate(packed)
+	switch {
+	case len(plain) > MaxBytes:
+		return e, ErrTooLarge
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return e, ErrTruncated
+	case err != nil || json.Unmarshal(plain, &e) != nil:
+		return Experiment{}, ErrMangled
+	}
+	return e, nil
+}
+
+// inflate stops one byte past the limit.
+func inflate(packed []byte) ([]byte, error) {
+	reader, err := zlib.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(reader, MaxBytes+1))
+}
+
+func unescape(ir, passes string) (Experiment, error) {
+	ir, irErr := url.QueryUnescape(ir)
+	passes, passesErr := url.QueryUnescape(passes)
+	if irErr != nil || passesErr != nil {
+		return Experiment{}, ErrMangled
+	}
+	return Experiment{IR: ir, Passes: passes}, nil
+}
