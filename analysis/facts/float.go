@@ -161,9 +161,7 @@ func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {
 		}
 		return classes
 	case ir.SIToFP, ir.UIToFP:
-		overflows := widthOf(in.Operand(0)) > in.Type().Format().MaxExponent()
-		classes = apfloat.PosNormal | when(overflows, apfloat.PosInf)
-		return apfloat.PosZero | classes | when(in.Op() == ir.SIToFP, NegatedClasses(classes))
+		return classesOfConversion(in, in.Op() == ir.SIToFP)
 	}
 	if sources := laneSources(in); sources != nil {
 		for _, source := range sources {
@@ -177,12 +175,23 @@ func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {
 	case id == intrinsic.CopySign:
 		size, sign := magnitudes(q.FloatClasses(in.Operand(0))), q.FloatClasses(in.Operand(1))
 		return when(sign&^apfloat.AnyNegative != 0, size) | when(sign&^apfloat.AnyPositive != 0, NegatedClasses(size))
+	case id == intrinsic.ExperimentalConstrainedSIToFP || id == intrinsic.ExperimentalConstrainedUIToFP:
+		return classesOfConversion(in, id == intrinsic.ExperimentalConstrainedSIToFP)
+	case id == intrinsic.FPTruncRound:
+		classes = bySign(q.operandClasses(in, 0))
 	case id != intrinsic.None:
 		classes = q.classesOfMath(in)
 	default:
 		classes = q.classesOfArithmetic(in)
 	}
 	return classes | when(classes&tiny != 0 && flushesSubnormals(in), apfloat.AnyZero)
+}
+
+// classesOfConversion are those of a float that was made from an integer.
+func classesOfConversion(in *ir.Instr, signed bool) apfloat.Class {
+	overflows := widthOf(in.Operand(0)) > in.Type().Format().MaxExponent()
+	classes := apfloat.PosNormal | when(overflows, apfloat.PosInf)
+	return apfloat.PosZero | classes | when(signed, NegatedClasses(classes))
 }
 
 // operandClasses are those of an operand as arithmetic reads it.
@@ -239,7 +248,7 @@ func (q Query) classesOfMath(call *ir.Instr) apfloat.Class {
 	x := q.operandClasses(call, 0)
 	nan := bySign(x & apfloat.AnyNaN)
 	switch id := call.Intrinsic(); id {
-	case intrinsic.Sqrt:
+	case intrinsic.Sqrt, intrinsic.ExperimentalConstrainedSqrt:
 		return nan | when(x&belowZero != 0, apfloat.AnyNaN) | x&(apfloat.AnyZero|apfloat.PosInf) | apfloat.PosNormal | x&apfloat.PosSubnormal
 	case intrinsic.Sin, intrinsic.Cos:
 		return nan | when(x&apfloat.AnyInf != 0, apfloat.AnyNaN) | apfloat.AnyFinite

@@ -26,7 +26,7 @@ func (s simplifier) call(call *ir.Instr, operands []ir.Value) Result {
 		return Result{}
 	}
 	for i, arg := range args {
-		if ir.IsPoison(arg) && (facts.PropagatesPoison(call, i) || id == intrinsic.FShl || id == intrinsic.FShr) {
+		if ir.IsPoison(arg) && facts.PropagatesPoison(call, i) {
 			return poisoned(t)
 		}
 	}

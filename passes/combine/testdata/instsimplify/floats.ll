@@ -59,3 +59,10 @@ define float @rounding_down_shows_zero(float %x) strictfp {
   %r = call float @llvm.experimental.constrained.fadd.f32(float %x, float -0.0, metadata !"round.downward", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }
+
+define float @root_is_not_negative_zero(i8 %n) strictfp {
+  %x = call float @llvm.experimental.constrained.uitofp.f32.i8(i8 %n, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  %root = call float @llvm.experimental.constrained.sqrt.f32(float %x, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  %r = call nnan float @llvm.experimental.constrained.fsub.f32(float %root, float -0.0, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  ret float %r
+}
