@@ -29,6 +29,14 @@ func (l *Loop) Header() *ir.Block { return l.blocks[0] }
 // and new ones go at the end.
 func (l *Loop) Blocks() []*ir.Block { return l.blocks }
 
+// ReversePostOrder lists the loop's blocks so that each comes after its dominators, whatever has changed.
+func (l *Loop) ReversePostOrder() []*ir.Block {
+	order := make([]*ir.Block, 0, len(l.blocks))
+	ir.DepthFirst(l.Header(), l.Contains, func(b *ir.Block) { order = append(order, b) })
+	slices.Reverse(order)
+	return order
+}
+
 // Parent is the loop around this one, or nil.
 func (l *Loop) Parent() *Loop { return l.parent }
 

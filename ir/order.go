@@ -5,7 +5,7 @@ import "slices"
 // PostOrder lists the reachable blocks, each after those that a depth-first search enters from it.
 func (f *Function) PostOrder() []*Block {
 	order := make([]*Block, 0, f.numBlocks)
-	f.depthFirst(func(*Block) {}, func(b *Block) { order = append(order, b) })
+	DepthFirst(f.first, func(*Block) bool { return true }, func(b *Block) { order = append(order, b) })
 	return order
 }
 
@@ -20,27 +20,33 @@ func (f *Function) ReversePostOrder() []*Block {
 // PreOrder lists the reachable blocks as a depth-first search enters them.
 func (f *Function) PreOrder() []*Block {
 	order := make([]*Block, 0, f.numBlocks)
-	f.depthFirst(func(b *Block) { order = append(order, b) }, func(*Block) {})
+	DepthFirst(f.first, func(b *Block) bool {
+		order = append(order, b)
+		return true
+	}, func(*Block) {})
 	return order
 }
 
 // Reachable is the set of blocks that a path from the entry leads to.
-func (f *Function) Reachable() BlockSet { return f.depthFirst(func(*Block) {}, func(*Block) {}) }
+func (f *Function) Reachable() BlockSet {
+	return DepthFirst(f.first, func(*Block) bool { return true }, func(*Block) {})
+}
 
-func (f *Function) depthFirst(enter, leave func(*Block)) (seen BlockSet) {
+// DepthFirst searches from a block, which may be nil, and returns the blocks that it met. It goes on
+// through those for which enter returns true, and calls leave when it is done with each of them.
+func DepthFirst(start *Block, enter func(*Block) bool, leave func(*Block)) (seen BlockSet) {
 	type frame struct {
 		block    *Block
 		nextEdge int
 	}
 	var stack []frame
 	visit := func(b *Block) {
-		if seen.Add(b) {
-			enter(b)
+		if seen.Add(b) && enter(b) {
 			stack = append(stack, frame{block: b})
 		}
 	}
-	if f.first != nil {
-		visit(f.first)
+	if start != nil {
+		visit(start)
 	}
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]

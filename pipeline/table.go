@@ -99,6 +99,7 @@ func Builtin() Table {
 		memoryRows(),
 		cfgRows(),
 		scalarRows(),
+		loopRows(),
 		combineRows(),
 	)...)
 }

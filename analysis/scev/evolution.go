@@ -149,6 +149,9 @@ func (s *Evolution) recurrenceFor(l *analysis.Loop, self, start, update *Expr) *
 	if !s.IsAvailableAtEntry(start, l) {
 		return nil
 	}
+	if update == self {
+		return start
+	}
 	if update.IsAffineIn(l) && s.Sub(update.Start(), update.Step()) == start { // it trails another recurrence
 		return s.Recurrence(l, 0, start, update.Step())
 	}

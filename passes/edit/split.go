@@ -183,7 +183,10 @@ func (g CFG) SplitEdge(terminator *ir.Instr, edge int) *ir.Block {
 	if g.LCSSA && g.isExit(middle) {
 		g.closeExit(middle)
 		for l := g.Loops.Of(from); l != nil && !l.Contains(to); l = l.Parent() {
-			g.dedicateExit(l, to, "split")
+			isStranger := func(pred *ir.Block) bool { return pred != middle && !l.Contains(pred) }
+			if !slices.ContainsFunc(slices.Collect(to.Preds()), isStranger) {
+				g.dedicateExit(l, to, "split")
+			}
 		}
 	}
 	return middle
@@ -193,10 +196,7 @@ func (g CFG) SplitEdge(terminator *ir.Instr, edge int) *ir.Block {
 // for the values that flow through it.
 func (g CFG) closeExit(exit *ir.Block) {
 	for phi := range exit.Succ(0).Phis() {
-		v := ir.AsInstr(phi.IncomingFrom(exit))
-		if v == nil || g.Loops.Of(v.Block()) == nil || g.Loops.Of(v.Block()).Contains(exit) {
-			continue
-		}
+		v := phi.IncomingFrom(exit)
 		closing := ir.NewPhi(v.Type(), 1).Named("split")
 		closing.AddIncoming(v, exit.SinglePred())
 		closing.InsertBefore(exit.Last())

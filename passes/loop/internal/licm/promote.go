@@ -1,0 +1,125 @@
+package licm
+
+// Memory that a loop accesses at one fixed address, and in no other way, can live in a register: it is
+// loaded before the loop and stored in the exits.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes/edit"
+)
+
+// maxPromotedAccesses bounds the loops in which every pair of accesses is compared.
+const maxPromotedAccesses = 250
+
+// cell is the loads and stores of one address.
+type cell []*ir.Instr
+
+func (c cell) has(op ir.Opcode) bool {
+	return slices.ContainsFunc(c, func(in *ir.Instr) bool { return in.Op() == op })
+}
+
+func (m *mover) promoteAll() (changed bool) {
+	exits := m.loop.Exits()
+	if len(m.accesses) > maxPromotedAccesses || m.loop.Function().HasAttr(ir.AttrPresplitCoroutine) ||
+		slices.ContainsFunc(exits, func(exit *ir.Block) bool { return exit.FirstInsertionPoint() == nil }) {
+		return false
+	}
+	for _, c := range m.findCells() {
+		changed = c.has(ir.Store) && m.promote(c, exits) || changed
+	}
+	return changed
+}
+
+func (m *mover) findCells() (cells []cell) {
+	for in := range m.others(nil) {
+		if in.Op() != ir.Load && in.Op() != ir.Store || !m.loop.IsInvariant(in.Address()) {
+			continue
+		}
+		if i := slices.IndexFunc(cells, func(c cell) bool { return m.aa.SameAddress(c[0].Address(), in.Address()) }); i >= 0 {
+			cells[i] = append(cells[i], in)
+		} else {
+			cells = append(cells, cell{in})
+		}
+	}
+	return cells
+}
+
+func (m *mover) promote(c cell, exits []*ir.Block) bool {
+	address, t, location := c[0].Address(), c[0].AccessType(), alias.Of(c[0])
+	for _, in := range c {
+		if !in.IsSimple() || in.AccessType() != t {
+			return false
+		}
+		location.Tags = location.Tags.Common(alias.TagsOf(in))
+	}
+	isReadElsewhere := false
+	for other := range m.others(nil) {
+		if !slices.Contains(c, other) {
+			effect := m.aa.AcrossIterations().ModRef(other, location)
+			if isReadElsewhere = isReadElsewhere || effect.MayRead(); effect.MayWrite() {
+				return false
+			}
+		}
+	}
+	align, canLoad := m.alignmentInPreheader(c)
+	sinksStores := !isReadElsewhere && m.canStoreInExits(c, exits)
+	if !canLoad || !sinksStores && !c.has(ir.Load) {
+		m.cx.Missed(c[0], "%v stays in memory: the loop is not sure to access it, or something else may see it change", address)
+		return false
+	}
+	m.cx.Did(c[0], "the memory at %v is kept in a register while the loop runs", address)
+
+	first := ir.NewLoad(t, address, align).Named(address.Name() + ".promoted")
+	first.InsertBefore(m.preheader.Last())
+	ssa := edit.NewSSA(t, c[0].Name())
+	if c[0].Op() == ir.Store {
+		ssa = edit.NewSSA(t, c[0].Operand(0).Name())
+	}
+	ssa.Define(m.preheader, first)
+	ssa.ForwardStores(c, func(*ir.Instr, ir.Value) {})
+	if sinksStores {
+		for _, exit := range exits {
+			store := ir.NewStore(m.closedIn(exit, ssa.AtStart(exit)), m.closedIn(exit, address), align)
+			location.Tags.Attach(store)
+			exit.InsertAtTop(store)
+		}
+		for _, in := range c {
+			in.Erase()
+		}
+	}
+	edit.EraseIfDead(first)
+	return true
+}
+
+// alignmentInPreheader reports whether the address can be read before the loop, and how it is aligned.
+func (m *mover) alignmentInPreheader(c cell) (align uint64, readable bool) {
+	query := facts.Query{Dom: m.Tree}.At(m.preheader.Last())
+	for _, in := range c {
+		if m.isSureToRun(in) || query.IsDereferenceable(in.Address(), in.AccessType().StoreSize(), in.Align()) && !in.AccessType().IsScalable() {
+			align, readable = max(align, in.Align()), true
+		}
+	}
+	return align, readable
+}
+
+// canStoreInExits makes sure that no exception skips the store, and that it adds no write that another
+// thread could race with or that read-only memory would refuse.
+func (m *mover) canStoreInExits(c cell, exits []*ir.Block) bool {
+	object := facts.UnderlyingObject(c[0].Address())
+	isPrivate := alias.IsLocal(object) && m.aa.CapturedBefore(object, m.loop.Header().Last(), true)&ir.CapturesProvenance == 0
+	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); len(m.stops) > 0 && (!hidden || ifUncaptured && !isPrivate) {
+		return false
+	}
+	for _, in := range c {
+		skipsIt := func(exit *ir.Block) bool { return !m.Tree.Dominates(in.Block(), exit) }
+		if in.Op() == ir.Store && (m.isSureToRun(in) || !slices.ContainsFunc(exits, skipsIt)) {
+			return true
+		}
+	}
+	arg, isArg := object.(*ir.Arg)
+	return isPrivate && (!isArg || arg.Attrs().Has(ir.AttrByVal) || arg.Attrs().Has(ir.AttrWritable))
+}
