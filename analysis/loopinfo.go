@@ -6,6 +6,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
+	"github.com/optplay/optplay/ir/print"
 )
 
 // LoopInfo is the forest of a function's natural loops. A loop has one header, which dominates it,
@@ -175,4 +176,4 @@ func compareLoops(kept, fresh *LoopInfo) error {
 	return nil
 }
 
-func blockName(b *ir.Block) string { return "%" + b.Name() }
+func blockName(b *ir.Block) string { return print.New(b.Function().Module()).Ref(b) }

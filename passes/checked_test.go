@@ -30,8 +30,7 @@ func runChecked(t irtest.T, m *ir.Module, text string, settings map[string]int) 
 		kind := map[bool]string{false: "did", true: "missed"}[r.Missed]
 		fmt.Fprintf(&log, "%s: %s\n", kind, r.Text(names.Ref, print.Type))
 	}}
-	check := pipeline.Hooks{Leave: func(v *pipeline.Visit) error { return checkVisit(v, cx) }}
-	if err := p.Run(context.Background(), m, cx, check); err != nil {
+	if err := p.Run(context.Background(), m, cx, pipeline.CheckClaims(cx), pipeline.Hooks{Leave: verifyVisit}); err != nil {
 		stack := ""
 		if failure, ok := errors.AsType[*pipeline.PassError](err); ok {
 			stack = failure.Stack
@@ -51,12 +50,12 @@ func runChecked(t irtest.T, m *ir.Module, text string, settings map[string]int) 
 	return comments.String()
 }
 
-func checkVisit(v *pipeline.Visit, cx *passes.Context) error {
+func verifyVisit(v *pipeline.Visit) error {
 	if v.Kind != pipeline.PassVisit || !v.Changed {
 		return nil
 	}
 	for _, f := range v.Unit.Functions() {
-		if err := errors.Join(verify.Function(f), cx.CheckClaims(f)); err != nil {
+		if err := verify.Function(f); err != nil {
 			return err
 		}
 	}

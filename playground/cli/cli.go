@@ -179,6 +179,9 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	if c.logPasses {
 		hooks = append(hooks, logPasses(c.stderr))
 	}
+	if c.verifyClaims {
+		hooks = append(hooks, pipeline.CheckClaims(cx))
+	}
 	if c.verifyEach {
 		hooks = append(hooks, verifyEach()) // leaves after the dumps, so that they show the invalid IR
 	}

@@ -38,8 +38,8 @@ type options struct {
 	timePasses                    bool
 	remarks, missedRemarks        *regexp.Regexp
 
-	verifyEach, disableVerify bool
-	help, version             bool
+	verifyEach, verifyClaims, disableVerify bool
+	help, version                           bool
 }
 
 // nameList is a flag that takes names with commas between them, and may be repeated.
@@ -64,7 +64,7 @@ var helpSections = []struct{ heading, flags string }{
 	{"Input and output", "o S disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
 		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},
-	{"Checking", "verify-each disable-verify"},
+	{"Checking", "verify-each verify-analysis-invalidation disable-verify"},
 	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
 }
 
@@ -115,6 +115,7 @@ func declareFlags(o *options) *flagList {
 	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
 
 	f.BoolVar(&o.verifyEach, "verify-each", false, "verify the IR after every pass")
+	f.BoolVar(&o.verifyClaims, "verify-analysis-invalidation", false, "check the analyses and loop forms that each pass claims to keep")
 	f.BoolVar(&o.disableVerify, "disable-verify", false, "do not verify the result")
 
 	f.BoolVar(&o.printTree, "print-pipeline-tree", false, "draw how the pipeline nests")
