@@ -1,4 +1,3 @@
-// Package combine holds the passes that rewrite a few instructions at a time.
 package combine
 
 import (

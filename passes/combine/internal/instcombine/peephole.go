@@ -44,6 +44,11 @@ func allPeepholes() []peephole {
 		inversionPeepholes(),
 		phiPeepholes(),
 		controlPeepholes(),
+		memoryPeepholes(),
+		allocationPeepholes(),
+		callPeepholes(),
+		libraryPeepholes(),
+		aggregatePeepholes(),
 		flagPeepholes(),
 	)
 }
