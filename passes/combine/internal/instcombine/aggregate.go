@@ -161,7 +161,7 @@ func (c *combiner) freezeEarlier(freeze *ir.Instr) ir.Value {
 		return ir.Zero(freeze.Type())
 	}
 	in := ir.AsInstr(freeze.Operand(0))
-	if in == nil || !in.HasOneUse() || in.Op() == ir.Phi || facts.CanCreateUndefOrPoison(in, false) {
+	if in == nil || !in.HasOneUse() || in.Op() == ir.Phi || facts.CanCreatePoison(in, false) {
 		return nil
 	}
 	var doubtful ir.Value
