@@ -90,12 +90,14 @@ func (s *simplifier) visit(b *ir.Block) bool {
 	if s.dropUndefinedEdge(b) {
 		return true
 	}
-	if s.mergeIntoPred(b) || s.Speculate && s.flattenIf(b) {
+	if s.mergeIntoPred(b) || s.Sink && s.sink(b) || s.Speculate && s.flattenIf(b) {
 		return false
 	}
 	switch last := b.Last(); {
 	case last.IsCondBr():
 		return s.SimplifyBranches && s.conditional(last)
+	case last.Op() == ir.Switch:
+		return s.multiway(last)
 	case last.Op() == ir.Br:
 		s.jump(last)
 	case last.Op() == ir.Unreachable:
@@ -127,20 +129,36 @@ func (s *simplifier) jump(br *ir.Instr) {
 		if !shapesLoop {
 			edit.Bypass(b, func() { s.cx.Did(b, "went round %v: it only jumps to %v", b, succ) })
 		}
+	case first.Op() == ir.ICmp:
+		s.compareAfterSwitch(first)
 	case first.Op() == ir.LandingPad && first.Next() == br:
 		s.shareLandingPad(first)
 	}
 }
 
 func (s *simplifier) conditional(br *ir.Instr) bool {
+	if s.mergeCaseTests(br) {
+		return true
+	}
+	if s.chainToSwitch(br) {
+		return false
+	}
 	return s.foldImplied(br) || s.joinWithEarlierBranch(br) || s.shortenArms(br) || s.threadKnownCondition(br) ||
-		s.absorbIntoPred(br) || s.mergeMirroredBranches(br)
+		s.absorbIntoPred(br) || s.mergeConditionalStores(br) || s.mergeMirroredBranches(br)
+}
+
+func (s *simplifier) multiway(sw *ir.Instr) bool {
+	return s.mergeCaseTests(sw) || s.switchOnSelect(sw) || s.SwitchToCompare && s.switchToRangeTest(sw) ||
+		s.dropImpossibleCases(sw) || s.switchOnThreeWayCompare(sw) || s.switchToSelect(sw) ||
+		s.ForwardSwitchValue && s.forwardSwitchValue(sw) ||
+		(s.SwitchToArithmetic || s.SwitchToTable) && s.switchToLookup(sw) ||
+		s.switchOnExponent(sw) || s.packCases(sw) || s.hoist(sw) || s.mergeEqualArms(sw) || s.switchOnMinimum(sw)
 }
 
 // shortenArms moves code out of the blocks that only a branch leads to.
 func (s *simplifier) shortenArms(br *ir.Instr) bool {
 	if br.Succ(0).HasOneUse() && br.Succ(1).HasOneUse() {
-		return false
+		return s.hoist(br)
 	}
 	for edge := range 2 {
 		if arm := br.Succ(edge); arm.HasOneUse() && arm.Last().IsUncondBr() && arm.Succ(0) == br.Succ(1-edge) {
