@@ -12,6 +12,15 @@ func cfgRows() []Row {
 		{Name: "simplifycfg", Level: FunctionLevel, New: newSimplifyCFG,
 			Summary: "Removes needless blocks and branches, and turns cheap ifs into selects and switches into simpler code.",
 			Weaker:  "Prices code for x86-64 on every target. Does not merge invokes, or make relative tables."},
+		{Name: "jump-threading", Level: FunctionLevel, New: OnFunction(scalar.JumpThreading),
+			Summary: "Sends control past a test whose outcome is known on its path, through a copy of the test's block.",
+			Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes."},
+		{Name: "lower-switch", Level: FunctionLevel, New: OnFunction(scalar.LowerSwitch),
+			Summary: "Replaces each switch with a binary search of its cases."},
+		{Name: "break-crit-edges", Level: FunctionLevel, New: OnFunction(scalar.BreakCriticalEdges),
+			Summary: "Puts a block on each edge that leaves a branch for a join, so that code can be placed on that edge alone."},
+		{Name: "mergereturn", Level: FunctionLevel, New: OnFunction(scalar.MergeReturn),
+			Summary: "Gives a function a single ret, and a single unreachable."},
 	}
 }
 

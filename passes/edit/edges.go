@@ -8,6 +8,12 @@ import (
 
 // This file adds and removes edges. It keeps phis right, but no analysis.
 
+// Distinct drops the repeats from a list of blocks, in place.
+func Distinct(blocks []*ir.Block) []*ir.Block {
+	var seen ir.BlockSet
+	return slices.DeleteFunc(blocks, func(b *ir.Block) bool { return !seen.Add(b) })
+}
+
 // FoldSingleEntryPhis replaces the phis of a block with one predecessor by their values.
 func FoldSingleEntryPhis(b *ir.Block) {
 	for phi := range b.Phis() {

@@ -20,6 +20,16 @@ func IsTiedToCall(exit *ir.Instr) bool {
 	return call.Has(ir.MustTail) || strings.HasPrefix(call.Callee().Name(), "llvm.experimental.deoptimize")
 }
 
+// MovableExits lists a function's terminators with one opcode that MergeExits can replace.
+func MovableExits(f *ir.Function, op ir.Opcode) (exits []*ir.Instr) {
+	for b := range f.Blocks() {
+		if last := b.Last(); last.Op() == op && !IsTiedToCall(last) {
+			exits = append(exits, last)
+		}
+	}
+	return exits
+}
+
 // MergeExits replaces several rets, resumes or unreachables with branches to one new block, which it
 // puts before another, or last if that is nil, and returns. A phi there takes their operands.
 func MergeExits(exits []*ir.Instr, name, phiName string, before *ir.Block) *ir.Block {

@@ -179,7 +179,7 @@ func (s *simplifier) narrowByPred(terminator *ir.Instr, v ir.Value, pred *ir.Blo
 
 // separateClashes lets pred take over b's edges: where the two give one phi different values, b's edges get a block of their own.
 func separateClashes(b, pred *ir.Block) bool {
-	for _, succ := range distinct(slices.Collect(pred.Succs())) {
+	for _, succ := range edit.Distinct(slices.Collect(pred.Succs())) {
 		if succ.HasPhis() && succ.First().IncomingFrom(b) != nil && !phisAgree(succ, b, pred) &&
 			(edit.CFG{}).SplitPreds(succ, []*ir.Block{b}, ".fold.split") == nil {
 			return false

@@ -112,7 +112,7 @@ func (o *obstacles) letPass(in *ir.Instr) bool {
 // are the same throughout, since then the branch goes too.
 func (s *simplifier) hoist(terminator *ir.Instr) (changed bool) {
 	var current row
-	for _, succ := range distinct(slices.Collect(terminator.Succs())) {
+	for _, succ := range edit.Distinct(slices.Collect(terminator.Succs())) {
 		switch {
 		case succ.First().Op() == ir.Unreachable && terminator.NumSuccs() > 2:
 		case succ.UniquePred() == nil || succ.Address() != nil || succ.HasPhis() || succ == terminator.Block():

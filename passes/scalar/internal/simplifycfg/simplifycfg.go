@@ -179,13 +179,7 @@ func (s *simplifier) foldImplied(br *ir.Instr) bool {
 
 // mergeExits gives a function one block that ends with ret, or with resume.
 func (s *simplifier) mergeExits(op ir.Opcode) {
-	var exits []*ir.Instr
-	for b := range s.f.Blocks() {
-		if last := b.Last(); last.Op() == op && !edit.IsTiedToCall(last) {
-			exits = append(exits, last)
-		}
-	}
-	if len(exits) > 1 {
+	if exits := edit.MovableExits(s.f, op); len(exits) > 1 {
 		common := edit.MergeExits(exits, "common."+op.String(), "common."+op.String()+".op", exits[0].Block())
 		s.cx.Did(common, "gave %v blocks one shared %v, in %v", len(exits), op, common)
 	}
@@ -224,20 +218,14 @@ func retarget(old, fresh *ir.Instr) {
 	}
 	lost := slices.Collect(old.Succs())
 	replaceTerminator(old, fresh)
-	for _, succ := range distinct(lost) {
+	for _, succ := range edit.Distinct(lost) {
 		if succ.HasOneUse() && succ.SinglePred() != succ {
 			edit.FoldSingleEntryPhis(succ)
 		}
 	}
 }
 
-// distinct drops the repeats from a list of blocks.
-func distinct(blocks []*ir.Block) []*ir.Block {
-	var seen ir.BlockSet
-	return slices.DeleteFunc(blocks, func(b *ir.Block) bool { return !seen.Add(b) })
-}
-
-func distinctPreds(b *ir.Block) []*ir.Block { return distinct(slices.Collect(b.Preds())) }
+func distinctPreds(b *ir.Block) []*ir.Block { return edit.Distinct(slices.Collect(b.Preds())) }
 
 // isDeadEnd reports whether a block does nothing but say that it is never reached.
 func isDeadEnd(b *ir.Block) bool { return b.FirstNonPhi().Op() == ir.Unreachable }

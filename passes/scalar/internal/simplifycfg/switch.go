@@ -67,7 +67,7 @@ func (s *simplifier) switchToRangeTest(sw *ir.Instr) bool {
 	if !hasDefault {
 		targets = targets[1:]
 	}
-	if targets = distinct(targets); len(targets) != 2 {
+	if targets = edit.Distinct(targets); len(targets) != 2 {
 		return false
 	}
 	first, firstValues := test.towards(targets[0])
