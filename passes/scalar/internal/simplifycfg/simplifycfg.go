@@ -114,7 +114,10 @@ func (s *simplifier) visit(b *ir.Block) bool {
 
 func (s *simplifier) mergeIntoPred(b *ir.Block) bool {
 	pred := b.UniquePred()
-	if pred == nil || pred == b || !pred.Last().IsUncondBr() || b.Address() != nil {
+	if pred == nil || pred == b || pred.UniqueSucc() != b || b.Address() != nil {
+		return false
+	}
+	if op := pred.Last().Op(); op != ir.Br && op != ir.Switch {
 		return false
 	}
 	s.cx.Did(b, "merged %v into %v: one always follows the other", b, pred)

@@ -87,7 +87,6 @@ func (s *simplifier) flattenIf(join *ir.Block) bool {
 	for phi := range join.Phis() {
 		v := selectLike(br, phi.IncomingFrom(arrivals[0]), phi.IncomingFrom(arrivals[1]), phi.Flags(), "")
 		if in := ir.AsInstr(v); in != nil {
-			in.MoveBefore(join.FirstNonPhi())
 			in.TakeName(phi)
 		}
 		phi.ReplaceWith(v)
