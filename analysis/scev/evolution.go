@@ -86,6 +86,9 @@ func (s *Evolution) Of(v ir.Value) *Expr {
 }
 
 func (s *Evolution) remember(in *ir.Instr, e *Expr) {
+	if s.values[in] != e {
+		e.instances = append(e.instances, in)
+	}
 	if s.values[in] = e; s.resolving > 0 {
 		s.log = append(s.log, in)
 	}

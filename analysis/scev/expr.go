@@ -58,9 +58,10 @@ type Expr struct {
 	value  ir.Value
 	loop   *analysis.Loop
 
-	ranges  [2]*apint.Range // unsigned and signed, once known
-	modulus *Expr           // a constant, if the expression is known to be a remainder by it
-	zeros   int             // of an Unknown: one more than its trailing zeros, once known
+	instances []*ir.Instr     // that have been described so
+	ranges    [2]*apint.Range // unsigned and signed, once known
+	modulus   *Expr           // a constant, if the expression is known to be a remainder by it
+	zeros     int             // of an Unknown: one more than its trailing zeros, once known
 }
 
 // Kind says what the expression is.

@@ -174,8 +174,7 @@ func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
 			flat = append(flat, op)
 		}
 	}
-	mayBePoison := func(e *Expr) bool { return e.Any(s.isPoisonSource) }
-	if kind == SeqUMin && !slices.ContainsFunc(flat[1:], mayBePoison) {
+	if kind == SeqUMin && !slices.ContainsFunc(flat[1:], s.MayBePoison) {
 		return s.MinMax(UMin, flat...)
 	}
 	if kind != SeqUMin {
@@ -196,8 +195,4 @@ func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
 		return kept[0]
 	}
 	return s.intern(Expr{kind: kind, typ: kept[0].typ, ops: kept}, 0)
-}
-
-func (s *Evolution) isPoisonSource(e *Expr) bool {
-	return e.kind == Unknown && !s.facts.NotPoison(e.value)
 }

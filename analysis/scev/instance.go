@@ -1,0 +1,74 @@
+package scev
+
+// This file relates expressions to the instructions that compute them.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+)
+
+// Instances lists the instructions that have been found to compute an expression, oldest first.
+func (s *Evolution) Instances(e *Expr) []*ir.Instr {
+	e.instances = slices.DeleteFunc(e.instances, func(in *ir.Instr) bool { return in.IsErased() || s.values[in] != e })
+	return e.instances
+}
+
+// MayBePoison reports whether any value that an expression mentions may be poison.
+func (s *Evolution) MayBePoison(e *Expr) bool {
+	return e.Any(func(part *Expr) bool { return part.kind == Unknown && !s.facts.NotPoison(part.value) })
+}
+
+// IsPoisonWith reports whether the expression is sure to be poison when a value is.
+func (e *Expr) IsPoisonWith(v ir.Value) bool {
+	if e.kind == SeqUMin {
+		return e.ops[0].IsPoisonWith(v)
+	}
+	return e.value == v || slices.ContainsFunc(e.ops, func(op *Expr) bool { return op.IsPoisonWith(v) })
+}
+
+// AsRemainder returns a and b if a sum is a - a/b*b, or else nil.
+func (s *Evolution) AsRemainder(sum *Expr) (a, b *Expr) {
+	for _, term := range sum.ops {
+		for _, factor := range term.ops {
+			if term.kind == Mul && factor.kind == UDiv && factor.typ == sum.typ && s.URem(factor.ops[0], factor.ops[1]) == sum {
+				return factor.ops[0], factor.ops[1]
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Arithmetic returns a op b, for ir.Add, ir.Sub or ir.Mul.
+func (s *Evolution) Arithmetic(op ir.Opcode, a, b *Expr) *Expr {
+	switch op {
+	case ir.Add:
+		return s.Add(a, b)
+	case ir.Sub:
+		return s.Sub(a, b)
+	}
+	return s.Mul(a, b)
+}
+
+// NeverOverflows reports whether the sum, difference or product of two integers always fits: whether
+// it is the same when computed in twice as many bits.
+func (s *Evolution) NeverOverflows(op ir.Opcode, signed bool, a, b *Expr) bool {
+	kind, wide := ZExt, s.module.Int(min(2*a.Width(), ir.MaxIntBits))
+	if signed {
+		kind = SExt
+	}
+	return wide != a.typ && s.Extend(kind, s.Arithmetic(op, a, b), wide) == s.Arithmetic(op, s.Extend(kind, a, wide), s.Extend(kind, b, wide))
+}
+
+// ProvenFlags are those of nuw and nsw that an add, a sub or a mul of integers lacks and could have.
+func (s *Evolution) ProvenFlags(in *ir.Instr) (flags ir.Flags) {
+	if op := in.Op(); !in.Type().IsInt() || op != ir.Add && op != ir.Sub && op != ir.Mul {
+		return 0
+	}
+	for _, flag := range []ir.Flags{ir.NUW, ir.NSW} {
+		if !in.Has(flag) && s.NeverOverflows(in.Op(), flag == ir.NSW, s.Of(in.Operand(0)), s.Of(in.Operand(1))) {
+			flags |= flag
+		}
+	}
+	return flags
+}
