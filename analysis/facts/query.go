@@ -28,7 +28,7 @@ type Query struct {
 	// Instr is where the answer must hold: just before this instruction. Without it, the answer
 	// holds wherever the value does.
 	Instr *ir.Instr
-	// Branches lets every branch that dominates Instr tell about bits and ranges, as llvm.assume does.
+	// Branches lets every branch that dominates Instr tell about bits, as llvm.assume does.
 	Branches bool
 
 	depth int

@@ -147,10 +147,22 @@ func (c *combiner) rebuiltAggregate(insert *ir.Instr) ir.Value {
 	if x == nil || y == nil || x.Block() != y.Block() || x.NumOperands() == 0 || x.NumOperands() > maxUsesSearched {
 		return sourceOf(first.Operand(1), insert.Operand(1))
 	}
-	sources := make([]ir.Value, x.NumOperands())
+	sources, found := make([]ir.Value, x.NumOperands()), false
 	for i, from := range x.IncomingBlocks() {
-		if sources[i] = sourceOf(x.Operand(i), y.IncomingFrom(from)); sources[i] == nil {
+		sources[i] = sourceOf(x.Operand(i), y.IncomingFrom(from))
+		canRebuild := x.Block() == insert.Block() && from.Terminator().IsUncondBr() && !c.isBackEdge(from, x.Block()) &&
+			!(ir.IsConstant(x.Operand(i)) && ir.IsConstant(y.IncomingFrom(from)))
+		if found = found || sources[i] != nil; sources[i] == nil && !canRebuild {
 			return nil
+		}
+	}
+	if !found {
+		return nil
+	}
+	for i, from := range x.IncomingBlocks() {
+		if b := c.before(from.Terminator()); sources[i] == nil {
+			half := b.Value(ir.NewInsertValue(ir.Poison(t), x.Operand(i), first.Indices()...), "")
+			sources[i] = b.Value(ir.NewInsertValue(half, y.IncomingFrom(from), insert.Indices()...), "")
 		}
 	}
 	return c.newPhi(x, sources)

@@ -30,6 +30,10 @@ func callPeepholes() []peephole {
 			calls: ids(intrinsic.Assume), apply: (*combiner).splitAssumption},
 		{name: "needless-assumption", sentence: "What is assumed here is known without it.",
 			calls: ids(intrinsic.Assume), apply: (*combiner).needlessAssumption},
+		{name: "assumption-on-load", sentence: "That a loaded pointer is not null can be written on the load.",
+			calls: ids(intrinsic.Assume), apply: (*combiner).assumptionOnLoad},
+		{name: "needless-stack-restore", sentence: "The stack has not grown, or is restored again before that matters.",
+			calls: ids(intrinsic.StackRestore), apply: (*combiner).needlessStackRestore},
 		{name: "allocation-size", sentence: "The result points to as many bytes as were asked for.",
 			on: calls, stage: lastResort, apply: (*combiner).allocationSize},
 		{name: "non-null-argument", sentence: "This argument is known not to be null.",
@@ -158,6 +162,38 @@ func (c *combiner) needlessAssumption(assume *ir.Instr) ir.Value {
 	return nil
 }
 
+func (c *combiner) assumptionOnLoad(assume *ir.Instr) ir.Value {
+	test := ir.AsOp(assume.Operand(0), ir.ICmp)
+	if test == nil || test.Predicate() != ir.NE || !ir.IsZero(test.Operand(1)) || assume.HasBundles() {
+		return nil
+	}
+	load := ir.AsOp(test.Operand(0), ir.Load)
+	if load == nil || !load.Type().IsPointer() || !c.q.At(load).AssumeHolds(assume) {
+		return nil
+	}
+	load.SetMetadata(ir.MDNonNull, load.Type().Context().Tuple())
+	load.SetMetadata(ir.MDNoUndef, load.Type().Context().Tuple())
+	return c.drop()
+}
+
+// nextStackUse is the first instruction after another that may care about the stack pointer, or else the terminator.
+func nextStackUse(in *ir.Instr) *ir.Instr {
+	for in = in.Next(); !in.IsTerminator() && in.Op() != ir.Alloca; in = in.Next() {
+		if in.IsCall() && (in.Intrinsic() == intrinsic.None || in.Intrinsic() == intrinsic.StackRestore) {
+			break
+		}
+	}
+	return in
+}
+
+func (c *combiner) needlessStackRestore(restore *ir.Instr) ir.Value {
+	save, next := callOf(restore.Operand(0), intrinsic.StackSave), nextStackUse(restore)
+	if save != nil && nextStackUse(save) == restore || next.Intrinsic() == intrinsic.StackRestore || next.Op() == ir.Ret || next.Op() == ir.Resume {
+		return c.drop()
+	}
+	return nil
+}
+
 func (c *combiner) allocationSize(call *ir.Instr) ir.Value {
 	if !call.Type().IsPointer() {
 		return nil
@@ -177,6 +213,9 @@ func (c *combiner) allocationSize(call *ir.Instr) ir.Value {
 }
 
 func (c *combiner) nonNullArguments(call *ir.Instr) (changed ir.Value) {
+	if call.Op() == ir.Call && libcall.Freed(call) != nil {
+		return nil
+	}
 	for i := range call.NumArgs() {
 		switch p := call.Operand(i); {
 		case !p.Type().IsPointer():

@@ -19,6 +19,7 @@ func comparePeepholes() []peephole {
 	return []peephole{
 		icmp(beforeRules, "strict-comparison", "A comparison with a constant is written with < or >, not <= or >=.", (*combiner).makeStrict),
 		icmp(beforeRules, "invert-condition", "The opposite comparison is the standard one, and every user can swap its two cases.", (*combiner).invertPredicate),
+		icmp(beforeRules, "compare-phi-of-constants", "The comparison has a known result on each edge.", (*combiner).comparePhiOfConstants),
 		icmp(beforeRules, "compare-after-branch", "An earlier branch has left only one value that decides this comparison.", (*combiner).compareAfterBranch),
 		icmp(beforeRules, "compare-known-bits", "The bits that are known of the operands allow a simpler comparison.", (*combiner).compareKnownBits),
 		icmp(afterRules, "compare-quotient", "The values that give such a quotient form a range, which can be tested without dividing.", (*combiner).compareQuotient),
@@ -126,6 +127,9 @@ func (c *combiner) compareKnownBits(test *ir.Instr) ir.Value {
 	if !isInteger(x) || isBoolean(x) {
 		return nil
 	}
+	// A signed comparison that a branch made unsigned would be hard for the loop passes to read.
+	c.q.Branches = false
+	defer func() { c.q.Branches = true }()
 	var known [2]apint.Known
 	for i, mask := range [...]apint.Int{comparedBits(test), apint.AllOnes(widthOf(x))} {
 		var changed bool
@@ -244,6 +248,23 @@ func (c *combiner) compareQuotient(test *ir.Instr) ir.Value {
 		dividends = dividends.Inverse()
 	}
 	return c.testRange(x, dividends)
+}
+
+func (c *combiner) comparePhiOfConstants(test *ir.Instr) ir.Value {
+	phi := ir.AsOp(test.Operand(0), ir.Phi)
+	if phi == nil || phi.NumOperands() == 0 || !isImmediate(test.Operand(1)) {
+		return nil
+	}
+	results := phi.OperandValues()
+	for i, v := range results {
+		if !isImmediate(v) {
+			return nil
+		}
+		if results[i] = fold.Compare(test.Predicate(), ir.AsConst(v), ir.AsConst(test.Operand(1))); results[i] == nil {
+			return nil
+		}
+	}
+	return c.newPhi(phi, results)
 }
 
 func (c *combiner) compareIntoChoice(test *ir.Instr) ir.Value {

@@ -5,6 +5,7 @@ package instcombine
 import (
 	"math/bits"
 
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/intrinsic"
@@ -40,7 +41,13 @@ func (c *combiner) inferNoWrap(in *ir.Instr) ir.Value {
 	nsw := in.Has(ir.NSW) || c.neverOverflows(in.Op(), true, x, y)
 	nuw := in.Has(ir.NUW) || c.neverOverflows(in.Op(), false, x, y) ||
 		nsw && in.Op() == ir.Mul && c.q.IsNonNegative(y) && c.q.IsNonNegative(x)
-	return promise(in, flagIf(nsw, ir.NSW)|flagIf(nuw, ir.NUW))
+	changed := promise(in, flagIf(nsw, ir.NSW)|flagIf(nuw, ir.NUW))
+	if phi := ir.AsOp(x, ir.Phi); changed != nil && phi != nil {
+		if step, _, _, ok := facts.Recurrence(phi); ok && step == in {
+			c.work.pushUsers(phi) // more is known of the counter now
+		}
+	}
+	return changed
 }
 
 func (c *combiner) inferShiftFlags(in *ir.Instr) ir.Value {

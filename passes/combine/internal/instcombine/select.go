@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/simplify"
@@ -20,6 +21,7 @@ func selectPeepholes() []peephole {
 		choice(beforeRules, "select-on-not", "Swapping the arms saves negating the condition.", (*combiner).selectOnNot),
 		choice(beforeRules, "select-idiom", "This select computes a minimum, a maximum or an absolute value.", (*combiner).selectIdiom),
 		choice(beforeRules, "select-implied-arm", "The condition already decides the select in one of the arms.", (*combiner).selectImpliedArm),
+		choice(afterRules, "select-reuses-bound", "The opposite comparison has a bound that is also one of the arms.", (*combiner).selectReusesBound),
 		choice(afterRules, "select-equal-value", "In the arm where two values are equal, one can stand for the other.", (*combiner).selectEqualValue),
 		choice(afterRules, "select-of-like-operations", "Both arms do the same, so only the operand that differs need be chosen.", (*combiner).selectOfLikeOperations),
 		choice(afterRules, "select-of-offset", "One arm is the other's base, which is an offset of zero.", (*combiner).selectOfOffset),
@@ -72,6 +74,28 @@ func (c *combiner) selectImpliedArm(choice *ir.Instr) ir.Value {
 		}
 	}
 	return nil
+}
+
+func (c *combiner) selectReusesBound(choice *ir.Instr) ir.Value {
+	test := once(choice.Operand(0), ir.ICmp)
+	if test == nil || !test.Predicate().IsStrict() || test.Operand(0).Type() != choice.Type() {
+		return nil
+	}
+	p, arms := test.Predicate(), choice.OperandValues()[1:]
+	k, ok := ir.AsIntOrSplat(test.Operand(1))
+	if !ok || slices.Contains(arms, test.Operand(1)) {
+		return nil
+	}
+	next := k.Inc()
+	if p.IsLess() {
+		next = k.Dec()
+	}
+	bound := ir.Value(ir.ConstAP(choice.Type(), next))
+	if !slices.Contains(arms, bound) || !fold.Pred(p).Holds(next, k) {
+		return nil
+	}
+	swapArms(choice)
+	return c.setOperand(choice, 0, c.before(test).Compare(p.Swapped(), test.Operand(0), bound, edit.Suffixed(test, ".inv")))
 }
 
 func (c *combiner) selectEqualValue(choice *ir.Instr) ir.Value {
