@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/profile"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
@@ -19,7 +20,14 @@ func analysisRows() []Row {
 		cacheRows(analysis.PostDomTrees, "the post-dominator tree"),
 		cacheRows(analysis.LoopInfos, "the loops"),
 		cacheRows(scev.Analysis, "scalar evolution"),
+		cacheRows(profile.BranchAnalysis, "the probability of each edge"),
+		cacheRows(profile.FrequencyAnalysis, "the frequency of each block"),
 		[]Row{
+			{Name: "print<branch-prob>", Level: FunctionLevel, New: OnFunction(inspect.BranchProbabilities),
+				Summary: "Prints how likely each edge is to be taken, from the profile or else by heuristics."},
+			{Name: "print<block-freq>", Level: FunctionLevel, New: OnFunction(inspect.BlockFrequencies),
+				Summary: "Prints how often each block runs for one call of its function.",
+				Weaker:  "Irreducible loops are solved by iteration, so their figures differ from LLVM's estimates."},
 			{Name: "print<scalar-evolution>", Level: FunctionLevel, New: OnFunction(inspect.ScalarEvolution),
 				Summary: "Prints each integer and pointer as a closed form in the iterations of its loops, and how often each loop runs.",
 				Weaker:  "Makes no assumptions that would need run-time checks, and takes a counter's nsw on trust only where breaking it would be undefined behaviour."},

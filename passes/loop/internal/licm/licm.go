@@ -22,9 +22,11 @@ type mover struct {
 	speculate bool
 	aa        *alias.Analysis
 
-	accesses []*ir.Instr // of memory, by the loop when the pass began
-	stops    map[*ir.Block][]*ir.Instr
+	accesses []*ir.Instr               // of memory, by the loop when the pass began
+	stops    map[*ir.Block][]*ir.Instr // the instructions that control may not get past
 	sure     map[*ir.Block]bool
+
+	lastStores map[*ir.Block]*ir.Instr // that promotion has put in each exit
 }
 
 // Run moves code out of one loop. Inner loops have had their turn.

@@ -28,6 +28,7 @@ func (m *mover) promoteAll() (changed bool) {
 		slices.ContainsFunc(exits, func(exit *ir.Block) bool { return exit.FirstInsertionPoint() == nil }) {
 		return false
 	}
+	m.lastStores = map[*ir.Block]*ir.Instr{}
 	for _, c := range m.findCells() {
 		changed = c.has(ir.Store) && m.promote(c, exits) || changed
 	}
@@ -85,7 +86,12 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 		for _, exit := range exits {
 			store := ir.NewStore(m.closedIn(exit, ssa.AtStart(exit)), m.closedIn(exit, address), align)
 			location.Tags.Attach(store)
-			exit.InsertAtTop(store)
+			if last := m.lastStores[exit]; last != nil {
+				store.InsertAfter(last)
+			} else {
+				exit.InsertAtTop(store)
+			}
+			m.lastStores[exit] = store
 		}
 		for _, in := range c {
 			in.Erase()

@@ -59,7 +59,7 @@ func isAssociative(in *ir.Instr) bool {
 // reassociate turns (x op a) op b into x op (a op b).
 func (m *mover) reassociate(outer *ir.Instr) *ir.Instr {
 	inner, b, _ := m.split(outer)
-	if inner == nil || inner.Op() != outer.Op() || !isAssociative(inner) || inner.NumUses() > 2 {
+	if inner == nil || inner.Op() != outer.Op() || !isAssociative(inner) || !inner.HasOneUse() {
 		return nil
 	}
 	x, a, _ := m.split(inner)
@@ -139,6 +139,11 @@ func (m *mover) mergeBounds(in *ir.Instr) *ir.Instr {
 	}
 	x, p, a := m.bound(first)
 	y, q, b := m.bound(second)
+	if x != nil && x == y && p != q && p.Signed() == q.Signed() {
+		if p.IsUnsigned() && first.(*ir.Instr).Has(ir.SameSign) || q.IsUnsigned() && second.(*ir.Instr).Has(ir.SameSign) {
+			p, q = p.Signed(), q.Signed()
+		}
+	}
 	if x == nil || x != y || p != q {
 		return nil
 	}
