@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
@@ -12,6 +14,8 @@ func allocationPeepholes() []peephole {
 	return []peephole{
 		{name: "alloca-of-array", sentence: "A constant number of elements is one array.",
 			on: ops(ir.Alloca), apply: (*combiner).allocaOfArray},
+		{name: "empty-alloca", sentence: "Objects without bytes can all share one address, at the start of the function.",
+			on: ops(ir.Alloca), apply: (*combiner).emptyAlloca},
 		{name: "copy-of-constant", sentence: "This variable only ever holds a copy of a constant, which can be read instead.",
 			on: ops(ir.Alloca), apply: (*combiner).copyOfConstant},
 		{name: "unread-object", sentence: "Nothing reads this memory or sees its address, so it goes, with all that writes it.",
@@ -35,6 +39,31 @@ func (c *combiner) allocaOfArray(alloca *ir.Instr) ir.Value {
 		return c.setOperand(alloca, 0, c.b.Resize(ir.ZExt, count, alloca.Type().IndexType(), ""))
 	}
 	return nil
+}
+
+func isEmptyAlloca(in *ir.Instr) bool {
+	return in.Op() == ir.Alloca && in.ElemType().AllocSize() == 0 && ir.IsOne(in.Operand(0)) && in.Flags() == 0
+}
+
+func (c *combiner) emptyAlloca(alloca *ir.Instr) ir.Value {
+	switch first := c.f.Entry().First(); {
+	case first == alloca || !isEmptyAlloca(alloca):
+		return nil
+	case !isEmptyAlloca(first):
+		alloca.MoveBefore(first)
+		return alloca
+	case first.Type() != alloca.Type():
+		return nil
+	default:
+		// The markers of one object would end the life of the other.
+		for _, user := range slices.Concat(slices.Collect(alloca.Users()), slices.Collect(first.Users())) {
+			if user.IsLifetimeMarker() {
+				c.erase(user)
+			}
+		}
+		first.SetAlign(max(first.Align(), alloca.Align()))
+		return first
+	}
 }
 
 // maxObjectUses bounds the walks over all that uses an object.

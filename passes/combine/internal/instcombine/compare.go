@@ -332,9 +332,6 @@ func (c *combiner) compareOffsets(test *ir.Instr) ir.Value {
 			return compared(a.Operand(1), b.Operand(1))
 		}
 	}
-	if shared == 0 && len(toX.steps) > 0 && len(toY.steps) > 0 && toX.sharedSteps()+toY.sharedSteps() > 0 {
-		return nil
-	}
 	return compared(c.offsetAlong(toX, t), c.offsetAlong(toY, t))
 }
 

@@ -34,10 +34,11 @@ const (
 func allPeepholes() []peephole {
 	return slices.Concat(
 		canonicalPeepholes(),
-		widthPeepholes(),
 		castPeepholes(),
+		widthPeepholes(),
 		demandedPeepholes(),
 		comparePeepholes(),
+		indexedPeepholes(),
 		selectPeepholes(),
 		gepPeepholes(),
 		choicePeepholes(),
@@ -66,7 +67,7 @@ type peepholeIndex struct {
 	byIntrinsic map[intrinsic.ID]*staged
 }
 
-var indexedPeepholes = sync.OnceValue(func() *peepholeIndex {
+var peepholeTable = sync.OnceValue(func() *peepholeIndex {
 	all := allPeepholes()
 	index := &peepholeIndex{byIntrinsic: map[intrinsic.ID]*staged{}}
 	for _, p := range all {
@@ -88,7 +89,7 @@ var indexedPeepholes = sync.OnceValue(func() *peepholeIndex {
 })
 
 func peepholesFor(in *ir.Instr) *staged {
-	index := indexedPeepholes()
+	index := peepholeTable()
 	if in.Op() == ir.Call && !in.Has(ir.MustTail) {
 		if stages := index.byIntrinsic[in.Intrinsic()]; stages != nil {
 			return stages
