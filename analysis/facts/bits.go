@@ -30,6 +30,9 @@ func (q Query) SignBits(v ir.Value) int {
 	}
 	if in := ir.AsInstr(v); in != nil && !q.exhausted() && in.Type().Scalar().IsInt() {
 		n = min(width, max(1, q.deeper().signBitsOfInstr(in, width)))
+		if in.Op() == ir.Phi && in.NumOperands() <= 4 {
+			return n // as in opt, the entries have the last word
+		}
 	}
 	if n == width {
 		return n

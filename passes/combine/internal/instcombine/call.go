@@ -34,6 +34,8 @@ func callPeepholes() []peephole {
 			calls: ids(intrinsic.Assume), apply: (*combiner).assumptionOnLoad},
 		{name: "needless-stack-restore", sentence: "The stack has not grown, or is restored again before that matters.",
 			calls: ids(intrinsic.StackRestore), apply: (*combiner).needlessStackRestore},
+		{name: "unused-scope", sentence: "No pair of accesses is told apart by this scope.",
+			calls: ids(intrinsic.ExperimentalNoAliasScopeDecl), apply: (*combiner).unusedScope},
 		{name: "allocation-size", sentence: "The result points to as many bytes as were asked for.",
 			on: calls, stage: lastResort, apply: (*combiner).allocationSize},
 		{name: "non-null-argument", sentence: "This argument is known not to be null.",
@@ -192,6 +194,34 @@ func (c *combiner) needlessStackRestore(restore *ir.Instr) ir.Value {
 		return c.drop()
 	}
 	return nil
+}
+
+// scopeUses holds the alias scopes that some access is in, and those that some access is outside, with their lists.
+type scopeUses struct{ inside, outside map[ir.Metadata]bool }
+
+func (s *scopeUses) note(in *ir.Instr) {
+	add := func(set map[ir.Metadata]bool, list *ir.MDNode) {
+		if list != nil && !set[list] {
+			set[list] = true
+			for _, scope := range list.Operands() {
+				set[scope] = true
+			}
+		}
+	}
+	inside, outside := in.Metadata(ir.MDAliasScope), in.Metadata(ir.MDNoAlias)
+	if s.inside == nil && (inside != nil || outside != nil) {
+		s.inside, s.outside = map[ir.Metadata]bool{}, map[ir.Metadata]bool{}
+	}
+	add(s.inside, inside)
+	add(s.outside, outside)
+}
+
+func (c *combiner) unusedScope(declaration *ir.Instr) ir.Value {
+	list, ok := declaration.Operand(0).(*ir.MetadataValue).Metadata().(*ir.MDNode)
+	if !ok || c.scopes.inside[list.Operand(0)] && c.scopes.outside[list.Operand(0)] {
+		return nil
+	}
+	return c.drop()
 }
 
 func (c *combiner) allocationSize(call *ir.Instr) ir.Value {

@@ -28,6 +28,7 @@ type combiner struct {
 	deadEdges map[edge]bool
 	order     ir.BlockMap[int] // each reachable block's place in reverse post-order, from 1
 	aliases   *alias.Analysis
+	scopes    scopeUses
 
 	visited  *ir.Instr
 	made     []*ir.Instr // during this visit

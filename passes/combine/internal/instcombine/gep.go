@@ -272,7 +272,7 @@ func (c *combiner) splitIndexSum(gep *ir.Instr) ir.Value {
 	if ext == nil || ext.Op() != ir.SExt && (ext.Op() != ir.ZExt || !ext.Has(ir.NonNeg)) {
 		return nil
 	}
-	if x, k, ok := splitSum(ext.Operand(0)); ok && neverWraps(ext.Operand(0), ir.NSW) {
+	if x, k, ok := splitSum(ext.Operand(0)); ok && ext.Operand(0).HasOneUse() && neverWraps(ext.Operand(0), ir.NSW) {
 		return inTwoSteps(asSum(ext.Operand(0)), c.b.Cast(ir.SExt, x, ext.Type(), ""), ir.ConstAP(ext.Type(), k.SExt(widthOf(ext))))
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -301,7 +302,7 @@ func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
 	switch name {
 	case "memcpy", "memcmp", "bcmp":
 		size, isConstant := lengthArgument(call, 2)
-		if isConstant && size > 0 || c.q.IsNonZero(call.Operand(2)) {
+		if isConstant && size > 0 || isNonZeroAnywhere(call.Operand(2)) {
 			c.markAccessed(call, 0, max(size, 1))
 			c.markAccessed(call, 1, max(size, 1))
 		}
@@ -311,21 +312,24 @@ func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
 		c.markAccessed(call, 0, 1)
 		c.markAccessed(call, 1, 1)
 	case "strcmp", "strncmp":
-		for i := 0; i < 2 && (name == "strcmp" || c.q.IsNonZero(call.Operand(2))); i++ {
+		for i := 0; i < 2 && (name == "strcmp" || isNonZeroAnywhere(call.Operand(2))); i++ {
 			s, _ := stringAt(call.Operand(i))
 			c.markAccessed(call, i, len(s)+1)
 		}
 	case "snprintf":
-		if c.q.IsNonZero(call.Operand(1)) {
+		if isNonZeroAnywhere(call.Operand(1)) {
 			c.markAccessed(call, 0, 1)
 		}
 	case "memchr":
-		if c.q.IsNonZero(call.Operand(2)) {
+		if isNonZeroAnywhere(call.Operand(2)) {
 			c.markAccessed(call, 0, 1)
 		}
 	}
 	return c.ifChangedSince(before)
 }
+
+// isNonZeroAnywhere ignores branches, since attributes stay on a call that is moved out from under them.
+func isNonZeroAnywhere(v ir.Value) bool { return facts.Query{}.IsNonZero(v) }
 
 // markAccessed gives a pointer argument the attributes that follow from an access to so many bytes.
 func (c *combiner) markAccessed(call *ir.Instr, i, size int) {

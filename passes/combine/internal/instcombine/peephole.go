@@ -39,6 +39,7 @@ func allPeepholes() []peephole {
 		demandedPeepholes(),
 		comparePeepholes(),
 		indexedPeepholes(),
+		tablePeepholes(),
 		selectPeepholes(),
 		gepPeepholes(),
 		choicePeepholes(),

@@ -101,7 +101,8 @@ func worthSinking(phi *ir.Instr, all []*ir.Instr) bool {
 		}
 		return true
 	default:
-		return op == ir.InsertValue || op == ir.ExtractValue || (op.IsBinary() || op.IsCompare()) && differing <= 1
+		return op == ir.InsertValue || op == ir.ExtractValue ||
+			(op.IsBinary() || op.IsCompare()) && differing <= 1 && !(ir.IsConstant(first.Operand(1)) && differAt(all, 1))
 	}
 }
 

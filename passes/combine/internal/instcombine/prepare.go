@@ -16,6 +16,7 @@ type edge struct{ from, to *ir.Block }
 // each instruction is visited before its users.
 func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 	var live ir.BlockSet
+	c.scopes = scopeUses{}
 	queue := make([]*ir.Instr, 0, c.f.NumInstrs())
 	for _, b := range reversePostOrder {
 		if !b.IsEntry() && c.isCutOff(b) {
@@ -26,6 +27,7 @@ func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 		for in := range b.Instrs() {
 			if !c.foldConstants(in) {
 				queue = append(queue, in)
+				c.scopes.note(in)
 			}
 		}
 		if taken, known := takenEdge(b.Terminator()); known {
