@@ -21,7 +21,7 @@ define ptr @offsets_merge(ptr %p) {
 }
 
 define i64 @difference(ptr %p, i64 %i) {
-  %q = getelementptr inbounds i32, ptr %p, i64 %i
+  %q = getelementptr inbounds [3 x i8], ptr %p, i64 %i
   %x = ptrtoint ptr %q to i64
   %y = ptrtoint ptr %p to i64
   %r = sub i64 %x, %y

@@ -6,7 +6,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @line = private constant [4 x i8] c"hi\0A\00"
 
 declare i32 @printf(ptr, ...)
-declare i32 @puts(ptr)
+declare noundef i32 @puts(ptr noundef readonly captures(none)) nofree nounwind
 declare i64 @strlen(ptr)
 declare i32 @memcmp(ptr, ptr, i64)
 
