@@ -7,11 +7,9 @@ package playground
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
@@ -38,6 +36,7 @@ type Outcome struct {
 	IRFault       *Fault  `json:"irFault,omitempty"`
 	PipelineFault *Fault  `json:"pipelineFault,omitempty"`
 	Result        *Result `json:"result,omitempty"`
+	Repairs       Repairs `json:"repairs,omitzero"`
 }
 
 // Result is a finished run. It holds text only, no IR, and is safe for concurrent use.
@@ -51,7 +50,8 @@ type Result struct {
 	Milliseconds       float64 `json:"milliseconds"`
 	Command            string  `json:"command"` // asks opt for the same, in a POSIX shell
 
-	source   string
+	source   string // after any repair
+	passes   string
 	pipeline *pipeline.Pipeline
 	trace    *trace.Trace
 	remarks  []Remark
@@ -67,14 +67,20 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		return Outcome{}, err
 	}
 	started := time.Now()
-	p, pipelineErr := parsePipeline(table, input.Passes)
-	m, warning, irErr := load(input.IR)
+	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
+	read, warning, irErr := load(input.IR, input.Repair)
+	outcome := Outcome{
+		IRFault:       faultIn(input.IR, irErr),
+		PipelineFault: faultIn(input.Passes, pipelineErr),
+		Repairs:       Repairs{IR: read.Repairs, Passes: passes.Notices},
+	}
 	if pipelineErr != nil || irErr != nil {
-		return Outcome{IRFault: faultIn(input.IR, irErr), PipelineFault: faultIn(input.Passes, pipelineErr)}, nil
+		return outcome, nil
 	}
 
-	r := &Result{source: input.IR, pipeline: p, InstructionsBefore: countInstructions(m)}
-	r.Command = "opt -S -passes=" + shellQuote(strings.TrimSpace(input.Passes))
+	m := read.Module
+	r := &Result{source: read.Text, passes: passes.Text, pipeline: p, InstructionsBefore: countInstructions(m)}
+	r.Command = "opt -S -passes=" + shellQuote(forOpt(p, passes.Text))
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
 	}
@@ -97,23 +103,18 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	}
 	r.InstructionsAfter = r.InstructionsBefore + r.Steps[0].Added - r.Steps[0].Removed
 	r.Milliseconds = time.Since(started).Seconds() * 1000
-	return Outcome{Result: r}, nil
+	outcome.Result = r
+	return outcome, nil
 }
 
-func parsePipeline(table pipeline.Table, text string) (*pipeline.Pipeline, error) {
-	if strings.TrimSpace(text) == "" {
-		return &pipeline.Pipeline{}, nil
+// forOpt gives the pipeline in a form that opt runs too.
+func forOpt(p *pipeline.Pipeline, text string) string {
+	for _, w := range p.Warnings {
+		if w.Kind == pipeline.NeedsMemorySSA && w.Suggestion != "" {
+			return w.Suggestion
+		}
 	}
-	return table.Parse(text)
-}
-
-// load reads IR as opt does from its standard input.
-func load(text string) (m *ir.Module, warning string, err error) {
-	if m, err = parse.Module("<stdin>", text, parse.Options{}); err != nil {
-		return nil, "", err
-	}
-	warning, err = verify.Input(m)
-	return m, warning, err
+	return text
 }
 
 func describeWarning(w pipeline.Warning) string {
@@ -130,5 +131,3 @@ func countInstructions(m *ir.Module) int {
 	}
 	return count
 }
-
-func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -64,10 +64,11 @@ func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options
 
 // replay gives the module as it was when some number of visits had ended.
 func (r *Result) replay(ctx context.Context, visits int, options Options) (string, error) {
-	m, _, err := load(r.source)
+	read, _, err := load(r.source, false)
 	if err != nil {
 		return "", err
 	}
+	m := read.Module
 	if visits > 0 {
 		arrived := errors.New("arrived")
 		countDown := func(*pipeline.Visit) error {

@@ -94,7 +94,7 @@ func (p *parser) defineBlock() *ir.Block {
 	if p.tok.Kind == lex.Label {
 		s, _ = p.symbol(lex.Label)
 	}
-	s = p.claim(s, at, p.body.numbered.next())
+	s = p.claimLocal(s, at)
 	early := p.body.forward[s]
 	delete(p.body.forward, s)
 	b, isBlock := early.value.(*ir.Block)
@@ -152,7 +152,7 @@ func (p *parser) statement(b *ir.Block) {
 	} else {
 		in.SetName(s.name)
 		b.Append(in)
-		p.defineValue(in, p.claim(s, at, p.body.numbered.next()), at)
+		p.defineValue(in, p.claimLocal(s, at), at)
 	}
 	for _, record := range p.body.records {
 		in.AppendRecord(record)

@@ -56,7 +56,7 @@ var faults = [][2]string{
 	{`declare void @f(i8 range(i8 0, «256»))`, "does not fit in 8 bits"},
 	{`declare void @f() «{» ret void }`, "'define'"},
 	{`define void @f() { ret void«»`, "'}' to end the function"},
-	{`define void @f() { «%0» = add i8 1, 1 ret void }`, "the next free one is 1"},
+	{`define void @f() { «%0» = add i8 1, 1 ret void }`, "%0 is already taken by the entry block"},
 	{inFunction("%a = «addd» i32 1, 2"), "did you mean 'add'?"},
 	{inFunction("%a = «5»"), "no plain assignment"},
 	{inFunction("%a = add «%x», 1"), "i32 %x"},

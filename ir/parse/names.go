@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse/internal/lex"
 )
 
@@ -68,6 +69,17 @@ func (p *parser) claim(s symbol, at span, next uint32) symbol {
 		return numberSymbol(next)
 	}
 	return s
+}
+
+// claimLocal is claim inside a function, where the commonest clash is with a number that nobody wrote.
+func (p *parser) claimLocal(s symbol, at span) symbol {
+	if s.numbered {
+		if b, isBlock := p.body.numbered.find(s.number).(*ir.Block); isBlock && b.IsEntry() {
+			p.failWithNote(at, "start the function with a label such as 'entry:', or use a higher number",
+				"%%%d is already taken by the entry block, which has no name", s.number)
+		}
+	}
+	return p.claim(s, at, p.body.numbered.next())
 }
 
 func (p *parser) failRedefined(at span) {

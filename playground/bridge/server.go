@@ -28,6 +28,7 @@ type request struct {
 
 		Experiment link.Experiment `json:"experiment"`
 		URL        string          `json:"url"`
+		Fragment   string          `json:"fragment"`
 	} `json:"params"`
 }
 
@@ -102,14 +103,19 @@ func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
 	switch r.Method {
 	case "run":
 		return s.run(ctx, r)
-	case "show":
+	case "show", "share":
 		s.mutex.Lock()
 		kept := s.runs[r.Session]
 		s.mutex.Unlock()
 		if kept == nil || kept.ID != r.Params.Run {
 			return nil, nil
 		}
+		if r.Method == "share" {
+			return kept.Share(r.Params.URL, r.Params.Fragment), nil
+		}
 		return kept.Show(ctx, r.Params.Step, r.Params.Mode, s.options())
+	case "paste":
+		return playground.Paste(s.table, r.Params.IR), nil
 	case "encodeLink":
 		return encodeLink(r.Params.Experiment), nil
 	case "decodeLink":
@@ -134,7 +140,10 @@ func (s *server) run(ctx context.Context, r *request) (any, error) {
 		return nil, ctx.Err() // a newer run may have finished first
 	}
 	s.runs[r.Session] = kept
-	return map[string]*run{"result": kept}, nil
+	return struct {
+		Result  *run               `json:"result"`
+		Repairs playground.Repairs `json:"repairs,omitzero"`
+	}{kept, outcome.Repairs}, nil
 }
 
 // options let other requests in during long work, and tell the page's watchdog that it goes on.

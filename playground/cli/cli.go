@@ -11,12 +11,11 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/ir/target"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // Main runs the command on its arguments, without the program's name, and gives the exit status.
@@ -48,6 +47,9 @@ type command struct {
 func (c *command) run(args []string) (err error) {
 	if len(args) > 0 && args[0] == "serve" {
 		return serve(context.Background(), args[1:], c.stdout)
+	}
+	if len(args) > 0 && args[0] == "link" {
+		return c.link(args[1:])
 	}
 	if c.options, err = parseOptions(c.table, args); err != nil {
 		return err
@@ -93,6 +95,15 @@ func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
 			return nil, within("-passes-ep-"+point, text, err)
 		}
 	}
+	return c.parsePasses()
+}
+
+func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
+	if c.repair {
+		found := repair.Pipeline(c.table, c.passes)
+		c.passes = found.Text
+		c.report(found.Notices)
+	}
 	if c.passes == "" {
 		return &pipeline.Pipeline{}, nil
 	}
@@ -133,6 +144,11 @@ func (c *command) optimize(p *pipeline.Pipeline) error {
 	if err != nil {
 		return err
 	}
+	if c.passes == "" && input.read.Repairs != nil {
+		if p, err = c.pipelineIn(input.text); err != nil {
+			return err
+		}
+	}
 	loaded := m.Epoch()
 	if err := c.runWatched(p, m, input); err != nil {
 		return err
@@ -157,15 +173,15 @@ func (c *command) load() (*ir.Module, *source, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := parse.Module(name, text, parse.Options{Triple: target.Normalize(c.triple), DataLayout: c.dataLayout})
+	read, err := c.parse(name, text)
 	if err != nil {
 		return nil, nil, within(name, text, err)
 	}
-	warning, err := verify.Input(m)
+	warning, err := verify.Input(read.Module)
 	if warning != "" {
 		c.warn(warning)
 	}
-	return m, &source{name: name, text: text}, within(name, text, err)
+	return read.Module, &source{name: name, text: text, read: read}, within(name, text, read.Place(err))
 }
 
 // runWatched runs the pipeline with the hooks that the flags ask for.

@@ -20,6 +20,7 @@ import (
 type options struct {
 	input, output      string
 	disableOutput      bool
+	repair             bool
 	triple, dataLayout string
 
 	passes      string
@@ -61,7 +62,7 @@ type flagList struct {
 // helpSections gives each heading of the help, and the flags under it.
 var helpSections = []struct{ heading, flags string }{
 	{"What to run", "passes p O0 O1 O2 O3 Os Oz strict opt-bisect-limit"},
-	{"Input and output", "o S disable-output mtriple data-layout"},
+	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
 		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},
 	{"Checking", "verify-each verify-analysis-invalidation disable-verify"},
@@ -92,6 +93,7 @@ func declareFlags(o *options) *flagList {
 	f.StringVar(&o.output, "o", "-", "write the result to `FILE`")
 	f.Bool("S", true, "write text, as is always done")
 	f.Bool("f", true, "")
+	f.BoolVar(&o.repair, "repair", false, "take IR as it is pasted, and list each repair")
 	f.BoolVar(&o.disableOutput, "disable-output", false, "do not write the result")
 	f.StringVar(&o.triple, "mtriple", "", "replace the module's target `TRIPLE`")
 	f.StringVar(&o.dataLayout, "data-layout", "", "replace the module's data `LAYOUT`")
@@ -200,6 +202,9 @@ const helpIntroduction = `optplay optimizes LLVM IR as LLVM 22's opt does.
 Usage:
   optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
+  optplay link [FILE] [-passes=PIPELINE] [-base URL]
+                                    print a link that opens FILE in the page
+  optplay link -d URL               print a link's IR, with its pipeline as a RUN line
 
 Examples:
   optplay -passes=mem2reg sum.ll

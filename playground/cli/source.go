@@ -10,6 +10,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // placedError is a fault together with the text that it is in.
@@ -31,6 +32,7 @@ func within(file, source string, err error) error {
 // source is the input file.
 type source struct {
 	name, text string
+	read       *repair.Result
 	lineStarts []int // made on first use, since there may be a remark for every line
 }
 
@@ -47,6 +49,7 @@ func (s *source) place(v ir.Value) string {
 			offset += len(line)
 		}
 	}
-	line, _ := slices.BinarySearch(s.lineStarts, written.Pos()+1)
-	return fmt.Sprintf("%s:%d:%d", s.name, line, written.Pos()-s.lineStarts[line-1]+1)
+	offset := s.read.Origin(written.Pos())
+	line, _ := slices.BinarySearch(s.lineStarts, offset+1)
+	return fmt.Sprintf("%s:%d:%d", s.name, line, offset-s.lineStarts[line-1]+1)
 }

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net/url"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -83,7 +82,7 @@ func Decode(address string) (Experiment, error) {
 	case isPacked:
 		return unpack(payload)
 	case hasIR || hasPasses:
-		return unescape(fields["ir"], fields["passes"])
+		return Experiment{IR: unescape(fields["ir"]), Passes: unescape(fields["passes"])}, nil
 	case newer:
 		return Experiment{}, ErrNewer
 	}
@@ -98,10 +97,7 @@ func namesFormat(name string) bool {
 
 func unpack(payload string) (e Experiment, err error) {
 	// Mail wraps a long link, and chat takes the punctuation after one for a part of it.
-	if payload, err = url.PathUnescape(payload); err != nil {
-		return e, ErrMangled
-	}
-	payload = strings.TrimRight(strings.Join(strings.Fields(payload), ""), "=.,;:!?)]>'\"…")
+	payload = strings.TrimRight(strings.Join(strings.Fields(unescape(payload)), ""), "=.,;:!?)]>'\"…")
 	if len(payload)%4 == 1 {
 		payload = payload[:len(payload)-1] // less than a byte, which only a cut leaves
 	}
@@ -130,11 +126,19 @@ func inflate(packed []byte) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(reader, MaxBytes+1))
 }
 
-func unescape(ir, passes string) (Experiment, error) {
-	ir, irErr := url.QueryUnescape(ir)
-	passes, passesErr := url.QueryUnescape(passes)
-	if irErr != nil || passesErr != nil {
-		return Experiment{}, ErrMangled
+// unescape reads a field as a browser does, where a '%' that starts no escape stands for itself.
+func unescape(field string) string {
+	var text strings.Builder
+	for i, part := range strings.Split(strings.ReplaceAll(field, "+", " "), "%") {
+		if i > 0 {
+			if b, err := strconv.ParseUint(part[:min(len(part), 2)], 16, 8); err == nil && len(part) >= 2 {
+				text.WriteByte(byte(b))
+				part = part[2:]
+			} else {
+				text.WriteByte('%')
+			}
+		}
+		text.WriteString(part)
 	}
-	return Experiment{IR: ir, Passes: passes}, nil
+	return text.String()
 }

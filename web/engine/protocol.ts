@@ -6,6 +6,10 @@ export interface Methods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
+  /** Finds the IR and the pipeline in one text. `passes` is empty if it names none. */
+  paste: { params: { ir: string }; reply: { ir: string; passes: string; repairs: Repairs } };
+  /** `url` is the site's folder, and `fragment` that of the experiment's link, if it has one. */
+  share: { params: { run: number; url: string; fragment: string }; reply: Shared };
   encodeLink: { params: { experiment: Linked }; reply: { fragment?: string; refusal?: string } };
   /** Takes a whole URL, or its fragment from the "#" on. `engine` is this engine's version. */
   decodeLink: { params: { url: string }; reply: { experiment?: Linked; refusal?: string; engine: string } };
@@ -53,6 +57,22 @@ export interface Outcome {
   irFault?: Fault;
   pipelineFault?: Fault;
   result?: Result;
+  repairs?: Repairs;
+}
+
+/** How each text had to be changed to be read, in sentences. */
+export interface Repairs {
+  ir?: string[];
+  passes?: string[];
+}
+
+/** An experiment written for other places. */
+export interface Shared {
+  command: string;
+  markdown: string;
+  test?: string;
+  embed: string;
+  frame?: string;
 }
 
 export interface Fault {

@@ -1,0 +1,82 @@
+package cli
+
+// optplay link: the page's links, made and read by script.
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/link"
+	"github.com/optplay/optplay/playground/repair"
+)
+
+// localSite is where optplay serve puts the page unless it is told otherwise.
+const localSite = "http://127.0.0.1:8080/"
+
+func (c *command) link(args []string) error {
+	flags := flag.NewFlagSet("link", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	passes, base, decode := flags.String("passes", "", ""), flags.String("base", localSite, ""), flags.Bool("d", false, "")
+	flags.StringVar(passes, "p", "", "")
+	names, err := parseAll(flags, args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		writeHelp(c.stdout)
+		return nil
+	case err != nil:
+		return err
+	case len(names) > 1:
+		return fmt.Errorf("expected one file or link, but got %q and %q", names[0], names[1])
+	}
+	input := append(names, "-")[0]
+	if *decode {
+		return c.readLink(input)
+	}
+	return c.writeLink(input, *passes, *base)
+}
+
+// writeLink does not check the texts: a link to a fault is worth sharing too.
+func (c *command) writeLink(path, passes, base string) error {
+	_, text, err := readInput(path, c.stdin)
+	if err != nil {
+		return err
+	}
+	if passes == "" {
+		found, _ := repair.FindPipeline(c.table, text)
+		passes = found.Text
+	}
+	fragment, err := link.Encode(link.Experiment{IR: text, Passes: passes, Engine: playground.Version})
+	if err != nil {
+		return err
+	}
+	base, _, _ = strings.Cut(base, "#")
+	_, err = fmt.Fprintln(c.stdout, base+fragment)
+	return err
+}
+
+// readLink prints the pipeline as a RUN line above the IR, so that the whole is still a module.
+func (c *command) readLink(address string) (err error) {
+	if address == "-" { // a long link does not fit in an argument
+		if _, address, err = readInput(address, c.stdin); err != nil {
+			return err
+		}
+	}
+	e, err := link.Decode(address)
+	if err != nil {
+		return err
+	}
+	if cmp.Or(e.Engine, playground.Version) != playground.Version {
+		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, playground.Version))
+	}
+	passes := repair.Pipeline(c.table, e.Passes).Text
+	if named, _ := repair.FindPipeline(c.table, e.IR); passes != "" && named.Text != passes {
+		e.IR = "; RUN: opt -S -passes=" + singleQuoted(strings.Join(strings.Fields(passes), " ")) + " < %s\n" + e.IR
+	}
+	_, err = io.WriteString(c.stdout, e.IR)
+	return err
+}

@@ -1,0 +1,49 @@
+package cli
+
+// Parsing the input, with or without -repair.
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/repair"
+)
+
+// parse gives a fault that is placed in text.
+func (c *command) parse(name, text string) (*repair.Result, error) {
+	opts := parse.Options{Triple: c.triple, DataLayout: c.dataLayout}
+	if c.repair {
+		read, err := repair.Module(name, text, opts)
+		if err == nil {
+			c.report(read.Repairs)
+		}
+		return read, err
+	}
+	m, err := parse.Module(name, text, opts)
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		if _, err := repair.Module(name, text, opts); err == nil {
+			fault.Suggestion = "-repair"
+		} else if cause := repair.Foreign(text); cause != nil {
+			return nil, cause
+		}
+	}
+	return &repair.Result{Module: m, Text: text}, err
+}
+
+// pipelineIn gives the pipeline of the command in a bug report, or an empty one.
+func (c *command) pipelineIn(report string) (*pipeline.Pipeline, error) {
+	if found, ok := repair.FindPipeline(c.table, report); ok {
+		c.passes = found.Text
+		c.report(append(found.Notices, fmt.Sprintf("Took the pipeline %q from the text.", found.Text)))
+	}
+	return c.parsePasses()
+}
+
+func (c *command) report(repairs []string) {
+	for _, sentence := range repairs {
+		fmt.Fprintln(c.stderr, "optplay: repair:", sentence)
+	}
+}

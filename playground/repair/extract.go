@@ -1,0 +1,285 @@
+package repair
+
+// Finding the IR in a bug report, a shell session or a compiler's dumps.
+//
+// Fences and prompts cut the text into sections. In each, a line starts an entity of a module, is a
+// loose instruction, or is prose. Of two versions of a function, the later wins within a section or
+// among dumps. Otherwise the earlier does, because a report shows its input before its output.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/optplay/optplay/diag"
+)
+
+// entity is a function, a global, a type or the like.
+type entity struct {
+	name       string // what it defines, such as "@f" or "#0"
+	isFunction bool   // with a body
+	lines      []*line
+}
+
+type section struct {
+	lines    []*line
+	entities []entity
+	loose    []*line // instructions and labels outside any function
+	cited    []*line // those of them that follow prose, as in a verifier's message
+	prose    []*line
+	isDump   bool
+	isKept   bool
+}
+
+func (s *section) hasFunction() bool {
+	return slices.ContainsFunc(s.entities, func(e entity) bool { return e.isFunction })
+}
+
+// keepIR drops all but the IR, and reports whether there is any.
+func (d *document) keepIR() bool {
+	sections := d.cutSections()
+	framed := len(sections) > 1
+	for _, s := range sections {
+		d.classify(s)
+		framed = framed || s.isDump || slices.ContainsFunc(s.prose, isSentence)
+	}
+	kept := d.chooseSections(sections)
+	if len(kept) == 0 {
+		return false
+	}
+	for _, s := range sections {
+		// A stray word in plain IR is a slip of the finger, and better shown as a fault.
+		if len(s.prose) > 0 && framed || !s.isKept && len(s.loose) > 0 {
+			d.report("Left out the text around the IR.")
+			drop(s.prose...)
+		}
+		if !s.isKept {
+			drop(s.lines...)
+		} else if s.hasFunction() && framed {
+			drop(s.cited...)
+		}
+	}
+	d.dropSuperseded(kept)
+	d.sweep()
+	d.tidyBlankLines()
+	return true
+}
+
+func isSentence(l *line) bool {
+	text := strings.TrimSpace(l.text)
+	return len(strings.Fields(text)) > 2 || strings.ContainsAny(text[len(text)-1:], ":.,?!")
+}
+
+func (d *document) cutSections() []*section {
+	sections := []*section{{}}
+	for _, l := range d.lines {
+		switch text := strings.TrimSpace(l.text); {
+		case hasAnyPrefix(text, "```", "~~~"):
+			d.report("Removed Markdown fences.")
+		case isPrompt(text):
+			d.report("Removed shell commands.")
+		default:
+			last := sections[len(sections)-1]
+			last.lines = append(last.lines, l)
+			if rest, closes := strings.CutSuffix(text, "```"); closes {
+				l.text = rest
+				d.report("Removed Markdown fences.")
+				sections = append(sections, &section{})
+			}
+			continue
+		}
+		drop(l)
+		sections = append(sections, &section{})
+	}
+	return sections
+}
+
+// isPrompt knows "$ cat a.ll", "% opt", "me@host:~/src$ opt" and "PS C:\> type a.ll".
+func isPrompt(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return among(first, "$", "%", "❯", "PS") || strings.HasSuffix(first, "$") && strings.ContainsAny(first[1:], "@~")
+}
+
+func isBanner(text string) bool {
+	return hasAnyPrefix(strings.TrimLeft(text, ";# \t"), "*** IR Dump ", "*** IR Pass ", "*** IR Deleted ")
+}
+
+func (d *document) classify(s *section) {
+	afterProse, afterLoose := false, false
+	for rest := s.lines; len(rest) > 0; {
+		l, ts, length := rest[0], tokenize(rest[0].text), 1
+		name, isFunction := entityStartedBy(ts)
+		switch {
+		case isBanner(l.text):
+			d.report("Removed “IR Dump” banners.")
+			drop(l)
+			s.isDump, afterProse, afterLoose = true, true, false
+		case strings.HasPrefix(l.text, "; ModuleID = "):
+			s.entities = append(s.entities, entity{name: moduleID, lines: rest[:1]})
+		case len(ts) == 0:
+		case name != "":
+			length = entityLength(rest, isFunction)
+			s.entities = append(s.entities, entity{name, isFunction, rest[:length]})
+			afterProse, afterLoose = false, false
+		case isLoose(ts, rest[1:]) || afterLoose && (ts.at(0) == "}" || isCut(l.text)):
+			length, afterLoose = entityLength(rest, false), true
+			if s.loose = append(s.loose, rest[:length]...); afterProse {
+				s.cited = append(s.cited, rest[:length]...)
+			}
+		default:
+			s.prose, afterProse, afterLoose = append(s.prose, l), true, false
+		}
+		rest = rest[length:]
+	}
+}
+
+// moduleID is the name of the comment that starts a printed module.
+const moduleID = "ModuleID"
+
+// isLoose is true of an instruction, and of a label that has one after it.
+func isLoose(ts tokens, following []*line) bool {
+	if !ts.isLabel() {
+		return ts.isInstruction() || among(ts.at(0), "to", "catch", "filter") && ts.pastType(1) > 1
+	}
+	for _, l := range following {
+		if next := tokenize(l.text); len(next) > 0 {
+			return next.isInstruction()
+		}
+	}
+	return false
+}
+
+// entityStartedBy gives "" for a line that starts none. A misspelt keyword counts, so that it gets its error.
+func entityStartedBy(ts tokens) (name string, isFunction bool) {
+	first, global := ts.at(0), ts.firstGlobal()
+	switch {
+	case first == "":
+		return "", false
+	case ts.at(1) == "=" && (strings.ContainsAny(first[:1], "@!$^") || ts.at(2) == "type" || first == "source_filename"):
+		return first, false
+	case among(first, "target", "attributes") && ts.at(2) == "=":
+		return ts.at(1), false
+	case first == "module" && ts.at(1) == "asm", strings.HasPrefix(first, "uselistorder"):
+		return repeatable, false
+	case global == "":
+		if first == "define" && ts.last() == "{" {
+			return repeatable, true
+		}
+		return "", false
+	case ts.last() == "{" && !ts.isInstruction():
+		return global, true
+	}
+	if i := slices.IndexFunc(ts, func(t token) bool { return t.text == global }); i > 1 && ts.at(i+1) == "(" {
+		first = diag.Closest(first, []string{"define", "declare"})
+	}
+	switch first {
+	case "define":
+		return global, true
+	case "declare":
+		return global, false
+	}
+	return "", false
+}
+
+// repeatable is the name of entities that define no name.
+const repeatable = "-"
+
+// entityLength counts lines until the brackets close.
+func entityLength(lines []*line, isFunction bool) int {
+	depth := 0
+	for i, l := range lines {
+		ts := tokenize(l.text)
+		if i > 0 && (among(ts.at(0), "define", "declare") || isBanner(l.text)) {
+			return i
+		}
+		for _, t := range ts {
+			depth += nesting(t.text)
+		}
+		if isFunction && (depth <= 0 || len(ts) == 1) && ts.last() == "}" || !isFunction && depth <= 0 && !among(ts.last(), ",", "=") {
+			return i + 1
+		}
+	}
+	return len(lines)
+}
+
+// chooseSections gives those that make up the module.
+func (d *document) chooseSections(sections []*section) (kept []*section) {
+	anyFunction := slices.ContainsFunc(sections, (*section).hasFunction)
+	owner := map[string]*section{}
+	hasLoose := false
+	for _, s := range sections {
+		if len(s.entities)+len(s.loose) == 0 || len(s.loose) > 0 && !s.hasFunction() && (anyFunction || hasLoose) {
+			continue
+		}
+		repeats := func(e entity) bool {
+			earlier := owner[e.name]
+			return e.isFunction && earlier != nil && !(earlier.isDump && s.isDump)
+		}
+		if slices.ContainsFunc(s.entities, repeats) {
+			d.report("Left out later blocks that define a function again, as they are likely to be output.")
+			continue
+		}
+		for _, e := range s.entities {
+			if e.isFunction {
+				owner[e.name] = s
+			}
+		}
+		s.isKept = true
+		kept, hasLoose = append(kept, s), hasLoose || len(s.loose) > 0
+	}
+	return kept
+}
+
+// dropSuperseded keeps the last of several dumps.
+func (d *document) dropSuperseded(kept []*section) {
+	var all []entity
+	isDump := false
+	for _, s := range kept {
+		all, isDump = append(all, s.entities...), isDump || s.isDump
+	}
+	latest := map[string]entity{}
+	var repeated orderedSet
+	moduleStart := 0
+	for i, e := range all {
+		earlier, seen := latest[e.name]
+		switch {
+		case e.name == moduleID && seen && isDump:
+			// Each dump of a module numbers its metadata afresh, so nothing of an earlier one can stay.
+			for _, old := range all[moduleStart:i] {
+				drop(old.lines...)
+			}
+			clear(latest)
+			moduleStart = i
+			d.report("Kept the last dump of the module.")
+		case !seen || among(e.name, repeatable, moduleID):
+		case earlier.isFunction && e.declaresFunction():
+			drop(e.lines...)
+			repeated.add(e.name)
+			continue
+		case e.isFunction && (earlier.isFunction || earlier.declaresFunction()), isDump, e.equals(earlier):
+			drop(earlier.lines...)
+			repeated.add(e.name)
+		}
+		latest[e.name] = e
+	}
+	if repeated.names != nil {
+		d.report("Kept only the last definition of " + listed(repeated.names) + ".")
+	}
+}
+
+func (e entity) declaresFunction() bool { return tokenize(e.lines[0].text).at(0) == "declare" }
+
+func (e entity) equals(other entity) bool {
+	return slices.EqualFunc(e.lines, other.lines, func(a, b *line) bool { return a.text == b.text })
+}
+
+// tidyBlankLines closes the gaps that dropped lines leave.
+func (d *document) tidyBlankLines() {
+	afterBlank := true
+	for _, l := range d.lines {
+		isBlank := strings.TrimSpace(l.text) == ""
+		l.dropped, afterBlank = isBlank && afterBlank, isBlank
+	}
+	if d.sweep(); afterBlank {
+		d.lines = d.lines[:len(d.lines)-1]
+	}
+}

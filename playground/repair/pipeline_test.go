@@ -1,0 +1,77 @@
+package repair
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/pipeline"
+)
+
+func TestPipelinesAsTyped(t *testing.T) {
+	table := pipeline.Builtin()
+	for _, c := range []struct{ typed, want, notice string }{
+		{"sroa,gvn", "sroa,gvn", ""},
+		{"  ", "", ""},
+		{" sroa, gvn\n dce\tadce ", "sroa,gvn,dce,adce", ""},
+		{"function (\n  sroa < modify-cfg >\n  gvn<no-pre no-load-pre>\n)\nglobaldce", "function(sroa<modify-cfg>,gvn<no-pre;no-load-pre>),globaldce", ""},
+		{`"sroa,gvn"`, "sroa,gvn", ""},
+		{"‘sroa’, “gvn”\u00A0`dce`", "sroa,gvn,dce", ""},
+		{"default&lt;O2&gt;", "default<O2>", ""},
+		{"passes=sroa", "sroa", ""},
+		{"-passes='sroa, gvn'", "sroa,gvn", ""},
+		{"–passes=sroa, gvn a.ll", "sroa,gvn", ""},
+		{"-passes='sroa,\n  gvn'", "sroa,gvn", ""},
+		{"$ build/bin/opt-22 -S --passes 'default<O1>' a.ll -o - | less -R", "default<O1>", ""},
+		{`C:\llvm\opt.exe -p sroa a.ll`, "sroa", ""},
+		{"clang -O1 -S -emit-llvm a.c -o - | opt -O3 -S", "default<O3>", ""},
+		{"opt -S \\\n  -passes=dce \\\n  a.ll", "dce", ""},
+		{"opt -S a.ll", "", ""},
+		{"; RUN: opt < %s -passes=instcombine -S | FileCheck %s --check-prefix=A", "instcombine", ""},
+		{"; RUN: opt -S < %s \\\n; RUN:   -passes=gvn 2>&1 | FileCheck %s", "gvn", ""},
+		{"0.\tProgram arguments: /opt/llvm/bin/opt -o /app/out.s -S -passes=function(gvn<no-pre;no-load-pre>) <source>", "function(gvn<no-pre;no-load-pre>)", ""},
+		{"0. Program arguments: clang -O2 -c a.c", "default<O2>", "-c"},
+		{"opt -passes=gvn -enable-magic=1 -debug", "gvn", "-enable-magic=1 and -debug"},
+		{"opt -O2 -passes=gvn", "gvn", "default<O2>"},
+		{"-mem2reg -O2 -gvn", "function(mem2reg),default<O2>,gvn", ""},
+	} {
+		got := Pipeline(table, c.typed)
+		notices := strings.Join(got.Notices, " ")
+		if got.Text != c.want || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
+			t.Errorf("%q gave %q with notices %q, want %q", c.typed, got.Text, notices, c.want)
+		}
+	}
+}
+
+func TestAFaultIsPlacedInWhatWasTyped(t *testing.T) {
+	table := pipeline.Builtin()
+	for _, c := range []struct{ before, fault, after, suggestion string }{
+		{"sroa  gvn ", "instcombin", " dce", "sroa,gvn,instcombine,dce"},
+		{"opt -S -passes='sroa, ", "globaldce", "' a.ll", "function(sroa),globaldce"},
+		{"default&lt;", "o2", "&gt;", "default<O2>"},
+		{"sroa gvn", ",", " ", "sroa,gvn"},
+	} {
+		typed := c.before + c.fault + c.after
+		passes := Pipeline(table, typed)
+		_, err := table.Parse(passes.Text)
+		fault, ok := errors.AsType[*diag.Error](passes.Place(typed, err))
+		if !ok || typed[:fault.Start] != c.before || typed[fault.Start:fault.End] != c.fault || fault.Suggestion != c.suggestion {
+			t.Errorf("%q gave %#v", typed, fault)
+		}
+	}
+}
+
+func TestFindPipeline(t *testing.T) {
+	for text, want := range map[string]string{
+		"It's `opt -passes=gvn` that's wrong, not `opt -passes=dce`.":        "gvn",
+		"opt crashes here.\nI can't see why, with -passes=sroa,dce.":         "sroa,dce",
+		"> $ opt -S \\\n>   -passes=licm a.ll":                               "licm",
+		"; RUN: llvm-as < %s\n; RUN: opt -passes=adce < %s\n":                "adce",
+		"; Function Attrs: optnone\ndeclare void @opt() \"no-passes\"=\"1\"": "",
+	} {
+		if got, _ := FindPipeline(pipeline.Builtin(), text); got.Text != want {
+			t.Errorf("%q gave %q, want %q", text, got.Text, want)
+		}
+	}
+}
