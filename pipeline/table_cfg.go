@@ -11,10 +11,10 @@ func cfgRows() []Row {
 	return []Row{
 		{Name: "simplifycfg", Level: FunctionLevel, New: newSimplifyCFG,
 			Summary: "Removes needless blocks and branches, and turns cheap ifs into selects and switches into simpler code.",
-			Weaker:  "Prices code for x86-64 on every target. Does not merge invokes, or make relative tables."},
+			Weaker:  "Prices code for x86-64 on every target. Knows no guards or widenable conditions, and does not reuse a table's range check for a later comparison."},
 		{Name: "jump-threading", Level: FunctionLevel, New: OnFunction(scalar.JumpThreading),
 			Summary: "Sends control past a test whose outcome is known on its path, through a copy of the test's block.",
-			Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes."},
+			Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes. Freezes a select's condition before it branches on it, unless that cannot be undef."},
 		{Name: "lower-switch", Level: FunctionLevel, New: OnFunction(scalar.LowerSwitch),
 			Summary: "Replaces each switch with a binary search of its cases."},
 		{Name: "break-crit-edges", Level: FunctionLevel, New: OnFunction(scalar.BreakCriticalEdges),

@@ -123,7 +123,7 @@ func agreedValue(x, y ir.Value) ir.Value {
 // canDissolve reports whether the phis and the loop hints of b have somewhere to go.
 func canDissolve(b, succ *ir.Block) bool {
 	for pred := range b.Preds() {
-		if hasLoopHints(b.Last()) && hasLoopHints(pred.Last()) {
+		if hasLoopHints(b.Last()) && hasLoopHints(pred.Last()) && pred.Last().Metadata(ir.MDLoop) != b.Last().Metadata(ir.MDLoop) {
 			return false
 		}
 	}

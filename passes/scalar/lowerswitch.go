@@ -28,7 +28,7 @@ func LowerSwitch(f *ir.Function, cx *passes.Context) {
 		}
 		cx.Did(sw, "replaced the switch on %v with a binary search of its %v cases", sw.Operand(0), sw.NumCases())
 		fallback := sw.Succ(0)
-		if lowerSwitch(sw, known); !fallback.HasUses() && !slices.Contains(dead, fallback) {
+		if lowerSwitch(sw, known) && !fallback.HasUses() && !slices.Contains(dead, fallback) {
 			dead = append(dead, fallback)
 		}
 	}
@@ -43,29 +43,38 @@ type caseRun struct {
 	isAfterGap bool
 }
 
-type caseSearch struct {
-	sw       *ir.Instr
-	fallback *ir.Block
-}
+// A caseSearch builds the tests that stand for a switch.
+type caseSearch struct{ sw *ir.Instr }
 
-func lowerSwitch(sw *ir.Instr, known *ranges.Analysis) {
-	search := caseSearch{sw, sw.Succ(0)}
-	runs, root := caseRuns(sw), sw.Succ(0)
-	if len(runs) > 0 {
-		low, high, isTotal := caseBounds(sw, runs, known)
-		if isTotal {
-			runs, search.fallback = withoutCommonestTarget(runs)
+// lowerSwitch replaces one switch, and reports whether that took any test.
+func lowerSwitch(sw *ir.Instr, known *ranges.Analysis) bool {
+	b, runs := sw.Block(), caseRuns(sw)
+	if len(runs) == 0 {
+		edit.BranchTo(sw, sw.Succ(0), true)
+		return false
+	}
+	low, high, isTotal := caseBounds(sw, runs, known)
+	if old := sw.Succ(0); isTotal {
+		var commonest *ir.Block
+		if runs, commonest = withoutCommonestTarget(runs); len(runs) == 0 {
+			edit.BranchTo(sw, commonest, false)
+			return false
 		}
-		if root = search.fallback; len(runs) > 0 {
-			root = search.node(runs, low, high)
+		for edge := range sw.NumSuccs() {
+			if sw.Succ(edge) == old {
+				edit.CopyPhiEntries(commonest, b, b)
+				edit.DropPhiEntries(old, b, false)
+				sw.SetSucc(edge, commonest)
+			}
 		}
 	}
-	b, jump := sw.Block(), ir.NewBr(root)
+	root := caseSearch{sw}.node(runs, low, high)
 	edit.CopyPhiEntries(root, b, b)
 	for succ := range sw.Succs() {
-		edit.DropPhiEntries(succ, b, succ != sw.Succ(0) || succ == search.fallback)
+		edit.DropPhiEntries(succ, b, true)
 	}
-	sw.ReplaceWithNew(jump)
+	sw.ReplaceWithNew(ir.NewBr(root))
+	return true
 }
 
 // caseRuns sorts and joins the cases that do not go to the default.
@@ -142,7 +151,7 @@ func (s caseSearch) leaf(run caseRun, low, high apint.Int) *ir.Block {
 	if run.low == low && run.high == high {
 		return run.target
 	}
-	return s.test("LeafBlock", run.target, s.fallback, func(at edit.Builder, v ir.Value) *ir.Instr {
+	return s.test("LeafBlock", run.target, s.sw.Succ(0), func(at edit.Builder, v ir.Value) *ir.Instr {
 		p, bound := ir.ULE, run.high.Sub(run.low)
 		switch {
 		case run.low == run.high:

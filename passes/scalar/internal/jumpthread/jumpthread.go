@@ -69,6 +69,7 @@ func Run(f *ir.Function, cx *passes.Context) {
 func (t *threader) removeIfIdle(b *ir.Block) {
 	switch {
 	case b.IsEntry():
+	case b.FirstNonPhi().Type().IsToken(): // the rest of its funclet may outlive it, and needs the token
 	case !b.HasUses():
 		t.cx.Did(b, "deleted %v: no path leads to it", b)
 		edit.DeleteBlocks([]*ir.Block{b}, false)
@@ -241,7 +242,12 @@ func (t *threader) foldImplied(br *ir.Instr) bool {
 		if pred == nil || pred == br.Block() || !pred.Last().IsCondBr() {
 			break
 		}
-		if holds, decided := facts.Implies(pred.Last().Operand(0), pred.Succ(0) == b, condition); decided {
+		earlier, wasTrue := pred.Last().Operand(0), pred.Succ(0) == b
+		holds, decided := facts.Implies(earlier, wasTrue, condition)
+		if twin := ir.AsOp(earlier, ir.Freeze); twin != nil && twin.Operand(0) == condition && condition != br.Operand(0) {
+			holds, decided = wasTrue, true // a second freeze may as well agree with the first
+		}
+		if decided {
 			t.cx.Did(br, "%v is %v here: the branch in %v has settled it", condition, holds, pred)
 			frozen := ir.AsOp(br.Operand(0), ir.Freeze)
 			edit.BranchTo(br, targetFor(br, t.f.Module().Bool(holds)), false)

@@ -42,7 +42,9 @@ func (e *entry) value(v ir.Value) ir.Constant {
 	case in.Op() == ir.Phi:
 		return e.onEdge(in.IncomingFrom(e.pred))
 	case in.Op() == ir.Freeze:
-		if c := e.value(in.Operand(0)); c != nil && fold.IsWellDefined(c) {
+		// What is deduced may be poison instead, and all uses of a freeze must agree on what that becomes.
+		isStated := ir.IsConstant(edit.ValueOnEdge(in.Operand(0), e.pred, e.b))
+		if c := e.value(in.Operand(0)); c != nil && fold.IsWellDefined(c) && (isStated || in.HasOneUse()) {
 			return c
 		}
 	case in.Op().IsCompare():
@@ -88,7 +90,7 @@ func (e *entry) compare(in *ir.Instr) ir.Constant {
 	p, x, y := in.Predicate(), in.Operand(0), in.Operand(1)
 	if u, v := edit.ValueOnEdge(x, e.pred, e.b), edit.ValueOnEdge(y, e.pred, e.b); u != x || v != y {
 		// Round a loop, an entry of a phi can be last time's value of the other operand.
-		if definedIn(u, e.b) && u != x || definedIn(v, e.b) && v != y {
+		if definedIn(u, e.b) || definedIn(v, e.b) {
 			return nil
 		}
 		if c, ok := simplify.Compare(p, u, v, facts.Query{}).(ir.Constant); ok {

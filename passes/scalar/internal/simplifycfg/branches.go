@@ -28,6 +28,9 @@ func (s *simplifier) joinWithEarlierBranch(br *ir.Instr) bool {
 
 // threadKnownCondition sends the predecessors that settle a branch straight to its target, through a copy of its block.
 func (s *simplifier) threadKnownCondition(br *ir.Instr) (changed bool) {
+	if s.KeepLoops && s.headers.Has(br.Block()) {
+		return false // it would move the loop's back edge
+	}
 	for s.threadOnce(br) {
 		changed = true
 	}

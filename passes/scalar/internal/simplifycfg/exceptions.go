@@ -115,3 +115,28 @@ func (s *simplifier) indirect(br *ir.Instr) {
 		}
 	}
 }
+
+// dropHandler removes a catchswitch's edges to a block. One that is left with no handler is skipped altogether.
+func dropHandler(dispatch *ir.Instr, handler *ir.Block) {
+	b, next := dispatch.Block(), dispatch.UnwindDest()
+	if next == handler {
+		edit.DropUnwindEdge(b)
+		return
+	}
+	for edge := dispatch.NumSuccs() - 1; edge >= 0; edge-- {
+		if dispatch.Succ(edge) == handler {
+			dispatch.RemoveOperand(edge + 1)
+		}
+	}
+	if left := dispatch.NumSuccs(); left > 1 || left == 1 && next == nil {
+		return
+	}
+	if next != nil {
+		ir.ReplaceAllUses(b, next)
+	}
+	for _, pred := range distinctPreds(b) {
+		edit.DropUnwindEdge(pred)
+	}
+	dispatch.Erase()
+	b.Append(ir.NewUnreachable(b.Type().Context()))
+}

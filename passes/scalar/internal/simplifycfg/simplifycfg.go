@@ -90,7 +90,7 @@ func (s *simplifier) visit(b *ir.Block) bool {
 	if s.dropUndefinedEdge(b) {
 		return true
 	}
-	if s.mergeIntoPred(b) || s.Sink && s.sink(b) || s.Speculate && s.flattenIf(b) {
+	if s.mergeIntoPred(b) || s.Sink && (s.sink(b) || s.mergeInvokes(b)) || s.Speculate && s.flattenIf(b) {
 		return false
 	}
 	switch last := b.Last(); {

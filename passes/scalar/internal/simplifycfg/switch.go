@@ -79,8 +79,11 @@ func (s *simplifier) switchToRangeTest(sw *ir.Instr) bool {
 			return false
 		}
 	}
+	if span.IsWrapped() {
+		span, first, second = span.Inverse(), second, first
+	}
 	at, v, t := edit.Before(sw), sw.Operand(0), sw.Operand(0).Type()
-	s.cx.Did(sw, "made the switch on %v a comparison: the cases for %v are one range", v, first.target)
+	s.cx.Did(sw, "made the switch on %v a comparison: the values that lead to %v are one range", v, first.target)
 	var condition ir.Value
 	if only, ok := span.Single(); ok {
 		condition = at.Compare(ir.EQ, v, ir.ConstAP(t, only), "")
@@ -190,6 +193,9 @@ func (s *simplifier) switchOnThreeWayCompare(sw *ir.Instr) bool {
 		return false
 	}
 	test := caseTestOf(sw)
+	if low, high := test.bounds(); low.Int64() < -1 || high.Int64() > 1 || sw.NumCases() == 3 && !isDeadEnd(sw.Succ(0)) {
+		return false
+	}
 	outcome := func(i int) arm { return test.armFor(ir.ConstInt(call.Type(), int64(i%3-1))) }
 	for i, p := range [3]ir.Predicate{ir.ULT, ir.EQ, ir.UGT} {
 		if odd, usual := outcome(i), outcome(i+1); usual.target == outcome(i+2).target && usual.target != odd.target {

@@ -128,7 +128,7 @@ func rejects(u *ir.Use, isUndef, isMoved bool) bool {
 
 // deadEnd erases what is sure to run into an unreachable, and then the edges to it.
 func (s *simplifier) deadEnd(b *ir.Block) {
-	for in := b.Last().Prev(); in != nil && in.AlwaysContinues() && !in.IsVolatile(); in = b.Last().Prev() {
+	for in := b.Last().Prev(); in != nil && runsOn(in); in = b.Last().Prev() {
 		if in.Op().IsEHPad() && !edgesCanGo(b) {
 			return
 		}
@@ -144,6 +144,8 @@ func (s *simplifier) deadEnd(b *ir.Block) {
 			neverBranchTo(last, b)
 		case last.Op() == ir.Switch:
 			removeCases(last, func(_ *ir.Const, target *ir.Block) bool { return target == b })
+		case last.Op() == ir.CatchSwitch:
+			dropHandler(last, b)
 		case last.Op() == ir.CleanupRet:
 			edit.MakeUnreachable(last, false)
 		case last.Op() == ir.Invoke && last.UnwindDest() == b:
@@ -162,10 +164,18 @@ func (s *simplifier) deadEnd(b *ir.Block) {
 	}
 }
 
+// runsOn reports whether control is sure to pass an instruction, and nothing outside can have seen it do so.
+func runsOn(in *ir.Instr) bool {
+	if in.Op() == ir.CatchPad {
+		return in.Function().Extra(ir.Personality).Name() == "ProcessCLRException" // others may run a constructor
+	}
+	return in.AlwaysContinues() && !in.IsVolatile()
+}
+
 // edgesCanGo reports whether every edge to an exception pad can be removed, so that the pad can go.
 func edgesCanGo(pad *ir.Block) bool {
 	for user := range pad.Users() {
-		if user.Op() == ir.CatchSwitch {
+		if next := user.UnwindDest(); user.Op() == ir.CatchSwitch && next != nil && next != pad && (next.HasPhis() || user.Block().HasPhis()) {
 			return false
 		}
 	}
@@ -174,14 +184,16 @@ func edgesCanGo(pad *ir.Block) bool {
 
 // removeCases deletes the chosen cases of a switch with their phi entries, and reports whether there were any.
 func removeCases(sw *ir.Instr, chosen func(value *ir.Const, target *ir.Block) bool) bool {
-	before := sw.NumCases()
-	for i := 0; i < sw.NumCases(); {
+	var doomed []*ir.Const
+	for i := range sw.NumCases() {
 		if value, target := sw.Case(i); chosen(value, target) {
-			edit.DropPhiEntries(target, sw.Block(), false)
-			sw.RemoveCase(i)
-		} else {
-			i++
+			doomed = append(doomed, value)
 		}
 	}
-	return sw.NumCases() != before
+	for _, value := range doomed {
+		i := sw.FindCase(value)
+		edit.DropPhiEntries(sw.Succ(i+1), sw.Block(), false)
+		sw.RemoveCase(i)
+	}
+	return len(doomed) > 0
 }
