@@ -36,7 +36,7 @@ func (r row) isOneOperation() bool {
 	first := r[0]
 	return r[1:].all(func(in *ir.Instr) bool {
 		if !in.IsCall() || !first.IsCall() {
-			return first.SameOperation(in)
+			return first.SameOperation(in) && first.Align() == in.Align()
 		}
 		if _, ok := edit.CommonAttrs(first.Attrs(), in.Attrs()); !ok || in.Op() != first.Op() || in.Has(ir.MustTail) || first.Has(ir.MustTail) {
 			return false
@@ -70,14 +70,9 @@ func (r row) fuse() {
 		edit.IntersectFlags(kept, other)
 		edit.CombineMetadata(kept, other, true)
 		edit.SetMergedLoc(kept, kept.Loc(), other.Loc())
-		switch {
-		case kept.IsCall():
+		if kept.IsCall() {
 			attrs, _ := edit.CommonAttrs(kept.Attrs(), other.Attrs())
 			kept.SetAttrs(attrs)
-		case kept.Op() == ir.Alloca:
-			kept.SetAlign(max(kept.Align(), other.Align()))
-		case kept.Address() != nil && kept.Op() != ir.VAArg:
-			kept.SetAlign(min(kept.Align(), other.Align()))
 		}
 		other.ReplaceWith(kept)
 	}

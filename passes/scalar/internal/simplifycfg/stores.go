@@ -79,6 +79,7 @@ func (s *simplifier) mergeConditionalStores(br *ir.Instr) bool {
 	second.join.Last().ReplaceWithNew(ir.NewCondBr(either, then, rest))
 	second.store.MoveBefore(then.Last())
 	second.store.SetOperand(0, v)
+	second.store.SetAlign(min(first.store.Align(), second.store.Align()))
 	row{second.store, first.store}.fuse()
 	return true
 }

@@ -1,4 +1,5 @@
 ; RUN: optplay -passes=mergereturn
+; DIFFERS: opt-22 parts the musttail call from its ret, and fails.
 
 ; A musttail call keeps its own ret.
 define i32 @three(i32 %x) {

@@ -40,13 +40,13 @@ join:
   ret i32 %r
 }
 
-; One store, with the weaker alignment.
+; One store, of a phi.
 define i32 @sink(i1 %c, ptr %p) {
 entry:
   br i1 %c, label %then, label %else
 then:
   call void @a()
-  store i32 1, ptr %p, align 8
+  store i32 1, ptr %p, align 4
   br label %join
 else:
   call void @b()
