@@ -29,7 +29,7 @@ func transformations() []string {
 			steps = append(steps, row.Level.String()+"("+row.Name+")")
 		}
 	}
-	return steps
+	return append(steps, "function(loop(simple-loop-unswitch<nontrivial>))")
 }
 
 func randomPipeline(t *rapid.T) string {

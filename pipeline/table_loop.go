@@ -20,6 +20,11 @@ func loopRows() []Row {
 		Summary: "Moves out of a loop what does not change in it, and keeps in registers the memory that only it uses.",
 		Weaker:  "Promotes no atomic accesses, moves no fences, and does not spread a factor over a sum. It hoists nothing that may trap past an inner loop that may not end.",
 	}, {
+		Name: "simple-loop-unswitch", Level: LoopLevel,
+		New:     func(a Args) passes.Pass { return loop.Unswitch(a.Bool("trivial"), a.Bool("nontrivial")) },
+		Summary: "Tests before a loop what does not change in it, copying the loop for each outcome if <nontrivial> allows.",
+		Weaker:  "Does not unswitch on guards, on loads that only some paths leave alone, or on conditions that a profile suggests.",
+	}, {
 		Name: "loop-instsimplify", Level: LoopLevel, New: OnLoop(loop.InstSimplify),
 		Summary: "Is instsimplify for one loop, and keeps it in loop form.",
 	}, {

@@ -12,7 +12,7 @@ import (
 // front end leaves them.
 func RandomModule(t *rapid.T) string {
 	g := generator{t: t, blocks: rapid.IntRange(1, 9).Draw(t, "blocks")}
-	g.line("@g = global i32 0\ndeclare void @observe(i32)\ndefine i32 @f(i32 %%x, i32 %%y, ptr %%p) {\nentry:")
+	g.line("@g = global i32 0\ndeclare void @observe(i32)\ndefine i32 @f(i32 %%x, i32 %%y, ptr %%p, i1 %%flag) {\nentry:")
 	g.line("  %%a = alloca i32\n  %%b = alloca i32\n  %%c = alloca i32")
 	g.line("  store i32 %%x, ptr %%a\n  store i32 %%y, ptr %%b\n  br label %%b0")
 	for i := range g.blocks {
@@ -59,6 +59,9 @@ func (g *generator) define(format string, args ...any) string {
 func (g *generator) load() string { return g.define("load i32, ptr %s", g.address()) }
 
 func (g *generator) condition() string {
+	if g.pick("computed", "computed", "computed", "given") == "given" {
+		return g.pick("%flag", g.define("and i1 %%flag, %s", g.define("icmp ult i32 %s, 9", g.load())))
+	}
 	return g.define("icmp %s i32 %s, %s", g.pick("eq", "ne", "slt", "ugt"), g.load(), g.value())
 }
 
@@ -88,7 +91,7 @@ func (g *generator) terminator() {
 	case "jump":
 		g.line("  br %s", g.label())
 	case "switch":
-		g.line("  switch i32 %s, %s [ i32 0, %s i32 1, %s i32 5, %s ]", g.load(), g.label(), g.label(), g.label(), g.label())
+		g.line("  switch i32 %s, %s [ i32 0, %s i32 1, %s i32 5, %s ]", g.pick(g.load(), "%x"), g.label(), g.label(), g.label(), g.label())
 	case "return":
 		g.line("  ret i32 %s", g.load())
 	}

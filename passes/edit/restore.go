@@ -25,8 +25,14 @@ func RestoreLoops(loops *analysis.LoopInfo, cx *passes.Context, changed ...*ir.B
 	for _, l := range touched {
 		if nest := l.Outermost(); !done[nest] {
 			FormLCSSA(nest, nil)
-			InLoopForm(loops).SimplifyLoop(nest, nil)
-			done[nest.Outermost()] = true
+			for _, each := range nest.PostOrder() {
+				s := loopSimplifier{CFG: InLoopForm(loops), loop: each}
+				s.cutDeadEntries()
+				s.addPreheader()
+				s.dedicateExits()
+				s.mergeBackedges()
+			}
+			done[nest] = true
 		}
 	}
 	cx.KeepLoops(loops)

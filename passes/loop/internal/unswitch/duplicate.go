@@ -1,0 +1,123 @@
+package unswitch
+
+// This file makes a copy of the loop for each way that a test can go but one, which the original keeps.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes/edit"
+)
+
+func (u *unswitcher) duplicate(c candidate) {
+	if c.test.Op() == ir.Select {
+		c.test = u.selectToBranch(c.test)
+	}
+	test, isSure := c.test, u.isSureToRun(c.test)
+	kept := test.Succ(0)
+	if test.IsCondBr() && c.decides {
+		kept = test.Succ(1)
+	}
+	fork, preheader := u.splitPreheader()
+	if c.isWhole && !isSure {
+		test.SetOperand(0, u.frozen(test.Operand(0), fork.Last()))
+	}
+	exits := u.loop.Exits()
+	for _, exit := range exits {
+		u.SplitBefore(exit.FirstInsertionPoint(), exit.Name()+".split")
+	}
+	blocks := slices.Concat([]*ir.Block{preheader}, u.loop.Blocks(), exits)
+
+	entrances := map[*ir.Block]*ir.Block{kept: preheader}
+	var copied ir.BlockSet
+	var merges ir.InstrMap[*ir.Instr]
+	for _, to := range distinctSuccs(test) {
+		if to != kept {
+			entrances[to] = copyFor(test, to, blocks, exits, &copied, &merges)
+		}
+	}
+	if c.isWhole {
+		hoisted := test.Clone()
+		for edge := range test.NumSuccs() {
+			hoisted.SetSucc(edge, entrances[test.Succ(edge)])
+		}
+		hoisted.KeepMetadata(ir.MDProf, ir.MDUnpredictable)
+		fork.Last().ReplaceWithNew(hoisted)
+	} else {
+		u.branchOnParts(fork, c.condition, entrances[c.decidedTarget()], preheader)
+	}
+	if test.IsCondBr() {
+		replaceWhere(c.parts, !c.decides, u.loop.Contains)
+		if len(c.parts) == 1 {
+			replaceWhere(c.parts, c.decides, copied.Has)
+		}
+	}
+	if c.isWhole {
+		edit.BranchTo(test, kept, true)
+	}
+	deleteDead(fork.Function(), &copied)
+}
+
+// isSureToRun reports whether the test is reached in the first iteration, before any other choice.
+func (u *unswitcher) isSureToRun(test *ir.Instr) bool {
+	for in := u.loop.Header().First(); in != test; {
+		switch {
+		case in.IsUncondBr() && in.Succ(0).SinglePred() != nil:
+			in = in.Succ(0).First()
+		case in.IsTerminator() || !in.AlwaysContinues():
+			return false
+		default:
+			in = in.Next()
+		}
+	}
+	return true
+}
+
+func (u *unswitcher) selectToBranch(choice *ir.Instr) *ir.Instr {
+	head := choice.Block()
+	tail := u.SplitBefore(choice, "")
+	then := u.SplitBefore(head.Last(), "")
+	br := ir.NewCondBr(choice.Operand(0), then, tail)
+	br.CopyMetadata(choice, ir.MDProf)
+	head.Last().ReplaceWithNew(br)
+	u.Tree.SetIdom(tail, head)
+	phi := ir.NewPhi(choice.Type(), 2).Named("unswitched.select")
+	phi.AddIncoming(choice.Operand(1), then)
+	phi.AddIncoming(choice.Operand(2), head)
+	choice.ReplaceWithNew(phi)
+	return br
+}
+
+// copyFor copies the preheader, the loop and its exits, and makes the copy's test go one way. It
+// returns the copy of the preheader.
+func copyFor(test *ir.Instr, to *ir.Block, blocks, exits []*ir.Block, copied *ir.BlockSet, merges *ir.InstrMap[*ir.Instr]) *ir.Block {
+	clones := edit.Clones{}
+	for _, b := range clones.Blocks(blocks, ".us", test.Function(), blocks[0]) {
+		copied.Add(b)
+	}
+	for _, exit := range exits { // each holds only phis and perhaps a landingpad
+		for in := exit.First(); !in.IsTerminator(); in = in.Next() {
+			if merges.Get(in) == nil {
+				merged := ir.NewPhi(in.Type(), 2).Named(".us-phi")
+				merged.InsertBefore(exit.Succ(0).FirstNonPhi())
+				ir.ReplaceAllUses(in, merged)
+				merged.AddIncoming(in, exit)
+				merges.Set(in, merged)
+			}
+			merges.Get(in).AddIncoming(clones.Of(in), clones.Block(exit))
+		}
+	}
+	own := clones.Of(test).(*ir.Instr)
+	condition := own.Operand(0)
+	edit.BranchTo(own, clones.Block(to), true)
+	edit.EraseIfDead(condition)
+	return clones.Block(blocks[0])
+}
+
+// deleteDead erases the blocks that the decided tests have cut off.
+func deleteDead(f *ir.Function, copied *ir.BlockSet) {
+	reachable := f.Reachable()
+	dead := slices.DeleteFunc(slices.Collect(f.Blocks()), reachable.Has)
+	edit.DeleteBlocks(slices.DeleteFunc(slices.Clone(dead), func(b *ir.Block) bool { return !copied.Has(b) }), true)
+	edit.DeleteBlocks(slices.DeleteFunc(dead, (*ir.Block).IsErased), false)
+}
