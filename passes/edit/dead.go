@@ -2,6 +2,7 @@ package edit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
@@ -44,6 +45,10 @@ func isIdleCall(call *ir.Instr) bool {
 		}
 		// A call that folds, such as sqrt(4), does not set errno.
 		return libcall.IsRemovableAllocation(call) || call.WillReturn() && call.Type().IsFloat() && fold.Evaluate(call) != nil
+	}
+	if strings.HasPrefix(call.Intrinsic().Name(), "llvm.experimental.constrained.") {
+		exceptions, ok := call.Operand(call.NumArgs() - 1).(*ir.MetadataValue)
+		return ok && exceptions.Metadata() != ir.MDString("fpexcept.strict")
 	}
 	return false
 }

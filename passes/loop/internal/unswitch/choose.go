@@ -117,7 +117,7 @@ func (u *unswitcher) growth(c candidate, sizes *ir.BlockMap[int], total int) int
 	if c.test.Op() == ir.Select {
 		return total
 	}
-	targets := distinctSuccs(c.test)
+	targets := edit.Distinct(slices.Collect(c.test.Succs()))
 	for _, to := range targets {
 		isInBoth := !c.isWhole && to == c.decidedTarget()
 		if !isInBoth && u.owns(c.test.Block(), to) {
@@ -142,16 +142,6 @@ func (u *unswitcher) owns(b, to *ir.Block) bool {
 		}
 	}
 	return true
-}
-
-func distinctSuccs(test *ir.Instr) (targets []*ir.Block) {
-	var seen ir.BlockSet
-	for succ := range test.Succs() {
-		if seen.Add(succ) {
-			targets = append(targets, succ)
-		}
-	}
-	return targets
 }
 
 // crowding raises the price where unswitching again and again would grow the code exponentially.

@@ -31,7 +31,7 @@ func (u *unswitcher) duplicate(c candidate) {
 	entrances := map[*ir.Block]*ir.Block{kept: preheader}
 	var copied ir.BlockSet
 	var merges ir.InstrMap[*ir.Instr]
-	for _, to := range distinctSuccs(test) {
+	for _, to := range edit.Distinct(slices.Collect(test.Succs())) {
 		if to != kept {
 			entrances[to] = copyFor(test, to, blocks, exits, &copied, &merges)
 		}
