@@ -13,6 +13,7 @@ import (
 
 // SignBits returns how many leading bits certainly equal the sign bit, itself included.
 func (q Query) SignBits(v ir.Value) int {
+	q.Branches = false // as in opt
 	q = q.about(v)
 	width, n := widthOf(v), 1
 	if c := ir.AsConst(v); c != nil {

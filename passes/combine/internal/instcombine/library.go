@@ -194,6 +194,9 @@ func (c *combiner) libraryIntrinsic(call *ir.Instr) ir.Value {
 			return block(intrinsic.Memcpy, call.Operand(1), ir.ConstInt(t.IntPtrType(), int64(len(s)+1)))
 		}
 	case "abs", "labs", "llabs":
+		if call.Operand(0).Type() != t {
+			return nil
+		}
 		return c.b.Intrinsic(intrinsic.Abs, []*ir.Type{t}, []ir.Value{call.Operand(0), cx.Bool(true)}, "").AddFlags(call.Flags() & ir.Tail)
 	default:
 		if id := exactMathIntrinsic(name); id != intrinsic.None && !call.HasFnAttr(ir.AttrStrictFP) {
