@@ -153,37 +153,59 @@ const (
 	AlwaysOverflowsHigh
 )
 
-// overflow does op where it cannot wrap, in more than twice the width, and sees where the results fall.
-func (r Range) overflow(s Range, op func(r, s Range) Range, extend func(Range, int) Range) Overflow {
-	wide := 2*r.Width() + 2
-	results, representable := op(extend(r, wide), extend(s, wide)), extend(FullRange(r.Width()), wide)
-	switch {
-	case results.IsEmpty():
+// overflow tries op on the ends of two ranges, where a sum, a difference or a product has its extremes.
+// isLow says, of operands that overflow, whether the true result is below the range of the type.
+func (r Range) overflow(s Range, signed bool, op func(x, y Int) (Int, bool), isLow func(x, y Int) bool) Overflow {
+	if r.IsEmpty() || s.IsEmpty() {
 		return MayOverflow
-	case representable.ContainsRange(results):
-		return NeverOverflows
-	case results.Always(SLT, representable):
-		return AlwaysOverflowsLow
-	case results.Always(SGT, representable):
-		return AlwaysOverflowsHigh
 	}
-	return MayOverflow
+	ends := func(r Range) [2]Int {
+		if signed {
+			return [2]Int{r.SMin(), r.SMax()}
+		}
+		return [2]Int{r.UMin(), r.UMax()}
+	}
+	xs, ys, agreed := ends(r), ends(s), MayOverflow
+	for corner := range 4 {
+		x, y, here := xs[corner/2], ys[corner%2], NeverOverflows
+		if _, overflows := op(x, y); overflows && isLow(x, y) {
+			here = AlwaysOverflowsLow
+		} else if overflows {
+			here = AlwaysOverflowsHigh
+		}
+		if corner > 0 && here != agreed {
+			return MayOverflow
+		}
+		agreed = here
+	}
+	return agreed
 }
 
+func never(_, _ Int) bool           { return false }
+func always(_, _ Int) bool          { return true }
+func firstIsNegative(x, _ Int) bool { return x.IsNegative() }
+func signsDiffer(x, y Int) bool     { return x.IsNegative() != y.IsNegative() }
+
 // UAddOverflow says whether the unsigned sums fit.
-func (r Range) UAddOverflow(s Range) Overflow { return r.overflow(s, Range.Add, Range.ZExt) }
+func (r Range) UAddOverflow(s Range) Overflow { return r.overflow(s, false, Int.UAddOverflow, never) }
 
 // SAddOverflow says whether the signed sums fit.
-func (r Range) SAddOverflow(s Range) Overflow { return r.overflow(s, Range.Add, Range.SExt) }
+func (r Range) SAddOverflow(s Range) Overflow {
+	return r.overflow(s, true, Int.SAddOverflow, firstIsNegative)
+}
 
 // USubOverflow says whether the unsigned differences fit.
-func (r Range) USubOverflow(s Range) Overflow { return r.overflow(s, Range.Sub, Range.ZExt) }
+func (r Range) USubOverflow(s Range) Overflow { return r.overflow(s, false, Int.USubOverflow, always) }
 
 // SSubOverflow says whether the signed differences fit.
-func (r Range) SSubOverflow(s Range) Overflow { return r.overflow(s, Range.Sub, Range.SExt) }
+func (r Range) SSubOverflow(s Range) Overflow {
+	return r.overflow(s, true, Int.SSubOverflow, firstIsNegative)
+}
 
 // UMulOverflow says whether the unsigned products fit.
-func (r Range) UMulOverflow(s Range) Overflow { return r.overflow(s, Range.UMulSat, Range.ZExt) }
+func (r Range) UMulOverflow(s Range) Overflow { return r.overflow(s, false, Int.UMulOverflow, never) }
 
 // SMulOverflow says whether the signed products fit.
-func (r Range) SMulOverflow(s Range) Overflow { return r.overflow(s, Range.SMulSat, Range.SExt) }
+func (r Range) SMulOverflow(s Range) Overflow {
+	return r.overflow(s, true, Int.SMulOverflow, signsDiffer)
+}
