@@ -70,6 +70,14 @@ func TripCount(backedges *Expr) uint64 {
 	return 0
 }
 
+// Trips is how often a loop's header runs, in an integer type, given its count of backedges.
+func (s *Evolution) Trips(l *analysis.Loop, backedges *Expr, t *ir.Type) *Expr {
+	if t.Bits() > backedges.Width() && s.HoldsAtEntry(l, ir.NE, backedges, s.Const(backedges.typ, -1)) {
+		return s.Extend(ZExt, s.Plus(backedges, 1), t)
+	}
+	return s.Plus(s.Resize(ZExt, backedges, t), 1)
+}
+
 // TripMultiple is a number that divides how often the header runs, given a count that may be nil.
 func (s *Evolution) TripMultiple(backedges *Expr) uint64 {
 	if backedges == nil {

@@ -72,3 +72,15 @@ func (s *Evolution) ProvenFlags(in *ir.Instr) (flags ir.Flags) {
 	}
 	return flags
 }
+
+// IsCheckedBefore reports whether a value of a loop cannot be poison once an iteration has got through
+// an instruction, because that would have been undefined behaviour.
+func (s *Evolution) IsCheckedBefore(v, at *ir.Instr) bool {
+	return poisonIsFatal(v, s.loops.Of(v.Block()), func(user *ir.Instr) bool {
+		return s.tree.Dominates(user.Block(), at.Block()) && (user.Block() != at.Block() || !at.ComesBefore(user))
+	})
+}
+
+// Bytes returns the size of count elements that the caller knows to fit in memory. The product counts
+// as one that does not wrap in every later answer, so ask only about places where that is known.
+func (s *Evolution) Bytes(count, size *Expr) *Expr { return s.mul(NUW, count, size) }

@@ -67,7 +67,7 @@ func orderEntries(phi *ir.Instr) {
 func (x *Expander) Phi(rec *scev.Expr) *ir.Instr {
 	s, l := x.s, rec.Loop()
 	for phi := range l.Header().Phis() {
-		if phi.Type() == rec.Type() && phi.NumOperands() == 2 && s.Of(phi) == rec && x.adopt(rec, phi) {
+		if phi.Type() == rec.Type() && phi.NumOperands() == 2 && s.Of(phi) == rec && x.Adopt(rec, phi) {
 			return phi
 		}
 	}

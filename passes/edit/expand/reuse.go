@@ -32,14 +32,14 @@ func (x *Expander) reuse(e *scev.Expr, at *ir.Instr) ir.Value {
 	if x.OwnPhis && e.Any(func(part *scev.Expr) bool { return part.Kind() == scev.AddRec }) {
 		return nil
 	}
-	if in := x.existing(e, at); in != nil && x.adopt(e, in) {
+	if in := x.existing(e, at); in != nil && x.Adopt(e, in) {
 		return in
 	}
 	return nil
 }
 
-// adopt makes an instruction that computes an expression no more poisonous than that is, if it can.
-func (x *Expander) adopt(e *scev.Expr, in *ir.Instr) bool {
+// Adopt makes an instruction that computes an expression no more poisonous than that is, if it can.
+func (x *Expander) Adopt(e *scev.Expr, in *ir.Instr) bool {
 	promising, ok := x.extraPromises(e, in)
 	for _, each := range promising {
 		wasNonNeg := each.Op() == ir.ZExt && each.Has(ir.NonNeg)
