@@ -51,6 +51,9 @@ func allPeepholes() []peephole {
 		callPeepholes(),
 		libraryPeepholes(),
 		aggregatePeepholes(),
+		junctionPeepholes(),
+		algebraPeepholes(),
+		permutationPeepholes(),
 		flagPeepholes(),
 	)
 }
