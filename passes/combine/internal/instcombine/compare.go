@@ -22,6 +22,7 @@ func comparePeepholes() []peephole {
 		icmp(beforeRules, "compare-phi-of-constants", "The comparison has a known result on each edge.", (*combiner).comparePhiOfConstants),
 		icmp(beforeRules, "compare-after-branch", "An earlier branch has left only one value that decides this comparison.", (*combiner).compareAfterBranch),
 		icmp(beforeRules, "compare-known-bits", "The bits that are known of the operands allow a simpler comparison.", (*combiner).compareKnownBits),
+		icmp(afterRules, "shared-difference-is-zero", "Two values are equal exactly when their difference is zero.", (*combiner).sharedDifferenceIsZero),
 		icmp(afterRules, "compare-quotient", "The values that give such a quotient form a range, which can be tested without dividing.", (*combiner).compareQuotient),
 		icmp(afterRules, "compare-into-choice", "Comparing each of the values that are chosen from simplifies.", (*combiner).compareIntoChoice),
 		icmp(afterRules, "compare-offsets", "Both addresses start from the same one, so their offsets decide.", (*combiner).compareOffsets),
@@ -194,6 +195,20 @@ func orderAsEquality(test *ir.Instr, left, right apint.Known) *ir.Instr {
 	return nil
 }
 
+// sharedDifferenceIsZero leaves alone a difference that a phi uses: a loop that counts down tests it for free.
+func (c *combiner) sharedDifferenceIsZero(test *ir.Instr) ir.Value {
+	sub := ir.AsOp(test.Operand(0), ir.Sub)
+	if sub == nil || !isZeroTest(test) {
+		return nil
+	}
+	for user := range sub.Users() {
+		if user.Op() == ir.Phi {
+			return nil
+		}
+	}
+	return ir.NewCompare(test.Predicate(), sub.Operand(0), sub.Operand(1))
+}
+
 // testRange builds the comparison that holds where x is in a range.
 func (c *combiner) testRange(x ir.Value, r apint.Range) ir.Value {
 	p, bound, offset := r.AsComparison()
@@ -268,8 +283,12 @@ func (c *combiner) comparePhiOfConstants(test *ir.Instr) ir.Value {
 }
 
 func (c *combiner) compareIntoChoice(test *ir.Instr) ir.Value {
-	if phi := ir.AsOp(test.Operand(0), ir.Phi); phi != nil && ir.IsConstant(test.Operand(1)) {
-		return c.intoPhi(test, phi)
+	for i := range 2 {
+		if phi := ir.AsOp(test.Operand(i), ir.Phi); phi != nil {
+			if v := c.intoPhi(test, phi); v != nil {
+				return v
+			}
+		}
 	}
 	if servesIdiom(test) {
 		return nil

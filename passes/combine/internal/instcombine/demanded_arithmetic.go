@@ -221,6 +221,13 @@ func (d demand) call() (apint.Known, ir.Value) {
 
 func (d demand) funnelShift() (apint.Known, ir.Value) {
 	in, width := d.in, d.mask.Width()
+	// The amount counts modulo the width.
+	if modulus := apint.New(width, uint64(width)); width > 1 && modulus.IsPowerOf2() {
+		if _, changed := d.operand(2, modulus.Dec()); changed {
+			in.DropUBPromises()
+			return d.changed()
+		}
+	}
 	k, ok := ir.AsIntOrSplat(in.Operand(2))
 	if !ok || in.Operand(0) == in.Operand(1) || k.IsZero() || k.Limit(width) == width {
 		return d.asked()

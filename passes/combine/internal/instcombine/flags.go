@@ -19,6 +19,8 @@ func flagPeepholes() []peephole {
 			on: ops(ir.Shl, ir.LShr, ir.AShr), stage: lastResort, apply: (*combiner).inferShiftFlags},
 		{name: "infer-lossless-trunc", sentence: "The value is known to fit in the narrow type.",
 			on: ops(ir.Trunc), stage: lastResort, apply: (*combiner).inferTruncFlags},
+		{name: "infer-count-range", sentence: "The known bits of the operand put bounds on the count.",
+			calls: ids(intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Ctpop), stage: lastResort, apply: (*combiner).inferCountRange},
 		{name: "infer-nneg", sentence: "The operand is never negative where the result matters.",
 			on: ops(ir.ZExt, ir.UIToFP), stage: lastResort, apply: (*combiner).inferNonNeg},
 	}
@@ -75,6 +77,33 @@ func (c *combiner) inferTruncFlags(in *ir.Instr) ir.Value {
 	nsw := in.Has(ir.NSW) || c.q.SignBits(x) > lost
 	nuw := in.Has(ir.NUW) || c.q.MaskedIsZero(x, apint.HighBits(widthOf(x), lost))
 	return promise(in, flagIf(nsw, ir.NSW)|flagIf(nuw, ir.NUW))
+}
+
+func (c *combiner) inferCountRange(call *ir.Instr) ir.Value {
+	x, id := call.Operand(0), call.Intrinsic()
+	if id != intrinsic.Ctpop && ir.IsZero(call.Operand(1)) && c.q.IsNonZero(x) {
+		return c.setOperand(call, 1, x.Type().Context().Bool(true))
+	}
+	if isBoolean(x) || call.HasRetAttr(ir.AttrRange) || call.Metadata(ir.MDRange) != nil {
+		return nil
+	}
+	known := c.q.Known(x)
+	least, most := known.MinLeadingZeros(), known.MaxLeadingZeros()
+	switch id {
+	case intrinsic.Cttz:
+		least, most = known.MinTrailingZeros(), known.MaxTrailingZeros()
+	case intrinsic.Ctpop:
+		if least, most = known.MinPopCount(), known.MaxPopCount(); least == 0 && most > 0 && c.q.IsNonZero(x) {
+			least = 1
+		}
+	}
+	if least == most {
+		return ir.ConstInt(x.Type(), int64(least))
+	}
+	attrs, width := call.Attrs(), widthOf(x)
+	attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrRange, Bounds: []apint.Int{apint.New(width, uint64(least)), apint.New(width, uint64(most+1))}})
+	call.SetAttrs(attrs)
+	return call
 }
 
 func (c *combiner) inferNonNeg(in *ir.Instr) ir.Value {

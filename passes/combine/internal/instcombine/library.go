@@ -235,7 +235,11 @@ func (c *combiner) callInstead(call *ir.Instr, name string, args func() []ir.Val
 	if callee == nil {
 		return nil
 	}
-	c.b.Add(ir.NewCall(callee, args()...), name).AddFlags(call.Flags() & ir.Tail)
+	values := args()
+	if !slices.EqualFunc(values, callee.ValueType().Params(), func(v ir.Value, t *ir.Type) bool { return v.Type() == t }) {
+		return nil // another address space, or an int of another width
+	}
+	c.b.Add(ir.NewCall(callee, values...), name).AddFlags(call.Flags() & ir.Tail)
 	return c.drop()
 }
 
@@ -251,9 +255,39 @@ func (c *combiner) newString(text string) ir.Value {
 }
 
 func (c *combiner) simplerOutput(call *ir.Instr) ir.Value {
-	if call.HasUses() || libraryName(call) != "printf" {
+	if call.HasUses() {
 		return nil
 	}
+	switch libraryName(call) {
+	case "printf":
+		return c.simplerPrintf(call)
+	case "fprintf":
+		if text, ok := stringAt(call.Operand(1)); ok && !strings.Contains(text, "%") {
+			return c.writeInstead(call, call.Operand(1), len(text), call.Operand(0))
+		}
+	case "fputs":
+		if text, ok := stringAt(call.Operand(0)); ok && !c.f.HasAttr(ir.AttrOptSize) && !c.f.HasAttr(ir.AttrMinSize) {
+			return c.writeInstead(call, call.Operand(0), len(text), call.Operand(1))
+		}
+	}
+	return nil
+}
+
+// writeInstead replaces a call that prints a known text to a stream.
+func (c *combiner) writeInstead(call *ir.Instr, text ir.Value, length int, stream ir.Value) ir.Value {
+	size := text.Type().IndexType()
+	switch {
+	case length == 0:
+		return c.drop()
+	case length == 1:
+		return c.callInstead(call, "fputc", func() []ir.Value { return []ir.Value{c.firstByte(text, call.Type()), stream} })
+	}
+	return c.callInstead(call, "fwrite", func() []ir.Value {
+		return []ir.Value{text, ir.ConstInt(size, int64(length)), ir.ConstInt(size, 1), stream}
+	})
+}
+
+func (c *combiner) simplerPrintf(call *ir.Instr) ir.Value {
 	text, ok := stringAt(call.Operand(0))
 	if !ok {
 		return nil
@@ -290,7 +324,7 @@ func (c *combiner) memcmpForEquality(call *ir.Instr) ir.Value {
 		return nil
 	}
 	bcmp := libcall.Declare(c.f, "bcmp")
-	if bcmp == nil {
+	if bcmp == nil || bcmp.ValueType() != call.ElemType() {
 		return nil
 	}
 	return c.insteadOfCall(call, c.b.Add(ir.NewCall(bcmp, call.Args()...), "bcmp").AddFlags(call.Flags()&ir.Tail))
