@@ -6,7 +6,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @line = private constant [4 x i8] c"hi\0A\00"
 
 declare i32 @printf(ptr, ...)
-declare noundef i32 @puts(ptr noundef readonly captures(none)) nofree nounwind
+declare i32 @fputs(ptr, ptr)
 declare i64 @strlen(ptr)
 declare i32 @memcmp(ptr, ptr, i64)
 
@@ -29,4 +29,9 @@ define i32 @one_byte(ptr %p, ptr %q) {
 define i64 @not_the_library() {
   %r = call i64 @strlen(ptr nonnull @line) nobuiltin
   ret i64 %r
+}
+
+define void @known_length(ptr %stream) {
+  %unused = call i32 @fputs(ptr @line, ptr %stream)
+  ret void
 }
