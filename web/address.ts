@@ -1,58 +1,159 @@
-// Keeps an experiment and the address in step, as #ir=…&passes=….
+// Keeps an experiment, the address and the history in step.
+//
+// Only the engine reads and writes a link, and that takes a moment. So each history entry also holds
+// its experiment as plain state, which makes Back, Forward and a reload immediate.
 
-import { effect, signal } from "@preact/signals";
-import type { Input } from "./engine/protocol";
+import { batch, effect, signal } from "@preact/signals";
+import { asSnapshot, readDraft, type Snapshot, saveDraft } from "./draft";
+import type { Session } from "./engine/engine";
+import type { Linked } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
 /** Chromium refuses an address of more than 2 MiB. */
 const longestFragment = 2_000_000;
-/** Milliseconds between rewrites. Safari allows a hundred in thirty seconds. */
+/** Milliseconds between rewrites, each of two calls. Safari allows a hundred calls in ten seconds. */
 const rewriteInterval = 320;
 
-/** Gives the experiment in the address, if it holds one. */
-export function readAddress(): Input | undefined {
-  const fields = new URLSearchParams(location.hash.slice(1));
-  if (!fields.has("ir") && !fields.has("passes")) return undefined;
-  return { ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" };
-}
-
-function fragmentFor({ ir, passes }: Input): string {
-  return `#${new URLSearchParams({ ir, passes }).toString().replaceAll("+", "%20")}`;
-}
-
 export class Address {
+  /** Whether a link is still being read. */
+  readonly opening = signal(false);
+  /** Why the link in the address did not open. */
+  readonly refusal = signal<string | undefined>(undefined);
+  /** The versions that made the link and that opened it, if they differ. */
+  readonly versions = signal<{ made: string; opened: string } | undefined>(undefined);
   /** Whether the experiment is too large for an address, which is then left empty. */
   readonly overflowed = signal(false);
+  /** Whether the browser would not store the draft. */
+  readonly unsaved = signal(false);
+
   readonly #experiment: Experiment;
+  readonly #ask: Session;
+  readonly #fallback: Linked;
+  /** Tells the current history entry from all others. */
+  #entry = 0;
+  /** What the entry was opened with. Until that is edited it is no draft, and leaves the stored one alone. */
+  #opened: Linked | undefined;
+  /** What the address stands for, as JSON. */
+  #written = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Edits rewrite the current history entry, so typing adds none. */
-  constructor(experiment: Experiment) {
+  /** Opens what the address holds, or else the draft, or else `fallback`. */
+  constructor(experiment: Experiment, session: Session, fallback: Linked) {
     this.#experiment = experiment;
+    this.#ask = session;
+    this.#fallback = fallback;
+    this.arrive();
+    // Edits rewrite the current history entry, so typing adds none.
     effect(() => {
-      if (experiment.input.value) this.#timer ??= setTimeout(() => this.flush(), rewriteInterval);
+      if (experiment.linked.value) this.#timer ??= setTimeout(() => this.flush(), rewriteInterval);
     });
     // Leaving the page for the address bar or the reload button must find the last key there.
     addEventListener("blur", () => this.#timer && this.flush());
-    addEventListener("hashchange", () => {
-      const input = readAddress();
-      if (input) experiment.open(input);
+    addEventListener("pagehide", () => this.#saveIfEdited());
+    addEventListener("popstate", () => {
+      this.#saveIfEdited();
+      this.arrive();
     });
   }
 
-  /** Opens another experiment in a new history entry, so that Back returns to this one. */
-  visit(input: Input) {
-    this.flush();
-    history.pushState(null, "", fragmentFor(input));
-    this.#experiment.open(input);
+  /** Opens the experiment of the current history entry. */
+  async arrive() {
+    const state = asSnapshot(history.state);
+    const draft = readDraft();
+    const fields = new URLSearchParams(location.hash.slice(1));
+    this.#entry = state?.entry ?? Math.random();
+    if (state) this.#open(draft?.entry === state.entry && draft.time > state.time ? draft.linked : state.linked);
+    else if (/^#v\d+=/.test(location.hash)) await this.#openLink();
+    else if (fields.has("ir") || fields.has("passes")) {
+      this.#open({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
+    } else this.#open(draft?.linked ?? this.#fallback);
   }
 
-  /** Brings the address up to date now. */
-  flush() {
+  /** Opens another experiment in a new history entry, so that Back returns to this one. */
+  visit(linked: Linked) {
+    if (this.#isBehind()) this.#remember();
+    this.#entry = Math.random();
+    this.#open(linked);
+    history.pushState(this.#snapshot(), "", "#");
+    this.flush();
+  }
+
+  /** Brings the address up to date. It gives the fragment, or "" if there can be none. */
+  async flush(): Promise<string> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const fragment = fragmentFor(this.#experiment.input.value);
-    this.overflowed.value = fragment.length > longestFragment;
-    history.replaceState(null, "", this.overflowed.value ? "#" : fragment);
+    if (this.opening.value) return "";
+    const entry = this.#entry;
+    const experiment = this.#experiment.linked.value;
+    const isBehind = this.#isBehind();
+    if (isBehind) this.#remember();
+    // A failed engine is already reported beside the result.
+    const reply = await this.#ask("encodeLink", { experiment }).catch(() => null);
+    if (!reply) return "";
+    const fragment = reply.fragment && reply.fragment.length <= longestFragment ? reply.fragment : "";
+    if (isBehind && entry === this.#entry) {
+      history.replaceState(history.state, "", fragment || "#");
+      this.#written = JSON.stringify(experiment);
+      this.overflowed.value = !fragment;
+      this.refusal.value = undefined;
+    }
+    return fragment;
+  }
+
+  /** The whole link to the experiment, or "" if there can be none. */
+  async link(): Promise<string> {
+    const fragment = await this.flush();
+    return fragment && new URL(fragment, location.href).href;
+  }
+
+  async #openLink() {
+    const entry = this.#entry;
+    this.opening.value = true;
+    const reply = await this.#ask("decodeLink", { url: location.hash }).catch(() => null);
+    if (entry !== this.#entry) return;
+    if (!reply) return; // The engine has failed, and the page's "Try again" comes back here.
+    const made = reply.experiment?.engine;
+    batch(() => {
+      this.#open(reply.experiment ?? readDraft()?.linked ?? this.#fallback);
+      this.refusal.value = reply.refusal;
+      this.versions.value = made && made !== reply.engine ? { made, opened: reply.engine } : undefined;
+    });
+    // The link stays as it came until something changes, so that it can be looked at or passed on.
+    this.#written = JSON.stringify(this.#experiment.linked.value);
+  }
+
+  #open(linked: Linked) {
+    batch(() => {
+      this.#experiment.open(linked);
+      this.opening.value = this.overflowed.value = this.unsaved.value = false;
+      this.refusal.value = this.versions.value = undefined;
+    });
+    this.#opened = this.#experiment.linked.value;
+    this.#written = "";
+  }
+
+  #isBehind(): boolean {
+    return !this.opening.value && JSON.stringify(this.#experiment.linked.value) !== this.#written;
+  }
+
+  #snapshot(): Snapshot {
+    return { linked: this.#experiment.linked.value, entry: this.#entry, time: Date.now() };
+  }
+
+  #remember() {
+    try {
+      history.replaceState(this.#snapshot(), "");
+    } catch {
+      history.replaceState(null, ""); // It is past the browser's limit, and an older state would be wrong.
+    }
+    this.#saveIfEdited();
+  }
+
+  #saveIfEdited() {
+    const snapshot = this.#snapshot();
+    const { ir, passes } = snapshot.linked;
+    if (this.opening.value || (ir === this.#opened?.ir && passes === this.#opened.passes)) return;
+    this.#opened = undefined;
+    this.unsaved.value = !saveDraft(snapshot);
   }
 }

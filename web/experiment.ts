@@ -3,18 +3,41 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Session } from "./engine/engine";
-import type { Fault, Input, Mode, Query, Result, Step, View } from "./engine/protocol";
+import type { Fault, Input, Linked, Mode, Query, Repairs, Result, Step, View } from "./engine/protocol";
 
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
 
+/** The texts before and after a paste was repaired, so that it can be undone. */
+export interface Rewrite {
+  before: Input;
+  after: Input;
+  repairs: Repairs;
+}
+
+type StepName = NonNullable<Linked["step"]>;
+
 export class Experiment {
   readonly ir = signal("");
   readonly passes = signal("");
-  readonly input = computed<Input>(() => ({ ir: this.ir.value, passes: this.passes.value }));
+  /** Off only after the user has undone a repair. */
+  readonly repairing = signal(true);
+  readonly input = computed<Input>(() => ({
+    ir: this.ir.value,
+    passes: this.passes.value,
+    repair: this.repairing.value,
+  }));
 
   readonly irFault = signal<FaultIn | undefined>(undefined);
   readonly pipelineFault = signal<FaultIn | undefined>(undefined);
+  /** What the engine changed in its own copy of the texts, in order to read them. */
+  readonly repairs = signal<Repairs>({});
+  readonly #rewrite = signal<Rewrite | undefined>(undefined);
+  /** What was changed in the texts themselves, until the IR is edited. */
+  readonly rewrite = computed(() => {
+    const rewrite = this.#rewrite.value;
+    return rewrite?.after.ir === this.ir.value ? rewrite : undefined;
+  });
   /** Why the engine gave no answer at all. */
   readonly engineError = signal<string | undefined>(undefined);
   readonly busy = signal(true);
@@ -25,15 +48,26 @@ export class Experiment {
 
   /** An index into the result's steps. */
   readonly selected = signal(0);
+  /** The step that a link asked for, until there is a result to find it in. */
+  readonly #awaited = signal<StepName | undefined>(undefined);
+  readonly #step = computed(() => this.#awaited.value ?? nameOf(this.result.value?.steps ?? [], this.selected.value));
   readonly mode = signal<Mode>("unit");
   /** The latest view, with the query that it answers. */
   readonly view = signal<(View & Query) | undefined>(undefined);
 
+  /** All that a link to this experiment holds. */
+  readonly linked = computed<Linked>(() => ({
+    ir: this.ir.value,
+    passes: this.passes.value,
+    step: this.#step.value,
+    view: this.mode.value === "unit" ? "" : this.mode.value,
+  }));
+
   readonly #ask: Session;
 
-  constructor(session: Session, input: Input) {
+  constructor(session: Session, linked: Linked) {
     this.#ask = session;
-    this.open(input);
+    this.open(linked);
     effect(() => {
       this.busy.value = true;
       const timer = setTimeout(() => this.run(), typingPause(this.input.value));
@@ -45,12 +79,19 @@ export class Experiment {
     });
   }
 
-  /** Replaces both texts. */
-  open({ ir, passes }: Input) {
+  /** Replaces both texts, the selection and the view. */
+  open({ step = {}, view, ...texts }: Linked) {
+    // An editor would change the line ends anyway, and that must not pass for an edit.
+    const [ir = "", passes = ""] = [texts.ir, texts.passes].map((text) => text.replace(/\r\n?/g, "\n"));
     batch(() => {
+      const isRunAlready = !this.busy.peek() && ir === this.ir.peek() && passes === this.passes.peek();
       this.ir.value = ir;
       this.passes.value = passes;
-      this.selected.value = 0;
+      this.repairing.value = true;
+      this.#rewrite.value = undefined;
+      this.mode.value = view === "module" || view === "diff" ? view : "unit";
+      this.selected.value = isRunAlready ? indexOf(this.result.peek()?.steps ?? [], step) : 0;
+      this.#awaited.value = isRunAlready ? undefined : step;
     });
   }
 
@@ -64,8 +105,10 @@ export class Experiment {
       batch(() => {
         // Even an overtaken result is taken, because it is the one that the engine now keeps.
         if (outcome.result) this.#accept(outcome.result);
+        if (input === this.input.value) this.#awaited.value = undefined;
         this.irFault.value = outcome.irFault && { ...outcome.irFault, source: input.ir };
         this.pipelineFault.value = outcome.pipelineFault && { ...outcome.pipelineFault, source: input.passes };
+        this.repairs.value = outcome.repairs ?? {};
         this.engineError.value = undefined;
       });
     } catch (error) {
@@ -74,13 +117,53 @@ export class Experiment {
     if (input === this.input.value) this.busy.value = false;
   }
 
+  /** Takes the IR box's text for a whole report: repairs it in place, and adopts the pipeline that it names. */
+  async takeAsPasted() {
+    this.repairing.value = true;
+    const before = this.input.value;
+    // A failed engine is already reported beside the result.
+    const found = await this.#ask("paste", { ir: before.ir }).catch(() => null);
+    if (!found || before.ir !== this.ir.value) return;
+    const keepsPasses = !found.passes || before.passes !== this.passes.value;
+    const after = { ir: found.ir, passes: keepsPasses ? this.passes.value : found.passes };
+    if (after.ir === before.ir && (keepsPasses || after.passes === before.passes)) return;
+    batch(() => {
+      this.#rewrite.value = { before: { ir: before.ir, passes: this.passes.value }, after, repairs: found.repairs };
+      this.ir.value = after.ir;
+      this.passes.value = after.passes;
+    });
+  }
+
+  /** Gives back the texts as they were pasted, and from then on reads them as they stand. */
+  undoRepairs() {
+    const rewrite = this.rewrite.value;
+    batch(() => {
+      this.repairing.value = rewrite !== undefined && !rewrite.repairs.ir;
+      this.#rewrite.value = undefined;
+      if (!rewrite) return;
+      this.ir.value = rewrite.before.ir;
+      if (this.passes.value === rewrite.after.passes) this.passes.value = rewrite.before.passes;
+    });
+  }
+
+  /** Keeps the repairs of a paste, and stops listing them. */
+  acceptRepairs() {
+    this.#rewrite.value = undefined;
+  }
+
   /** Lists what could be typed at a place in a pipeline. */
   complete(passes: string, cursor: number) {
     return this.#ask("complete", { passes, cursor });
   }
 
+  /** Writes the last good result for other places. */
+  async share(site: string, fragment: string) {
+    const run = this.result.value?.run;
+    return run === undefined ? null : this.#ask("share", { run, url: site, fragment });
+  }
+
   #accept(result: Result) {
-    this.selected.value = counterpart(this.result.value?.steps ?? [], this.selected.value, result.steps);
+    this.selected.value = indexOf(result.steps, this.#step.value);
     this.result.value = result;
   }
 
@@ -104,11 +187,18 @@ function typingPause({ ir }: Input): number {
   return Math.min(ir.length / 1000, 400);
 }
 
-/** Finds the step of a new run that stands where `index` stood in the old one, or else the root. */
-function counterpart(before: Step[], index: number, after: Step[]): number {
-  const step = before[index];
-  if (!step || index === 0) return 0;
-  const namesakes = (steps: Step[]) =>
-    steps.flatMap(({ name, unit }, i) => (name === step.name && unit === step.unit ? [i] : []));
-  return namesakes(after)[namesakes(before).indexOf(index)] ?? 0;
+function namesakes(steps: Step[], { name = "", unit = "" }: StepName): number[] {
+  return steps.flatMap((step, i) => (step.name === name && (step.unit ?? "") === unit ? [i] : []));
+}
+
+/** Names a step so that it can be found in another run. The root needs no name. */
+function nameOf(steps: Step[], index: number): StepName {
+  const step = steps[index];
+  if (!step || index === 0) return {};
+  return { name: step.name, unit: step.unit ?? "", nth: namesakes(steps, step).indexOf(index) };
+}
+
+/** Finds a step by its name, or else gives the root. */
+function indexOf(steps: Step[], name: StepName): number {
+  return namesakes(steps, name)[name.nth ?? 0] ?? 0;
 }

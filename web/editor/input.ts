@@ -17,8 +17,9 @@ import type { Experiment, FaultIn } from "../experiment";
 import { base, replacement } from "./base";
 import { llvm } from "./llvm";
 
-export function irEditor({ ir, irFault }: Experiment): EditorView {
+export function irEditor({ ir, irFault }: Experiment, more: Extension = []): EditorView {
   return boundEditor(ir, irFault, [
+    more,
     base("IR"),
     llvm,
     lineNumbers(),
@@ -50,6 +51,21 @@ export function pipelineEditor(experiment: Experiment): EditorView {
       ]),
     ),
   ]);
+}
+
+/** Calls back when input has taken the place of all the text, or nearly all. Typing a character never does. */
+export function onWholePaste(pasted: () => void): Extension {
+  return EditorView.updateListener.of(({ transactions, changes, startState, state }) => {
+    if (!transactions.some((each) => each.isUserEvent("input"))) return;
+    let inserted = 0;
+    changes.iterChangedRanges((_fromBefore, _toBefore, from, to) => {
+      inserted += to - from;
+    });
+    const { from, to } = startState.selection.main;
+    const isWhole = to - from === startState.doc.length || inserted > 0.9 * state.doc.length;
+    // Later, because the text's signal is set by another listener.
+    if (inserted > 1 && isWhole) queueMicrotask(pasted);
+  });
 }
 
 /** Puts the cursor on a fault. */

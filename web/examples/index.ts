@@ -1,6 +1,6 @@
 // The experiments that the page offers. It opens on the first.
 
-import type { Input } from "../engine/protocol";
+import type { Linked } from "../engine/protocol";
 import aggregate from "./aggregate.ll";
 import dead from "./dead.ll";
 import escapes from "./escape.ll";
@@ -8,7 +8,7 @@ import loopForm from "./loop-form.ll";
 import ssa from "./ssa.ll";
 import sum from "./sum.ll";
 
-export interface Example extends Input {
+export interface Example extends Linked {
   title: string;
 }
 

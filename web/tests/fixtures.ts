@@ -51,8 +51,12 @@ export class Playground {
 }
 
 /** Gives what the native command prints. */
+export function optplay(args: string[], input = ""): string {
+  return execFileSync(`${dist}optplay`, args, { input, encoding: "utf8", stdio: "pipe" });
+}
+
 export function optimizeNatively(ir: string, passes: string): string {
-  return execFileSync(`${dist}optplay`, ["-S", `-passes=${passes}`], { input: ir, encoding: "utf8", stdio: "pipe" });
+  return optplay(["-S", `-passes=${passes}`], ir);
 }
 
 export const test = base.extend<{ play: Playground }, { site: string }>({

@@ -1,17 +1,20 @@
 // The whole page: a header, the pipeline, the three panes and a status line.
 
+import { useSignal } from "@preact/signals";
 import type { Address } from "../address";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
 import { IRPane, PipelineBar } from "./inputs";
+import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
-import { CopyButton, Notice } from "./parts";
+import { CopyButton, DismissibleNotice, Notice } from "./parts";
+import { ShareButton } from "./share";
 import { PassesPane } from "./tree";
 
 export function App({ experiment, address }: { experiment: Experiment; address: Address }) {
-  const link = () => {
-    address.flush();
-    return location.href;
+  const fileFailure = useSignal<string | undefined>(undefined);
+  const onOpened = (failure?: string) => {
+    fileFailure.value = failure;
   };
   return (
     <>
@@ -21,18 +24,24 @@ export function App({ experiment, address }: { experiment: Experiment; address: 
         </h1>
         <p>LLVM’s optimizer, step by step</p>
         <ExamplePicker address={address} />
-        <CopyButton label="Copy link" text={link} disabled={address.overflowed.value} />
+        <CopyButton label="Copy link" text={() => address.link()} disabled={address.overflowed.value} />
+        <ShareButton experiment={experiment} address={address} />
       </header>
       <main>
         <PipelineBar experiment={experiment} />
         <Notices experiment={experiment} address={address} />
+        <DismissibleNotice kind="error" cause={fileFailure}>
+          {fileFailure.value}
+        </DismissibleNotice>
         <div class="panes">
-          <IRPane experiment={experiment} />
+          <IRPane experiment={experiment}>
+            <OpenButton experiment={experiment} address={address} onOutcome={onOpened} />
+          </IRPane>
           <PassesPane experiment={experiment} />
           <OutputPane experiment={experiment} />
         </div>
       </main>
-      <StatusLine experiment={experiment} />
+      <StatusLine experiment={experiment} address={address} />
     </>
   );
 }
@@ -55,28 +64,47 @@ function ExamplePicker({ address }: { address: Address }) {
 
 function Notices({ experiment, address }: { experiment: Experiment; address: Address }) {
   const error = experiment.engineError.value;
+  const versions = address.versions.value;
+  const ignored = experiment.repairs.value.passes;
+  const retry = () => (address.opening.value ? address.arrive().then(() => experiment.run()) : experiment.run());
   return (
     <>
       {error && (
         <Notice kind="error">
           <p>{error} Your text is safe.</p>
-          <button type="button" onClick={() => experiment.run()}>
+          <button type="button" onClick={retry}>
             Try again
           </button>
         </Notice>
       )}
       {address.overflowed.value && (
         <Notice kind="warning">
-          <p>This experiment is too large for a link, so a reload would lose it.</p>
+          <p>
+            This experiment is too large for a link{address.unsaved.value && ", and for the browser to keep as a draft"}
+            .
+          </p>
+        </Notice>
+      )}
+      <DismissibleNotice kind="error" cause={address.refusal}>
+        Nothing was opened, because {address.refusal.value}. Your own work is untouched.
+      </DismissibleNotice>
+      <DismissibleNotice kind="info" cause={address.versions}>
+        This link was made with optplay {versions?.made.slice(0, 40)}. This is {versions?.opened}, so the output may
+        differ.
+      </DismissibleNotice>
+      {ignored && (
+        <Notice kind="info">
+          <p>{ignored.join(" ")}</p>
         </Notice>
       )}
     </>
   );
 }
 
-function StatusLine({ experiment }: { experiment: Experiment }) {
-  const result = experiment.result.value;
-  const busy = experiment.busy.value;
+function StatusLine({ experiment, address }: { experiment: Experiment; address: Address }) {
+  const opening = address.opening.value && !experiment.engineError.value;
+  const result = opening ? undefined : experiment.result.value;
+  const busy = opening || experiment.busy.value;
   return (
     <footer class="status" data-busy={busy}>
       {result ? (

@@ -2,10 +2,12 @@
 
 import type { EditorView } from "@codemirror/view";
 import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { irEditor, pipelineEditor, reveal } from "../editor/input";
+import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
 import type { Experiment, FaultIn } from "../experiment";
 import { Editor, Notice } from "./parts";
+import { RepairNotice } from "./repairs";
 
 export function PipelineBar({ experiment }: { experiment: Experiment }) {
   const view = useMemo(() => pipelineEditor(experiment), [experiment]);
@@ -36,15 +38,24 @@ function Preset({ level, passes }: { level: string; passes: Signal<string> }) {
   );
 }
 
-export function IRPane({ experiment }: { experiment: Experiment }) {
-  const view = useMemo(() => irEditor(experiment), [experiment]);
+export function IRPane({ experiment, children }: { experiment: Experiment; children: ComponentChildren }) {
+  const view = useMemo(
+    () =>
+      irEditor(
+        experiment,
+        onWholePaste(() => experiment.takeAsPasted()),
+      ),
+    [experiment],
+  );
   const fault = experiment.irFault.value;
   return (
     <div class="pane ir">
       <div class="pane-head">
         <h2>IR</h2>
+        {children}
       </div>
       <Editor view={view} />
+      <RepairNotice experiment={experiment} />
       {fault && <FaultNotice fault={fault} place={`Line ${fault.line}`} view={view} text={experiment.ir} />}
     </div>
   );

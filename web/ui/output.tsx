@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { outputEditor } from "../editor/output";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { download } from "../files";
 import { CopyButton, Editor } from "./parts";
 
 export function OutputPane({ experiment }: { experiment: Experiment }) {
@@ -18,6 +19,14 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
         <p class="subject">{step && subject(step)}</p>
         <Modes experiment={experiment} step={step} />
         <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
+        <button
+          type="button"
+          class="quiet"
+          disabled={!view?.text}
+          onClick={() => view && download(isDiff ? "output.diff" : "output.ll", copyable(view))}
+        >
+          Download
+        </button>
       </div>
       {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
       {isDiff && !view.text && !step?.skipped && (

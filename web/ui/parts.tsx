@@ -1,7 +1,7 @@
 // Small components that several panes use.
 
 import type { EditorView } from "@codemirror/view";
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
@@ -15,7 +15,12 @@ export function Editor({ view }: { view: EditorView }) {
   return <div class="editor" ref={host} />;
 }
 
-export function Notice({ kind, children }: { kind: "error" | "warning"; children: ComponentChildren }) {
+interface NoticeProps {
+  kind: "error" | "warning" | "info";
+  children: ComponentChildren;
+}
+
+export function Notice({ kind, children }: NoticeProps) {
   return (
     <div class={`notice ${kind}`} role={kind === "error" ? "alert" : "status"}>
       {children}
@@ -23,12 +28,36 @@ export function Notice({ kind, children }: { kind: "error" | "warning"; children
   );
 }
 
-export function CopyButton({ label, text, disabled }: { label: string; text(): string; disabled?: boolean }) {
+/** A notice that shows while its cause is set. Dismissing it clears that. */
+export function DismissibleNotice<T>({ kind, cause, children }: NoticeProps & { cause: Signal<T | undefined> }) {
+  const dismiss = () => {
+    cause.value = undefined;
+  };
+  if (!cause.value) return null;
+  return (
+    <Notice kind={kind}>
+      <p>{children}</p>
+      <button type="button" onClick={dismiss}>
+        Dismiss
+      </button>
+    </Notice>
+  );
+}
+
+interface CopyProps {
+  label: string;
+  text(): string | Promise<string>;
+  disabled?: boolean;
+}
+
+export function CopyButton({ label, text, disabled }: CopyProps) {
   const feedback = useSignal("");
   const copy = async () => {
     try {
-      await navigator.clipboard.writeText(text());
-      feedback.value = "Copied";
+      const wanted = text();
+      const copied = typeof wanted === "string" ? wanted : await wanted;
+      if (copied) await navigator.clipboard.writeText(copied);
+      feedback.value = copied ? "Copied" : "Not ready";
     } catch {
       feedback.value = "Not allowed";
     }
