@@ -100,6 +100,7 @@ func Builtin() Table {
 		cfgRows(),
 		scalarRows(),
 		loopRows(),
+		inlineRows(),
 		combineRows(),
 		indvarsRows(),
 	)...)
