@@ -96,7 +96,7 @@ func whyUnmovable(in *ir.Instr) string {
 	switch in.Intrinsic() {
 	case intrinsic.VAStart:
 		return "it reads its variable arguments"
-	case intrinsic.LocalEscape, intrinsic.ICallBranchFunnel, intrinsic.ExperimentalDeoptimize:
+	case intrinsic.Localescape, intrinsic.IcallBranchFunnel, intrinsic.ExperimentalDeoptimize:
 		return "it calls an intrinsic that is tied to its frame"
 	}
 	switch {

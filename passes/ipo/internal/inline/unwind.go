@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
 )
 
@@ -39,7 +40,12 @@ func canUnwind(call *ir.Instr) bool {
 	if asm := ir.AsConst(call.Callee()); asm != nil && asm.Kind() == ir.AsmConst {
 		return asm.Asm().MayThrow && call.MayThrow()
 	}
-	// Hardly any intrinsic can be invoked, and those that claim to throw only do so to stay in place.
+	switch call.Intrinsic() {
+	case intrinsic.CoroResume, intrinsic.CoroDestroy, intrinsic.CoroAwaitSuspendVoid, intrinsic.CoroAwaitSuspendBool,
+		intrinsic.CoroAwaitSuspendHandle, intrinsic.ExperimentalGCStatepoint:
+		return call.MayThrow()
+	}
+	// No other intrinsic can be invoked, whatever it claims.
 	return call.MayThrow() && (call.CalledFunction() == nil || !call.CalledFunction().IsIntrinsic())
 }
 
