@@ -113,6 +113,7 @@ func mergeBranches(first, second *ir.Instr) {
 	}
 	first.SetSucc(1-shared, onward)
 	first.CopyMetadata(second, ir.MDLoop)
+	first.SetBranchWeights(mergedWeights(first.BranchWeights(), second.BranchWeights(), shared))
 
 	op := [2]ir.Opcode{ir.Or, ir.And}[shared]
 	joined := Before(first).ShortCircuit(op, first.Operand(0), copies.Of(second.Operand(0)), "or.cond")
@@ -120,7 +121,6 @@ func mergeBranches(first, second *ir.Instr) {
 		choice.CopyMetadata(first, ir.MDProf)
 	}
 	first.SetOperand(0, joined)
-	first.SetBranchWeights(mergedWeights(first.BranchWeights(), second.BranchWeights(), shared))
 }
 
 // ShortCircuit is Logical, but gives a plain and or or where y can be poison only when x is.

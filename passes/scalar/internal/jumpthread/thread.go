@@ -170,8 +170,8 @@ func (t *threader) copyFor(pred, b *ir.Block, end *ir.Instr) *ir.Block {
 		copies.Records(in, clone)
 	}
 	pred.Last().ReplaceOperand(b, twin)
-	edit.DropPhiEntries(b, pred, true)
 	t.repair(b, twin, copies)
+	edit.DropPhiEntries(b, pred, true) // last, since it erases the phis if pred was the only way in
 	return twin
 }
 
@@ -295,7 +295,7 @@ func (t *threader) splitXor(xor *ir.Instr) bool {
 		switch {
 		case len(preds) == 0:
 			continue
-		case len(preds) < b.NumPreds():
+		case len(preds) < len(predsOf(b)):
 			return t.copyInto(preds, b)
 		}
 		t.cx.Did(xor, "%v is %v on every way into %v", xor.Operand(side), holds, b)

@@ -274,7 +274,7 @@ func (t *caseTest) bounds() (low, high apint.Int) {
 
 // switchOnExponent turns cases that are all powers of two into their exponents.
 func (s *simplifier) switchOnExponent(sw *ir.Instr) bool {
-	if !s.mayGetJumpTable(sw) || !s.SwitchToTable && !isDeadEnd(sw.Succ(0)) {
+	if !s.mayGetJumpTable(sw) {
 		return false
 	}
 	test, v, t, all := caseTestOf(sw), sw.Operand(0), sw.Operand(0).Type(), uint64(0)
