@@ -54,6 +54,7 @@ func allPeepholes() []peephole {
 		junctionPeepholes(),
 		algebraPeepholes(),
 		permutationPeepholes(),
+		vectorPeepholes(),
 		flagPeepholes(),
 	)
 }

@@ -1,0 +1,144 @@
+// Follows lanes through extractelement, insertelement and shufflevector.
+
+package instcombine
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+)
+
+func vectorPeepholes() []peephole {
+	return []peephole{
+		{name: "lane-index", sentence: "A constant lane number is written as an i64.",
+			on: ops(ir.ExtractElement, ir.InsertElement), apply: (*combiner).widenLaneIndex},
+		{name: "extract-from-source", sentence: "The lane can be taken from where it came from, or computed by itself.",
+			on: ops(ir.ExtractElement), apply: (*combiner).extractFromSource},
+		{name: "overwritten-lane", sentence: "The lane that was inserted before is overwritten here.",
+			on: ops(ir.InsertElement), apply: (*combiner).skipOverwrittenLane},
+		{name: "shuffle-one-source", sentence: "All lanes come from one vector, which goes first.",
+			on: ops(ir.ShuffleVector), apply: (*combiner).shuffleOneSource},
+		{name: "shuffle-last", sentence: "Both operands are shuffled alike, so one shuffle of the result is enough.",
+			on:    ops(ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.ICmp, ir.FCmp),
+			apply: (*combiner).shuffleLast},
+	}
+}
+
+// laneOf gives the constant lane that an extractelement or insertelement names, if the vector has it.
+func laneOf(in *ir.Instr) (lane int, ok bool) {
+	index, ok := ir.AsInt(in.Operand(in.NumOperands() - 1))
+	if !ok {
+		return 0, false
+	}
+	lanes := int(in.Operand(0).Type().Len())
+	return index.Limit(lanes), index.Limit(lanes) < lanes
+}
+
+func laneIndex(in *ir.Instr, lane int) ir.Value {
+	return ir.ConstInt(in.Type().Context().Int(64), int64(lane))
+}
+
+func (c *combiner) widenLaneIndex(in *ir.Instr) ir.Value {
+	last := in.NumOperands() - 1
+	if lane, ok := laneOf(in); ok && widthOf(in.Operand(last)) != 64 {
+		return c.setOperand(in, last, laneIndex(in, lane))
+	}
+	return nil
+}
+
+func (c *combiner) extractFromSource(in *ir.Instr) ir.Value {
+	lane, ok := laneOf(in)
+	source := ir.AsInstr(in.Operand(0))
+	if !ok || source == nil {
+		return nil
+	}
+	extract := func(v ir.Value, lane int) ir.Value {
+		return c.b.Value(ir.NewExtractElement(v, laneIndex(in, lane)), "")
+	}
+	switch op := source.Op(); {
+	case op == ir.InsertElement:
+		if other, ok := laneOf(source); ok && other != lane {
+			return c.setOperand(in, 0, source.Operand(0))
+		}
+	case op == ir.ShuffleVector && source.Type().IsFixedVector():
+		from, lanes := source.Indices()[lane], int(source.Operand(0).Type().Len())
+		if from < 0 {
+			return ir.Poison(in.Type())
+		}
+		return extract(source.Operand(from/lanes), from%lanes)
+	case op.IsCast() && op != ir.BitCast && source.HasOneUse():
+		return ir.NewCast(op, extract(source.Operand(0), lane), in.Type())
+	case (op.IsBinary() || op.IsCompare()) && hasLaneAtHand(source, 0):
+		// Dividing here is safe: the whole vector has been divided already.
+		return operationLike(source, extract(source.Operand(0), lane), extract(source.Operand(1), lane))
+	}
+	return nil
+}
+
+// hasLaneAtHand reports whether one lane of a vector can be had without extracting from more than one other.
+func hasLaneAtHand(v ir.Value, depth int) bool {
+	switch in := ir.AsInstr(v); {
+	case in == nil:
+		return ir.IsConstant(v)
+	case in.Op() == ir.InsertElement:
+		return ir.IsConstant(in.Operand(2))
+	case !in.HasOneUse() || depth > maxRecipeDepth:
+		return false
+	case in.Op().IsBinary() || in.Op().IsCompare():
+		return hasLaneAtHand(in.Operand(0), depth+1) || hasLaneAtHand(in.Operand(1), depth+1)
+	default:
+		return in.Op() == ir.Load
+	}
+}
+
+// operationLike is a binary operation or comparison like an old one, on operands of any shape.
+func operationLike(old *ir.Instr, x, y ir.Value) *ir.Instr {
+	if old.Op().IsCompare() {
+		return ir.NewCompare(old.Predicate(), x, y).AddFlags(old.Flags())
+	}
+	return ir.NewBinary(old.Op(), x, y).AddFlags(old.Flags())
+}
+
+func (c *combiner) skipOverwrittenLane(in *ir.Instr) ir.Value {
+	if earlier := ir.AsOp(in.Operand(0), ir.InsertElement); earlier != nil && earlier.Operand(2) == in.Operand(2) && c.q.NotUndef(in.Operand(2)) {
+		return c.setOperand(in, 0, earlier.Operand(0))
+	}
+	return nil
+}
+
+func (c *combiner) shuffleOneSource(in *ir.Instr) ir.Value {
+	x, y := in.Operand(0), in.Operand(1)
+	if !x.Type().IsFixedVector() {
+		return nil
+	}
+	lanes, mask := int(x.Type().Len()), slices.Clone(in.Indices())
+	var used [2]bool
+	for i, from := range mask {
+		if from < 0 || ir.IsPoison(in.Operand(from/lanes)) {
+			mask[i] = -1
+			continue
+		}
+		mask[i], used[from/lanes] = from%lanes, true
+	}
+	if used[0] && used[1] && x != y {
+		return nil
+	}
+	if used[1] {
+		x = y
+	}
+	if x == in.Operand(0) && ir.IsPoison(y) && slices.Equal(mask, in.Indices()) {
+		return nil
+	}
+	return ir.NewShuffle(x, ir.Poison(x.Type()), mask)
+}
+
+func (c *combiner) shuffleLast(in *ir.Instr) ir.Value {
+	x, y := ir.AsOp(in.Operand(0), ir.ShuffleVector), ir.AsOp(in.Operand(1), ir.ShuffleVector)
+	if x == nil || y == nil || !ir.IsPoison(x.Operand(1)) || !ir.IsPoison(y.Operand(1)) ||
+		x.Operand(0).Type() != y.Operand(0).Type() || !slices.Equal(x.Indices(), y.Indices()) ||
+		!x.HasOneUse() && !y.HasOneUse() && x != y {
+		return nil
+	}
+	whole := c.b.Value(operationLike(in, x.Operand(0), y.Operand(0)), "")
+	return ir.NewShuffle(whole, ir.Poison(whole.Type()), slices.Clone(x.Indices()))
+}
