@@ -101,6 +101,7 @@ func Builtin() Table {
 		scalarRows(),
 		loopRows(),
 		inlineRows(),
+		gvnRows(),
 		combineRows(),
 		indvarsRows(),
 	)...)

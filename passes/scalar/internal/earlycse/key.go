@@ -116,7 +116,7 @@ func keyOf(in *ir.Instr) key {
 	k.rest = string(rest)
 	if in.Op().IsCompare() {
 		k.orderComparison()
-	} else if in.Op().IsCommutative() || isCommutativeCall(in) {
+	} else if in.Op().IsCommutative() || in.IsCommutativeCall() {
 		k.orderOperands()
 	}
 	return k
@@ -144,18 +144,6 @@ func (k *key) orderComparison() {
 	if k.orderOperands() || k.operands[0] == k.operands[1] && k.pred.Swapped() < k.pred {
 		k.pred = k.pred.Swapped()
 	}
-}
-
-func isCommutativeCall(in *ir.Instr) bool {
-	switch in.Intrinsic() {
-	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.SAddSat, intrinsic.UAddSat,
-		intrinsic.SAddWithOverflow, intrinsic.UAddWithOverflow, intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow,
-		intrinsic.SMulFix, intrinsic.UMulFix, intrinsic.SMulFixSat, intrinsic.UMulFixSat, intrinsic.FMA, intrinsic.FMulAdd,
-		intrinsic.MinNum, intrinsic.MaxNum, intrinsic.Minimum, intrinsic.Maximum, intrinsic.MinimumNum, intrinsic.MaximumNum:
-		// An attribute belongs to a position, and would not follow its argument.
-		return in.Attrs().Param(0).Equal(in.Attrs().Param(1))
-	}
-	return false
 }
 
 func selectKey(k key, sel *ir.Instr) key {

@@ -1,0 +1,289 @@
+package gvn
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// This file finds what a load or a call depends on, by scanning backwards: first in its own block,
+// then along every path into it. All scans are bounded.
+
+const (
+	maxScan         = 100 // instructions in one block
+	maxBlocks       = 200 // blocks in one search
+	maxDependencies = 100
+)
+
+type dependenceKind uint8
+
+const (
+	unknown     dependenceKind = iota // the scan gave up, or reached the function's entry
+	transparent                       // nothing in the block matters
+	defined                           // an instruction accesses or creates just this address
+	clobbered                         // an instruction may write some of the bytes, or reads a part
+)
+
+// dependence is what a scan of one block found for an address.
+type dependence struct {
+	kind    dependenceKind
+	on      *ir.Instr
+	block   *ir.Block
+	address ir.Value
+}
+
+// query is what a scan needs to know of a load.
+type query struct {
+	alias.Location
+	align               uint64
+	isAtomic, invariant bool
+}
+
+func queryOf(load *ir.Instr) query {
+	return query{alias.Of(load), load.Align(), load.IsAtomic(), load.Metadata(ir.MDInvariantLoad) != nil}
+}
+
+// scanBack looks at an instruction, which may be nil, and those before it in a block.
+func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
+	found := dependence{block: b, address: q.Ptr}
+	object := facts.UnderlyingObject(q.Ptr)
+	for in, budget := last, maxScan; in != nil; in = in.Prev() {
+		if budget--; budget == 0 {
+			return found
+		}
+		if kind := p.effectOn(q, object, in); kind != transparent {
+			found.kind, found.on = kind, in
+			return found
+		}
+	}
+	if !b.IsEntry() {
+		found.kind = transparent
+	}
+	return found
+}
+
+// effectOn says how an instruction bears on a load from within an object.
+func (p *pass) effectOn(q query, object ir.Value, in *ir.Instr) dependenceKind {
+	switch in.Op() {
+	case ir.Load:
+		return p.effectOfLoad(q, in)
+	case ir.Store:
+		return p.effectOfStore(q, in)
+	case ir.Select:
+		if q.Ptr == ir.Value(in) {
+			return defined
+		}
+	case ir.Alloca, ir.Call, ir.Invoke:
+		if object == ir.Value(in) && alias.IsLocal(in) {
+			return defined
+		}
+		if in.Intrinsic() == intrinsic.LifetimeStart {
+			if p.aa.SameAddress(in.Operand(0), q.Ptr) {
+				return defined
+			}
+			return transparent
+		}
+	case ir.Fence:
+		if in.Ordering() == ir.Release {
+			return transparent // later loads may move above it
+		}
+	}
+	if !q.invariant && in.MayWriteMemory() && p.aa.MayWrite(in, q.Location) {
+		return clobbered
+	}
+	return transparent
+}
+
+func (p *pass) effectOfLoad(q query, load *ir.Instr) dependenceKind {
+	if order := load.Ordering(); order > ir.Monotonic || order == ir.Monotonic && q.isAtomic {
+		return clobbered
+	}
+	switch loc := alias.Of(load); p.aa.Alias(loc, q.Location) {
+	case alias.Must:
+		return defined
+	case alias.Partial:
+		if _, ok := p.aa.Distance(loc, q.Location); ok {
+			return clobbered
+		}
+	}
+	return transparent
+}
+
+func (p *pass) effectOfStore(q query, store *ir.Instr) dependenceKind {
+	if store.Ordering() > ir.Unordered && q.isAtomic {
+		return clobbered
+	}
+	switch relation := p.aa.Alias(alias.Of(store), q.Location); {
+	case relation == alias.No || alias.IsConstant(q.Location):
+		return transparent
+	case relation == alias.Must:
+		return defined
+	case q.invariant || p.writesBack(q, store):
+		return transparent
+	}
+	return clobbered
+}
+
+// writesBack reports whether a store writes what was just read from the queried location. Aligned
+// accesses of one size overlap wholly or not at all, so either way the location keeps its value.
+func (p *pass) writesBack(q query, store *ir.Instr) bool {
+	load := ir.AsOp(store.Operand(0), ir.Load)
+	if load == nil || load.Block() != store.Block() {
+		return false
+	}
+	size, ok := q.Size.Exact()
+	if !ok || alias.SizeOf(load.Type()) != q.Size || uint64(size) > min(q.align, store.Align()) || !p.aa.SameAddress(load.Address(), q.Ptr) {
+		return false
+	}
+	for in, budget := load, maxScan; in != store; in = in.Next() {
+		if budget--; budget == 0 || p.aa.MayWrite(in, q.Location) {
+			return false
+		}
+	}
+	return true
+}
+
+type scanKey struct {
+	query
+	block *ir.Block
+}
+
+// scan is the outcome for a whole block, which holds until that block changes.
+type scan struct {
+	dependence
+	epoch ir.Epoch
+}
+
+func (p *pass) scanBlock(q query, b *ir.Block) dependence {
+	key := scanKey{q, b}
+	s, ok := p.scans[key]
+	if !ok || s.epoch != b.Epoch() {
+		s = scan{p.scanBack(q, b, b.Last()), b.Epoch()}
+		p.scans[key] = s
+	}
+	return s.dependence
+}
+
+// visit records the address with which a search has entered a block from below.
+type visit struct {
+	search  int
+	address ir.Value
+}
+
+// dependencesAbove follows every path into a load's block back to the first thing that matters. It
+// returns nil if there is too much to look at.
+func (p *pass) dependencesAbove(load *ir.Instr) (found []dependence) {
+	p.search++
+	q := queryOf(load)
+	work, ok := p.enterPreds(nil, load.Block(), q.Ptr)
+	if !ok {
+		return nil
+	}
+	for budget := maxBlocks; len(work) > 0; budget-- {
+		d := work[len(work)-1]
+		work = work[:len(work)-1]
+		if q.Ptr = d.address; d.address != nil {
+			d = p.scanBlock(q, d.block)
+		}
+		if d.kind == transparent {
+			if ok = budget > 0; ok {
+				work, ok = p.enterPreds(work, d.block, d.address)
+			}
+			if ok {
+				continue
+			}
+			d.kind = unknown
+		}
+		if found = append(found, d); len(found) > maxDependencies {
+			return nil
+		}
+	}
+	return found
+}
+
+// enterPreds adds a block's predecessors to a search, each with what the address is there. It adds
+// none if one has been entered with another address, since a block can offer only one value.
+func (p *pass) enterPreds(work []dependence, b *ir.Block, address ir.Value) ([]dependence, bool) {
+	before := len(work)
+	for pred := range b.Preds() {
+		if !p.cfg.Tree.Reachable(pred) {
+			continue
+		}
+		here := visit{p.search, p.addressOnEdge(address, edge{pred, b}, maxAddressDepth)}
+		switch v := p.visits.At(pred); {
+		case v.search != p.search:
+			*v, work = here, append(work, dependence{block: pred, address: here.address})
+		case *v != here:
+			for _, undone := range work[before:] {
+				p.visits.Set(undone.block, visit{})
+			}
+			return work[:before], false
+		}
+	}
+	return work, true
+}
+
+// sameInvariantGroup finds the nearest access that dominates a load, through the same pointer, when
+// both promise with !invariant.group that the value there never changes.
+func (p *pass) sameInvariantGroup(load *ir.Instr) (nearest *ir.Instr) {
+	if load.Metadata(ir.MDInvariantGroup) == nil || ir.IsConstant(load.Address()) {
+		return nil
+	}
+	dominates := func(a, b *ir.Instr) bool {
+		if a.Block() == b.Block() {
+			return a != b && a.ComesBefore(b)
+		}
+		return p.cfg.Tree.Dominates(a.Block(), b.Block())
+	}
+	for user := range load.Address().Users() {
+		isAccess := (user.Op() == ir.Load || user.Op() == ir.Store) && user.Address() == load.Address()
+		if isAccess && user.Metadata(ir.MDInvariantGroup) != nil && dominates(user, load) && (nearest == nil || dominates(nearest, user)) {
+			nearest = user
+		}
+	}
+	return nearest
+}
+
+// earlierCall finds the one call like a read-only call that every path to it passes, with no write in
+// between that it could see; or nil.
+func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
+	p.search++
+	work := []*ir.Instr{call}
+	for i := 0; i < len(work); i++ {
+		b, last := work[i].Block(), work[i]
+		if i == 0 {
+			last = call.Prev()
+		}
+		switch in, kind := p.scanForCall(call, last); {
+		case kind == defined && found == nil && p.cfg.Tree.AvailableAt(in, call):
+			found = in
+		case kind != transparent || b.IsEntry() || i > maxBlocks:
+			return nil
+		default:
+			for pred := range b.Preds() {
+				if v := p.visits.At(pred); v.search != p.search {
+					v.search, work = p.search, append(work, pred.Last())
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (p *pass) scanForCall(call, last *ir.Instr) (*ir.Instr, dependenceKind) {
+	for in, budget := last, maxScan; in != nil; in = in.Prev() {
+		switch budget--; {
+		case budget == 0:
+			return nil, unknown
+		case in.MayWriteMemory() && p.aa.ModRefOnCall(in, call).MayWrite():
+			return in, clobbered
+		case in != call && in.Op() == ir.Call && in.Callee() == call.Callee() && in.ElemType() == call.ElemType() &&
+			!in.MayWriteMemory() && !in.HasBundles() && slices.Equal(in.Args(), call.Args()):
+			return in, defined
+		}
+	}
+	return nil, transparent
+}
