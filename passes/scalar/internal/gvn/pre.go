@@ -29,8 +29,8 @@ func isWorthMerging(in *ir.Instr) bool {
 	switch in.Op() {
 	case ir.Alloca, ir.Phi:
 		return false
-	case ir.ICmp, ir.FCmp:
-		return false // a comparison is best left beside its branch
+	case ir.ICmp, ir.FCmp, ir.GetElementPtr:
+		return false // a code generator folds these into the branch or the access that uses them
 	case ir.Call:
 		if callee := ir.AsConst(in.Callee()); callee != nil && callee.Kind() == ir.AsmConst {
 			return false
