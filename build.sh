@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds, serves, tests and measures optplay. Building needs only Go and Node.
 set -euo pipefail
+caller=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
 usage() {
@@ -9,6 +10,8 @@ usage: ./build.sh [COMMAND]
 
   (none)         write the site to dist/site and the command to dist/optplay
   serve [FLAGS]  build, then serve the site on 127.0.0.1
+  package        build, then write the site's archive and the npm package to dist
+  plugin DIR     write to dist/plugin a command and a site from the Go main package in DIR
   test           get the test tools, build, then run the Go tests and the browser tests
   bench          build, then print the size of the download and run the Go benchmarks
 END
@@ -28,25 +31,29 @@ install_node_modules() {
   fi
 }
 
-build() {
+# build_into OUT COMMAND ENGINE builds the folders of two main packages into OUT/optplay and OUT/site.
+build_into() {
   have go || fail "Go is needed: https://go.dev/dl/"
   have npm || fail "Node 20 or later is needed: https://nodejs.org/"
   install_node_modules
-  rm -rf dist/site
-  mkdir -p dist/site
-  go build -o dist/optplay ./cmd/optplay
-  GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' -o dist/site/optplay.wasm ./cmd/wasm
+  go build -C "$2" -trimpath -o "$PWD/$1/optplay"
+  node web/build/site.mjs "$3" "$1/site"
+}
 
-  local esbuild=(node_modules/.bin/esbuild --bundle --minify --target=es2023 --log-level=warning)
-  "${esbuild[@]}" web/main.tsx --format=esm --loader:.ll=text --outdir=dist/site
-  "${esbuild[@]}" web/engine/worker.ts --outfile=dist/site/worker.js \
-    --alias:go:wasm_exec="$(go env GOROOT)/lib/wasm/wasm_exec.js"
-  cp index.html web/icon.svg dist/site/
+build() { build_into dist cmd/optplay cmd/wasm; }
+
+build_plugin() { build_into dist/plugin "$1" "$1"; }
+
+package() {
+  build
+  tar -czf "dist/optplay-site-$(node -p 'require("./package.json").version').tar.gz" -C dist/site .
+  npm pack --loglevel=warn --pack-destination dist >/dev/null
 }
 
 # missing_test_packages prints the Debian package of each test tool that is not installed.
 missing_test_packages() {
   have "${CHROMIUM:-chromium}" || echo chromium
+  have "${FIREFOX:-firefox-esr}" || echo firefox-esr
   have opt-22 || echo llvm-22
   have FileCheck-22 || echo llvm-22-tools
   have lli-22 || echo llvm-22-runtime
@@ -60,7 +67,7 @@ install_test_tools() {
   packages=$(missing_test_packages | xargs)
   [[ -n $packages ]] || return 0
   local advice=("the tests need these Debian packages, or their equivalents: $packages"
-    "install them and run this again; CHROMIUM may name a browser that is not on PATH")
+    "install them and run this again; CHROMIUM and FIREFOX may name browsers that are not on PATH")
 
   have apt-get || fail "${advice[@]}"
   if ((EUID != 0)); then
@@ -81,15 +88,18 @@ install_test_tools() {
 
 run_tests() {
   install_test_tools
-  build
+  package
+  build_plugin examples/plugin
+  dist/optplay check docs examples web/embed
   go test ./...
-  CHROMIUM=$(command -v "${CHROMIUM:-chromium}") node_modules/.bin/playwright test --config web/tests
+  CHROMIUM=$(command -v "${CHROMIUM:-chromium}") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
+    node_modules/.bin/playwright test --config web/tests
 }
 
 bench() {
   build
   local file
-  for file in dist/site/*; do
+  for file in dist/site/embed.js dist/site/release-*/*; do
     printf '%9d bytes gzipped  %s\n' "$(gzip -9 <"$file" | wc -c)" "$file"
   done
   go test -run '^$' -bench . -benchmem ./...
@@ -103,6 +113,16 @@ case "${1:-}" in
 serve)
   build
   exec dist/optplay serve "${@:2}" dist/site
+  ;;
+package)
+  package
+  ls dist/optplay-*gz
+  ;;
+plugin)
+  (($# == 2)) || fail "name the plugin's folder, as in: ./build.sh plugin examples/plugin"
+  plugin=$(cd "$caller" && cd "$2" && pwd)
+  build_plugin "$plugin"
+  echo "Built dist/plugin/site and dist/plugin/optplay."
   ;;
 test) run_tests ;;
 bench) bench ;;

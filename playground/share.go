@@ -27,7 +27,7 @@ func (r *Result) Share(site, fragment string) Shared {
 	shared := Shared{
 		Command:  r.Command + " <<'" + end + "'\n" + source + end + "\n",
 		Markdown: fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
-		Embed: `<script type="module" src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
+		Embed: `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
 			`<opt-play passes="` + html.EscapeString(r.passes) + `"><pre>` + html.EscapeString(source) + "</pre></opt-play>\n",
 	}
 	if r.output != "" {

@@ -2,14 +2,17 @@
 
 import { render } from "preact";
 import { Address } from "./address";
+import { browserHost } from "./engine/browser";
 import { Engine } from "./engine/engine";
 import { examples } from "./examples";
 import { Experiment } from "./experiment";
+import { keepOffline } from "./offline/register";
 import { App } from "./ui/app";
 import "./style/index.css";
 
-const engine = new Engine(new URL(".", import.meta.url));
+const engine = new Engine(browserHost);
 const experiment = new Experiment(engine.openSession(), { ir: "", passes: "" });
 const address = new Address(experiment, engine.openSession(), examples[0]);
 
 render(<App experiment={experiment} address={address} />, document.body);
+keepOffline();

@@ -9,3 +9,6 @@ declare module "*.ll" {
 
 /** The Go toolchain's support script, which defines the global `Go`. */
 declare module "go:wasm_exec";
+
+/** The folder of the site that holds this release. Known to the files that are outside it. */
+declare const RELEASE: string;

@@ -45,11 +45,15 @@ type command struct {
 }
 
 func (c *command) run(args []string) (err error) {
-	if len(args) > 0 && args[0] == "serve" {
-		return serve(context.Background(), args[1:], c.stdout)
-	}
-	if len(args) > 0 && args[0] == "link" {
-		return c.link(args[1:])
+	if len(args) > 0 {
+		switch args[0] {
+		case "serve":
+			return serve(context.Background(), args[1:], c.stdout)
+		case "link":
+			return c.link(args[1:])
+		case "check":
+			return c.check(args[1:])
+		}
 	}
 	if c.options, err = parseOptions(c.table, args); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -77,6 +78,17 @@ func siteHandler(dir string) http.Handler {
 		}
 		defer root.Close()
 		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("Vary", "Origin")
+		if origin := r.Header.Get("Origin"); isLocal(origin) {
+			w.Header().Set("Access-Control-Allow-Origin", origin)
+		}
 		http.FileServerFS(root.FS()).ServeHTTP(w, r)
 	})
+}
+
+// isLocal reports whether a page is served from this machine. A preview of someone's docs may use the
+// embeds, but no site on the web may read the directory.
+func isLocal(origin string) bool {
+	address, err := url.Parse(origin)
+	return err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
 }

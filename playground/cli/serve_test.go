@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,5 +63,19 @@ func TestServe(t *testing.T) {
 	stop()
 	if err := <-stopped; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestOnlyLocalPagesMayReadTheSite(t *testing.T) {
+	for origin, allowed := range map[string]bool{
+		"http://localhost:4000": true, "http://127.0.0.1:3000": true, "http://[::1]": true,
+		"https://example.com": false, "http://localhost.example.com": false, "null": false,
+	} {
+		request, response := httptest.NewRequest("GET", "/", nil), httptest.NewRecorder()
+		request.Header.Set("Origin", origin)
+		siteHandler(t.TempDir()).ServeHTTP(response, request)
+		if got := response.Header().Get("Access-Control-Allow-Origin"); (got != "") != allowed {
+			t.Errorf("%s is answered with %q", origin, got)
+		}
 	}
 }

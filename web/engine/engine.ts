@@ -1,4 +1,4 @@
-// The page's handle on the worker: requests as promises, and a restart after a crash or a hang.
+// A handle on the worker: requests as promises, and a restart after a crash or a hang.
 
 import type { Method, Methods, Request, Response } from "./protocol";
 
@@ -18,19 +18,30 @@ export type Session = <M extends Method>(
   params: Methods[M]["params"],
 ) => Promise<Methods[M]["reply"] | null>;
 
+/** What differs between a browser and Node. */
+export interface Host {
+  compile(): Promise<WebAssembly.Module>;
+  /** Starts a worker. `receive` hears each response as JSON text, and a crash if the worker fails. */
+  spawn(receive: (message: string) => void): Thread;
+}
+
+export interface Thread {
+  post(message: WebAssembly.Module | string): void;
+  terminate(): void;
+}
+
 /** One worker, started when first needed and shared by any number of sessions. */
 export class Engine {
-  readonly #base: URL;
+  readonly #host: Host;
   readonly #calls = new Map<number, Call>();
   #module: Promise<WebAssembly.Module> | undefined;
-  #worker: Worker | undefined;
+  #worker: Thread | undefined;
   #lastId = 0;
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #silentSeconds = 0;
 
-  /** `base` is the folder that holds worker.js and optplay.wasm. */
-  constructor(base: URL) {
-    this.#base = base;
+  constructor(host: Host) {
+    this.#host = host;
   }
 
   openSession(): Session {
@@ -45,49 +56,48 @@ export class Engine {
     };
   }
 
-  // The module is compiled here so that it outlives a worker. It is not streamed, because that
-  // needs a content type that plain file servers may not send.
+  // The module is compiled here so that it outlives a worker.
   #compile(): Promise<WebAssembly.Module> {
-    this.#module ??= fetch(new URL("optplay.wasm", this.#base))
-      .then(async (response) => {
-        if (!response.ok) throw new Error(`status ${response.status}`);
-        return WebAssembly.compile(await response.arrayBuffer());
-      })
-      .catch((cause: Error) => {
-        this.#module = undefined;
-        throw new Error(`The engine could not be loaded (${cause.message}).`);
-      });
+    this.#module ??= this.#host.compile().catch((cause: Error) => {
+      this.#module = undefined;
+      throw new Error(`The engine could not be loaded (${cause.message}).`, { cause });
+    });
     return this.#module;
   }
 
   #send(call: Call, module: WebAssembly.Module) {
     this.#worker ??= this.#spawn(module);
-    if (this.#calls.size === 0) this.#silentSeconds = 0;
+    if (this.#calls.size === 0) this.#watch(module);
     this.#calls.set(call.request.id, call);
-    this.#worker.postMessage(JSON.stringify(call.request));
+    this.#worker.post(JSON.stringify(call.request));
   }
 
-  #spawn(module: WebAssembly.Module): Worker {
-    const worker = new Worker(new URL("worker.js", this.#base));
-    worker.postMessage(module);
-    worker.onerror = (event) => this.#restart(module, event.message || "its script did not load");
-    worker.onmessage = ({ data }: MessageEvent<string>) => {
-      const response: Response = JSON.parse(data);
+  #spawn(module: WebAssembly.Module): Thread {
+    const worker = this.#host.spawn((message) => {
+      if (worker !== this.#worker) return;
+      const response: Response = JSON.parse(message);
       this.#silentSeconds = 0;
       if (response.type === "crash") this.#restart(module, response.message);
       else if (response.type === "reply") this.#take(response.id)?.resolve(response.reply);
       else if (response.type === "error") this.#take(response.id)?.reject(new Error(response.message));
-    };
+    });
+    worker.post(module);
+    return worker;
+  }
+
+  /** The watchdog runs only while calls wait. In Node, it is also what keeps the process alive. */
+  #watch(module: WebAssembly.Module) {
+    this.#silentSeconds = 0;
     // Ticks are counted rather than the clock read, so that a laptop's sleep is not a hang.
     this.#watchdog = setInterval(() => {
       if (this.#isStuck(++this.#silentSeconds)) this.#restart(module, "it stopped answering");
     }, 1000);
-    return worker;
   }
 
   #take(id: number): Call | undefined {
     const call = this.#calls.get(id);
     this.#calls.delete(id);
+    if (this.#calls.size === 0) clearInterval(this.#watchdog);
     return call;
   }
 
@@ -98,11 +108,8 @@ export class Engine {
   /** Replaces the worker. A call that is still wanted gets one more try, as it may be innocent. */
   #restart(module: WebAssembly.Module, cause: string) {
     clearInterval(this.#watchdog);
-    if (this.#worker) {
-      this.#worker.onerror = this.#worker.onmessage = null;
-      this.#worker.terminate();
-      this.#worker = undefined;
-    }
+    this.#worker?.terminate();
+    this.#worker = undefined;
     const calls = [...this.#calls.values()];
     this.#calls.clear();
     for (const call of calls) {

@@ -33,6 +33,11 @@ export type Response =
   | { type: "working" }
   | { type: "crash"; message: string };
 
+/** The message that tells of a worker's end. */
+export function crashMessage(cause: unknown): string {
+  return JSON.stringify({ type: "crash", message: String(cause) } satisfies Response);
+}
+
 export interface Input {
   ir: string;
   passes: string;

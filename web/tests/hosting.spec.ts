@@ -3,11 +3,13 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "./fixtures";
 
+test.use({ serviceWorkers: "allow" });
+
 test("runs under a strict policy, from its own folder, whatever type the wasm is served as", async ({ play, page }) => {
   const requests: string[] = [];
   const complaints: string[] = [];
   page.on("console", (message) => complaints.push(message.text()));
-  await page.route("**", async (route) => {
+  await page.context().route("**", async (route) => {
     requests.push(route.request().url());
     const response = await route.fetch();
     const headers = response.headers();
@@ -22,6 +24,7 @@ test("runs under a strict policy, from its own folder, whatever type the wasm is
   await expect(play.ir).toHaveCSS("white-space", "pre");
   expect(complaints).toEqual([]);
   expect(requests.filter((url) => !url.startsWith(play.site))).toEqual([]);
+  await page.context().unrouteAll({ behavior: "ignoreErrors" });
 });
 
 for (const [colorScheme, width] of [

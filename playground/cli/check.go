@@ -1,0 +1,161 @@
+package cli
+
+// optplay check: runs the embeds and links in documentation, and holds them to their recorded outputs.
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/cli/internal/embeds"
+)
+
+type checker struct {
+	table  pipeline.Table
+	update bool
+	stderr io.Writer
+
+	examples, unrecorded, failed int
+}
+
+func (c *command) check(args []string) error {
+	k := checker{table: c.table, stderr: c.stderr}
+	flags := flag.NewFlagSet("check", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.BoolVar(&k.update, "update", false, "")
+	paths, err := parseAll(flags, args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		writeHelp(c.stdout)
+		return nil
+	case err != nil:
+		return err
+	case len(paths) == 0:
+		return errors.New("name the files or directories to check\n  try: optplay check docs")
+	}
+	for _, path := range paths {
+		if err := k.walk(path); err != nil {
+			return err
+		}
+	}
+	if k.failed > 0 {
+		return fmt.Errorf("%d of %d examples failed", k.failed, k.examples)
+	}
+	fmt.Fprintf(c.stdout, "Examples checked: %d\n", k.examples)
+	if k.unrecorded > 0 {
+		fmt.Fprintf(c.stdout, "Only run, as their pages have no records: %d\n  try: optplay check -update\n", k.unrecorded)
+	}
+	return nil
+}
+
+// finderFor gives what finds the examples in a file, or nil if it is no page.
+func finderFor(path string) func(page string) ([]embeds.Example, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".md", ".markdown", ".mdx":
+		return embeds.InMarkdown
+	case ".html", ".htm":
+		return embeds.InHTML
+	}
+	return nil
+}
+
+func (k *checker) walk(root string) error {
+	// The separator makes the walk follow a root that is a symbolic link.
+	if info, err := os.Stat(root); err == nil && info.IsDir() {
+		root += string(filepath.Separator)
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			if path != root && (entry.Name()[0] == '.' || entry.Name() == "node_modules") {
+				return fs.SkipDir
+			}
+		case finderFor(path) != nil:
+			return k.checkPage(path)
+		case path == root:
+			return fmt.Errorf("%s is neither Markdown nor HTML", path)
+		}
+		return nil
+	})
+}
+
+func (k *checker) checkPage(path string) error {
+	_, page, err := readInput(path, nil)
+	if err != nil {
+		return err
+	}
+	examples, err := finderFor(path)(page)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	recorded, err := readRecords(path)
+	if err != nil {
+		return err
+	}
+	var fresh records
+	failedBefore := k.failed
+	for _, example := range examples {
+		k.examples++
+		output, err := k.run(example)
+		if err == nil && !k.update {
+			err = k.compare(recorded, example, output)
+		}
+		if err != nil {
+			k.failed++
+			fmt.Fprintf(k.stderr, "%s:%d: %v\n", path, example.Line, err)
+		}
+		fresh.add(example, output)
+	}
+	if !k.update || k.failed > failedBefore {
+		return nil
+	}
+	return fresh.write(path)
+}
+
+func (k *checker) compare(recorded records, example embeds.Example, output string) error {
+	const advice = "  try: optplay check -update, if that is intended"
+	if recorded == nil {
+		k.unrecorded++
+		return nil
+	}
+	switch want, ok := recorded.find(example); {
+	case !ok:
+		return errors.New("this example is new or was edited, so it has no recorded output\n" + advice)
+	case want != output:
+		return errors.New("the output has changed\n" + udiff.Unified("recorded", "now", want, output) + advice)
+	}
+	return nil
+}
+
+// run gives what an example's reader gets: the module after the pipeline, and what its passes printed.
+func (k *checker) run(example embeds.Example) (string, error) {
+	if example.Err != nil {
+		return "", example.Err
+	}
+	ctx, input := context.Background(), playground.Input{IR: example.IR, Passes: example.Passes, Repair: true}
+	outcome, err := playground.Run(ctx, k.table, input, playground.Options{})
+	switch {
+	case err != nil:
+		return "", err
+	case outcome.IRFault != nil:
+		return "", fmt.Errorf("line %d of the IR: %s", outcome.IRFault.Line, outcome.IRFault.Message)
+	case outcome.PipelineFault != nil:
+		return "", fmt.Errorf("the pipeline: %s", outcome.PipelineFault.Message)
+	case outcome.Result.Failure != "":
+		return "", errors.New(outcome.Result.Failure)
+	}
+	view, err := outcome.Result.Show(ctx, 0, playground.ModuleMode, playground.Options{})
+	return strings.TrimRight(view.Text+view.Printed, "\n") + "\n", err
+}

@@ -1,0 +1,164 @@
+// Package embeds finds the embeds and links in a page of documentation.
+//
+// Markdown is rendered and the HTML parsed as a browser would, so what is found is what a reader gets.
+// The rules for reading an element are those of web/embed/markup.ts.
+package embeds
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/optplay/optplay/playground/link"
+)
+
+// Example is an embed or a link.
+type Example struct {
+	Line       int
+	IR, Passes string
+	Err        error // why a link could not be read
+}
+
+// InHTML gives the examples of a page, in order.
+func InHTML(page string) ([]Example, error) {
+	document, err := html.Parse(strings.NewReader(numberTags(page)))
+	if err != nil {
+		return nil, err
+	}
+	var examples []Example
+	for node := range document.Descendants() {
+		if node.Type != html.ElementNode || within(node, isUnchecked) {
+			continue
+		}
+		if example, ok := read(node); ok {
+			example.Line, _ = strconv.Atoi(value(node, lineAttribute))
+			examples = append(examples, example)
+		}
+	}
+	return examples, nil
+}
+
+func read(element *html.Node) (Example, bool) {
+	switch element.Data {
+	case "opt-play":
+		text := textOf(holder(element))
+		if passes, given := attribute(element, "passes"); given {
+			return Example{IR: dedent(text), Passes: passes}, true
+		}
+		example, _ := splitRunLine(text)
+		return example, true
+	case "pre":
+		if isFence(element) && !within(element, isEmbed) {
+			return splitRunLine(textOf(element))
+		}
+	case "a":
+		return readLink(value(element, "href"))
+	case "iframe":
+		return readLink(value(element, "src"))
+	}
+	return Example{}, false
+}
+
+func readLink(address string) (Example, bool) {
+	experiment, err := link.Decode(address)
+	return Example{IR: experiment.IR, Passes: experiment.Passes, Err: err}, !errors.Is(err, link.ErrNone)
+}
+
+var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)
+
+// splitRunLine takes the pipeline out of the IR, and reports whether there was one.
+func splitRunLine(text string) (Example, bool) {
+	match := runLine.FindStringSubmatch(text)
+	if match == nil {
+		return Example{IR: dedent(text)}, false
+	}
+	return Example{IR: dedent(strings.Replace(text, match[0], "", 1)), Passes: match[1] + match[2] + match[3]}, true
+}
+
+// holder is the element whose text is an embed's IR.
+func holder(embed *html.Node) *html.Node {
+	for node := range embed.Descendants() {
+		if isElement(node, "pre") {
+			return node
+		}
+	}
+	return embed
+}
+
+func isFence(pre *html.Node) bool {
+	for child := range pre.ChildNodes() {
+		if isElement(child, "code") && hasClass(child, "language-llvm") {
+			return true
+		}
+	}
+	isMarked := func(n *html.Node) bool { return hasClass(n, "language-llvm") || hasClass(n, "highlight-llvm") }
+	return hasClass(pre, "llvm") || value(pre, "data-language") == "llvm" || within(pre, isMarked)
+}
+
+func isEmbed(n *html.Node) bool { return isElement(n, "opt-play") }
+
+func isUnchecked(n *html.Node) bool { return value(n, "data-optplay") == "unchecked" }
+
+func textOf(element *html.Node) string {
+	var text strings.Builder
+	for node := range element.Descendants() {
+		if node.Type == html.TextNode {
+			text.WriteString(node.Data)
+		} else if isElement(node, "br") {
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
+
+// dedent takes off the blank lines and the indentation that only lay out the HTML.
+func dedent(text string) string {
+	var lines []string
+	margin := len(text)
+	for line := range strings.Lines(strings.TrimRight(text, " \t\n")) {
+		if strings.TrimSpace(line) != "" {
+			margin = min(margin, len(line)-len(strings.TrimLeft(line, " \t")))
+		} else if lines == nil {
+			continue
+		}
+		lines = append(lines, strings.TrimSuffix(line, "\n"))
+	}
+	for i, line := range lines {
+		lines[i] = line[min(margin, len(line)):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// within reports whether a node, or one around it, passes a test.
+func within(n *html.Node, test func(*html.Node) bool) bool {
+	for ; n != nil; n = n.Parent {
+		if test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func isElement(n *html.Node, tag string) bool { return n.Type == html.ElementNode && n.Data == tag }
+
+func hasClass(n *html.Node, class string) bool {
+	return slices.Contains(strings.Fields(value(n, "class")), class)
+}
+
+func value(n *html.Node, name string) string {
+	text, _ := attribute(n, name)
+	return text
+}
+
+func attribute(n *html.Node, name string) (text string, given bool) {
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return a.Val, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,23 @@
+// Builds the npm package's files. npm runs this before it packs, and when it installs from git.
+
+import { copyFileSync, writeFileSync } from "node:fs";
+import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
+
+const outdir = "dist/npm";
+emptyFolder(outdir);
+buildEngine("cmd/wasm", outdir);
+bundle({
+  entryPoints: ["web/npm/browser.ts", "web/npm/element.ts"],
+  loader: { ".css": "text" },
+  splitting: true,
+  outdir,
+});
+bundle({
+  entryPoints: { node: "web/npm/node.ts", "node-worker": "web/engine/node-worker.ts" },
+  platform: "node",
+  minify: false, // Node prints the line of an uncaught error
+  outdir,
+});
+copyFileSync("web/npm/index.d.ts", `${outdir}/index.d.ts`);
+writeFileSync(`${outdir}/element.d.ts`, "export {};\n");
+writeLicenses(outdir);

@@ -1,0 +1,41 @@
+// Builds the site: node web/build/site.mjs MAIN-PACKAGE OUT.
+//
+// All but a few small files go in a folder that is named after its contents, so no cache can mix two releases.
+
+import { createHash } from "node:crypto";
+import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
+
+const [main = "cmd/wasm", site = "dist/site"] = process.argv.slice(2);
+const pages = ["index.html", "embed.html"];
+
+const outdir = join(site, "release");
+emptyFolder(site);
+buildEngine(main, outdir);
+bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
+copyFileSync("web/icon.svg", join(outdir, "icon.svg"));
+const pageFiles = readdirSync(outdir);
+bundle({
+  entryPoints: ["web/embed/view.tsx", "web/embed/frame.ts"],
+  loader: { ".css": "text" },
+  splitting: true,
+  outdir,
+});
+
+const hash = createHash("sha256");
+for (const file of [...pages, ...readdirSync(outdir).map((name) => join(outdir, name))]) {
+  hash.update(readFileSync(file));
+}
+const release = `release-${hash.digest("hex").slice(0, 12)}`;
+renameSync(outdir, join(site, release));
+
+bundle({
+  entryPoints: { embed: "web/embed/loader.ts", "service-worker": "web/offline/service-worker.ts" },
+  define: { RELEASE: JSON.stringify(release), PAGE_FILES: JSON.stringify(pageFiles) },
+  format: "iife",
+  outdir: site,
+});
+for (const page of pages) writeFileSync(join(site, page), readFileSync(page, "utf8").replaceAll("RELEASE", release));
+for (const file of ["web/hosting/_headers", "web/embed/gallery.html"]) copyFileSync(file, join(site, basename(file)));
+writeLicenses(site);

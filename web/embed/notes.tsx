@@ -1,0 +1,52 @@
+// The sentences under an embed: what went wrong, what was repaired, and what the passes had to say.
+
+import type { Fault } from "../engine/protocol";
+import type { Experiment } from "../experiment";
+
+/** Remarks give the answer away, so they wait while it is `covered`. */
+export function Notes({ experiment, covered }: { experiment: Experiment; covered: boolean }) {
+  const { irFault, pipelineFault, engineError, result, stale } = experiment;
+  const errors = [
+    engineError.value,
+    irFault.value && `Line ${irFault.value.line}: ${describe(irFault.value)}`,
+    pipelineFault.value && `Passes: ${describe(pipelineFault.value)}`,
+    result.value?.failure,
+  ].filter(Boolean);
+  const repairs = experiment.repairs.value;
+  const warnings = [repairs.ir, repairs.passes, result.value?.warnings].flatMap((sentences) => sentences ?? []);
+  const { remarks = [], moreRemarks, printed } = (!covered && !stale.value && experiment.view.value) || {};
+  if (errors.length + warnings.length + remarks.length === 0 && !printed) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div class="notes" tabIndex={0}>
+      {errors.map((error) => (
+        <p key={error} class="error" role="alert">
+          {error}
+        </p>
+      ))}
+      {engineError.value && (
+        <p class="error">
+          <button type="button" onClick={() => experiment.run()}>
+            Try again
+          </button>
+        </p>
+      )}
+      {warnings.map((warning) => (
+        <p key={warning} class="warning">
+          {warning}
+        </p>
+      ))}
+      {printed && <pre>{printed}</pre>}
+      {remarks.map(({ pass, text, missed }, i) => (
+        <p key={i} class={missed ? "missed" : "done"}>
+          <b>{missed ? `${pass} missed` : pass}</b> {text}
+        </p>
+      ))}
+      {moreRemarks && <p>{moreRemarks.toLocaleString("en")} more.</p>}
+    </div>
+  );
+}
+
+function describe({ message, note, suggestion }: Fault): string {
+  return [message, note, suggestion && `try: ${suggestion}`].filter(Boolean).join("\n");
+}

@@ -1,0 +1,33 @@
+// Loads and starts the engine in a browser, from the folder of the bundle that holds this file.
+
+import type { Host } from "./engine";
+import { crashMessage } from "./protocol";
+
+// Written out in full, which is how an application's bundler finds the files that it must copy.
+const wasm = new URL("./optplay.wasm", import.meta.url);
+const script = new URL("./worker.js", import.meta.url);
+
+/** A worker's script must be of the page's origin, but may then import one from anywhere. */
+const entry =
+  script.origin === globalThis.origin
+    ? script
+    : URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(script)})`], { type: "text/javascript" }));
+
+export const browserHost: Host = {
+  // Not streamed, because that needs a content type that plain file servers may not send.
+  async compile() {
+    const response = await fetch(wasm).catch((error: Error) => {
+      if (wasm.origin === globalThis.origin) throw error;
+      throw new Error(`${wasm.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
+    });
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return WebAssembly.compile(await response.arrayBuffer());
+  },
+
+  spawn(receive) {
+    const worker = new Worker(entry);
+    worker.onmessage = ({ data }) => receive(data);
+    worker.onerror = (event) => receive(crashMessage(event.message || "its script did not load"));
+    return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+  },
+};

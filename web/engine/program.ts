@@ -1,0 +1,25 @@
+// Runs the Go engine inside a worker, in a browser or in Node.
+
+import "go:wasm_exec";
+import { crashMessage } from "./protocol";
+
+declare const Go: new () => {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+};
+
+type Channel = (json: string) => void;
+
+/** Starts the program, and gives the function that takes its requests. It answers through `send`. */
+export function start(module: WebAssembly.Module, send: Channel): Channel {
+  const crash = (cause: unknown) => send(crashMessage(cause));
+  // Go's bridge hands over its receiver through `optplayHost`.
+  const started = new Promise<Channel>((listen) => {
+    Object.assign(globalThis, { optplayHost: { listen, send } });
+    const go = new Go();
+    WebAssembly.instantiate(module, go.importObject)
+      .then((instance) => go.run(instance))
+      .then(() => crash("it ran out of memory or met a fatal error"), crash);
+  });
+  return (request) => started.then((receive) => receive(request)).catch(crash);
+}

@@ -1,0 +1,7 @@
+// The package's entry point in browsers.
+
+import { browserHost } from "../engine/browser";
+import { optimizer } from "./optimize";
+
+export { InputError } from "./optimize";
+export const optimize = optimizer(browserHost);

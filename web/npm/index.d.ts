@@ -1,0 +1,37 @@
+// The API of the npm package. It is published as it stands, and the code is checked against it.
+
+export interface OptimizeOptions {
+  /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
+  repair?: boolean;
+}
+
+export interface Optimized {
+  /** The module after the pipeline, as `optplay -S` prints it. */
+  ir: string;
+  /** What passes such as print<domtree> wrote. */
+  printed: string;
+  /** For example, that a pass of LLVM's is not implemented and was skipped. */
+  warnings: string[];
+  /** One sentence for each repair. Empty unless `repair` was asked for. */
+  repairs: string[];
+}
+
+/**
+ * Runs a pipeline, written as for `opt -passes=`, on a module of LLVM IR. The work is done in a worker,
+ * one call after another. It rejects with an InputError if a text is at fault, and otherwise with an Error.
+ */
+export function optimize(ir: string, passes: string, options?: OptimizeOptions): Promise<Optimized>;
+
+/** A fault in one of the two texts. */
+export class InputError extends Error {
+  private constructor();
+  readonly input: "ir" | "passes";
+  /** Counted from 1. */
+  readonly line: number;
+  /** The fault is `text.slice(from, to)`. */
+  readonly from: number;
+  readonly to: number;
+  readonly note?: string;
+  /** Text to try in place of the whole input. */
+  readonly suggestion?: string;
+}

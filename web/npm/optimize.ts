@@ -1,0 +1,54 @@
+// optimize(), on any host. index.d.ts documents it.
+
+import { Engine, type Host, type Session } from "../engine/engine";
+import type { Fault, Input } from "../engine/protocol";
+import type * as Api from "./index";
+
+export class InputError extends Error implements Api.InputError {
+  override readonly name = "InputError";
+  readonly input: "ir" | "passes";
+  readonly line: number;
+  readonly from: number;
+  readonly to: number;
+  readonly note?: string;
+  readonly suggestion?: string;
+
+  constructor(input: "ir" | "passes", fault: Fault) {
+    super(`${input}:${fault.line}: ${fault.message}`);
+    this.input = input;
+    this.line = fault.line;
+    this.from = fault.from;
+    this.to = fault.to;
+    this.note = fault.note;
+    this.suggestion = fault.suggestion;
+  }
+}
+
+export function optimizer(host: Host): typeof Api.optimize {
+  const ask = new Engine(host).openSession();
+  // Calls take turns, because in one session a newer request cancels an older one.
+  let queue: Promise<unknown> = Promise.resolve();
+  return async (ir, passes, { repair = false } = {}) => {
+    if (typeof ir !== "string" || typeof passes !== "string") {
+      throw new TypeError("optimize takes two strings: the IR and the pipeline");
+    }
+    const turn = queue.then(() => run(ask, { ir, passes, repair }));
+    queue = turn.catch(() => {});
+    return turn;
+  };
+}
+
+async function run(ask: Session, input: Input): Promise<Api.Optimized> {
+  const { irFault, pipelineFault, result, repairs } = (await ask("run", input)) ?? {};
+  if (irFault) throw new InputError("ir", irFault);
+  if (pipelineFault) throw new InputError("passes", pipelineFault);
+  if (result?.failure) throw new Error(result.failure);
+  const view = result && (await ask("show", { run: result.run, step: 0, mode: "module" }));
+  if (!view) throw new Error("The engine restarted before it gave the result.");
+  return {
+    ir: view.text,
+    printed: view.printed ?? "",
+    warnings: result.warnings ?? [],
+    repairs: [...(repairs?.ir ?? []), ...(repairs?.passes ?? [])],
+  };
+}

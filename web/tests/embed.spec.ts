@@ -1,0 +1,171 @@
+// Embeds, on a page of another origin than the playground's.
+
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { AxeBuilder } from "@axe-core/playwright";
+import type { FrameLocator, Locator, Page } from "@playwright/test";
+import { expect, identity, Playground } from "./fixtures";
+import { embed, escapeHTML, fragment, type Host, repository, test } from "./hosts";
+
+type Scope = Page | Locator | FrameLocator;
+const ir = (scope: Scope) => scope.getByRole("textbox", { name: "IR" });
+const pipeline = (scope: Scope) => scope.getByRole("textbox", { name: "Pipeline" });
+const result = (scope: Scope) => scope.getByRole("textbox", { name: "Result" });
+
+const classic = (host: Host) => `<script defer src="${host.url}embed.js"></script>`;
+const module = (host: Host) => `<script type="module" src="${host.url}embed.js"></script>`;
+
+test("twenty embeds share one engine, which loads when the first comes into view", async ({ page, host, docs }) => {
+  expect(gzipSync(readFileSync(`${repository}dist/site/embed.js`)).length).toBeLessThan(10_000);
+  const embeds = Array.from({ length: 20 }, (_, i) => embed(identity(`f${i}`)));
+  await page.goto(docs.publish(`${module(host)}<div style="height: 300vh"></div>${embeds.join("")}`));
+  await expect(page.locator("opt-play:defined")).toHaveCount(20);
+  await page.evaluate(() => new Promise((idle) => requestAnimationFrame(() => requestIdleCallback(idle))));
+  expect(host.requests).toEqual(["embed.js"]);
+
+  for (const [i, element] of (await page.locator("opt-play").all()).entries()) {
+    await element.evaluate((self) => self.scrollIntoView());
+    await expect(result(element)).toContainText(new RegExp(`^define i32 @f${i}\\(.*ret i32 %x`));
+  }
+  expect(page.workers()).toHaveLength(1);
+  expect(host.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+});
+
+test("an embed can be edited, stepped through, reset and opened in the playground", async ({ page, host, docs }) => {
+  await page.goto(docs.publish(classic(host) + embed(identity("f"))));
+  await expect(result(page)).toContainText("mul");
+  await pipeline(page).fill("mem2reg,nonesuch");
+  await expect(page.getByRole("alert")).toContainText("nonesuch");
+  await pipeline(page).fill("mem2reg,dce");
+  await expect(result(page)).not.toContainText("mul");
+  await pipeline(page).blur();
+  await page.getByRole("combobox", { name: "Step" }).selectOption("mem2reg on @f");
+  await expect(result(page)).toContainText("mul");
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(pipeline(page)).toHaveText("mem2reg");
+
+  const link = page.getByRole("link", { name: "Open in optplay" });
+  await expect(page.locator(".embed")).toHaveAttribute("aria-busy", "false");
+  const before = await link.getAttribute("href");
+  await ir(page).fill(identity("edited"));
+  await expect(result(page)).toContainText("@edited");
+  await expect(link).not.toHaveAttribute("href", before ?? "");
+  const [tab] = await Promise.all([page.waitForEvent("popup"), link.click()]);
+  await expect(new Playground(tab, host.url).output).toContainText(/@edited.*ret i32 %x/);
+});
+
+test("attributes choose the view, the theme, read-only and reveal, also later", async ({ page, host, docs }) => {
+  const attributes = 'passes="dce" view="diff" theme="dark" readonly reveal playground="javascript:alert(1)"';
+  await page.goto(docs.publish(classic(host) + embed(identity("f"), attributes)));
+  const card = page.locator(".embed");
+  await expect(card).toHaveAttribute("aria-busy", "false");
+  await expect(card).toHaveCSS("color-scheme", "dark");
+  await expect(card).not.toContainText("is removed");
+  await expect(result(page)).toHaveCount(0);
+  await expect(card.locator("a")).toHaveCount(0);
+  await page.getByRole("button", { name: "Reveal the answer" }).click();
+  await expect(result(page).locator(".diff-removed")).toContainText("%unused");
+  await expect(card).toContainText("is removed");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await ir(page).pressSequentially("; refused");
+  await page.locator("opt-play").evaluate((element) => {
+    element.removeAttribute("readonly");
+    element.setAttribute("theme", "light");
+  });
+  await ir(page).pressSequentially("; taken\n");
+  await expect(ir(page)).toContainText("; taken");
+  await expect(ir(page)).not.toContainText("refused");
+  await expect(card).toHaveCSS("color-scheme", "light");
+  await page.locator("opt-play").evaluate((element) => element.setAttribute("passes", "mem2reg"));
+  await expect(result(page).locator(".diff-removed").first()).toContainText("alloca");
+});
+
+test("bare text and code blocks with a RUN line are embeds, also when added later", async ({ page, host, docs }) => {
+  await page.setViewportSize({ width: 1280, height: 2000 });
+  const run = (name: string) => `; RUN: opt -S -passes='function(mem2reg)' < %s\n${identity(name)}`;
+  await page.goto(
+    docs.publish(`<script src="${host.url}embed.js"></script>
+      <opt-play passes="mem2reg">\n${identity("bare").replace(/^/gm, "      ")}</opt-play>
+      <pre><code class="language-llvm">${escapeHTML(run("fenced"))}</code></pre>
+      <div class="highlight-llvm"><pre>${escapeHTML(run("broken")).replaceAll("\n", "<br>")}</pre></div>
+      <pre><code class="language-llvm">%only = add i32 %a, %fragment</code></pre>`),
+  );
+  const late = `<pre class="language-llvm">${escapeHTML(run("late"))}</pre>`;
+  await page.locator("main").evaluate((main, html) => main.insertAdjacentHTML("beforeend", html), late);
+  await expect(result(page)).toHaveText(["bare", "fenced", "broken", "late"].map((f) => RegExp(`@${f}.*ret i32 %x`)));
+  await expect(ir(page).first()).toHaveText(/^define/);
+  await expect(page.getByText("%only")).toBeVisible();
+});
+
+test("styles leak neither in nor out", async ({ page, host, docs }) => {
+  const loud = `html { font-size: 40px } * { color: red !important; letter-spacing: 9px; text-transform: uppercase }`;
+  await page.goto(docs.publish(`<style>${loud}</style>${classic(host)}<p class="bar">x</p>${embed(identity("f"))}`));
+  await expect(result(page)).toContainText("ret i32 %x");
+  await expect(result(page)).toHaveCSS("font-size", "13px");
+  await expect(result(page)).toHaveCSS("letter-spacing", "normal");
+  await expect(result(page)).toHaveCSS("text-transform", "none");
+  await expect(result(page)).toHaveCSS("white-space", "pre");
+  await expect(result(page)).not.toHaveCSS("color", "rgb(255, 0, 0)");
+  expect(await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length])).toEqual([1, 0]);
+});
+
+test("without the CORS header, an embed says so and keeps its text", async ({ page, host, docs }) => {
+  host.headers = {};
+  await page.goto(docs.publish(classic(host) + embed(identity("f"))));
+  await expect(page.getByRole("alert")).toContainText("Access-Control-Allow-Origin");
+  await expect(page.getByText("alloca")).toBeVisible();
+});
+
+test("embeds run under the documented policy, and one that forbids the worker is told", async ({
+  page,
+  host,
+  docs,
+}) => {
+  const policy = `default-src 'self'; script-src ${host.url} 'wasm-unsafe-eval'; connect-src ${host.url}`;
+  docs.headers = { "Content-Security-Policy": `${policy}; worker-src blob: ${host.url}` };
+  await page.goto(docs.publish(classic(host) + embed(identity("f"))));
+  await expect(result(page)).toContainText("ret i32 %x");
+  docs.headers = { "Content-Security-Policy": policy };
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("did not load");
+});
+
+test("the iframe form needs no script on the page and no header", async ({ page, host, docs }) => {
+  host.headers = {};
+  docs.headers = { "Content-Security-Policy": "script-src 'none'" };
+  const link = fragment({ ir: identity("f"), passes: "dce", view: "diff" });
+  const frame = (rest: string) =>
+    `<iframe title="x" width="900" height="300" src="${host.url}embed.html${rest}"></iframe>`;
+  await page.goto(docs.publish(frame(`?reveal=Show${link}`) + frame(link.slice(0, 40))));
+  const [whole, cut] = [page.frameLocator("iframe >> nth=0"), page.frameLocator("iframe >> nth=1")];
+  await whole.getByRole("button", { name: "Show" }).click();
+  await expect(result(whole).locator(".diff-removed")).toContainText("%unused");
+  await expect(whole.getByRole("link")).toHaveAttribute("href", RegExp(`^${host.url}#v1=`));
+  await expect(cut.getByRole("alert")).toContainText("cut short");
+});
+
+test("hostile text stays text", async ({ page, host, docs }) => {
+  const hostile = "</script></pre></opt-play><img src=x onerror=alert(1)>`$(id)`'";
+  const program = identity(`"${hostile}"`).replace("%unused", `%"${hostile}"`);
+  const frame = `<iframe src="${host.url}embed.html${fragment({ ir: program, passes: "dce" })}"></iframe>`;
+  const label = `passes="${escapeHTML(hostile)}" reveal="${escapeHTML(hostile)}"`;
+  await page.goto(docs.publish(classic(host) + embed(program, 'passes="dce"') + embed("", label) + frame));
+  for (const scope of [page.locator("opt-play").first(), page.frameLocator("iframe")]) {
+    await expect(scope.locator(".notes")).toContainText(hostile);
+    await expect(result(scope)).toContainText(hostile);
+    await expect(scope.locator("img[src=x]")).toHaveCount(0);
+  }
+  const second = page.locator("opt-play").last();
+  await expect(second.getByRole("alert")).toBeVisible();
+  await expect(second.getByRole("button")).toHaveText(hostile);
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+});
+
+test.describe("without JavaScript", () => {
+  test.use({ javaScriptEnabled: false });
+  test("the reader still sees the IR", async ({ page, host }) => {
+    await page.goto(`${host.url}gallery.html`);
+    await expect(page.getByText("define i32 @pick")).toBeVisible();
+  });
+});

@@ -1,0 +1,76 @@
+// Hosts that a test can reconfigure or take down: one for the site, and one for somebody's docs.
+
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { deflateSync } from "node:zlib";
+import type { Linked } from "../engine/protocol";
+import { test as base } from "./fixtures";
+
+export const repository = fileURLToPath(new URL("../../", import.meta.url));
+
+const types: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+export class Host {
+  folder = join(repository, "dist/site");
+  headers: Record<string, string> = {};
+  /** Files that are served in place of the folder's. Null makes one missing. */
+  readonly files = new Map<string, string | null>();
+  readonly requests: string[] = [];
+  /** While set, every connection is dropped. */
+  down = false;
+  url = "";
+
+  readonly #server = createServer(async (request, response) => {
+    if (this.down) return request.socket.destroy();
+    const path = new URL(request.url ?? "", this.url).pathname.replace(/\/$/, "/index.html").slice(1);
+    this.requests.push(path);
+    const name = path.replace(/^release-\w+\//, "");
+    const body = this.files.has(name)
+      ? this.files.get(name)
+      : await readFile(join(this.folder, path)).catch(() => null);
+    const type = types[extname(path)] ?? "application/octet-stream";
+    response.writeHead(body === null ? 404 : 200, { "Content-Type": type, ...this.headers });
+    return response.end(body);
+  });
+
+  async lend(use: (host: Host) => Promise<void>) {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/`;
+    await use(this);
+    this.#server.close().closeAllConnections();
+  }
+
+  /** Serves a page with this body, and gives its address. */
+  publish(body: string): string {
+    this.files.set("index.html", `<!doctype html><html lang="en"><title>Docs</title><main><h1>Docs</h1>${body}</main>`);
+    return this.url;
+  }
+}
+
+export const test = base.extend<{ host: Host; docs: Host }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern for the fixtures used
+  host: ({}, use) => Object.assign(new Host(), { headers: { "Access-Control-Allow-Origin": "*" } }).lend(use),
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  docs: ({}, use) => new Host().lend(use),
+});
+
+export function escapeHTML(text: string): string {
+  return text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
+}
+
+export function embed(ir: string, attributes = 'passes="mem2reg"'): string {
+  return `<opt-play ${attributes}><pre>${escapeHTML(ir)}</pre></opt-play>`;
+}
+
+export function fragment(experiment: Linked): string {
+  return `#v1=${deflateSync(JSON.stringify(experiment)).toString("base64url")}`;
+}

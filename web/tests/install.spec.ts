@@ -1,0 +1,128 @@
+// Each way to install optplay does the main job in a folder outside the checkout.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, identity, optimizeNatively, Playground } from "./fixtures";
+import { test as base, embed, repository } from "./hosts";
+
+const { version } = JSON.parse(readFileSync(`${repository}package.json`, "utf8"));
+
+const test = base.extend<{ folder: string }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern for the fixtures used
+  folder: async ({}, use) => {
+    const folder = mkdtempSync(join(tmpdir(), "optplay-"));
+    await use(folder);
+    rmSync(folder, { recursive: true });
+  },
+});
+
+test.describe.configure({ timeout: 300_000 });
+
+function run(cwd: string, [command = "", ...args]: string[], input?: string): string {
+  return execFileSync(command, args, { cwd, input, encoding: "utf8", stdio: "pipe", timeout: 280_000 });
+}
+
+function npmInstall(folder: string, source: string) {
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  run(folder, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source]);
+}
+
+/** Gives the value of an expression that uses the package. Node must then exit by itself. */
+function inNode(folder: string, expression: string): unknown {
+  const script = `import { optimize, InputError } from "optplay"; console.log(JSON.stringify(await ${expression}))`;
+  return JSON.parse(run(folder, ["node", "--input-type=module"], script));
+}
+
+/** Makes a repository of the checkout's files as they are now, committed or not. */
+function commitCopy(folder: string): string {
+  const copy = join(folder, "origin");
+  const files = run(repository, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]).split("\0");
+  for (const file of files.filter((file) => file && existsSync(repository + file))) {
+    cpSync(repository + file, join(copy, file));
+  }
+  const git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "copy"]]) run(copy, [...git, ...args]);
+  return copy;
+}
+
+const program = identity("f");
+const call = `optimize(${JSON.stringify(program)}, "mem2reg")`;
+
+test("the site's archive", async ({ folder, page, host }) => {
+  run(folder, ["tar", "-xzf", `${repository}dist/optplay-site-${version}.tar.gz`]);
+  host.folder = folder;
+  const play = new Playground(page, host.url);
+  await play.open(program, "mem2reg");
+  await expect(play.output).toContainText("ret i32 %x");
+  await page.goto(`${host.url}gallery.html`);
+  await expect(page.getByRole("textbox", { name: "Result" }).first()).toContainText("phi");
+});
+
+test("the npm tarball", async ({ folder, page, docs }) => {
+  npmInstall(folder, `${repository}dist/optplay-${version}.tgz`);
+  const expected = { ir: optimizeNatively(program, "mem2reg"), printed: "", warnings: [], repairs: [] };
+
+  await test.step("in Node, where calls may overlap and are strict unless asked to repair", () => {
+    const fault = ".catch((error) => error instanceof InputError && error)";
+    const fenced = JSON.stringify(`\`\`\`llvm\n${program}\`\`\`\n`);
+    const calls = [
+      call,
+      `optimize("", "mem2rge")${fault}`,
+      `optimize(${fenced}, "mem2reg")${fault}`,
+      `optimize(${fenced}, "mem2reg", { repair: true })`,
+      `import("optplay/element").then(() => "harmless")`,
+    ];
+    expect(inNode(folder, `Promise.all([${calls}])`)).toMatchObject([
+      expected,
+      { input: "passes", from: 0, to: 7, suggestion: "mem2reg" },
+      { input: "ir", line: 1 },
+      { ir: expected.ir, repairs: [expect.any(String)] },
+      "harmless",
+    ]);
+  });
+
+  await test.step("with types", () => {
+    const user = `import { optimize } from "optplay";
+      import "optplay/element";
+      export const ir: string = (await optimize("", "dce", { repair: true })).ir;
+      // @ts-expect-error
+      optimize(1, "dce");`;
+    writeFileSync(join(folder, "user.ts"), user);
+    run(folder, [`${repository}node_modules/.bin/tsc`, "--strict", "--noEmit", "--module", "nodenext", "user.ts"]);
+  });
+
+  await test.step("in a browser", async () => {
+    docs.folder = join(folder, "node_modules/optplay/dist/npm");
+    const element = embed(program, 'passes="mem2reg" playground="/play/"');
+    await page.goto(docs.publish(`<script type="module" src="element.js"></script>${element}`));
+    await expect(page.getByRole("textbox", { name: "Result" })).toContainText("ret i32 %x");
+    await expect(page.getByRole("link")).toHaveAttribute("href", RegExp(`^${docs.url}play/#v1=`));
+    expect(await page.evaluate(`import("./browser.js").then(({ optimize }) => ${call})`)).toEqual(expected);
+  });
+});
+
+test("npm install from a git URL", ({ folder }) => {
+  const user = join(folder, "user");
+  mkdirSync(user);
+  npmInstall(user, `git+${pathToFileURL(commitCopy(folder))}`);
+  expect(inNode(user, call)).toMatchObject({ ir: optimizeNatively(program, "mem2reg") });
+});
+
+test("go install from a clone", ({ folder }) => {
+  run(folder, ["git", "clone", commitCopy(folder), "clone"]);
+  // With -trimpath, Go reuses what it compiled for the checkout.
+  run(join(folder, "clone"), ["env", `GOBIN=${folder}`, "go", "install", "-trimpath", "./cmd/optplay"]);
+  expect(run(folder, ["./optplay", "-S", "-passes=mem2reg"], program)).toContain("ret i32 %x");
+});
+
+test("the plugin's command offers its pass", () => {
+  const command = `${repository}dist/plugin/optplay`;
+  expect(run(repository, [command, "-print-passes"])).toContain("expand-sub");
+  const subtraction = "define i8 @f(i8 %x, i8 %y) {\n  %d = sub nsw i8 %x, %y\n  ret i8 %d\n}\n";
+  expect(run(repository, [command, "-passes=expand-sub"], subtraction)).toContain(
+    "  %flipped = xor i8 %y, -1\n  %negated = add i8 %flipped, 1\n  %d = add i8 %x, %negated\n",
+  );
+});
