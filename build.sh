@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds, serves, tests and measures optplay. Building needs only Go and Node.
 set -euo pipefail
+shopt -s nullglob
 caller=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
@@ -90,7 +91,7 @@ run_tests() {
   install_test_tools
   package
   build_plugin examples/plugin
-  dist/optplay check docs examples web/embed
+  dist/optplay check ./*.md docs examples web/embed
   go test ./...
   CHROMIUM=$(command -v "${CHROMIUM:-chromium}") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
     node_modules/.bin/playwright test --config web/tests

@@ -30,6 +30,13 @@ export class Embed {
     this.#root = root;
     root.replaceChildren();
     root.adoptedStyleSheets.push(sheet);
+    // The page cannot see that a key went to an editor, and would take "/" or "n" for its own shortcut.
+    for (const type of ["keydown", "keypress", "keyup"]) {
+      root.addEventListener(
+        type,
+        (event) => (event.target as HTMLElement).isContentEditable && event.stopPropagation(),
+      );
+    }
   }
 
   /**

@@ -98,7 +98,7 @@ test("bare text and code blocks with a RUN line are embeds, also when added late
   await expect(page.getByText("%only")).toBeVisible();
 });
 
-test("styles leak neither in nor out", async ({ page, host, docs }) => {
+test("styles leak neither in nor out, and typing does not reach the page's shortcuts", async ({ page, host, docs }) => {
   const loud = `html { font-size: 40px } * { color: red !important; letter-spacing: 9px; text-transform: uppercase }`;
   await page.goto(docs.publish(`<style>${loud}</style>${classic(host)}<p class="bar">x</p>${embed(identity("f"))}`));
   await expect(result(page)).toContainText("ret i32 %x");
@@ -108,6 +108,9 @@ test("styles leak neither in nor out", async ({ page, host, docs }) => {
   await expect(result(page)).toHaveCSS("white-space", "pre");
   await expect(result(page)).not.toHaveCSS("color", "rgb(255, 0, 0)");
   expect(await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length])).toEqual([1, 0]);
+  await page.evaluate(() => document.addEventListener("keydown", (event) => event.preventDefault()));
+  await ir(page).pressSequentially("; n/s");
+  await expect(ir(page)).toContainText("; n/s");
 });
 
 test("without the CORS header, an embed says so and keeps its text", async ({ page, host, docs }) => {

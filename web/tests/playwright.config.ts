@@ -4,6 +4,7 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   outputDir: "../../test-results",
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,
