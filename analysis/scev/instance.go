@@ -66,11 +66,35 @@ func (s *Evolution) ProvenFlags(in *ir.Instr) (flags ir.Flags) {
 		return 0
 	}
 	for _, flag := range []ir.Flags{ir.NUW, ir.NSW} {
-		if !in.Has(flag) && s.NeverOverflows(in.Op(), flag == ir.NSW, s.Of(in.Operand(0)), s.Of(in.Operand(1))) {
+		if !in.Has(flag) && s.KeepsPromise(in, flag) {
 			flags |= flag
 		}
 	}
 	return flags
+}
+
+// KeepsPromise reports whether an add, a sub or a mul of integers can have ir.NUW or ir.NSW, where it stands.
+func (s *Evolution) KeepsPromise(in *ir.Instr, flag ir.Flags) bool {
+	a, b, signed := s.Of(in.Operand(0)), s.Of(in.Operand(1)), flag == ir.NSW
+	if s.NeverOverflows(in.Op(), signed, a, b) {
+		return true
+	}
+	n, isConstant := b.Int()
+	if !isConstant || in.Op() == ir.Mul {
+		return false
+	}
+	// The branches on the way may keep the other operand far enough from the end that it moves towards.
+	towards := ir.ULE
+	if signed {
+		towards = ir.SLE
+	}
+	if (in.Op() == ir.Sub) != (signed && n.IsNegative()) {
+		towards = towards.Swapped()
+	}
+	if in.Op() == ir.Sub {
+		n = n.Neg()
+	}
+	return s.HoldsIn(in.Block(), towards, a, s.Number(extremeFor(towards, a.Width()).Sub(n)))
 }
 
 // IsCheckedBefore reports whether a value of a loop cannot be poison once an iteration has got through

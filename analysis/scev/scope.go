@@ -5,6 +5,7 @@ package scev
 import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
 )
 
@@ -36,7 +37,15 @@ func (s *Evolution) finalValue(e *Expr, scope *analysis.Loop) *Expr {
 	if l == nil || l.ContainsLoop(scope) {
 		return e
 	}
-	trips := TripCount(s.Counts(l).Exact)
+	count := s.Counts(l).Exact
+	if count != nil && in.Op() == ir.Phi && in.Block() == l.Header() && l.Entering() != nil {
+		if next := in.IncomingFrom(l.Latch()); count.Is(0) {
+			return s.Of(in.IncomingFrom(l.Entering()))
+		} else if l.IsInvariant(next) && !s.Range(count).Contains(apint.Zero(count.Width())) {
+			return s.Of(next)
+		}
+	}
+	trips := TripCount(count)
 	run := startRun(l)
 	if trips == 0 || trips > maxRun+1 || run.value(in, 0) == nil {
 		return e

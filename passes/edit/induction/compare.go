@@ -53,8 +53,8 @@ func (e *Editor) simplifyCompare(test, def *ir.Instr) {
 		test.DropFlags(ir.SameSign)
 		test.SetOperand(0, e.AtEntry(a.Start()))
 		test.SetOperand(1, e.AtEntry(b))
-	} else if p.IsSigned() && s.IsNonNegative(a) && s.IsNonNegative(b) {
-		e.cx.Did(test, "neither side of %v is ever negative, so it becomes unsigned", test)
+	} else if (p.IsSigned() || p.IsUnsigned() && !test.Has(ir.SameSign)) && (s.IsNonNegative(a) && s.IsNonNegative(b) || s.IsNegative(a) && s.IsNegative(b)) {
+		e.cx.Did(test, "both sides of %v always have the same sign, so it is unsigned and marked samesign", test)
 		test.SetPredicate(test.Predicate().Unsigned())
 		test.AddFlags(ir.SameSign)
 	}

@@ -66,10 +66,28 @@ func (p *pass) canTest(br, phi *ir.Instr, count *scev.Expr) bool {
 	if compares(br, phi) || compares(br, step) {
 		return true
 	}
-	if phi.Type().IsPointer() {
-		return p.Scev.IsCheckedBefore(phi, br)
+	start := p.start(phi)
+	return !mayBeUndef(start) && (p.Scev.IsCheckedBefore(phi, br) || phi.Type().IsInt() && facts.Query{Dom: p.tree}.NotPoison(start))
+}
+
+// mayBeUndef reports whether a value depends on anything but constants, through arithmetic and phis.
+func mayBeUndef(v ir.Value) bool {
+	const searchLimit = 16
+	seen := []ir.Value{v}
+	for i := 0; i < len(seen); i++ {
+		in := ir.AsInstr(seen[i])
+		if ir.IsConstant(seen[i]) && !ir.IsUndefOrPoison(seen[i]) {
+			continue
+		} else if in == nil || in.IsCall() || in.MayReadMemory() || len(seen) > searchLimit {
+			return true
+		}
+		for _, operand := range in.Operands() {
+			if !slices.Contains(seen, operand) {
+				seen = append(seen, operand)
+			}
+		}
 	}
-	return facts.Query{Dom: p.tree}.NotUndefOrPoison(p.start(phi)) || p.Scev.IsCheckedBefore(phi, br)
+	return false
 }
 
 // onlyCounts reports whether a counter is used by nothing but an exit's test.
@@ -101,7 +119,7 @@ func (p *pass) replaceExitTest(br, phi *ir.Instr, count *scev.Expr) {
 		tested = step
 	}
 	if phi.Type().IsInt() {
-		p.keepProvenFlags(br, phi, step)
+		p.keepProvenFlags(br, step)
 	}
 	rec := s.Of(phi)
 	if phi.Type().IsInt() && (rec.Start().Kind() != scev.Constant || count.Kind() != scev.Constant) {
@@ -134,11 +152,10 @@ func (p *pass) replaceExitTest(br, phi *ir.Instr, count *scev.Expr) {
 
 // keepProvenFlags drops the promises of an increment that may be broken. That was harmless while
 // nothing branched on the result.
-func (p *pass) keepProvenFlags(br, phi, step *ir.Instr) {
-	s, rec := p.Scev, p.Scev.Of(phi)
-	isChecked := s.IsCheckedBefore(step, br)
+func (p *pass) keepProvenFlags(br, step *ir.Instr) {
+	s, isChecked := p.Scev, p.Scev.IsCheckedBefore(step, br)
 	keep := func(flag ir.Flags, known scev.Flags) {
-		if step.Has(flag) && (step.Op() != ir.Add || !s.Of(step).Has(known) || !isChecked && !s.NeverOverflows(ir.Add, flag == ir.NSW, rec, rec.Step())) {
+		if step.Has(flag) && (step.Op() != ir.Add || !s.KeepsPromise(step, flag) && !(isChecked && s.Of(step).Has(known))) {
 			step.DropFlags(flag)
 		}
 	}
