@@ -186,8 +186,23 @@ func (s *Evolution) followsFrom(guards []guard, goal guard) bool {
 		return slices.ContainsFunc(guards, func(known guard) bool { return s.implies(known, goal) })
 	}
 	signed := goal.p.IsSigned()
-	return implied(goal) || s.rangeUnder(guards, goal.a, signed).Always(fold.Pred(goal.p), s.rangeUnder(guards, goal.b, signed)) ||
+	return implied(goal) || s.followsFromDistance(guards, goal) || s.rangeUnder(guards, goal.a, signed).Always(fold.Pred(goal.p), s.rangeUnder(guards, goal.b, signed)) ||
 		goal.p.IsStrict() && implied(guard{ir.NE, goal.a, goal.b}) && (s.isEvident(goal.p.NonStrict(), goal.a, goal.b) || implied(guard{goal.p.NonStrict(), goal.a, goal.b}))
+}
+
+// followsFromDistance compares x+n with x, where the guards leave x enough room for the addition.
+func (s *Evolution) followsFromDistance(guards []guard, goal guard) bool {
+	goal = goal.normalized()
+	n, ok := s.constantDistance(goal.b, goal.a)
+	if !ok || goal.p.IsEquality() || !n.IsPositive() {
+		return false
+	}
+	promise, signed := apint.NUW, goal.p.IsSigned()
+	if signed {
+		promise = apint.NSW
+	}
+	return apint.AddNoWrapRegion(apint.Only(n), promise).ContainsRange(s.rangeUnder(guards, goal.a, signed)) ||
+		apint.SubNoWrapRegion(apint.Only(n), promise).ContainsRange(s.rangeUnder(guards, goal.b, signed))
 }
 
 // widened states the same comparison in a wider integer type.

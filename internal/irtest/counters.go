@@ -19,7 +19,8 @@ func RandomCounters(t *rapid.T) string {
 	if g.oneIn(2) {
 		g.line(`target triple = "x86_64-unknown-linux-gnu"`)
 	}
-	g.line("declare void @see(i8) nounwind willreturn\ndefine i8 @f(i4 %%a, i4 %%b) %s {\nentry:", g.pick("", "", "mustprogress"))
+	g.line("declare void @see(i8) %s", g.pick("", "nounwind willreturn"))
+	g.line("define i8 @f(i4 %%a, i4 %%b) %s {\nentry:", g.pick("", "", "mustprogress"))
 	for range rapid.IntRange(1, 2).Draw(t, "loops") {
 		g.statements(1)
 		g.loop(0)

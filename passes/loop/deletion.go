@@ -57,7 +57,11 @@ func isDeadLoop(l *analysis.Loop, cx *passes.Context) bool {
 	var result *ir.Instr
 	for _, exit := range l.Exits() {
 		for phi := range exit.Phis() {
-			if v := phi.SoleIncoming(); result == nil && (v == nil || !edit.MakeInvariant(l, v)) {
+			switch v := phi.SoleIncoming(); {
+			case result != nil, v != nil && l.IsInvariant(v):
+			case v != nil && edit.MakeInvariant(l, v):
+				cx.Did(v, "%v is the same in every iteration, so it moves before the loop", v)
+			default:
 				result = phi
 			}
 		}

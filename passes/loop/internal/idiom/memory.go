@@ -102,14 +102,14 @@ func (p *pass) replaceFill(f fill) {
 	w, ok := p.sweepOf(f.address, f.size)
 	if !ok {
 		if p.s.Of(f.address).IsAffineIn(p.loop) {
-			p.cx.Missed(first, "%v does not become a memset: its iterations are not known to write one unbroken range", first)
+			p.cx.Missed(first, "the writes to %v do not become a memset: they are not known to cover one unbroken range", f.address)
 		}
 		return
 	}
 	if !p.isUndisturbed(first, "memset", w, ir.ModAndRef, f.writes...) {
 		return
 	}
-	p.cx.Did(first, "%v fills a range with one byte, so it becomes a memset before the loop", first)
+	p.cx.Did(first, "the writes to %v fill a range with one byte, so they become a memset before the loop", f.address)
 	to, length := p.expander.Expand(w.start, p.entry()), p.length(w)
 	p.call(intrinsic.Memset, first, []*ir.Type{to.Type(), length.Type()}, []ir.Value{to, f.value, length}, f.align)
 	for _, in := range f.writes {
@@ -137,12 +137,12 @@ func (p *pass) replaceCopy(write *ir.Instr) {
 	id := intrinsic.Memcpy
 	if p.mayOverlap(to, from) {
 		if read == write || !read.HasOneUse() || !p.readsAhead(to, from, size) || !p.mayCall("memmove") {
-			p.cx.Missed(write, "%v does not become a memcpy: it may overwrite what a later iteration reads", write)
+			p.cx.Missed(write, "the writes to %v do not become a memcpy: they may overwrite what a later iteration reads from %v", target, source)
 			return
 		}
 		id = intrinsic.Memmove
 	}
-	p.cx.Did(write, "%v copies one range to another, so it becomes a call of %v before the loop", write, id.Name())
+	p.cx.Did(write, "the writes to %v copy a whole range, so they become a call of %v before the loop", target, id.Name())
 	args := []ir.Value{p.expander.Expand(to.start, p.entry()), p.expander.Expand(from.start, p.entry()), p.length(to)}
 	p.call(id, write, []*ir.Type{target.Type(), source.Type(), args[2].Type()}, args, aligns...)
 	write.Erase()

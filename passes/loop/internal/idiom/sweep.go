@@ -3,6 +3,7 @@ package idiom
 // This file describes the memory that a loop sweeps over, and finds what else may touch it.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/optplay/optplay/analysis/alias"
@@ -70,9 +71,14 @@ func (p *pass) liesBeside(in *ir.Instr, w sweep) bool {
 }
 
 // isUndisturbed reports whether an instruction's sweep can be done all at once, and says why not.
-func (p *pass) isUndisturbed(subject *ir.Instr, call string, w sweep, effect ir.ModRef, except ...*ir.Instr) bool {
+func (p *pass) isUndisturbed(write *ir.Instr, call string, w sweep, effect ir.ModRef, except ...*ir.Instr) bool {
+	target := cmp.Or(write.Address(), write.Operand(0))
 	if other := p.touches(w, effect, except...); other != nil {
-		p.cx.Missed(subject, "%v does not become a %v: %v may use the same memory while the loop runs", subject, call, other)
+		if other.Address() != nil {
+			p.cx.Missed(write, "the writes to %v do not become a %v: the %v at %v may use the same memory", target, call, other.Op(), other.Address())
+		} else {
+			p.cx.Missed(write, "the writes to %v do not become a %v: a %v in %v may use the same memory", target, call, other.Op(), other.Block())
+		}
 		return false
 	}
 	return induction.MayHang(p.s, p.loop) == nil

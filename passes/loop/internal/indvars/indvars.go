@@ -29,6 +29,9 @@ func Run(l *analysis.Loop, cx *passes.Context) {
 		return
 	}
 	p := &pass{induction.NewEditor(l, cx), cx, l.Info(), l.Info().DomTree(), map[*ir.Instr]*ir.Instr{}}
+	for _, br := range p.exitBranches() {
+		p.convertFloatCounter(br)
+	}
 	p.simplifyCounters()
 	p.rewriteExitValues()
 	p.mergeCounters()

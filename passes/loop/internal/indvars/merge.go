@@ -84,30 +84,41 @@ func (p *pass) mergeCounter(phi, kept *ir.Instr) {
 	if step == nil || keptStep == nil {
 		return
 	}
-	// The kept counter must not be poison where the other is not.
-	var shared ir.Flags
-	isTwin := p.counterOf(step) == phi && p.counterOf(keptStep) == kept && step.Op() == keptStep.Op() &&
-		(p.widenedFrom[kept] == phi || p.start(kept) == p.start(phi) && step.Operand(1) == keptStep.Operand(1) && step.ElemType() == keptStep.ElemType())
-	if isTwin {
-		shared = step.Flags() & keptStep.Flags()
-		p.reprove(keptStep)
-	} else if p.widenedFrom[kept] == phi {
-		p.reprove(keptStep)
-	} else if !p.Expander.Adopt(s.Of(keptStep), keptStep) {
-		return
-	}
-	keptStep.AddFlags(shared)
-
-	if p.widenedFrom[kept] != phi {
-		p.cx.Did(phi, "%v counts just as %v does, so one of them is enough", phi, kept)
-	}
-	lowBits := func(v, at *ir.Instr) ir.Value { return edit.Before(at).Cast(ir.Trunc, v, phi.Type(), "indvars") }
 	next := s.Of(keptStep)
 	if phi.Type().IsInt() {
 		next = s.Trunc(next, phi.Type())
 	}
-	if step != keptStep && next == s.Of(step) && keptStep.Op() != ir.Phi && !keptStep.IsTerminator() && edit.KeepsLCSSA(p.loops, step, keptStep) && p.hoistIncrement(keptStep, step) {
+	sharesStep := step != keptStep && next == s.Of(step) && keptStep.Op() != ir.Phi && !keptStep.IsTerminator() &&
+		edit.KeepsLCSSA(p.loops, step, keptStep) && p.hoistIncrement(keptStep, step)
+	if !p.weakenFor(kept, phi) {
+		return
+	}
+	if p.widenedFrom[kept] != phi {
+		p.cx.Did(phi, "%v counts just as %v does, so one of them is enough", phi, kept)
+	}
+	lowBits := func(v, at *ir.Instr) ir.Value { return edit.Before(at).Cast(ir.Trunc, v, phi.Type(), "indvars") }
+	if sharesStep {
 		p.Replace(step, lowBits(keptStep, keptStep.Next()))
 	}
 	p.Replace(phi, lowBits(kept, p.Loop.Header().FirstInsertionPoint()))
+}
+
+// weakenFor sees to it that a counter and its increment are not poison where those of an equal one are
+// not, and reports whether it could.
+func (p *pass) weakenFor(kept, other *ir.Instr) bool {
+	keptStep, step := p.increment(kept), p.increment(other)
+	isWideForm, startsAlike := p.widenedFrom[kept] == other, p.start(kept) == p.start(other)
+	stepsAlike := p.counterOf(step) == other && p.counterOf(keptStep) == kept && step.Op() == keptStep.Op()
+	switch {
+	case startsAlike && step == keptStep:
+	case stepsAlike && (isWideForm || startsAlike && step.Operand(1) == keptStep.Operand(1) && step.ElemType() == keptStep.ElemType()):
+		shared := step.Flags() & keptStep.Flags()
+		p.reprove(keptStep)
+		keptStep.AddFlags(shared)
+	case isWideForm:
+		p.reprove(keptStep)
+	default:
+		return p.Expander.Adopt(p.Scev.Of(kept), kept) && p.Expander.Adopt(p.Scev.Of(keptStep), keptStep)
+	}
+	return true
 }

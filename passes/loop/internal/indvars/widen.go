@@ -80,7 +80,7 @@ func (w *widening) run() bool {
 	if s.Of(w.phi).Loop() != w.Loop {
 		return false
 	}
-	rec := s.Extend(w.extension, s.Of(w.phi), w.to)
+	rec := w.wideCounter()
 	if rec.Loop() != w.Loop {
 		w.cx.Missed(w.phi, "%v is not widened to %v: it may wrap round, and a wider counter would not", w.phi, w.to)
 		return false
@@ -106,6 +106,17 @@ func (w *widening) run() bool {
 		record.Replace(w.phi, w.widePhi) // a debugger reads only the low bits
 	}
 	return true
+}
+
+// wideCounter is the extended counter. Scalar evolution may not know that it is a recurrence where the
+// increment's flag says so: a counter that breaks that promise is poison, and any wide value will do.
+func (w *widening) wideCounter() *scev.Expr {
+	s, narrow, step := w.Scev, w.Scev.Of(w.phi), w.increment(w.phi)
+	rec := s.Extend(w.extension, narrow, w.to)
+	if rec.Loop() != w.Loop && narrow.IsAffine() && w.counterOf(step) == w.phi && step.Op() == ir.Add && step.Has(promiseFor(w.extension)) {
+		return s.Recurrence(w.Loop, 0, s.Extend(w.extension, narrow.Start(), w.to), s.Extend(w.extension, narrow.Step(), w.to))
+	}
+	return rec
 }
 
 // inheritPromises gives a new wide increment the flags of the narrow one: it overflows only if that does.
