@@ -102,6 +102,7 @@ func Builtin() Table {
 		loopRows(),
 		inlineRows(),
 		gvnRows(),
+		unrollRows(),
 		combineRows(),
 		indvarsRows(),
 	)...)

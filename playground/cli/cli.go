@@ -191,7 +191,7 @@ func (c *command) load() (*ir.Module, *source, error) {
 // runWatched runs the pipeline with the hooks that the flags ask for.
 func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.printer = print.New(m)
-	cx := &passes.Context{Log: c.stderr}
+	cx := &passes.Context{Log: c.stderr, Settings: c.settings}
 	var hooks []pipeline.Hooks
 	if c.bisectLimit != noBisection {
 		hooks = append(hooks, bisect(c.stderr, c.bisectLimit))

@@ -27,6 +27,7 @@ type options struct {
 	extensions  [][2]string // an extension point and its pipeline
 	strict      bool
 	bisectLimit int
+	settings    map[string]int
 
 	printPasses, printPipeline, printTree bool
 
@@ -62,6 +63,7 @@ type flagList struct {
 // helpSections gives each heading of the help, and the flags under it.
 var helpSections = []struct{ heading, flags string }{
 	{"What to run", "passes p O0 O1 O2 O3 Os Oz strict opt-bisect-limit"},
+	{"Tuning", "inline-threshold unroll-count unroll-threshold"},
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
 		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},
@@ -89,6 +91,7 @@ func declareFlags(o *options) *flagList {
 	}
 	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named is not implemented")
 	f.IntVar(&o.bisectLimit, "opt-bisect-limit", noBisection, "run only the first `N` optional passes; -1 numbers them all")
+	o.settings = declareSettings(f.FlagSet)
 
 	f.StringVar(&o.output, "o", "-", "write the result to `FILE`")
 	f.Bool("S", true, "write text, as is always done")
