@@ -191,3 +191,12 @@ func (m *Module) Flag(key string) Metadata {
 	}
 	return nil
 }
+
+// StripTypeNames makes every named struct print as a number.
+func (m *Module) StripTypeNames() {
+	for name, t := range m.namedStructs {
+		t.name = ""
+		delete(m.namedStructs, name)
+		m.touch()
+	}
+}

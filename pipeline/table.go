@@ -103,6 +103,7 @@ func Builtin() Table {
 		inlineRows(),
 		gvnRows(),
 		unrollRows(),
+		moduleRows(),
 		combineRows(),
 		indvarsRows(),
 	)...)
