@@ -18,9 +18,10 @@ func moduleRows() []Row {
 		Summary: "Removes the arguments and results that nothing needs.",
 		Weaker:  "Leaves the signature of any function that makes or takes a musttail call.",
 	}, {
-		Name: "globaldce", Level: ModuleLevel, New: OnModule(ipo.GlobalDCE), Ignores: []string{"vfe-linkage-unit-visibility"},
+		Name: "globaldce", Level: ModuleLevel,
+		New:     func(a Args) passes.Pass { return ipo.GlobalDCE(a.Bool("vfe-linkage-unit-visibility")) },
 		Summary: "Removes the functions and variables that nothing visible leads to.",
-		Weaker:  "Keeps every virtual function of a table that it keeps.",
+		Weaker:  "Keeps every virtual function of a table of relative pointers.",
 	}, {
 		Name: "constmerge", Level: ModuleLevel, New: OnModule(ipo.ConstMerge),
 		Summary: "Makes one of the constants that have the same content.",

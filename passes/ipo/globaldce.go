@@ -11,9 +11,20 @@ import (
 	"github.com/optplay/optplay/passes"
 )
 
-// GlobalDCE erases the functions, variables and aliases that nothing visible leads to.
-func GlobalDCE(m *ir.Module, cx *passes.Context) {
-	dropEmptyConstructors(m, cx)
+// GlobalDCE erases the functions, variables and aliases that nothing visible leads to. With
+// wholeProgram, the module holds every class that its linkage unit has.
+func GlobalDCE(wholeProgram bool) passes.ModulePass {
+	return func(m *ir.Module, cx *passes.Context) {
+		dropEmptyConstructors(m, cx)
+		if wholeProgram {
+			sweepGlobals(m, findVirtualCalls(m, linkageUnitVisibility), cx)
+		} else {
+			sweepGlobals(m, findVirtualCalls(m, translationUnitVisibility), cx)
+		}
+	}
+}
+
+func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 	all := m.Globals()
 	groups := map[*ir.Comdat][]ir.Value{}
 	var work []ir.Value
@@ -31,7 +42,11 @@ func GlobalDCE(m *ir.Module, cx *passes.Context) {
 		if work = work[:len(work)-1]; live[v] {
 			continue
 		}
-		live[v], work = true, appendMentions(work, v)
+		if live[v] = true; virtual.closed[v] {
+			work = appendNonMethods(work, v.(*ir.GlobalVar).Initializer())
+		} else {
+			work = append(appendMentions(work, v), virtual.targets[v]...)
+		}
 		if g, ok := v.(ir.Global); ok { // the linker keeps a comdat whole
 			work = append(work, groups[comdatOf(g)]...)
 			delete(groups, comdatOf(g))
@@ -43,6 +58,9 @@ func GlobalDCE(m *ir.Module, cx *passes.Context) {
 		dropDefinition(g, cx)
 	}
 	for _, g := range dead {
+		if ir.RemoveDeadConstantUsers(g); g.HasUses() { // by a slot that nothing loads
+			ir.ReplaceAllUses(g, ir.Zero(g.Type()))
+		}
 		g.Erase()
 	}
 }

@@ -1,6 +1,8 @@
 package ipo
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit/sccp"
@@ -37,7 +39,9 @@ func IPSCCP(m *ir.Module, cx *passes.Context) {
 
 	runs := map[*ir.Function]bool{}
 	for _, f := range functions {
-		runs[f] = solver.Runs(f.Entry())
+		if runs[f] = solver.Runs(f.Entry()); runs[f] && hasKnownCallers[f] {
+			widenArgumentMemory(f, solver)
+		}
 		solver.Rewrite(f, cx)
 	}
 	for _, f := range functions {
@@ -66,6 +70,24 @@ func isOnlyLoadedAndStored(g *ir.GlobalVar) bool {
 		}
 	}
 	return true
+}
+
+// widenArgumentMemory prepares for a pointer argument to become a global: what the function did to the
+// memory of its arguments, it then does to other memory.
+func widenArgumentMemory(f *ir.Function, solver *sccp.Solver) {
+	becomesConstant := func(arg *ir.Arg) bool {
+		return arg.HasUses() && arg.Type().IsPointer() && solver.Argument(arg).Constant(arg.Type()) != nil
+	}
+	if slices.ContainsFunc(f.Args(), becomesConstant) {
+		changeAttrs(f, func(attrs ir.Attrs) ir.Attrs {
+			if effects := attrs.Fn.Memory(); effects != ir.AnyMemory {
+				onArgs := effects.On(ir.ArgMemory)
+				effects |= ir.NoMemory.With(ir.OtherMemory, onArgs).With(ir.ErrnoMemory, onArgs)
+				attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrMemory, Int: uint64(effects)})
+			}
+			return attrs
+		})
+	}
 }
 
 func annotateArguments(f *ir.Function, solver *sccp.Solver) {
