@@ -126,7 +126,8 @@ func (t *comparisons) comparison(test *ir.Instr) {
 	if !counter.IsAffineIn(t.loop) || s.Holds(p, counter, bound) || s.Holds(p.Inverse(), counter, bound) {
 		return
 	}
-	neverReturns := counter.Has(scev.NW) || counter.Has(scev.NUW) || counter.Has(scev.NSW)
+	unsigned, signed := s.NeverWraps(counter, scev.NUW), s.NeverWraps(counter, scev.NSW)
+	neverReturns := unsigned || signed || counter.Has(scev.NW)
 	if _, turnsOnce := s.Trend(p, counter); !turnsOnce && !(p.IsEquality() && neverReturns) {
 		return
 	}
@@ -159,7 +160,7 @@ func (t *comparisons) minMax(call *ir.Instr, less ir.Predicate, noWrap scev.Flag
 		return
 	}
 	counter := t.scev.Of(x)
-	if !counter.IsAffineIn(t.loop) || !counter.Has(noWrap) {
+	if !counter.IsAffineIn(t.loop) || !t.scev.NeverWraps(counter, noWrap) {
 		return
 	}
 	if t.scev.IsNegative(counter.Step()) {

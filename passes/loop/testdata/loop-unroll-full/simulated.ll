@@ -1,4 +1,4 @@
-; RUN: optplay -passes=loop-unroll-full -unroll-threshold=12
+; RUN: optplay -passes=loop-unroll-full -unroll-threshold=5
 @fixed = constant [4 x i32] [i32 0, i32 1, i32 0, i32 0]
 @variable = global [4 x i32] [i32 0, i32 1, i32 0, i32 0]
 
