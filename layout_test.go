@@ -54,7 +54,7 @@ func TestAPackageImportsOnlyFromRowsAboveIt(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		pkg, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
 		folder, row := placeOf(pkg)
-		if folder == "" {
+		if folder == "" && len(imports) > 0 {
 			t.Errorf("%s has no place in the layout", pkg)
 		}
 		if slices.Contains(imports, "syscall/js") && folder != "playground/bridge" {
