@@ -9,46 +9,56 @@ import (
 
 // viaBig applies a big.Int method to the unsigned values and truncates.
 func viaBig(op func(z, x, y *big.Int) *big.Int, x, y Int) Int {
-	return FromBig(x.width, op(new(big.Int), x.Big(), y.Big()))
+	return FromBig(x.Width(), op(new(big.Int), x.Big(), y.Big()))
 }
 
 // viaSignedBig applies a big.Int method to the signed values and truncates.
 func viaSignedBig(op func(z, x, y *big.Int) *big.Int, x, y Int) Int {
-	return FromBig(x.width, op(new(big.Int), x.SignedBig(), y.SignedBig()))
+	return FromBig(x.Width(), op(new(big.Int), x.SignedBig(), y.SignedBig()))
 }
 
 // Add returns x + y, wrapping.
 func (x Int) Add(y Int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low+y.low)
+	if x.Width() <= 64 {
+		return x.withLow(x.low + y.low)
 	}
 	return viaBig((*big.Int).Add, x, y)
 }
 
 // Sub returns x - y, wrapping.
 func (x Int) Sub(y Int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low-y.low)
+	if x.Width() <= 64 {
+		return x.withLow(x.low - y.low)
 	}
 	return viaBig((*big.Int).Sub, x, y)
 }
 
 // Mul returns x * y, wrapping.
 func (x Int) Mul(y Int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low*y.low)
+	if x.Width() <= 64 {
+		return x.withLow(x.low * y.low)
 	}
 	return viaBig((*big.Int).Mul, x, y)
 }
 
 // Inc returns x + 1, wrapping.
-func (x Int) Inc() Int { return x.Add(One(x.width)) }
+func (x Int) Inc() Int {
+	if x.Width() <= 64 {
+		return x.withLow(x.low + 1)
+	}
+	return x.Add(One(x.Width()))
+}
 
 // Dec returns x - 1, wrapping.
-func (x Int) Dec() Int { return x.Sub(One(x.width)) }
+func (x Int) Dec() Int {
+	if x.Width() <= 64 {
+		return x.withLow(x.low - 1)
+	}
+	return x.Sub(One(x.Width()))
+}
 
 // Neg returns -x, wrapping.
-func (x Int) Neg() Int { return Zero(x.width).Sub(x) }
+func (x Int) Neg() Int { return Zero(x.Width()).Sub(x) }
 
 // Abs returns the magnitude of the signed value. The most negative value maps to itself.
 func (x Int) Abs() Int {
@@ -60,32 +70,32 @@ func (x Int) Abs() Int {
 
 // UDiv returns the unsigned quotient. Like the other divisions, it panics if y is zero.
 func (x Int) UDiv(y Int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low/y.low)
+	if x.Width() <= 64 {
+		return x.withLow(x.low / y.low)
 	}
 	return viaBig((*big.Int).Quo, x, y)
 }
 
 // URem returns the unsigned remainder.
 func (x Int) URem(y Int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low%y.low)
+	if x.Width() <= 64 {
+		return x.withLow(x.low % y.low)
 	}
 	return viaBig((*big.Int).Rem, x, y)
 }
 
 // SDiv returns the signed quotient, rounded toward zero and wrapping.
 func (x Int) SDiv(y Int) Int {
-	if x.width <= 64 {
-		return NewSigned(x.width, x.Int64()/y.Int64())
+	if x.Width() <= 64 {
+		return NewSigned(x.Width(), x.Int64()/y.Int64())
 	}
 	return viaSignedBig((*big.Int).Quo, x, y)
 }
 
 // SRem returns the signed remainder, which has the sign of x.
 func (x Int) SRem(y Int) Int {
-	if x.width <= 64 {
-		return NewSigned(x.width, x.Int64()%y.Int64())
+	if x.Width() <= 64 {
+		return NewSigned(x.Width(), x.Int64()%y.Int64())
 	}
 	return viaSignedBig((*big.Int).Rem, x, y)
 }
@@ -126,8 +136,8 @@ func (x Int) GCD(y Int) Int {
 func (x Int) Inverse() Int {
 	// Each step of Newton's iteration doubles the number of correct low bits.
 	y := x
-	for correct := 3; correct < x.width; correct *= 2 {
-		y = y.Mul(New(x.width, 2).Sub(x.Mul(y)))
+	for correct := 3; correct < x.Width(); correct *= 2 {
+		y = y.Mul(New(x.Width(), 2).Sub(x.Mul(y)))
 	}
 	return y
 }
@@ -155,19 +165,19 @@ func (x Int) SSubOverflow(y Int) (Int, bool) {
 
 // UMulOverflow returns x * y, and whether the unsigned product does not fit.
 func (x Int) UMulOverflow(y Int) (Int, bool) {
-	if x.width <= 64 {
+	if x.Width() <= 64 {
 		high, low := bits.Mul64(x.low, y.low)
-		return New(x.width, low), high != 0 || low > lowMask(x.width)
+		return x.withLow(low), high != 0 || low > lowMask(x.Width())
 	}
 	product := new(big.Int).Mul(x.Big(), y.Big())
-	return FromBig(x.width, product), product.BitLen() > x.width
+	return FromBig(x.Width(), product), product.BitLen() > x.Width()
 }
 
 // SMulOverflow returns x * y, and whether the signed product does not fit.
 func (x Int) SMulOverflow(y Int) (Int, bool) {
 	magnitude, overflow := x.Abs().UMulOverflow(y.Abs())
 	if x.IsNegative() != y.IsNegative() {
-		return magnitude.Neg(), overflow || magnitude.UGT(SignedMin(x.width))
+		return magnitude.Neg(), overflow || magnitude.UGT(SignedMin(x.Width()))
 	}
 	return magnitude, overflow || magnitude.IsNegative()
 }
@@ -177,7 +187,7 @@ func (x Int) SDivOverflow(y Int) (Int, bool) { return x.SDiv(y), x.IsSignedMin()
 
 // UShlOverflow returns x << n, and whether a set bit is lost or n is not below the width.
 func (x Int) UShlOverflow(n int) (Int, bool) {
-	return x.Shl(n), n >= x.width || n > x.LeadingZeros()
+	return x.Shl(n), n >= x.Width() || n > x.LeadingZeros()
 }
 
 // SShlOverflow returns x << n, and whether the signed value does not fit or n is not below the width.
@@ -185,7 +195,7 @@ func (x Int) SShlOverflow(n int) (Int, bool) { return x.Shl(n), n >= x.SignBits(
 
 func clampUnsigned(v Int, overflow bool) Int {
 	if overflow {
-		return AllOnes(v.width)
+		return AllOnes(v.Width())
 	}
 	return v
 }
@@ -195,9 +205,9 @@ func clampSigned(v Int, overflow, negative bool) Int {
 	case !overflow:
 		return v
 	case negative:
-		return SignedMin(v.width)
+		return SignedMin(v.Width())
 	}
-	return SignedMax(v.width)
+	return SignedMax(v.Width())
 }
 
 // UAddSat returns the unsigned value nearest to x + y.

@@ -27,42 +27,42 @@ func BitsBetween(width, from, to int) Int { return LowBits(width, to).AndNot(Low
 
 // And returns x & y.
 func (x Int) And(y Int) Int {
-	if x.high == "" || y.high == "" {
-		return Int{width: x.width, low: x.low & y.low}
+	if x.rest == y.rest || x.high() == "" {
+		return Int{x.low & y.low, x.rest}
 	}
 	return viaBig((*big.Int).And, x, y)
 }
 
 // AndNot returns the bits of x that y lacks.
 func (x Int) AndNot(y Int) Int {
-	if x.high == "" || y.high == "" {
-		return Int{x.width, x.low &^ y.low, x.high}
+	if x.high() == "" || y.high() == "" {
+		return Int{x.low &^ y.low, x.rest}
 	}
 	return viaBig((*big.Int).AndNot, x, y)
 }
 
 // Or returns x | y.
 func (x Int) Or(y Int) Int {
-	if x.high == "" && y.high == "" {
-		return Int{width: x.width, low: x.low | y.low}
+	if x.rest == y.rest || y.high() == "" {
+		return Int{x.low | y.low, x.rest}
 	}
 	return viaBig((*big.Int).Or, x, y)
 }
 
 // Xor returns x ^ y.
 func (x Int) Xor(y Int) Int {
-	if x.high == y.high {
-		return Int{width: x.width, low: x.low ^ y.low}
+	if y.high() == "" {
+		return Int{x.low ^ y.low, x.rest}
 	}
 	return viaBig((*big.Int).Xor, x, y)
 }
 
 // Not returns x with every bit flipped.
 func (x Int) Not() Int {
-	if x.width <= 64 {
-		return New(x.width, ^x.low)
+	if x.Width() <= 64 {
+		return x.withLow(^x.low)
 	}
-	return x.Xor(AllOnes(x.width))
+	return x.Xor(AllOnes(x.Width()))
 }
 
 // Intersects reports whether some bit is set in both x and y.
@@ -73,35 +73,35 @@ func (x Int) IsSubsetOf(y Int) bool { return x.AndNot(y).IsZero() }
 
 // Shl shifts left. Shifting by the width or more gives 0.
 func (x Int) Shl(n int) Int {
-	if x.width <= 64 {
-		return New(x.width, x.low<<uint(n))
+	if x.Width() <= 64 {
+		return x.withLow(x.low << uint(n))
 	}
 	v := x.Big()
-	return FromBig(x.width, v.Lsh(v, min(uint(n), uint(x.width))))
+	return FromBig(x.Width(), v.Lsh(v, min(uint(n), uint(x.Width()))))
 }
 
 // LShr shifts right, filling with zeros. Shifting by the width or more gives 0.
 func (x Int) LShr(n int) Int {
-	if x.high == "" {
-		return Int{width: x.width, low: x.low >> uint(n)}
+	if x.high() == "" {
+		return Int{x.low >> uint(n), x.rest}
 	}
 	v := x.Big()
-	return FromBig(x.width, v.Rsh(v, uint(n)))
+	return FromBig(x.Width(), v.Rsh(v, uint(n)))
 }
 
 // AShr shifts right, filling with the sign. Shifting by the width or more gives 0 or -1.
 func (x Int) AShr(n int) Int {
-	if x.width <= 64 {
-		return NewSigned(x.width, x.Int64()>>uint(n))
+	if x.Width() <= 64 {
+		return NewSigned(x.Width(), x.Int64()>>uint(n))
 	}
 	v := x.SignedBig()
-	return FromBig(x.width, v.Rsh(v, uint(n)))
+	return FromBig(x.Width(), v.Rsh(v, uint(n)))
 }
 
 // RotL rotates left by n modulo the width.
 func (x Int) RotL(n int) Int {
-	n = (n%x.width + x.width) % x.width
-	return x.Shl(n).Or(x.LShr(x.width - n))
+	n = (n%x.Width() + x.Width()) % x.Width()
+	return x.Shl(n).Or(x.LShr(x.Width() - n))
 }
 
 // RotR rotates right by n modulo the width.
@@ -112,34 +112,34 @@ func (x Int) Bit(n int) bool {
 	if n < 64 {
 		return x.low>>uint(n)&1 != 0
 	}
-	index := len(x.high) - 1 - (n-64)/8
-	return index >= 0 && x.high[index]>>(n%8)&1 != 0
+	index := len(x.high()) - 1 - (n-64)/8
+	return index >= 0 && x.high()[index]>>(n%8)&1 != 0
 }
 
 // SetBit returns x with bit n set.
-func (x Int) SetBit(n int) Int { return x.Or(OneBit(x.width, n)) }
+func (x Int) SetBit(n int) Int { return x.Or(OneBit(x.Width(), n)) }
 
 // ClearBit returns x with bit n clear.
-func (x Int) ClearBit(n int) Int { return x.AndNot(OneBit(x.width, n)) }
+func (x Int) ClearBit(n int) Int { return x.AndNot(OneBit(x.Width(), n)) }
 
 // Extract returns the width bits of x that start at bit from.
 func (x Int) Extract(width, from int) Int { return x.LShr(from).Trunc(width) }
 
 // Insert returns x with the bits that start at bit from replaced by field.
 func (x Int) Insert(field Int, from int) Int {
-	return x.AndNot(BitsBetween(x.width, from, from+field.width)).Or(field.ZExt(x.width).Shl(from))
+	return x.AndNot(BitsBetween(x.Width(), from, from+field.Width())).Or(field.ZExt(x.Width()).Shl(from))
 }
 
 // Concat returns the bits of x followed by those of low.
 func (x Int) Concat(low Int) Int {
-	width := x.width + low.width
-	return x.ZExt(width).Shl(low.width).Or(low.ZExt(width))
+	width := x.Width() + low.Width()
+	return x.ZExt(width).Shl(low.Width()).Or(low.ZExt(width))
 }
 
 // Splat repeats x until it fills width bits.
 func (x Int) Splat(width int) Int {
 	v := x.ZExt(width)
-	for filled := x.width; filled < width; filled *= 2 {
+	for filled := x.Width(); filled < width; filled *= 2 {
 		v = v.Or(v.Shl(filled))
 	}
 	return v
@@ -147,7 +147,7 @@ func (x Int) Splat(width int) Int {
 
 // Bytes returns x in as many bytes as its width needs, least significant first.
 func (x Int) Bytes() []byte {
-	bytes := x.Big().FillBytes(make([]byte, (x.width+7)/8))
+	bytes := x.Big().FillBytes(make([]byte, (x.Width()+7)/8))
 	slices.Reverse(bytes)
 	return bytes
 }
@@ -161,35 +161,35 @@ func FromBytes(width int, bytes []byte) Int {
 
 // ByteSwap reverses the order of the bytes. The width must be a multiple of 8.
 func (x Int) ByteSwap() Int {
-	if x.width <= 64 {
-		return New(x.width, bits.ReverseBytes64(x.low)>>(64-x.width))
+	if x.Width() <= 64 {
+		return x.withLow(bits.ReverseBytes64(x.low) >> (64 - x.Width()))
 	}
-	return FromBig(x.width, new(big.Int).SetBytes(x.Bytes()))
+	return FromBig(x.Width(), new(big.Int).SetBytes(x.Bytes()))
 }
 
 // BitReverse reverses the order of the bits.
 func (x Int) BitReverse() Int {
-	if x.width <= 64 {
-		return New(x.width, bits.Reverse64(x.low)>>(64-x.width))
+	if x.Width() <= 64 {
+		return x.withLow(bits.Reverse64(x.low) >> (64 - x.Width()))
 	}
 	bytes := x.Bytes()
 	for i, b := range bytes {
 		bytes[i] = bits.Reverse8(b)
 	}
 	v := new(big.Int).SetBytes(bytes)
-	return FromBig(x.width, v.Rsh(v, uint(8*len(bytes)-x.width)))
+	return FromBig(x.Width(), v.Rsh(v, uint(8*len(bytes)-x.Width())))
 }
 
 // ActiveBits returns how many bits the unsigned value needs.
 func (x Int) ActiveBits() int {
-	if x.high == "" {
+	if x.high() == "" {
 		return bits.Len64(x.low)
 	}
-	return 64 + 8*(len(x.high)-1) + bits.Len8(x.high[0])
+	return 64 + 8*(len(x.high())-1) + bits.Len8(x.high()[0])
 }
 
 // SignificantBits returns how many bits the signed value needs, its sign included.
-func (x Int) SignificantBits() int { return x.width - x.SignBits() + 1 }
+func (x Int) SignificantBits() int { return x.Width() - x.SignBits() + 1 }
 
 // SignBits returns how many leading bits equal the sign bit, itself included.
 func (x Int) SignBits() int {
@@ -200,7 +200,7 @@ func (x Int) SignBits() int {
 }
 
 // LeadingZeros counts the clear bits above the highest set bit.
-func (x Int) LeadingZeros() int { return x.width - x.ActiveBits() }
+func (x Int) LeadingZeros() int { return x.Width() - x.ActiveBits() }
 
 // LeadingOnes counts the set bits above the highest clear bit.
 func (x Int) LeadingOnes() int { return x.Not().LeadingZeros() }
@@ -210,8 +210,8 @@ func (x Int) TrailingZeros() int {
 	switch {
 	case x.low != 0:
 		return bits.TrailingZeros64(x.low)
-	case x.high == "":
-		return x.width
+	case x.high() == "":
+		return x.Width()
 	}
 	return int(x.Big().TrailingZeroBits())
 }
@@ -222,8 +222,8 @@ func (x Int) TrailingOnes() int { return x.Not().TrailingZeros() }
 // PopCount counts the set bits.
 func (x Int) PopCount() int {
 	n := bits.OnesCount64(x.low)
-	for i := range len(x.high) {
-		n += bits.OnesCount8(x.high[i])
+	for i := range len(x.high()) {
+		n += bits.OnesCount8(x.high()[i])
 	}
 	return n
 }

@@ -9,8 +9,8 @@ import (
 
 // UCmp returns -1, 0 or 1 as unsigned x is less than, equal to or greater than y.
 func (x Int) UCmp(y Int) int {
-	if x.high != y.high {
-		return cmp.Or(cmp.Compare(len(x.high), len(y.high)), strings.Compare(x.high, y.high))
+	if x.rest != y.rest && x.high() != y.high() {
+		return cmp.Or(cmp.Compare(len(x.high()), len(y.high())), strings.Compare(x.high(), y.high()))
 	}
 	return cmp.Compare(x.low, y.low)
 }

@@ -7,24 +7,54 @@
 package apint
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"strconv"
+	"unique"
 )
 
 // Int is an immutable string of bits. Equal values compare equal with ==, so an
 // Int may be a map key. Up to 64 bits, no operation allocates.
 type Int struct {
-	width int
-	low   uint64 // bits 0 to 63; those past the width are zero
-	high  string // the bits above, big-endian, without leading zero bytes
+	low uint64 // bits 0 to 63; those past the width are zero
+	// All else is interned, so that an Int is two words, and a Range or a Known still fits in registers.
+	rest unique.Handle[rest]
 }
+
+type rest struct {
+	width int
+	high  string // bits 64 and up, big-endian, without leading zero bytes
+}
+
+// commonRests holds, by width, those without high bits. That of width 0 belongs to the zero Int.
+var commonRests = func() (all [130]unique.Handle[rest]) {
+	for width := 1; width < len(all); width++ {
+		all[width] = unique.Make(rest{width: width})
+	}
+	return all
+}()
+
+func (x Int) high() string {
+	if x.rest == (unique.Handle[rest]{}) {
+		return ""
+	}
+	return x.rest.Value().high
+}
+
+// withLow returns x with other low bits.
+func (x Int) withLow(v uint64) Int { return Int{v & lowMask(x.Width()), x.rest} }
 
 // lowMask has the n low bits set; all 64 if n is larger.
 func lowMask(n int) uint64 { return 1<<uint(n) - 1 }
 
 // New returns v, truncated or zero-extended to width bits.
-func New(width int, v uint64) Int { return Int{width: width, low: v & lowMask(width)} }
+func New(width int, v uint64) Int {
+	if width < len(commonRests) {
+		return Int{v & lowMask(width), commonRests[width]}
+	}
+	return Int{v, unique.Make(rest{width: width})}
+}
 
 // NewSigned returns v, truncated or sign-extended to width bits.
 func NewSigned(width int, v int64) Int {
@@ -49,21 +79,17 @@ func FromBig(width int, v *big.Int) Int {
 		v = mask.And(v, mask.Sub(mask, big.NewInt(1)))
 	}
 	if v.IsUint64() {
-		return Int{width: width, low: v.Uint64()}
+		return New(width, v.Uint64())
 	}
 	bytes := v.Bytes()
 	split := len(bytes) - 8
-	x := Int{width: width, high: string(bytes[:split])}
-	for _, b := range bytes[split:] {
-		x.low = x.low<<8 | uint64(b)
-	}
-	return x
+	return Int{binary.BigEndian.Uint64(bytes[split:]), unique.Make(rest{width, string(bytes[:split])})}
 }
 
 func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
 
 // Zero returns 0.
-func Zero(width int) Int { return Int{width: width} }
+func Zero(width int) Int { return New(width, 0) }
 
 // One returns 1.
 func One(width int) Int { return New(width, 1) }
@@ -78,22 +104,27 @@ func SignedMin(width int) Int { return OneBit(width, width-1) }
 func SignedMax(width int) Int { return LowBits(width, width-1) }
 
 // Width returns the number of bits.
-func (x Int) Width() int { return x.width }
+func (x Int) Width() int {
+	if x.rest == (unique.Handle[rest]{}) {
+		return 0
+	}
+	return x.rest.Value().width
+}
 
 // Uint64 returns the low 64 bits, zero-extended.
 func (x Int) Uint64() uint64 { return x.low }
 
 // Int64 returns the low 64 bits, sign-extended.
 func (x Int) Int64() int64 {
-	spare := uint(max(64-x.width, 0))
+	spare := uint(max(64-x.Width(), 0))
 	return int64(x.low<<spare) >> spare
 }
 
 // IsUint64 reports whether the unsigned value fits a uint64.
-func (x Int) IsUint64() bool { return x.high == "" }
+func (x Int) IsUint64() bool { return x.high() == "" }
 
 // IsInt64 reports whether the signed value fits an int64.
-func (x Int) IsInt64() bool { return x.width <= 64 || x.SignificantBits() <= 64 }
+func (x Int) IsInt64() bool { return x.Width() <= 64 || x.SignificantBits() <= 64 }
 
 // Limit returns the unsigned value, or limit if that is smaller. It turns a
 // shift amount or an index into an int safely.
@@ -107,41 +138,41 @@ func (x Int) Limit(limit int) int {
 // Big returns the unsigned value as a new big.Int.
 func (x Int) Big() *big.Int {
 	low := new(big.Int).SetUint64(x.low)
-	if x.high == "" {
+	if x.high() == "" {
 		return low
 	}
-	v := new(big.Int).SetBytes([]byte(x.high))
+	v := new(big.Int).SetBytes([]byte(x.high()))
 	return v.Or(v.Lsh(v, 64), low)
 }
 
 // SignedBig returns the signed value as a new big.Int.
 func (x Int) SignedBig() *big.Int {
-	if x.width <= 64 {
+	if x.Width() <= 64 {
 		return big.NewInt(x.Int64())
 	}
 	v := x.Big()
 	if x.IsNegative() {
-		v.Sub(v, powerOfTwo(x.width))
+		v.Sub(v, powerOfTwo(x.Width()))
 	}
 	return v
 }
 
 // IsZero reports whether x is 0.
-func (x Int) IsZero() bool { return x.low == 0 && x.high == "" }
+func (x Int) IsZero() bool { return x.low == 0 && x.high() == "" }
 
 // IsOne reports whether x is 1.
-func (x Int) IsOne() bool { return x.low == 1 && x.high == "" }
+func (x Int) IsOne() bool { return x.low == 1 && x.high() == "" }
 
 // IsAllOnes reports whether x is -1.
 func (x Int) IsAllOnes() bool {
-	if x.width <= 64 {
-		return x.low == lowMask(x.width)
+	if x.Width() <= 64 {
+		return x.low == lowMask(x.Width())
 	}
-	return x.low == math.MaxUint64 && x.PopCount() == x.width
+	return x.low == math.MaxUint64 && x.PopCount() == x.Width()
 }
 
 // IsNegative reports whether the sign bit is set.
-func (x Int) IsNegative() bool { return x.Bit(x.width - 1) }
+func (x Int) IsNegative() bool { return x.Bit(x.Width() - 1) }
 
 // IsPositive reports whether the signed value is greater than zero.
 func (x Int) IsPositive() bool { return !x.IsNegative() && !x.IsZero() }
@@ -150,7 +181,7 @@ func (x Int) IsPositive() bool { return !x.IsNegative() && !x.IsZero() }
 func (x Int) IsSignedMin() bool { return x.IsNegative() && x.PopCount() == 1 }
 
 // IsSignedMax reports whether all bits but the sign are set.
-func (x Int) IsSignedMax() bool { return !x.IsNegative() && x.PopCount() == x.width-1 }
+func (x Int) IsSignedMax() bool { return !x.IsNegative() && x.PopCount() == x.Width()-1 }
 
 // Eq reports whether x and y have the same width and bits.
 func (x Int) Eq(y Int) bool { return x == y }
@@ -158,11 +189,10 @@ func (x Int) Eq(y Int) bool { return x == y }
 // ZExt widens x with zeros. Given a smaller width, it truncates.
 func (x Int) ZExt(width int) Int {
 	switch {
-	case width >= x.width:
-		x.width = width
-		return x
-	case width <= 64 || x.high == "":
+	case width <= 64 || x.high() == "":
 		return New(width, x.low)
+	case width >= x.Width():
+		return Int{x.low, unique.Make(rest{width, x.high()})}
 	}
 	return FromBig(width, x.Big())
 }
@@ -170,9 +200,9 @@ func (x Int) ZExt(width int) Int {
 // SExt widens x with copies of its sign bit. Given a smaller width, it truncates.
 func (x Int) SExt(width int) Int {
 	switch {
-	case width <= x.width || !x.IsNegative():
+	case width <= x.Width() || !x.IsNegative():
 		return x.ZExt(width)
-	case x.width <= 64:
+	case x.Width() <= 64:
 		return NewSigned(width, x.Int64())
 	}
 	return FromBig(width, x.SignedBig())

@@ -85,25 +85,25 @@ func TestIdentities(t *testing.T) {
 	}
 }
 
-func binary(x Int) string {
+func inBinary(x Int) string {
 	digits := x.Big().Text(2)
-	return strings.Repeat("0", x.width-len(digits)) + digits
+	return strings.Repeat("0", x.Width()-len(digits)) + digits
 }
 
 func TestBitsMatchBinaryText(t *testing.T) {
 	for _, width := range testWidths {
 		for _, x := range samples(width) {
-			text, n := binary(x), width/3
+			text, n := inBinary(x), width/3
 			reversed := []byte(text)
 			slices.Reverse(reversed)
 			for name, ok := range map[string]bool{
-				"shl":     binary(x.Shl(n)) == text[n:]+strings.Repeat("0", n),
-				"lshr":    binary(x.LShr(n)) == strings.Repeat("0", n)+text[:width-n],
-				"ashr":    binary(x.AShr(n)) == strings.Repeat(text[:1], n)+text[:width-n],
-				"rotl":    binary(x.RotL(n)) == text[n:]+text[:n],
-				"sext":    binary(x.SExt(width+40)) == strings.Repeat(text[:1], 40)+text,
-				"reverse": binary(x.BitReverse()) == string(reversed),
-				"bswap":   width%8 != 0 || binary(x.ByteSwap())[:8] == text[width-8:],
+				"shl":     inBinary(x.Shl(n)) == text[n:]+strings.Repeat("0", n),
+				"lshr":    inBinary(x.LShr(n)) == strings.Repeat("0", n)+text[:width-n],
+				"ashr":    inBinary(x.AShr(n)) == strings.Repeat(text[:1], n)+text[:width-n],
+				"rotl":    inBinary(x.RotL(n)) == text[n:]+text[:n],
+				"sext":    inBinary(x.SExt(width+40)) == strings.Repeat(text[:1], 40)+text,
+				"reverse": inBinary(x.BitReverse()) == string(reversed),
+				"bswap":   width%8 != 0 || inBinary(x.ByteSwap())[:8] == text[width-8:],
 				"ctlz":    x.LeadingZeros() == width-len(strings.TrimLeft(text, "0")),
 				"cttz":    x.TrailingZeros() == width-len(strings.TrimRight(text, "0")),
 				"ctpop":   x.PopCount() == strings.Count(text, "1"),

@@ -17,7 +17,7 @@ func Unknown(width int) Known { return Known{Zero(width), Zero(width)} }
 func KnownConstant(x Int) Known { return Known{x.Not(), x} }
 
 // Width returns the number of bits in the value.
-func (k Known) Width() int { return k.Zero.width }
+func (k Known) Width() int { return k.Zero.Width() }
 
 // Mask returns the bits that are known.
 func (k Known) Mask() Int { return k.Zero.Or(k.One) }

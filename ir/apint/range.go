@@ -21,7 +21,7 @@ func EmptyRange(width int) Range { return Range{Zero(width), Zero(width)} }
 // NewRange returns [lower, upper), which is the full range if the two are equal.
 func NewRange(lower, upper Int) Range {
 	if lower == upper {
-		return FullRange(lower.width)
+		return FullRange(lower.Width())
 	}
 	return Range{lower, upper}
 }
@@ -33,7 +33,7 @@ func Between(first, last Int) Range { return NewRange(first, last.Inc()) }
 func Only(x Int) Range { return Between(x, x) }
 
 // Width returns the number of bits in a value.
-func (r Range) Width() int { return r.lower.width }
+func (r Range) Width() int { return r.lower.Width() }
 
 // Lower returns the first value of a range that is neither empty nor full.
 func (r Range) Lower() Int { return r.lower }

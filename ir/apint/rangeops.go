@@ -169,7 +169,7 @@ func (r Range) SMulSat(s Range) Range { return signedCorners(r, s, Int.SMulSat) 
 
 // byAmount adapts a shift to take its amount as an Int.
 func byAmount(shift func(Int, int) Int) func(x, y Int) Int {
-	return func(x, y Int) Int { return shift(x, y.Limit(x.width)) }
+	return func(x, y Int) Int { return shift(x, y.Limit(x.Width())) }
 }
 
 // UShlSat returns the results of [Int.UShlSat].

@@ -116,7 +116,7 @@ func MulNoWrapRegion(r Range, flags NoWrap) Range {
 
 // signedFactors returns the least and greatest values whose signed product with y fits.
 func signedFactors(y Int) (least, most Int) {
-	least, most = SignedMin(y.width), SignedMax(y.width)
+	least, most = SignedMin(y.Width()), SignedMax(y.Width())
 	switch {
 	case y.IsZero():
 		return least, most

@@ -88,7 +88,7 @@ func division(op, remainder func(x, y Int) Int, signed, exact bool) func(x, y In
 func shift(op func(Int, int) Int, exact bool) func(x, y Int) (Int, bool) {
 	return func(x, y Int) (Int, bool) {
 		n := int(y.low)
-		return op(x, n), n >= x.width || exact && x.TrailingZeros() < n
+		return op(x, n), n >= x.Width() || exact && x.TrailingZeros() < n
 	}
 }
 
@@ -142,7 +142,7 @@ func operations() map[string]operation {
 			func(x, y Int) (Int, bool) {
 				n := int(y.low)
 				v := x.Shl(n)
-				return v, n >= x.width || flags&NUW != 0 && v.LShr(n) != x || flags&NSW != 0 && v.AShr(n) != x
+				return v, n >= x.Width() || flags&NUW != 0 && v.LShr(n) != x || flags&NSW != 0 && v.AShr(n) != x
 			},
 			func(r, s Range) Range { return r.ShlNoWrap(s, flags) }, func(k, l Known) Known { return k.Shl(l, flags) }}
 	}
@@ -153,7 +153,7 @@ func checkResults[T any](t *testing.T, name string, op operation, a, b set[T], r
 	for _, x := range a.values {
 		for _, y := range b.values {
 			if v, poison := op.onInts(x, y); !poison && !has(v) {
-				t.Fatalf("i%d %s of %v and %v is %v, but %v and %v give %v", x.width, name, a.is, b.is, result, x, y, v)
+				t.Fatalf("i%d %s of %v and %v is %v, but %v and %v give %v", x.Width(), name, a.is, b.is, result, x, y, v)
 			}
 		}
 	}
@@ -192,9 +192,9 @@ func TestUnaryOperationsCoverEveryResult(t *testing.T) {
 				for _, x := range s.values {
 					low := x.Trunc(width/2 + 1)
 					if !r.Known().Allows(x) || !r.PopCount().Contains(count(x.PopCount())) ||
-						!r.ZExt(7).Contains(x.ZExt(7)) || !r.SExt(7).Contains(x.SExt(7)) || !r.Trunc(low.width).Contains(low) ||
-						low.ZExt(width) == x && !r.TruncNoWrap(low.width, NUW).Contains(low) ||
-						low.SExt(width) == x && !r.TruncNoWrap(low.width, NSW).Contains(low) ||
+						!r.ZExt(7).Contains(x.ZExt(7)) || !r.SExt(7).Contains(x.SExt(7)) || !r.Trunc(low.Width()).Contains(low) ||
+						low.ZExt(width) == x && !r.TruncNoWrap(low.Width(), NUW).Contains(low) ||
+						low.SExt(width) == x && !r.TruncNoWrap(low.Width(), NSW).Contains(low) ||
 						!(poison && x.IsSignedMin()) && !r.Abs(poison).Contains(x.Abs()) ||
 						!(poison && x.IsZero()) && !(r.LeadingZeros(poison).Contains(count(x.LeadingZeros())) && r.TrailingZeros(poison).Contains(count(x.TrailingZeros()))) {
 						t.Fatalf("an operation on i%d %v misses its result for %v", width, r, x)
