@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"math/bits"
 	"sync"
 
 	"github.com/optplay/optplay/ir"
@@ -47,14 +48,15 @@ type group struct {
 	byFirst  [anyShape][]candidate
 }
 
-// candidate is a rewrite that can match if the second operand has one of two shapes.
+// candidate is a rewrite, with enough of its pattern to turn most operations away without reading it.
 type candidate struct {
 	rewrite        *rewrite
-	second, orElse shape
+	preds          predicateSet // that the root may have, either way round
+	second, orElse shape        // the second operand must have one of these
 }
 
-func (c candidate) allows(second shape) bool {
-	return c.second == second || c.second == anyShape || c.orElse == second || c.orElse == anyShape
+func (c candidate) allows(second shape, p ir.Predicate) bool {
+	return c.preds.has(p) && (c.second == second || c.second == anyShape || c.orElse == second || c.orElse == anyShape)
 }
 
 func (g *group) add(c *clause) {
@@ -87,18 +89,31 @@ func (g *group) file(r *rewrite) {
 	if len(root.operands) > 1 {
 		right = root.operands[1].shape()
 	}
+	preds := root.writtenPredicates()
 	for first := range anyShape {
 		straight := left == first || left == anyShape
 		swapped := root.commutes() && (right == first || right == anyShape)
 		switch {
 		case straight && swapped:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, right, left})
+			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, right, left})
 		case straight:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, right, right})
+			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, right, right})
 		case swapped:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, left, left})
+			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, left, left})
 		}
 	}
+}
+
+// writtenPredicates are those that an instruction may have if it is to match the node.
+func (n *node) writtenPredicates() predicateSet {
+	if n.preds == 0 {
+		return ^predicateSet(0)
+	}
+	all := n.preds
+	for rest := n.preds; rest != 0 && n.commutes(); rest &= rest - 1 {
+		all |= 1 << ir.Predicate(bits.TrailingZeros32(uint32(rest))).Swapped()
+	}
+	return all
 }
 
 func (n *node) commutes() bool { return n.op.commutative && !n.ordered }

@@ -22,7 +22,7 @@ func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value
 		return nil, nil
 	}
 	candidates, second := t.groups[k].candidates(shapeOf(o.Operands[0])), shapeOf(o.Operands[1])
-	first := slices.IndexFunc(candidates, func(c candidate) bool { return c.allows(second) })
+	first := slices.IndexFunc(candidates, func(c candidate) bool { return c.allows(second, o.Predicate) })
 	if first < 0 {
 		return nil, nil
 	}
@@ -31,7 +31,7 @@ func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value
 		m.values[0] = o.Instr
 	}
 	for _, c := range candidates[first:] {
-		if m.rewrite = c.rewrite; c.allows(second) && m.canBuild(place != nil) && m.matchRoot() {
+		if m.rewrite = c.rewrite; c.allows(second, o.Predicate) && m.matchRoot() && m.canBuild(place != nil) {
 			return m.build(place), c.rewrite.rule
 		}
 	}
@@ -55,7 +55,8 @@ func (m *matcher) canBuild(mayCreate bool) bool {
 func (m *matcher) matchRoot() bool {
 	n, o := m.rewrite.pattern[0], &m.root
 	m.types[0] = o.Type
-	return (!n.once || o.Instr != nil && o.Instr.HasOneUse()) && m.matchOperation(n, o.Flags, o.Predicate, o.Operands)
+	return m.rewrite.types[0].allows(o.Type) && (!n.once || o.Instr != nil && o.Instr.HasOneUse()) &&
+		m.matchOperation(n, o.Flags, o.Predicate, &o.Operands)
 }
 
 // matchFrom matches the nodes from a slot on, whose value is in place, and then the guard.
@@ -92,7 +93,7 @@ func (m *matcher) matchInstr(n *node, in *ir.Instr) bool {
 	for i := range n.operands {
 		operands[i] = in.Operand(i)
 	}
-	return m.matchOperation(n, in.Flags(), in.Predicate(), operands)
+	return m.matchOperation(n, in.Flags(), in.Predicate(), &operands)
 }
 
 // hasPromises reports whether a call may be poison for reasons that the checker knows nothing of.
@@ -101,14 +102,14 @@ func hasPromises(call *ir.Instr) bool {
 		call.HasArgAttr(0, ir.AttrRange) || call.HasArgAttr(0, ir.AttrNoFPClass)
 }
 
-func (m *matcher) matchOperation(n *node, flags ir.Flags, pred ir.Predicate, operands [maxOperands]ir.Value) bool {
+func (m *matcher) matchOperation(n *node, flags ir.Flags, pred ir.Predicate, operands *[maxOperands]ir.Value) bool {
 	if !flags.Has(n.flags) {
 		return false
 	}
 	m.flags[n.slot] = flags
-	for attempt := range 1 + boolToInt(n.commutes()) {
-		if attempt > 0 {
-			operands[0], operands[1], pred = operands[1], operands[0], pred.Swapped()
+	for swap := range 1 + boolToInt(n.commutes()) {
+		if swap > 0 {
+			pred = pred.Swapped()
 		}
 		if n.preds != 0 && !n.preds.has(pred) {
 			continue
@@ -117,7 +118,10 @@ func (m *matcher) matchOperation(n *node, flags ir.Flags, pred ir.Predicate, ope
 		for i, operand := range n.operands {
 			m.values[operand.slot] = operands[i]
 		}
-		if (n.slot > 0 || m.rewrite.types[0].allows(m.types[0])) && m.matchFrom(n.slot+1) {
+		if swap > 0 {
+			m.values[n.operands[0].slot], m.values[n.operands[1].slot] = operands[1], operands[0]
+		}
+		if m.matchFrom(n.slot+1) {
 			return true
 		}
 	}
