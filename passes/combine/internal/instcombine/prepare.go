@@ -40,7 +40,7 @@ func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 		}
 	}
 	c.work.postponed = instrStack{}
-	c.work.stack = instrStack{}
+	c.work.stack = instrStack{entries: make([]*ir.Instr, 0, len(queue))}
 	for _, in := range slices.Backward(queue) {
 		if edit.IsDead(in) {
 			c.cx.Did(in, "%v is removed: nothing uses it", in)

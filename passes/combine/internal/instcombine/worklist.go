@@ -25,26 +25,13 @@ func (w *worklist) pushUsers(in *ir.Instr) {
 
 // instrStack holds an instruction at most once, and passes over those that have been erased.
 type instrStack struct {
-	entries []stackEntry
-	holds   []*ir.Instr // by Index
-}
-
-type stackEntry struct {
-	in    *ir.Instr
-	index int
+	entries []*ir.Instr
+	holds   ir.InstrSet
 }
 
 func (s *instrStack) push(in *ir.Instr) {
-	if in.Block() == nil {
-		return
-	}
-	index := in.Index()
-	if index >= len(s.holds) {
-		s.holds = append(s.holds, make([]*ir.Instr, in.Function().InstrIndexBound()-len(s.holds))...)
-	}
-	if s.holds[index] != in {
-		s.holds[index] = in
-		s.entries = append(s.entries, stackEntry{in, index})
+	if in.Block() != nil && s.holds.Add(in) {
+		s.entries = append(s.entries, in)
 	}
 }
 
@@ -52,11 +39,9 @@ func (s *instrStack) pop() *ir.Instr {
 	for len(s.entries) > 0 {
 		top := s.entries[len(s.entries)-1]
 		s.entries = s.entries[:len(s.entries)-1]
-		if s.holds[top.index] == top.in {
-			s.holds[top.index] = nil
-		}
-		if !top.in.IsErased() {
-			return top.in
+		s.holds.Remove(top)
+		if !top.IsErased() {
+			return top
 		}
 	}
 	return nil
