@@ -36,10 +36,11 @@ func (s simplifier) call(call *ir.Instr, operands []ir.Value) Result {
 	if result := s.lookUp(o); result.Value != nil {
 		return result
 	}
+	own := slices.Clone(args) // these calls are indirect, so they would send every caller's operands to the heap
 	for _, try := range [...]func(s simplifier, call *ir.Instr, args []ir.Value) Result{
 		simplifier.integerIntrinsic, simplifier.floatIntrinsic, simplifier.pointerIntrinsic, simplifier.vectorIntrinsic, simplifier.constrained,
 	} {
-		if result := try(s, call, args); result.Value != nil {
+		if result := try(s, call, own); result.Value != nil {
 			return result
 		}
 	}
