@@ -17,6 +17,7 @@ type body struct {
 	preheader, header, latch *ir.Block
 	blocks, exiting          []*ir.Block
 	phis                     []*ir.Instr // of the header
+	innermost                bool
 
 	odds                odds
 	estimate            int
@@ -26,7 +27,8 @@ type body struct {
 func bodyOf(l *analysis.Loop) *body {
 	b := &body{
 		loop: l, preheader: l.Preheader(), header: l.Header(), latch: l.Latch(),
-		blocks: l.ReversePostOrder(), exiting: l.Exiting(), phis: slices.Collect(l.Header().Phis()),
+		innermost: len(l.Children()) == 0,
+		blocks:    l.ReversePostOrder(), exiting: l.Exiting(), phis: slices.Collect(l.Header().Phis()),
 	}
 	b.odds, b.weighted = latchOdds(l)
 	b.estimate, b.estimated = estimatedTrips(l)

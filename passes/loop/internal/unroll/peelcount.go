@@ -17,7 +17,7 @@ const maxPeeled = 7 // over all runs of the pass
 func (c *candidate) choosePeeling() plan {
 	before, _ := numberHint(c.loop, peeledHint)
 	most := min(maxPeeled, c.limits.budget/c.size-1)
-	if !c.limits.peeling || len(c.loop.Children()) > 0 || most < 1 || before >= maxPeeled {
+	if !c.limits.peeling || !c.innermost || most < 1 || before >= maxPeeled {
 		return plan{}
 	}
 	p := plan{peeled: c.settlePhis(most), reason: "so that a phi is invariant in the rest"}

@@ -80,19 +80,22 @@ func (c *candidate) unroll(p plan) []*ir.Block {
 			markUnrolled(backedge)
 		}
 	}
-	mergeChain(latches)
-	region = slices.DeleteFunc(region, (*ir.Block).IsErased)
-
 	loops := c.loop.Info()
-	loops.DomTree().Recompute()
-	loops.Refresh()
+	if c.flattens(p) {
+		c.recordFlattening(copies)
+		mergeChain(latches, edit.InLoopForm(loops))
+	} else {
+		mergeChain(latches, edit.CFG{})
+		loops.DomTree().Recompute()
+		loops.Refresh()
+	}
+	region = slices.DeleteFunc(region, (*ir.Block).IsErased)
 	if p.remainder && p.copies == 2 {
 		tidy(rest, loops)
 	}
 	if inFull {
 		tidy(region, loops)
 	} else {
-		c.cx.KeepLoops(loops)
 		c.tidyLoop()
 	}
 	return append(region, rest...)
@@ -125,6 +128,9 @@ func (c *candidate) chainCopies(n int) []edit.Clones {
 	c.header.ReplacePhiPred(c.latch, copies[n-1].Block(c.latch))
 	for i, clones := range copies {
 		redirect(clones.Block(c.latch), clones.Block(c.header), copies[(i+1)%n].Block(c.header))
+		if i < n-1 {
+			clones.Block(c.latch).Last().SetMetadata(ir.MDLoop, nil) // it is no backedge now
+		}
 	}
 	return copies
 }
@@ -177,14 +183,38 @@ func (c *candidate) dropDecidedTests(t exitTest, copies []edit.Clones, inFull bo
 	}
 }
 
+// flattens reports whether a plan leaves code with no loop and one way out. That is the usual case, and
+// so simple that the analyses are updated in place, and not computed again for the whole function.
+func (c *candidate) flattens(p plan) bool {
+	return p.copies == c.maxTrips && c.innermost && len(c.exiting) == 1 && c.exiting[0] == c.latch && c.trips == p.copies
+}
+
+func (c *candidate) recordFlattening(copies []edit.Clones) {
+	loops, tree := c.loop.Info(), c.loop.Info().DomTree()
+	latch := c.latch
+	for _, clones := range copies[1:] {
+		for _, b := range c.blocks {
+			idom := latch
+			if b != c.header {
+				idom = clones.Block(tree.Idom(b))
+			}
+			tree.SetIdom(clones.Block(b), idom)
+			loops.Place(clones.Block(b), c.loop.Parent())
+		}
+		latch = clones.Block(c.latch)
+	}
+	tree.SetIdom(latch.Succ(0), latch)
+	c.loop.Dissolve()
+}
+
 // mergeChain merges each latch with the block that it jumps to, where nothing else leads there.
-func mergeChain(latches []*ir.Block) {
+func mergeChain(latches []*ir.Block, cfg edit.CFG) {
 	var merged *ir.Block
 	for _, latch := range latches {
 		if latch.IsErased() {
 			latch = merged // it was also its copy's header
 		}
-		if latch.Last().IsUncondBr() && (edit.CFG{}).MergeIntoPred(latch.Succ(0)) {
+		if latch.Last().IsUncondBr() && cfg.MergeIntoPred(latch.Succ(0)) {
 			merged = latch
 		}
 	}

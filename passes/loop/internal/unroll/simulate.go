@@ -42,7 +42,7 @@ type simulation struct {
 
 // simulate gives the cost of running the loop, and that of its copies. It gives up when those pass a limit.
 func (c *candidate) simulate(trips, limit int) (rolled, unrolled int, ok bool) {
-	if trips > maxSimulated || len(c.loop.Children()) > 0 {
+	if trips > maxSimulated || !c.innermost {
 		return 0, 0, false
 	}
 	model := cost.For(c.loop.Function().Module())

@@ -142,7 +142,8 @@ func (c *candidate) carryOut(p plan) []*analysis.Loop {
 		return nil
 	}
 	loops := c.loop.Info()
-	nest := slices.Clone(c.loop.Outermost().Blocks())
+	outermost := c.loop.Outermost()
+	nest := slices.Clone(outermost.Blocks())
 	var region []*ir.Block
 	switch {
 	case p.peelsLast:
@@ -156,12 +157,17 @@ func (c *candidate) carryOut(p plan) []*analysis.Loop {
 	}
 	// Exits that were dedicated may now be shared, and values may leave the nest by new ways. Nobody
 	// tidies up after a loop pass, so the unroller does.
-	edit.RestoreLoops(loops, c.cx, append(nest, region...)...)
+	if p.peeled > 0 || !c.flattens(p) {
+		edit.RestoreLoops(loops, c.cx, append(nest, region...)...)
+	} else if outermost != c.loop {
+		edit.FormLCSSA(outermost, nil)
+		edit.InLoopForm(loops).SimplifyLoop(outermost, nil)
+	}
 	if p.peeled > 0 {
 		c.tidyLoop()
-		c.cx.KeepLoops(loops)
 	}
-	if !c.loop.IsErased() {
+	c.cx.KeepLoops(loops)
+	if !c.loop.IsErased() || c.innermost {
 		return nil
 	}
 	return outermostIn(region, loops)
