@@ -174,5 +174,10 @@ func (cx *Context) AsValue(md Metadata) *MetadataValue {
 	return v
 }
 
-// Metadata is the wrapped metadata.
-func (v *MetadataValue) Metadata() Metadata { return v.md }
+// Metadata is the wrapped metadata. An operand cannot be null, so a value that has been erased gives !{}.
+func (v *MetadataValue) Metadata() Metadata {
+	if md, ok := v.md.(*ValueMD); ok && md.Value() == nil {
+		return v.typ.cx.Tuple()
+	}
+	return v.md
+}

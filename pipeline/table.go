@@ -101,6 +101,7 @@ func Builtin() Table {
 		scalarRows(),
 		loopRows(),
 		inlineRows(),
+		globaloptRows(),
 		gvnRows(),
 		unrollRows(),
 		moduleRows(),

@@ -7,12 +7,13 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )
 
 // ConstMerge makes one of the constants with equal content, where a program may not tell their
 // addresses apart. Merging some can make equal the constants that point to them, so it repeats.
 func ConstMerge(m *ir.Module, cx *passes.Context) {
-	pinned := pinnedGlobals(m)
+	pinned := globals.Pinned(m)
 	for changed := true; changed; {
 		changed = false
 		var mergeable []*ir.GlobalVar

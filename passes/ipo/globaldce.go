@@ -6,9 +6,9 @@ package ipo
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )
 
 // GlobalDCE erases the functions, variables and aliases that nothing visible leads to. With
@@ -29,7 +29,7 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 	groups := map[*ir.Comdat][]ir.Value{}
 	var work []ir.Value
 	for _, g := range all {
-		if comdat := comdatOf(g); comdat != nil {
+		if comdat := globals.ComdatOf(g); comdat != nil {
 			groups[comdat] = append(groups[comdat], g)
 		}
 		if !g.IsDeclaration() && !g.Linkage().IsDiscardable() {
@@ -48,8 +48,8 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 			work = append(appendMentions(work, v), virtual.targets[v]...)
 		}
 		if g, ok := v.(ir.Global); ok { // the linker keeps a comdat whole
-			work = append(work, groups[comdatOf(g)]...)
-			delete(groups, comdatOf(g))
+			work = append(work, groups[globals.ComdatOf(g)]...)
+			delete(groups, globals.ComdatOf(g))
 		}
 	}
 	dead := slices.DeleteFunc(all, func(g ir.Global) bool { return live[g] })
@@ -63,16 +63,6 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 		}
 		g.Erase()
 	}
-}
-
-// comdatOf puts an alias in the comdat of what it names.
-func comdatOf(g ir.Global) *ir.Comdat {
-	if a, ok := g.(*ir.Alias); ok && !a.IsIFunc() {
-		if target, ok := facts.UnderlyingObject(a.Target()).(ir.Global); ok {
-			return target.Props().Comdat
-		}
-	}
-	return g.Props().Comdat
 }
 
 // appendMentions adds the globals, and the constants that hold globals, that a value uses directly.
@@ -124,7 +114,7 @@ func dropEmptyConstructors(m *ir.Module, cx *passes.Context) {
 	entries := ir.AsConst(list.Initializer()).Operands()
 	kept := slices.DeleteFunc(slices.Clone(entries), func(entry ir.Constant) bool {
 		f, ok := entry.(*ir.Const).Element(1).(*ir.Function)
-		isEmpty := ok && !f.IsDeclaration() && !f.IsInterposable() && f.Entry().First().Op() == ir.Ret
+		isEmpty := ok && globals.DoesNothing(f)
 		if isEmpty {
 			cx.Did(f, "%v is no longer run at start-up: it does nothing", f)
 		}

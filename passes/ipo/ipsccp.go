@@ -6,6 +6,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit/sccp"
+	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )
 
 // IPSCCP is sccp for a whole module. Constants and ranges flow through the arguments of the functions
@@ -22,7 +23,7 @@ func IPSCCP(m *ir.Module, cx *passes.Context) {
 		if solver.Add(cx.DomTree(f)); sccp.CanTrackResult(f) {
 			solver.TrackResult(f)
 		}
-		if hasKnownCallers[f] = f.Linkage().IsLocal() && onlyCalledDirectly(f); hasKnownCallers[f] {
+		if hasKnownCallers[f] = f.Linkage().IsLocal() && globals.OnlyCalledDirectly(f); hasKnownCallers[f] {
 			solver.TrackCalls(f)
 		} else {
 			solver.Enter(f)
@@ -79,7 +80,7 @@ func widenArgumentMemory(f *ir.Function, solver *sccp.Solver) {
 		return arg.HasUses() && arg.Type().IsPointer() && solver.Argument(arg).Constant(arg.Type()) != nil
 	}
 	if slices.ContainsFunc(f.Args(), becomesConstant) {
-		changeAttrs(f, func(attrs ir.Attrs) ir.Attrs {
+		globals.ChangeAttrs(f, func(attrs ir.Attrs) ir.Attrs {
 			if effects := attrs.Fn.Memory(); effects != ir.AnyMemory {
 				onArgs := effects.On(ir.ArgMemory)
 				effects |= ir.NoMemory.With(ir.OtherMemory, onArgs).With(ir.ErrnoMemory, onArgs)
@@ -101,7 +102,7 @@ func annotateArguments(f *ir.Function, solver *sccp.Solver) {
 // dropUnusedResult makes a function return poison once every caller has been given its constant result.
 func dropUnusedResult(f *ir.Function, solver *sccp.Solver, cx *passes.Context) {
 	t := f.ResultType()
-	if t.IsVoid() || !sccp.CanTrackResult(f) || !t.IsStruct() && solver.Result(f).Constant(t) == nil || hasMustTail(f) {
+	if t.IsVoid() || !sccp.CanTrackResult(f) || !t.IsStruct() && solver.Result(f).Constant(t) == nil || globals.HasMustTail(f) {
 		return
 	}
 	for call := range f.Users() {
@@ -123,8 +124,8 @@ func dropUnusedResult(f *ir.Function, solver *sccp.Solver, cx *passes.Context) {
 		ret.SetOperand(0, ir.Poison(t))
 	}
 	if len(rets) > 0 {
-		changeAttrs(f, func(attrs ir.Attrs) ir.Attrs {
-			attrs.Ret = withoutUBPromises(attrs.Ret)
+		globals.ChangeAttrs(f, func(attrs ir.Attrs) ir.Attrs {
+			attrs.Ret = globals.WithoutUBPromises(attrs.Ret)
 			for i, set := range attrs.Params {
 				attrs = attrs.WithParam(i, set.Without(ir.AttrReturned))
 			}

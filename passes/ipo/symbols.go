@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )
 
 // Internalize gives internal linkage to every definition but those named, as if the module were the
@@ -16,7 +17,7 @@ import (
 func Internalize(preserved []string) passes.ModulePass {
 	preserved = slices.Concat(preserved, []string{"__stack_chk_fail", "__stack_chk_guard"}) // the code generator uses these
 	return func(m *ir.Module, cx *passes.Context) {
-		pinned := pinnedGlobals(m)
+		pinned := globals.Pinned(m)
 		mustStay := func(g ir.Global) bool {
 			variable, isVar := g.(*ir.GlobalVar)
 			return !g.Linkage().IsLocal() && (g.IsDeclaration() || g.Linkage() == ir.AvailableExternallyLinkage ||
@@ -25,13 +26,13 @@ func Internalize(preserved []string) passes.ModulePass {
 		}
 		members, visible := map[*ir.Comdat]int{}, map[*ir.Comdat]bool{}
 		for _, g := range m.Globals() {
-			if comdat := comdatOf(g); comdat != nil {
+			if comdat := globals.ComdatOf(g); comdat != nil {
 				members[comdat]++
 				visible[comdat] = visible[comdat] || mustStay(g)
 			}
 		}
 		for _, g := range m.Globals() {
-			if mustStay(g) || visible[comdatOf(g)] {
+			if mustStay(g) || visible[globals.ComdatOf(g)] {
 				continue
 			}
 			if props := g.Props(); props.Comdat != nil {
@@ -51,7 +52,7 @@ func Internalize(preserved []string) passes.ModulePass {
 // Strip removes debug information, and every name that the linker does not need.
 func Strip(m *ir.Module, cx *passes.Context) {
 	debuginfo.Strip(m)
-	pinned := pinnedGlobals(m)
+	pinned := globals.Pinned(m)
 	for _, g := range m.Globals() {
 		if _, isAlias := g.(*ir.Alias); !isAlias && g.Linkage().IsLocal() && !pinned[g] && g.Name() != "" {
 			cx.Did(g, "%v loses its name: no other module can see it", g)
