@@ -45,6 +45,7 @@ type retyping struct {
 	cast  *ir.Instr
 	to    *ir.Type
 	inner []*ir.Instr // the instructions that will be replaced
+	path  []*ir.Instr // those between the cast and the one being tested
 	built []ir.Value  // the replacement of each, once it is made
 }
 
@@ -65,10 +66,12 @@ func (r *retyping) accepts(v ir.Value, test func(*ir.Instr) bool) bool {
 	case in == nil || len(r.inner) == maxRetyped:
 		return false
 	case slices.Contains(r.inner, in):
-		return in.Op() != ir.Phi // which may be a cycle
+		return in.Op() != ir.Phi && !slices.Contains(r.path, in) // a cycle has no place to start rebuilding
 	}
-	r.inner = append(r.inner, in)
-	return test(in)
+	r.inner, r.path = append(r.inner, in), append(r.path, in)
+	accepted := test(in)
+	r.path = r.path[:len(r.path)-1]
+	return accepted
 }
 
 func (r *retyping) acceptsOperands(in *ir.Instr, from int, test func(*ir.Instr) bool) bool {
