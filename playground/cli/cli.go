@@ -149,7 +149,7 @@ func (c *command) optimize(p *pipeline.Pipeline) error {
 		return err
 	}
 	if c.passes == "" && input.read.Repairs != nil {
-		if p, err = c.pipelineIn(input.text); err != nil {
+		if p, err = c.pipelineAround(input); err != nil {
 			return err
 		}
 	}

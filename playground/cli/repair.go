@@ -5,6 +5,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir/parse"
@@ -33,9 +34,16 @@ func (c *command) parse(name, text string) (*repair.Result, error) {
 	return &repair.Result{Module: m, Text: text}, err
 }
 
-// pipelineIn gives the pipeline of the command in a bug report, or an empty one.
-func (c *command) pipelineIn(report string) (*pipeline.Pipeline, error) {
-	if found, ok := repair.FindPipeline(c.table, report); ok {
+// pipelineAround gives the pipeline of a command in the text around the IR, or an empty one. A RUN line
+// does not count: it is a comment, and a test must mean the same whether or not it needed repair.
+func (c *command) pipelineAround(input *source) (*pipeline.Pipeline, error) {
+	var around strings.Builder
+	for line := range strings.Lines(input.text) {
+		if !strings.HasPrefix(strings.TrimLeft(line, "0123456789>+|: \t"), ";") {
+			around.WriteString(line)
+		}
+	}
+	if found, ok := repair.FindPipeline(c.table, around.String()); ok {
 		c.passes = found.Text
 		c.report(append(found.Notices, fmt.Sprintf("Took the pipeline %q from the text.", found.Text)))
 	}

@@ -92,9 +92,12 @@ func byNumber(a, b string) int {
 	return cmp.Compare(number(a), number(b))
 }
 
-// addrSpaceBefore looks in the type of the operand that ends at i.
+// addrSpaceBefore looks in the type of the operand that ends at i. Before a callee stands that of its result.
 func addrSpaceBefore(ts tokens, i int) string {
-	for ; i > 0 && !among(ts.at(i), ",", "ptr", "=", "call"); i-- {
+	if ts.at(i+1) == "(" {
+		return ""
+	}
+	for ; i > 0 && !among(ts.at(i), ",", "ptr", "="); i-- {
 		if ts.at(i) == "addrspace" {
 			return "addrspace(" + ts.at(i+2) + ") "
 		}
@@ -140,7 +143,7 @@ func (g missingGlobal) function(call *ir.Instr) string {
 	}
 	result := print.Type(call.Type())
 	parameters := strings.TrimSpace(strings.TrimPrefix(print.Type(spec.Type), result))
-	return strings.TrimSpace("declare " + convention + result + " " + g.name + parameters + " " + g.addrSpace)
+	return "declare " + convention + result + " " + g.name + parameters
 }
 
 // declareComdats gives each the rule that compilers use for inline functions.

@@ -1,12 +1,13 @@
-; int sum(int n) {
+; int weigh(int *a, int n, int w) {
 ;   int total = 0;
-;   for (int i = 0; i < n; i++) total += i * 4;
+;   for (int i = 0; i < n; i++)
+;     total += a[i] * 8 + a[i] + w * w;
 ;   return total;
 ; }
 ; Edit the IR or the pipeline. Select a pass to
 ; see the IR after it, or its diff.
 
-define i32 @sum(i32 %n) {
+define i32 @weigh(ptr %a, i32 %n, i32 %w) {
 entry:
   %total = alloca i32
   %i = alloca i32
@@ -20,7 +21,13 @@ test:
   br i1 %more, label %body, label %exit
 
 body:
-  %term = mul nsw i32 %index, 4
+  %at = getelementptr i32, ptr %a, i32 %index
+  %x = load i32, ptr %at
+  %scaled = mul nsw i32 %x, 8
+  %again = load i32, ptr %at
+  %both = add nsw i32 %scaled, %again
+  %square = mul nsw i32 %w, %w
+  %term = add nsw i32 %both, %square
   %old = load i32, ptr %total
   %new = add nsw i32 %old, %term
   store i32 %new, ptr %total
