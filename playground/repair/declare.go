@@ -40,7 +40,7 @@ func (d *document) declareGlobals() {
 		names, placeholders = append(names, g.name), append(placeholders, g.variable("", unknownContent))
 	}
 	added := d.paragraph(placeholders...)
-	d.report("Declared " + listed(names) + ", going by how each is used.")
+	d.report("Declared " + listed(names) + ", with types taken from the uses.")
 
 	m, err := parse.Module("", d.String(), parse.Options{})
 	if err != nil {

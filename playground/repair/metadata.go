@@ -26,7 +26,7 @@ func (d *document) dropDanglingMetadata() {
 		}
 	}
 	if d.sweep(); kinds.names != nil {
-		d.report("Removed metadata that is not all there: " + listed(kinds.names) + ".")
+		d.report("Removed metadata whose nodes are missing: " + listed(kinds.names) + ".")
 	}
 }
 
@@ -83,7 +83,7 @@ func withoutAttachments(text string, dangling map[string]bool, kinds *orderedSet
 func describingOnly(ts tokens) string {
 	switch first, callee := ts.at(0), ts.firstGlobal(); {
 	case isNode(first):
-		return "nodes"
+		return "the nodes that hold them"
 	case isName(first, '!'), strings.HasPrefix(first, "#dbg_"):
 		return first
 	case hasAnyPrefix(callee, "@llvm.dbg.", "@llvm.experimental.noalias.scope.decl"):

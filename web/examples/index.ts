@@ -8,6 +8,7 @@ import escapes from "./escape.ll";
 import hoist from "./hoist.ll";
 import loopForm from "./loop-form.ll";
 import peephole from "./peephole.ll";
+import redundant from "./redundant.ll";
 import ssa from "./ssa.ll";
 import threading from "./threading.ll";
 import weigh from "./weigh.ll";
@@ -19,13 +20,14 @@ export interface Example extends Linked {
 export const examples: [Example, ...Example[]] = [
   {
     title: "A loop, step by step",
-    passes: "mem2reg,early-cse,instcombine,loop-mssa(loop-rotate,licm),simplifycfg",
+    passes: "mem2reg,gvn,instcombine,loop-mssa(loop-rotate,licm),simplifycfg",
     ir: weigh,
   },
   { title: "From memory to SSA", passes: "mem2reg", ir: ssa },
   { title: "What stays in memory", passes: "mem2reg", ir: escapes },
   { title: "Splitting a struct", passes: "mem2reg,sroa,early-cse", ir: aggregate },
   { title: "Peepholes", passes: "instcombine", ir: peephole, view: "diff" },
+  { title: "A partly redundant load", passes: "gvn", ir: redundant, view: "diff" },
   { title: "Optimistic constants", passes: "sccp,simplifycfg", ir: constants },
   { title: "Jump threading", passes: "jump-threading", ir: threading },
   { title: "Dead code", passes: "dce", ir: dead, view: "diff" },

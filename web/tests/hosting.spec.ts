@@ -35,6 +35,7 @@ for (const [colorScheme, width] of [
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 844 });
     await page.goto(play.site);
+    await play.step(/^mem2reg/).click();
     await play.button("Diff").click();
     await expect(play.output.locator(".diff-removed").first()).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);

@@ -21,11 +21,15 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
         <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
         <button
           type="button"
-          class="quiet"
+          class="quiet icon"
+          aria-label="Download"
+          title="Download"
           disabled={!view?.text}
           onClick={() => view && download(isDiff ? "output.diff" : "output.ll", copyable(view))}
         >
-          Download
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <path d="M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10" />
+          </svg>
         </button>
       </div>
       {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
