@@ -10,7 +10,6 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
-	"github.com/optplay/optplay/passes/edit"
 )
 
 // maxParts bounds the new variables that are both read and changed. The others will vanish.
@@ -27,7 +26,8 @@ type part struct {
 func (p *part) end() uint64 { return p.offset + p.initial.Type().AllocSize() }
 
 func (o *optimizer) split(g *ir.GlobalVar) bool {
-	parts := o.partsOf(g)
+	addresses, uses := accessesOf(g)
+	parts := o.partsOf(g, uses)
 	if len(parts) == 0 || len(parts) == 1 && parts[0].initial.Type() == g.ValueType() {
 		return false
 	}
@@ -46,18 +46,16 @@ func (o *optimizer) split(g *ir.GlobalVar) bool {
 		return false
 	}
 	o.did(g, "%v is split into a variable for each part that is used (%v): every access is at a fixed offset", g, len(parts))
-	var addresses []ir.Value
 	for i, p := range parts {
 		fresh := o.addPart(g, fmt.Sprintf("%s.%d", g.Name(), i), p)
 		for _, in := range p.accesses {
-			addresses = append(addresses, in.Address())
 			in.SetOperand(in.NumOperands()-1, fresh)
 			in.SetAlign(fresh.Props().Align)
 		}
 	}
-	for _, address := range addresses {
-		if in := ir.AsInstr(address); in != nil && !in.IsErased() {
-			edit.EraseIfDead(in)
+	for _, address := range slices.Backward(addresses) {
+		if in := ir.AsInstr(address); in != nil {
+			in.Erase()
 		}
 	}
 	g.Erase()
@@ -65,9 +63,9 @@ func (o *optimizer) split(g *ir.GlobalVar) bool {
 }
 
 // partsOf lists the parts of a variable by offset, or none if some access is not to a fixed part.
-func (o *optimizer) partsOf(g *ir.GlobalVar) (parts []*part) {
+func (o *optimizer) partsOf(g *ir.GlobalVar, uses []*ir.Use) (parts []*part) {
 	byOffset := map[int64]*part{}
-	for _, u := range accessesOf(g) {
+	for _, u := range uses {
 		in := u.Instr()
 		if in == nil || in.Op() != ir.Load && in.Op() != ir.Store || in.AccessType().IsScalable() {
 			return nil

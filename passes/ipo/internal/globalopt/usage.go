@@ -147,21 +147,31 @@ func hasPart(v ir.Value, test func(ir.Value) bool) bool {
 	return false
 }
 
-// accessesOf lists the uses of the addresses that are sure to be in g, but for those that only
-// compute more such addresses.
-func accessesOf(g *ir.GlobalVar) (uses []*ir.Use) {
-	for work := []ir.Value{g}; len(work) > 0; {
-		address := work[len(work)-1]
-		work = work[:len(work)-1]
-		for u := range address.Uses() {
+// accessesOf lists the addresses that are sure to be in g, each after the one that it is computed
+// from, and their other uses.
+func accessesOf(g *ir.GlobalVar) (addresses []ir.Value, uses []*ir.Use) {
+	addresses = []ir.Value{g}
+	for i := 0; i < len(addresses); i++ {
+		for u := range addresses[i].Uses() {
 			if staysInside(u.User()) {
-				work = append(work, u.User())
+				addresses = append(addresses, u.User())
 			} else {
 				uses = append(uses, u)
 			}
 		}
 	}
-	return uses
+	return addresses, uses
+}
+
+// accessorsOf lists the instructions that do something with an address that is sure to be in g.
+func accessorsOf(g *ir.GlobalVar) (users []*ir.Instr) {
+	_, uses := accessesOf(g)
+	for _, u := range uses {
+		if in := u.Instr(); in != nil {
+			users = append(users, in)
+		}
+	}
+	return users
 }
 
 // directAccesses lists the loads and stores of g's own address, and reports whether nothing else uses it.

@@ -1,12 +1,8 @@
 package globalopt
 
-// This file chooses what to do with a variable, and handles those that are never read, never
-// changed, or private to one call of one function.
+// This file chooses what to do with a variable, and handles those that are never read or never changed.
 
 import (
-	"slices"
-
-	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -83,7 +79,7 @@ func (o *optimizer) makeConstant(g *ir.GlobalVar, use *usage) {
 		props.Constant = true
 		g.SetVarProps(props)
 	}
-	for _, in := range usersOf(accessesOf(g)) {
+	for _, in := range accessorsOf(g) {
 		if in.IsErased() {
 			continue
 		}
@@ -96,16 +92,6 @@ func (o *optimizer) makeConstant(g *ir.GlobalVar, use *usage) {
 			eraseWithOperands(in)
 		}
 	}
-}
-
-func usersOf(uses []*ir.Use) []*ir.Instr {
-	users := make([]*ir.Instr, 0, len(uses))
-	for _, u := range uses {
-		if in := u.Instr(); in != nil {
-			users = append(users, in)
-		}
-	}
-	return users
 }
 
 // initialValueRead is what an instruction would load from g's initializer, or nil.
@@ -157,7 +143,7 @@ func eraseWithOperands(in *ir.Instr) {
 // last pointer to a heap object: a leak checker does read them.
 func (o *optimizer) dropUnreadStores(g *ir.GlobalVar) {
 	isRoot := g.Linkage() != ir.PrivateLinkage && holdsPointer(g.ValueType())
-	for _, in := range usersOf(accessesOf(g)) {
+	for _, in := range accessorsOf(g) {
 		switch {
 		case in.IsErased() || in.Op() != ir.Store && !in.IsMemIntrinsic():
 		case isRoot && mayKeepHeapPointer(in):
@@ -218,71 +204,6 @@ func destination(write *ir.Instr) int {
 		return 1
 	}
 	return 0
-}
-
-// maxLocalizePairs bounds the pairs of a load and a store that localize compares.
-const maxLocalizePairs = 100
-
-// localize turns a scalar variable into an alloca, if one function uses it, only one call of that
-// runs at a time, and no call reads what an earlier one left.
-func (o *optimizer) localize(g *ir.GlobalVar, use *usage) bool {
-	if g.ValueType().IsAggregate() || g.Type().AddrSpace() != o.m.Layout().AllocaAddrSpace() ||
-		g.VarProps().ExternallyInitialized || use.ordering != ir.NotAtomic {
-		return false
-	}
-	loads, stores, only := directAccesses(g)
-	if !only || len(stores) == 0 || len(loads)*len(stores) > maxLocalizePairs {
-		return false
-	}
-	f, accesses := stores[0].Function(), slices.Concat(loads, stores)
-	if !f.HasAttr(ir.AttrNoRecurse) || slices.ContainsFunc(accesses, func(in *ir.Instr) bool { return in.Function() != f }) {
-		return false
-	}
-	for _, load := range loads {
-		if !slices.ContainsFunc(stores, func(store *ir.Instr) bool { return o.overwritesBefore(store, load) }) {
-			o.miss(load, "%v does not become a local of %v: this load may read what an earlier call left", g, f)
-			return false
-		}
-	}
-	if mayBeReentered(f) {
-		return false
-	}
-	o.did(g, "%v becomes a local of %v, which alone uses it, does not recurse, and writes it before reading it", g, f)
-	slot := ir.NewAlloca(g.ValueType())
-	for _, in := range accesses {
-		slot.SetAlign(max(slot.Align(), in.Align()))
-	}
-	f.Entry().Prepend(slot)
-	slot.SetName(g.Name())
-	if !ir.IsUndefOrPoison(g.Initializer()) {
-		ir.NewStore(g.Initializer(), slot, slot.Align()).InsertAfter(slot)
-	}
-	ir.ReplaceUsesIf(g, slot, func(*ir.Use) bool { return true })
-	g.Erase()
-	return true
-}
-
-// overwritesBefore reports whether a store always comes before a load of its address, and writes all that it reads.
-func (o *optimizer) overwritesBefore(store, load *ir.Instr) bool {
-	stored, loaded := store.AccessType(), load.Type()
-	if stored.IsScalable() || loaded.IsScalable() || loaded.StoreSize() > stored.StoreSize() {
-		return false
-	}
-	if store.Block() == load.Block() {
-		return store.ComesBefore(load)
-	}
-	return analysis.DomTrees.Of(load.Function(), &o.cx.Cache).Dominates(store.Block(), load.Block())
-}
-
-// mayBeReentered reports whether control can come back into the middle of f, as into a coroutine
-// or after a longjmp. A local would then not be what the variable is.
-func mayBeReentered(f *ir.Function) bool {
-	for in := range f.Instrs() {
-		if in.IsCall() && in.HasFnAttr(ir.AttrReturnsTwice) {
-			return true
-		}
-	}
-	return f.HasAttr(ir.AttrPresplitCoroutine)
 }
 
 // addLike adds a variable just before g, with g's properties but other content.

@@ -4,7 +4,7 @@
 @total = internal global i32 0
 @depth = internal global i32 0
 
-declare void @unknown()
+declare void @unknown() nosync
 
 define i32 @once(i32 %x) norecurse {
   store i32 %x, ptr @scratch
