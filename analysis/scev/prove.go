@@ -3,6 +3,7 @@ package scev
 // This file proves comparisons: from ranges and flags, by induction, and from the branches on the way.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
@@ -134,8 +135,15 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 		return guards
 	}
 	s.guards[b] = nil // reading a condition may ask again
+	var earlier *analysis.Loop
 	for at, steps := b, 0; s.tree.Idom(at) != nil && steps < maxBlocks && len(guards) < maxGuards; at, steps = s.tree.Idom(at), steps+1 {
 		above := s.tree.Idom(at)
+		// Reading the exit of an earlier loop means counting that loop, so only the nearest is read.
+		if l := s.loops.Of(above); l != nil && !l.Contains(b) {
+			if earlier = cmp.Or(earlier, l); l != earlier {
+				continue
+			}
+		}
 		if s.tree.EdgeDominates(above, at, at) {
 			guards = s.edgeGuards(guards, above, at)
 		}
