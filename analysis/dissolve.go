@@ -2,11 +2,22 @@ package analysis
 
 import "slices"
 
-// Dissolve erases an innermost loop that no longer goes round. Its blocks stay in the loop around it.
+// Dissolve erases a loop that no longer goes round. Its parent gets its blocks and its inner loops.
 func (l *Loop) Dissolve() {
-	for _, b := range l.blocks {
-		l.info.innermost.Set(b, l.parent)
+	heirs := slices.Clone(l.children)
+	if l.parent == nil {
+		slices.Reverse(heirs)
 	}
-	*l.siblings() = slices.DeleteFunc(slices.Clone(*l.siblings()), func(sibling *Loop) bool { return sibling == l })
-	l.erased = true
+	for _, child := range heirs {
+		child.parent = l.parent
+	}
+	siblings := *l.siblings()
+	i := slices.Index(siblings, l)
+	*l.siblings() = slices.Concat(siblings[:i], heirs, siblings[i+1:])
+	for _, b := range l.blocks {
+		if l.info.Of(b) == l {
+			l.info.innermost.Set(b, l.parent)
+		}
+	}
+	l.children, l.erased = nil, true
 }

@@ -86,7 +86,7 @@ func isDeadLoop(l *analysis.Loop, cx *passes.Context) bool {
 
 // bypassLoop sends the preheader straight to the exit, whose phis must have one value each.
 func bypassLoop(l *analysis.Loop, cx *passes.Context) {
-	preheader, blocks, exits, outer := l.Preheader(), slices.Clone(l.Blocks()), l.Exits(), l.Outermost().Header()
+	loops, preheader, blocks, exits := l.Info(), l.Preheader(), slices.Clone(l.Blocks()), l.Exits()
 	if len(exits) == 0 {
 		edit.MakeUnreachable(preheader.Last(), true)
 	} else {
@@ -97,8 +97,14 @@ func bypassLoop(l *analysis.Loop, cx *passes.Context) {
 		edit.DropPhiEntries(l.Header(), preheader, true)
 		preheader.Last().SetSucc(0, exits[0])
 	}
+	for _, each := range l.PostOrder() {
+		each.Dissolve()
+	}
+	for _, b := range slices.Backward(blocks) {
+		edit.InLoopForm(loops).Forget(b)
+	}
 	edit.DeleteBlocks(blocks, true)
-	edit.RestoreLoops(l.Info(), cx, preheader, outer)
+	cx.KeepLoops(loops)
 }
 
 // endVariables tells the debugger that the variables which some blocks assign are unknown after them.

@@ -70,7 +70,13 @@ func BreakBackedge(l *analysis.Loop, cx *passes.Context) {
 	case br.IsUncondBr():
 		edit.MakeUnreachable(br, true)
 	case br.IsCondBr() && l.IsExiting(latch):
-		edit.BranchTo(br, br.Succ(1-edge), true).SetMetadata(ir.MDLoop, nil)
+		exit := br.Succ(1 - edge)
+		edit.BranchTo(br, exit, true).SetMetadata(ir.MDLoop, nil)
+		if l.Parent() == nil || l.Parent().Contains(exit) { // then no dominator and no other loop changes
+			l.Dissolve()
+			cx.KeepLoops(l.Info())
+			return
+		}
 	default:
 		edit.MakeUnreachable(edit.CFG{}.SplitPreds(header, []*ir.Block{latch}, ".backedge").Last(), true)
 	}
