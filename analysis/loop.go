@@ -137,10 +137,16 @@ func (l *Loop) Latches() []*ir.Block {
 
 // Latch is the source of the only edge back to the header, or nil.
 func (l *Loop) Latch() *ir.Block {
-	if latches := l.Latches(); len(latches) == 1 {
-		return latches[0]
+	var latch *ir.Block
+	for pred := range l.Header().Preds() {
+		if l.Contains(pred) {
+			if latch != nil {
+				return nil
+			}
+			latch = pred
+		}
 	}
-	return nil
+	return latch
 }
 
 // IsExiting reports whether a block of the loop has an edge out of it.

@@ -51,8 +51,11 @@ func (x Int) Or(y Int) Int {
 
 // Xor returns x ^ y.
 func (x Int) Xor(y Int) Int {
-	if y.high() == "" {
+	switch {
+	case y.high() == "":
 		return Int{x.low ^ y.low, x.rest}
+	case x.rest == y.rest:
+		return New(x.Width(), x.low^y.low)
 	}
 	return viaBig((*big.Int).Xor, x, y)
 }
@@ -62,7 +65,7 @@ func (x Int) Not() Int {
 	if x.Width() <= 64 {
 		return x.withLow(^x.low)
 	}
-	return x.Xor(AllOnes(x.Width()))
+	return AllOnes(x.Width()).Xor(x)
 }
 
 // Intersects reports whether some bit is set in both x and y.

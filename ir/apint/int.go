@@ -7,6 +7,7 @@
 package apint
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -61,7 +62,14 @@ func NewSigned(width int, v int64) Int {
 	if width <= 64 || v >= 0 {
 		return New(width, uint64(v))
 	}
-	return FromBig(width, big.NewInt(v))
+	return Int{uint64(v), negativeRest(width)}
+}
+
+// negativeRest has every bit set from bit 64 up.
+func negativeRest(width int) unique.Handle[rest] {
+	high := bytes.Repeat([]byte{0xff}, (width-64+7)/8)
+	high[0] >>= -width & 7
+	return unique.Make(rest{width, string(high)})
 }
 
 // FromBool returns 1 or 0, one bit wide.
@@ -81,9 +89,9 @@ func FromBig(width int, v *big.Int) Int {
 	if v.IsUint64() {
 		return New(width, v.Uint64())
 	}
-	bytes := v.Bytes()
-	split := len(bytes) - 8
-	return Int{binary.BigEndian.Uint64(bytes[split:]), unique.Make(rest{width, string(bytes[:split])})}
+	digits := v.Bytes()
+	split := len(digits) - 8
+	return Int{binary.BigEndian.Uint64(digits[split:]), unique.Make(rest{width, string(digits[:split])})}
 }
 
 func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
@@ -137,12 +145,8 @@ func (x Int) Limit(limit int) int {
 
 // Big returns the unsigned value as a new big.Int.
 func (x Int) Big() *big.Int {
-	low := new(big.Int).SetUint64(x.low)
-	if x.high() == "" {
-		return low
-	}
-	v := new(big.Int).SetBytes([]byte(x.high()))
-	return v.Or(v.Lsh(v, 64), low)
+	var few [32]byte
+	return new(big.Int).SetBytes(binary.BigEndian.AppendUint64(append(few[:0], x.high()...), x.low))
 }
 
 // SignedBig returns the signed value as a new big.Int.

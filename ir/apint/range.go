@@ -13,7 +13,10 @@ type Range struct {
 }
 
 // FullRange returns the set of all values.
-func FullRange(width int) Range { return Range{AllOnes(width), AllOnes(width)} }
+func FullRange(width int) Range {
+	bound := AllOnes(width)
+	return Range{bound, bound}
+}
 
 // EmptyRange returns the set of no values.
 func EmptyRange(width int) Range { return Range{Zero(width), Zero(width)} }
@@ -108,7 +111,15 @@ func (r Range) SignificantBits() int {
 }
 
 // Contains reports whether x is in r.
-func (r Range) Contains(x Int) bool { return !r.IsEmpty() && x.Sub(r.lower).ULE(r.span()) }
+func (r Range) Contains(x Int) bool {
+	switch order := r.lower.UCmp(r.upper); {
+	case order < 0:
+		return x.UGE(r.lower) && x.ULT(r.upper)
+	case order > 0:
+		return x.UGE(r.lower) || x.ULT(r.upper)
+	}
+	return r.IsFull()
+}
 
 // ContainsRange reports whether every value of s is in r.
 func (r Range) ContainsRange(s Range) bool { return !r.Inverse().Overlaps(s) }
@@ -121,7 +132,8 @@ func (r Range) Overlaps(s Range) bool {
 // Inverse returns the values that are not in r.
 func (r Range) Inverse() Range {
 	if r.lower == r.upper {
-		return Range{r.lower.Not(), r.lower.Not()}
+		bound := r.lower.Not()
+		return Range{bound, bound}
 	}
 	return Range{r.upper, r.lower}
 }
