@@ -1,15 +1,13 @@
 package playground
 
 // What there is to see of one step. Functions and diffs are read from the trace; a whole module is
-// made by running the pipeline again up to the step, so that it is numbered exactly as opt would.
+// replayed, so that it is numbered exactly as opt would.
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/pipeline"
 )
 
 // Mode says which text of a step to show.
@@ -38,10 +36,10 @@ const mostRemarks = 200
 
 // Show gives a view of the step with an index in Steps.
 func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options) (view View, err error) {
-	if index < 0 || index >= len(r.Steps) {
-		return View{}, fmt.Errorf("there is no step %d", index)
+	step, err := r.step(index)
+	if err != nil {
+		return View{}, err
 	}
-	step := &r.Steps[index]
 	remarks := r.remarks[step.start.remarks:step.end.remarks]
 	view.MoreRemarks = max(len(remarks)-mostRemarks, 0)
 	view.Remarks = remarks[:len(remarks)-view.MoreRemarks]
@@ -57,30 +55,18 @@ func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options
 	case r.output != "" && step.end.visits >= r.lastChange:
 		view.Text = r.output
 	default:
-		view.Text, err = r.replay(ctx, step.end.visits, options)
+		m, err := r.replay(ctx, step.end, options)
+		if err != nil {
+			return View{}, err
+		}
+		view.Text = print.Module(m)
 	}
 	return view, err
 }
 
-// replay gives the module as it was when some number of visits had ended.
-func (r *Result) replay(ctx context.Context, visits int, options Options) (string, error) {
-	read, _, err := load(r.source, false)
-	if err != nil {
-		return "", err
+func (r *Result) step(index int) (*Step, error) {
+	if index < 0 || index >= len(r.Steps) {
+		return nil, fmt.Errorf("there is no step %d", index)
 	}
-	m := read.Module
-	if visits > 0 {
-		arrived := errors.New("arrived")
-		countDown := func(*pipeline.Visit) error {
-			if visits--; visits == 0 {
-				return arrived
-			}
-			return nil
-		}
-		err := r.pipeline.Run(ctx, m, nil, pipeline.Hooks{Leave: countDown, Yield: options.Yield})
-		if !errors.Is(err, arrived) && err != nil {
-			return "", err
-		}
-	}
-	return print.Module(m), nil
+	return &r.Steps[index], nil
 }

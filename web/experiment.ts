@@ -3,7 +3,20 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Session } from "./engine/engine";
-import type { Fault, Input, Linked, Mode, Query, Repairs, Result, Step, View } from "./engine/protocol";
+import type {
+  Fault,
+  Input,
+  Linked,
+  MethodOnRun,
+  Methods,
+  Mode,
+  Query,
+  Repairs,
+  Result,
+  Setup,
+  Step,
+  View,
+} from "./engine/protocol";
 
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
@@ -20,9 +33,11 @@ type StepName = NonNullable<Linked["step"]>;
 export class Experiment {
   readonly ir = signal("");
   readonly passes = signal("");
+  readonly setup = signal<Setup>({});
   /** Off only after the user has undone a repair. */
   readonly repairing = signal(true);
   readonly input = computed<Input>(() => ({
+    ...this.setup.value,
     ir: this.ir.value,
     passes: this.passes.value,
     repair: this.repairing.value,
@@ -52,15 +67,18 @@ export class Experiment {
   readonly #awaited = signal<StepName | undefined>(undefined);
   readonly #step = computed(() => this.#awaited.value ?? nameOf(this.result.value?.steps ?? [], this.selected.value));
   readonly mode = signal<Mode>("unit");
+  /** The name of what the output pane shows in place of text, or "". */
+  readonly tab = signal("");
   /** The latest view, with the query that it answers. */
   readonly view = signal<(View & Query) | undefined>(undefined);
 
   /** All that a link to this experiment holds. */
   readonly linked = computed<Linked>(() => ({
+    ...this.setup.value,
     ir: this.ir.value,
     passes: this.passes.value,
     step: this.#step.value,
-    view: this.mode.value === "unit" ? "" : this.mode.value,
+    view: this.tab.value || (this.mode.value === "unit" ? "" : this.mode.value),
   }));
 
   readonly #ask: Session;
@@ -79,17 +97,20 @@ export class Experiment {
     });
   }
 
-  /** Replaces both texts, the selection and the view. */
-  open({ step = {}, view, ...texts }: Linked) {
+  /** Replaces the texts, the setup, the selection and the view. */
+  open({ step = {}, view = "", engine: _, ir: irAsGiven, passes: passesAsGiven, ...setup }: Linked) {
     // An editor would change the line ends anyway, and that must not pass for an edit.
-    const [ir = "", passes = ""] = [texts.ir, texts.passes].map((text) => text.replace(/\r\n?/g, "\n"));
+    const [ir = "", passes = ""] = [irAsGiven, passesAsGiven].map((text) => text.replace(/\r\n?/g, "\n"));
     batch(() => {
-      const isRunAlready = !this.busy.peek() && ir === this.ir.peek() && passes === this.passes.peek();
+      const hasSetup = JSON.stringify(setup) === JSON.stringify(this.setup.peek());
+      const isRunAlready = !this.busy.peek() && hasSetup && ir === this.ir.peek() && passes === this.passes.peek();
       this.ir.value = ir;
       this.passes.value = passes;
+      if (!hasSetup) this.setup.value = setup;
       this.repairing.value = true;
       this.#rewrite.value = undefined;
       this.mode.value = view === "module" || view === "diff" ? view : "unit";
+      this.tab.value = view === this.mode.value ? "" : view;
       this.selected.value = isRunAlready ? indexOf(this.result.peek()?.steps ?? [], step) : 0;
       this.#awaited.value = isRunAlready ? undefined : step;
     });
@@ -156,10 +177,15 @@ export class Experiment {
     return this.#ask("complete", { passes, cursor });
   }
 
-  /** Writes the last good result for other places. */
-  async share(site: string, fragment: string) {
+  /** Changes a part of the setup. */
+  configure(change: Setup) {
+    this.setup.value = { ...this.setup.value, ...change };
+  }
+
+  /** Asks the engine about the last good result. It gives null if there is none, or a newer question came. */
+  async askAboutResult<M extends MethodOnRun>(method: M, params: Omit<Methods[M]["params"], "run">) {
     const run = this.result.value?.run;
-    return run === undefined ? null : this.#ask("share", { run, url: site, fragment });
+    return run === undefined ? null : this.#ask(method, { ...params, run } as Methods[M]["params"]);
   }
 
   #accept(result: Result) {

@@ -12,13 +12,13 @@ type encoded struct {
 	Refusal  string `json:"refusal,omitempty"`
 }
 
-func encodeLink(e link.Experiment) encoded {
-	e.Engine = playground.Version
-	fragment, err := link.Encode(e)
+func encodeLink(_ call, p struct{ Experiment link.Experiment }) (any, error) {
+	p.Experiment.Engine = playground.Version
+	fragment, err := link.Encode(p.Experiment)
 	if err != nil {
-		return encoded{Refusal: err.Error()}
+		return encoded{Refusal: err.Error()}, nil
 	}
-	return encoded{Fragment: fragment}
+	return encoded{Fragment: fragment}, nil
 }
 
 type decoded struct {
@@ -27,10 +27,10 @@ type decoded struct {
 	Engine     string           `json:"engine"`
 }
 
-func decodeLink(address string) decoded {
-	e, err := link.Decode(address)
+func decodeLink(_ call, p struct{ URL string }) (any, error) {
+	e, err := link.Decode(p.URL)
 	if err != nil {
-		return decoded{Refusal: err.Error(), Engine: playground.Version}
+		return decoded{Refusal: err.Error(), Engine: playground.Version}, nil
 	}
-	return decoded{Experiment: &e, Engine: playground.Version}
+	return decoded{Experiment: &e, Engine: playground.Version}, nil
 }

@@ -13,23 +13,12 @@ import (
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground"
-	"github.com/optplay/optplay/playground/link"
 )
 
 type request struct {
 	ID int `json:"id"`
 	lane
-	Params struct {
-		playground.Input
-		Cursor int             `json:"cursor"`
-		Run    int             `json:"run"`
-		Step   int             `json:"step"`
-		Mode   playground.Mode `json:"mode"`
-
-		Experiment link.Experiment `json:"experiment"`
-		URL        string          `json:"url"`
-		Fragment   string          `json:"fragment"`
-	} `json:"params"`
+	Params json.RawMessage `json:"params"`
 }
 
 // lane holds one request at a time: a newer one cancels it.
@@ -100,50 +89,11 @@ func (s *server) answer(ctx context.Context, r *request) (answer response) {
 }
 
 func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
-	switch r.Method {
-	case "run":
-		return s.run(ctx, r)
-	case "show", "share":
-		s.mutex.Lock()
-		kept := s.runs[r.Session]
-		s.mutex.Unlock()
-		if kept == nil || kept.ID != r.Params.Run {
-			return nil, nil
-		}
-		if r.Method == "share" {
-			return kept.Share(r.Params.URL, r.Params.Fragment), nil
-		}
-		return kept.Show(ctx, r.Params.Step, r.Params.Mode, s.options())
-	case "paste":
-		return playground.Paste(s.table, r.Params.IR), nil
-	case "encodeLink":
-		return encodeLink(r.Params.Experiment), nil
-	case "decodeLink":
-		return decodeLink(r.Params.URL), nil
-	case "complete":
-		return playground.Complete(s.table, r.Params.Passes, r.Params.Cursor), nil
+	method := methods[r.Method]
+	if method == nil {
+		return nil, fmt.Errorf("there is no method %q", r.Method)
 	}
-	return nil, fmt.Errorf("there is no method %q", r.Method)
-}
-
-func (s *server) run(ctx context.Context, r *request) (any, error) {
-	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
-	yield()
-	outcome, err := playground.Run(ctx, s.table, r.Params.Input, s.options())
-	if err != nil || outcome.Result == nil {
-		return outcome, err
-	}
-	kept := &run{r.ID, outcome.Result}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if ctx.Err() != nil {
-		return nil, ctx.Err() // a newer run may have finished first
-	}
-	s.runs[r.Session] = kept
-	return struct {
-		Result  *run               `json:"result"`
-		Repairs playground.Repairs `json:"repairs,omitzero"`
-	}{kept, outcome.Repairs}, nil
+	return method(call{ctx, s, r})
 }
 
 // options let other requests in during long work, and tell the page's watchdog that it goes on.

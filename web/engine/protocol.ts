@@ -17,6 +17,9 @@ export interface Methods {
 
 export type Method = keyof Methods;
 
+/** The methods that ask about a result that the engine keeps. */
+export type MethodOnRun = { [M in Method]: Methods[M]["params"] extends { run: number } ? M : never }[Method];
+
 /** A request cancels any earlier one of the same session and method. */
 export interface Request<M extends Method = Method> {
   id: number;
@@ -38,7 +41,13 @@ export function crashMessage(cause: unknown): string {
   return JSON.stringify({ type: "crash", message: String(cause) } satisfies Response);
 }
 
-export interface Input {
+/** All that decides a run besides its two texts. A link holds it too. */
+export interface Setup {
+  /** Peephole rules of the user's own. */
+  rules?: string;
+}
+
+export interface Input extends Setup {
   ir: string;
   passes: string;
   /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
@@ -46,12 +55,12 @@ export interface Input {
 }
 
 /** What a link holds. */
-export interface Linked {
+export interface Linked extends Setup {
   ir: string;
   passes: string;
   /** The selected step: the one with this name and unit that has `nth` such steps before it. */
   step?: { name?: string; unit?: string; nth?: number };
-  /** A mode, unless a later version made the link. */
+  /** A mode or the name of a tab, unless a later version made the link. */
   view?: string;
   /** The version that made the link. The engine fills it in. */
   engine?: string;

@@ -6,18 +6,32 @@ import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { CopyButton, Editor } from "./parts";
+import { type Tab, tabs } from "./tabs";
 
 export function OutputPane({ experiment }: { experiment: Experiment }) {
-  const editor = useMemo(() => outputEditor(experiment), [experiment]);
   const view = experiment.view.value;
   const step = experiment.result.value?.steps[experiment.selected.value];
   const isDiff = view?.mode === "diff";
+  const tab = tabs.find(({ name }) => name === experiment.tab.value);
+  const head = (
+    <>
+      <h2>Output</h2>
+      <p class="subject">{step && subject(step)}</p>
+      <Modes experiment={experiment} step={step} tab={tab} />
+    </>
+  );
+  if (tab) {
+    return (
+      <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
+        <div class="pane-head">{head}</div>
+        <tab.Body experiment={experiment} />
+      </section>
+    );
+  }
   return (
     <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
       <div class="pane-head">
-        <h2>Output</h2>
-        <p class="subject">{step && subject(step)}</p>
-        <Modes experiment={experiment} step={step} />
+        {head}
         <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
         <button
           type="button"
@@ -36,10 +50,14 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
       {isDiff && !view.text && !step?.skipped && (
         <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
       )}
-      <Editor view={editor} />
+      <Text experiment={experiment} />
       {view && <Remarks view={view} />}
     </section>
   );
+}
+
+function Text({ experiment }: { experiment: Experiment }) {
+  return <Editor view={useMemo(() => outputEditor(experiment), [experiment])} />;
 }
 
 function subject({ name, unit, depth }: Step): string {
@@ -47,13 +65,18 @@ function subject({ name, unit, depth }: Step): string {
   return `after ${name || "the passes"}${unit ? ` on ${unit}` : ""}`;
 }
 
-function Modes({ experiment: { mode }, step }: { experiment: Experiment; step: Step | undefined }) {
+function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step | undefined; tab: Tab | undefined }) {
+  const { mode } = experiment;
+  const open = (name: string) => {
+    experiment.tab.value = name;
+  };
   const button = (label: string, value: Mode, pressed: boolean) => {
     const choose = () => {
       mode.value = value;
+      open("");
     };
     return (
-      <button type="button" aria-pressed={pressed} onClick={choose}>
+      <button type="button" aria-pressed={pressed && !tab} onClick={choose}>
         {label}
       </button>
     );
@@ -65,6 +88,11 @@ function Modes({ experiment: { mode }, step }: { experiment: Experiment; step: S
       {hasUnit && button("Function", "unit", mode.value === "unit")}
       {hasUnit ? button("Module", "module", mode.value === "module") : button("Module", "unit", mode.value !== "diff")}
       {button("Diff", "diff", mode.value === "diff")}
+      {tabs.map((each) => (
+        <button key={each.name} type="button" aria-pressed={each === tab} onClick={() => open(each.name)}>
+          {each.label}
+        </button>
+      ))}
     </div>
   );
 }

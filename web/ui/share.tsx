@@ -91,7 +91,9 @@ function useShared({ experiment, address }: Props): Made | undefined {
     address.link().then(async (link) => {
       const site = new URL(".", location.href).href;
       const fragment = link && new URL(link).hash;
-      const shared = experiment.stale.value ? null : await experiment.share(site, fragment).catch(() => null);
+      const shared = experiment.stale.value
+        ? null
+        : await experiment.askAboutResult("share", { url: site, fragment }).catch(() => null);
       made.value = { link, shared };
     });
   }, [busy]);

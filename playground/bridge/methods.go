@@ -1,0 +1,96 @@
+package bridge
+
+// What the page can ask.
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/optplay/optplay/playground"
+)
+
+var methods = map[string]method{
+	"run":        plain(runPipeline),
+	"show":       aboutRun(show),
+	"share":      aboutRun(share),
+	"paste":      plain(paste),
+	"complete":   plain(complete),
+	"encodeLink": plain(encodeLink),
+	"decodeLink": plain(decodeLink),
+}
+
+// call is a request that is being answered. It is also the context that a newer request cancels.
+type call struct {
+	context.Context
+	*server
+	*request
+}
+
+type method func(call) (any, error)
+
+// plain makes a method of a function of the request's parameters.
+func plain[P any](answer func(call, P) (any, error)) method {
+	return func(c call) (any, error) {
+		var params P
+		if err := json.Unmarshal(c.Params, &params); err != nil {
+			return nil, err
+		}
+		return answer(c, params)
+	}
+}
+
+// aboutRun makes a method that asks about the result that the parameter "run" names.
+// The reply is null if that is no longer kept.
+func aboutRun[P any](answer func(call, *playground.Result, P) (any, error)) method {
+	return plain(func(c call, about struct{ Run int }) (any, error) {
+		c.mutex.Lock()
+		kept := c.runs[c.Session]
+		c.mutex.Unlock()
+		if kept == nil || kept.ID != about.Run {
+			return nil, nil
+		}
+		return plain(func(c call, params P) (any, error) { return answer(c, kept.Result, params) })(c)
+	})
+}
+
+func runPipeline(c call, input playground.Input) (any, error) {
+	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
+	yield()
+	outcome, err := playground.Run(c, c.table, input, c.options())
+	if err != nil || outcome.Result == nil {
+		return outcome, err
+	}
+	kept := &run{c.ID, outcome.Result}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.Err() != nil {
+		return nil, c.Err() // a newer run may have finished first
+	}
+	c.runs[c.Session] = kept
+	return struct {
+		Result  *run               `json:"result"`
+		Repairs playground.Repairs `json:"repairs,omitzero"`
+	}{kept, outcome.Repairs}, nil
+}
+
+func show(c call, r *playground.Result, p struct {
+	Step int
+	Mode playground.Mode
+}) (any, error) {
+	return r.Show(c, p.Step, p.Mode, c.options())
+}
+
+func share(_ call, r *playground.Result, p struct{ URL, Fragment string }) (any, error) {
+	return r.Share(p.URL, p.Fragment), nil
+}
+
+func paste(c call, p struct{ IR string }) (any, error) {
+	return playground.Paste(c.table, p.IR), nil
+}
+
+func complete(c call, p struct {
+	Passes string
+	Cursor int
+}) (any, error) {
+	return playground.Complete(c.table, p.Passes, p.Cursor), nil
+}

@@ -1,0 +1,31 @@
+package playground
+
+// Live IR at a step comes from running the pipeline again: printed text would lose the order of uses.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// replay gives a fresh module as it was at a place in the run, such as a step's start or end.
+func (r *Result) replay(ctx context.Context, to place, options Options) (*ir.Module, error) {
+	read, _, err := load(r.source, false)
+	if err != nil || to.visits == 0 {
+		return read.Module, err
+	}
+	arrived, visits := errors.New("arrived"), to.visits
+	countDown := func(*pipeline.Visit) error {
+		if visits--; visits == 0 {
+			return arrived
+		}
+		return nil
+	}
+	err = r.pipeline.Run(ctx, read.Module, nil, pipeline.Hooks{Leave: countDown, Yield: options.Yield})
+	if err != nil && !errors.Is(err, arrived) {
+		return nil, err
+	}
+	return read.Module, nil
+}
