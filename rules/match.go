@@ -121,7 +121,7 @@ func (m *matcher) matchOperation(n *node, flags ir.Flags, pred ir.Predicate, ope
 		if swap > 0 {
 			m.values[n.operands[0].slot], m.values[n.operands[1].slot] = operands[1], operands[0]
 		}
-		if m.matchFrom(n.slot+1) {
+		if m.matchFrom(n.slot + 1) {
 			return true
 		}
 	}
