@@ -110,8 +110,10 @@ func (t Table) levelPickedBy(first syntax.Element) Level {
 // needsMemorySSA is true of the passes that opt can run only inside loop-mssa.
 func (t Table) needsMemorySSA(e syntax.Element) bool {
 	name, _ := t.split(e.Name)
-	return name == "licm" || name == "lnicm"
+	return needsMemorySSA(name)
 }
+
+func needsMemorySSA(name string) bool { return name == "licm" || name == "lnicm" }
 
 func (b *builder) list(in scope) ([]*Step, *diag.Error) {
 	var steps []*Step

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
@@ -48,6 +49,9 @@ func (b *builder) expand(row *Row, args Args, e syntax.Element) ([]*Step, *diag.
 		}
 	}
 	text, _ := llvm.Expansion(row.Name, args.settings())
+	if b.table.elidesAfterSplit {
+		text = strings.ReplaceAll(text, "coro-split", "coro-split,function(coro-elide)")
+	}
 	inner := builder{table: b.table, made: b.made, preset: &Step{Start: e.Start, End: e.End, Preset: e.Name, Args: args}}
 	steps, err := inner.build(text, row.Level)
 	if err != nil {
@@ -106,5 +110,6 @@ func (t Table) Extend(point, text string) (Table, error) {
 	extensions := map[string]string{}
 	maps.Copy(extensions, t.extensions)
 	extensions[point] = text
-	return Table{byName: t.byName, extensions: extensions}, nil
+	t.extensions = extensions
+	return t, nil
 }

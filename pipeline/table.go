@@ -87,6 +87,8 @@ func (r *Row) namesAnalysis() bool {
 type Table struct {
 	byName     map[string][]*Row // each outermost level first
 	extensions map[string]string // pipelines, by extension point
+
+	elidesAfterSplit bool // see EnableCoroutines
 }
 
 // Builtin gives the passes of optplay, and knows the rest of LLVM 22's by name.
@@ -133,7 +135,8 @@ func llvmTable() Table {
 
 // With gives a table that also has these rows. Each replaces the row of its name and level, if there is one.
 func (t Table) With(rows ...Row) Table {
-	extended := Table{byName: make(map[string][]*Row, len(t.byName)+len(rows)), extensions: t.extensions}
+	extended := t
+	extended.byName = make(map[string][]*Row, len(t.byName)+len(rows))
 	maps.Copy(extended.byName, t.byName)
 	for _, row := range rows {
 		if known := t.Lookup(row.Name, row.Level); known != nil {

@@ -27,7 +27,7 @@ type Pasted struct {
 // Paste finds the IR and the pipeline in a bug report, a test or a plain module.
 func Paste(table pipeline.Table, text string) Pasted {
 	passes, _ := repair.FindPipeline(table, text)
-	found := Pasted{IR: text, Passes: passes.Text, Repairs: Repairs{Passes: passes.Notices}}
+	found := Pasted{IR: text, Passes: passes.String(), Repairs: Repairs{Passes: passes.Notices}}
 	if read, err := repair.Module(inputName, text, parse.Options{}); err == nil {
 		found.IR, found.Repairs.IR = read.Text, read.Repairs
 	}
@@ -61,6 +61,6 @@ func parsePipeline(table pipeline.Table, text string, withRepairs bool) (*pipeli
 	if strings.TrimSpace(passes.Text) == "" {
 		return &pipeline.Pipeline{}, repair.Passes{Notices: passes.Notices}, nil
 	}
-	p, err := table.Parse(passes.Text)
+	p, err := passes.Table(table).Parse(passes.Text)
 	return p, passes, passes.Place(text, err)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/trace"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // Input is an experiment's two texts.
@@ -79,8 +80,8 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	}
 
 	m := read.Module
-	r := &Result{source: read.Text, passes: passes.Text, pipeline: p, InstructionsBefore: countInstructions(m)}
-	r.Command = "opt -S -passes=" + shellQuote(forOpt(p, passes.Text))
+	r := &Result{source: read.Text, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
+	r.Command = "opt -S -passes=" + shellQuote(forOpt(p, passes))
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
 	}
@@ -108,13 +109,16 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 }
 
 // forOpt gives the pipeline in a form that opt runs too.
-func forOpt(p *pipeline.Pipeline, text string) string {
+func forOpt(p *pipeline.Pipeline, passes repair.Passes) string {
+	if passes.Coroutines {
+		return p.String() // no preset of opt's has these passes
+	}
 	for _, w := range p.Warnings {
 		if w.Kind == pipeline.NeedsMemorySSA && w.Suggestion != "" {
 			return w.Suggestion
 		}
 	}
-	return text
+	return passes.Text
 }
 
 func describeWarning(w pipeline.Warning) string {

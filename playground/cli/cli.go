@@ -93,6 +93,12 @@ func version() string {
 
 // pipeline parses what the flags ask for, and gives its warnings.
 func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
+	if c.classicNote != "" {
+		fmt.Fprintln(c.stderr, "optplay: note:", c.classicNote)
+	}
+	if c.coroutines {
+		c.table = c.table.EnableCoroutines()
+	}
 	for _, extension := range c.extensions {
 		point, text := extension[0], extension[1]
 		if c.table, err = c.table.Extend(point, text); err != nil {
@@ -105,7 +111,7 @@ func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
 func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
 	if c.repair {
 		found := repair.Pipeline(c.table, c.passes)
-		c.passes = found.Text
+		c.passes, c.table = found.Text, found.Table(c.table)
 		c.report(found.Notices)
 	}
 	if c.passes == "" {
@@ -153,6 +159,7 @@ func (c *command) optimize(p *pipeline.Pipeline) error {
 			return err
 		}
 	}
+	c.announce(p)
 	loaded := m.Epoch()
 	if err := c.runWatched(p, m, input); err != nil {
 		return err
@@ -192,6 +199,9 @@ func (c *command) load() (*ir.Module, *source, error) {
 func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.printer = print.New(m)
 	cx := &passes.Context{Log: c.stderr, Settings: c.settings}
+	if c.analyze {
+		cx.Log = c.stdout // where opt -analyze wrote
+	}
 	var hooks []pipeline.Hooks
 	if c.bisectLimit != noBisection {
 		hooks = append(hooks, bisect(c.stderr, c.bisectLimit))

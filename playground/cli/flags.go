@@ -29,6 +29,10 @@ type options struct {
 	bisectLimit int
 	settings    map[string]int
 
+	classicNote         string // what the classic flags amount to
+	analyze, coroutines bool
+	debugPass           int
+
 	printPasses, printPipeline, printTree bool
 
 	logPasses                     bool
@@ -57,12 +61,14 @@ func (l *nameList) Set(text string) error {
 // flagList is the flag set, with what cannot be settled until all flags are read.
 type flagList struct {
 	*flag.FlagSet
-	levels []string // the -O flags that were given
+	classic             []string // passes, levels and the like, in the order given
+	classicBeforePasses int      // how many of them came before -passes
 }
 
 // helpSections gives each heading of the help, and the flags under it.
 var helpSections = []struct{ heading, flags string }{
 	{"What to run", "passes p O0 O1 O2 O3 Os Oz strict opt-bisect-limit"},
+	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
 	{"Tuning", "inline-threshold unroll-count unroll-threshold"},
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
@@ -75,14 +81,13 @@ func declareFlags(o *options) *flagList {
 	f := &flagList{FlagSet: flag.NewFlagSet("optplay", flag.ContinueOnError)}
 	f.SetOutput(io.Discard)
 
-	f.StringVar(&o.passes, "passes", "", "run a `PIPELINE`, such as 'instcombine,sroa,gvn'")
-	f.StringVar(&o.passes, "p", "", "short for -passes=`PIPELINE`")
-	for _, level := range []string{"O0", "O1", "O2", "O3", "Os", "Oz"} {
-		f.BoolFunc(level, "short for -passes='default<"+level+">'", func(string) error {
-			f.levels = append(f.levels, level)
-			return nil
-		})
+	setPasses := func(text string) error {
+		o.passes, f.classicBeforePasses = text, len(f.classic)
+		return nil
 	}
+	f.Func("passes", "run a `PIPELINE`, such as 'instcombine,sroa,gvn'", setPasses)
+	f.Func("p", "short for -passes=`PIPELINE`", setPasses)
+	f.declareClassic(o)
 	for _, point := range pipeline.ExtensionPoints() {
 		f.Func("passes-ep-"+point, "", func(text string) error {
 			o.extensions = append(o.extensions, [2]string{point, text})
@@ -164,24 +169,18 @@ func parseAll(f *flag.FlagSet, args []string) ([]string, error) {
 func parseOptions(table pipeline.Table, args []string) (*options, error) {
 	o := &options{input: "-"}
 	f := declareFlags(o)
+	f.declarePassFlags(table, args)
 	files, err := parseAll(f.FlagSet, args)
 	if err != nil {
 		return nil, f.explain(err, table)
 	}
-	switch {
-	case len(files) > 1:
+	if len(files) > 1 {
 		return nil, fmt.Errorf("expected one input file, but got %q and %q", files[0], files[1])
-	case len(f.levels) > 1:
-		return nil, fmt.Errorf("-%s and -%s cannot both be given\n  try: -passes='default<%[1]s>,default<%[2]s>'", f.levels[0], f.levels[1])
-	case len(f.levels) == 1 && o.passes != "":
-		return nil, fmt.Errorf("-%s and -passes cannot both be given\n  try: -passes=%s", f.levels[0], singleQuoted("default<"+f.levels[0]+">,"+o.passes))
-	case len(f.levels) == 1:
-		o.passes = "default<" + f.levels[0] + ">"
 	}
 	if len(files) == 1 {
 		o.input = files[0]
 	}
-	return o, nil
+	return o, f.settleClassic(table, o)
 }
 
 // explain adds to the error for an unknown flag what was probably meant.
@@ -191,11 +190,9 @@ func (f *flagList) explain(err error, table pipeline.Table) error {
 		return err
 	}
 	if _, err := table.Parse(name); err == nil {
-		return fmt.Errorf("-%s is a pass, not a flag\n  try: -passes=%s", name, singleQuoted(name))
+		return fmt.Errorf("-%s is a pipeline, not a flag\n  try: -passes=%s", name, singleQuoted(name))
 	}
-	var known []string
-	f.VisitAll(func(each *flag.Flag) { known = append(known, each.Name) })
-	return fmt.Errorf("unknown flag %q\n  try: -%s", "-"+name, cmp.Or(diag.Closest(name, known), "help"))
+	return fmt.Errorf("unknown flag %q\n  try: -%s", "-"+name, cmp.Or(diag.Closest(name, f.names(table)), "help"))
 }
 
 func singleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
@@ -212,6 +209,7 @@ Usage:
 
 Examples:
   optplay -passes=mem2reg sum.ll
+  optplay -mem2reg -O2 -gvn sum.ll     (passes and levels run in the order written)
   clang -S -emit-llvm -Xclang -disable-O0-optnone -o - sum.c | optplay -O2 -print-changed=diff-quiet
 
 A flag takes one dash or two.

@@ -48,7 +48,7 @@ func (c *command) writeLink(path, passes, base string) error {
 	}
 	if passes == "" {
 		found, _ := repair.FindPipeline(c.table, text)
-		passes = found.Text
+		passes = found.String()
 	}
 	fragment, err := link.Encode(link.Experiment{IR: text, Passes: passes, Engine: playground.Version})
 	if err != nil {

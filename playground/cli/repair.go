@@ -44,7 +44,7 @@ func (c *command) pipelineAround(input *source) (*pipeline.Pipeline, error) {
 		}
 	}
 	if found, ok := repair.FindPipeline(c.table, around.String()); ok {
-		c.passes = found.Text
+		c.passes = found.String()
 		c.report(append(found.Notices, fmt.Sprintf("Took the pipeline %q from the text.", found.Text)))
 	}
 	return c.parsePasses()

@@ -4,13 +4,11 @@ package repair
 // crash trace or in a sentence.
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/google/shlex"
 
-	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
 )
 
@@ -104,7 +102,7 @@ func shellWords(text string) []string {
 // readFlags gives the pipeline that the arguments of a command ask for.
 func readFlags(table pipeline.Table, words []string) Passes {
 	var found Passes
-	var named []string // passes and levels that are flags of their own
+	var classic []string // passes and levels that are flags of their own
 	var ignored orderedSet
 	for i := 0; i < len(words); i++ {
 		if !isFlag(words[i]) {
@@ -122,38 +120,34 @@ func readFlags(table pipeline.Table, words []string) Passes {
 				value += "," + strings.TrimRight(words[i+1], ".,")
 			}
 			found.Text = tidy(value)
-		case among(name, "S", "o", "f", "disable-output", "disable-verify", "verify-each"): // these change no result
-		case among(name, "O0", "O1", "O2", "O3", "Os", "Oz"):
-			named = append(named, "default<"+name+">")
-		case !hasValue && namesPass(table, name):
-			named = append(named, name)
+		case among(name, "S", "o", "f", "disable-output", "disable-verify", "verify-each", "enable-new-pm"): // these change no result
+		case name == "enable-coroutines" && !hasValue:
+			found.Coroutines = true
+		case !hasValue && isUsable(table, name):
+			classic = append(classic, name)
 		default:
 			ignored.add(flag)
 		}
 	}
-	if found.Text == "" {
-		found.Text = inOrder(table, named)
-	} else if named != nil {
-		found.Notices = append(found.Notices, "Ignored "+listed(named)+", as -passes is given too.")
+	if text, _ := table.Classic(classic); found.Text == "" {
+		found.Text = text
+	} else if text != "" {
+		found.Notices = append(found.Notices, "Ignored the flags that mean "+text+", as -passes is given too. To run them, add that to -passes.")
 	}
+	found.Coroutines = found.Coroutines && strings.Contains(found.Text, "<O")
 	if ignored.names != nil {
 		found.Notices = append(found.Notices, "Ignored "+listed(ignored.names)+", which the playground does not take.")
 	}
 	return found
 }
 
-func namesPass(table pipeline.Table, word string) bool {
-	_, err := table.Parse(strings.TrimRight(word, ".,"))
+// isUsable is true of the classic flags, but for those of passes that LLVM dropped.
+func isUsable(table pipeline.Table, flag string) bool {
+	_, err := table.Classic([]string{flag})
 	return err == nil
 }
 
-// inOrder makes a pipeline of passes of any levels.
-func inOrder(table pipeline.Table, passes []string) string {
-	text := strings.Join(passes, ",")
-	if _, err := table.Parse(text); text != "" {
-		if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Suggestion != "" {
-			return fault.Suggestion
-		}
-	}
-	return text
+func namesPass(table pipeline.Table, word string) bool {
+	_, err := table.Parse(strings.TrimRight(word, ".,"))
+	return err == nil
 }

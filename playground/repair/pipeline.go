@@ -14,6 +14,24 @@ import (
 type Passes struct {
 	Text    string
 	Notices []string // a sentence for anything that was ignored and might have mattered
+
+	Coroutines bool // -enable-coroutines was given, and Text has a level for it to change
+}
+
+// Table gives the table that Text is to be parsed with.
+func (p Passes) Table(table pipeline.Table) pipeline.Table {
+	if p.Coroutines {
+		return table.EnableCoroutines()
+	}
+	return table
+}
+
+// String gives the shortest text that [Pipeline] reads as the same passes.
+func (p Passes) String() string {
+	if p.Coroutines {
+		return "-passes='" + p.Text + "' -enable-coroutines"
+	}
+	return p.Text
 }
 
 // Pipeline takes a pipeline as it was typed, or a command that holds one. A valid string is left as it is.

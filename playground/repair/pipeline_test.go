@@ -34,12 +34,19 @@ func TestPipelinesAsTyped(t *testing.T) {
 		{"0. Program arguments: clang -O2 -c a.c", "default<O2>", "-c"},
 		{"opt -passes=gvn -enable-magic=1 -debug", "gvn", "-enable-magic=1 and -debug"},
 		{"opt -O2 -passes=gvn", "gvn", "default<O2>"},
-		{"-mem2reg -O2 -gvn", "function(mem2reg),default<O2>,gvn", ""},
+		{"-mem2reg -O2 -gvn", "function(mem2reg),default<O2>,function(gvn)", ""},
+		{"opt -enable-new-pm=0 -basicaa -loop-unswitch -functionattrs a.ll", "function(loop(simple-loop-unswitch<nontrivial>)),cgscc(function-attrs)", ""},
+		{"-analyze -loops", "print<loops>", ""},
+		{"-O2 -dce -std-link-opts -disable-opt", "dce", ""},
+		{"-loop-reroll -dce", "dce", "-loop-reroll"},
+		{"-O1 -enable-coroutines", "-passes='default<O1>' -enable-coroutines", ""},
+		{"-passes='default<O1>' -enable-coroutines", "-passes='default<O1>' -enable-coroutines", ""},
+		{"-enable-coroutines -coro-early", "coro-early", ""},
 	} {
 		got := Pipeline(table, c.typed)
 		notices := strings.Join(got.Notices, " ")
-		if got.Text != c.want || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
-			t.Errorf("%q gave %q with notices %q, want %q", c.typed, got.Text, notices, c.want)
+		if got.String() != c.want || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
+			t.Errorf("%q gave %q with notices %q, want %q", c.typed, got, notices, c.want)
 		}
 	}
 }
