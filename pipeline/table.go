@@ -104,6 +104,7 @@ func Builtin() Table {
 		loopRows(),
 		inlineRows(),
 		globaloptRows(),
+		attrsRows(),
 		gvnRows(),
 		unrollRows(),
 		moduleRows(),

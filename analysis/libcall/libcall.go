@@ -61,8 +61,9 @@ func allowedIn(caller *ir.Function, name string) bool {
 }
 
 // Declare returns the library function of this name for a caller to call, and declares it if the
-// module lacks it. It returns nil if the caller may not call it, if the name means something else
-// here, or if the function's type depends on more than the data layout.
+// module lacks it. The declaration gets the library's attributes. It returns nil if the caller may not
+// call it, if the name means something else here, or if the function's type depends on more than the
+// data layout.
 func Declare(caller *ir.Function, name string) *ir.Function {
 	m := caller.Module()
 	letters, variadic := strings.CutSuffix(prototype(name), ".")
@@ -71,6 +72,7 @@ func Declare(caller *ir.Function, name string) *ir.Function {
 	}
 	if existing := m.Global(name); existing != nil {
 		if f, ok := existing.(*ir.Function); ok && FunctionName(f) != "" {
+			Describe(f)
 			return f
 		}
 		return nil
@@ -84,6 +86,7 @@ func Declare(caller *ir.Function, name string) *ir.Function {
 	cx := m.Context
 	f := cx.NewFunction(name, ir.FunctionOf(types[0], types[1:], variadic), cx.Layout().ProgramAddrSpace())
 	m.Add(f)
+	Describe(f)
 	return f
 }
 

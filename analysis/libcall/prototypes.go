@@ -1,157 +1,36 @@
 package libcall
 
-import "strings"
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+// Each line is a prototype, then the names of functions that have it. After a change, run go generate.
+//
+//go:embed prototypes.txt
+var prototypeLines string
+
+var prototypes = sync.OnceValue(func() map[string]string {
+	table := map[string]string{}
+	for line := range strings.Lines(prototypeLines) {
+		words := strings.Fields(line)
+		for _, name := range words[1:] {
+			table[name] = words[0]
+		}
+	}
+	return table
+})
 
 // prototype spells the type of a library function, result first, or returns "". The letters are:
 //
 //	v void   i int   l long   w 32 bits   q 64 bits   z size_t   p pointer
 //	f float  d double   e long double   . more arguments
 func prototype(name string) string {
-	if letters := cPrototype(name); letters != "" {
-		return letters
-	}
 	if op, ok := parseOperator(name); ok {
 		return op.prototype
 	}
-	if letters := mathPrototype(name); letters != "" {
-		return letters
-	}
-	// Each function on doubles has a twin for floats and one for long doubles.
-	if base, ok := strings.CutSuffix(name, "f"); ok {
-		return strings.ReplaceAll(mathPrototype(base), "d", "f")
-	}
-	if base, ok := strings.CutSuffix(name, "l"); ok {
-		return strings.ReplaceAll(mathPrototype(base), "d", "e")
-	}
-	return ""
-}
-
-func mathPrototype(name string) string {
-	switch name {
-	case "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "ceil", "cos", "cosh", "erf", "exp", "exp10", "exp2",
-		"expm1", "fabs", "floor", "log", "log10", "log1p", "log2", "logb", "nearbyint", "rint", "round", "roundeven",
-		"sin", "sinh", "sqrt", "tan", "tanh", "tgamma", "trunc":
-		return "dd"
-	case "atan2", "copysign", "fdim", "fmax", "fmin", "fmod", "hypot", "nextafter", "pow", "remainder":
-		return "ddd"
-	case "ldexp", "scalbn":
-		return "ddi"
-	case "frexp", "modf":
-		return "ddp"
-	case "remquo":
-		return "dddp"
-	case "ilogb":
-		return "id"
-	case "nan":
-		return "dp"
-	}
-	return ""
-}
-
-func cPrototype(name string) string {
-	switch name {
-	case "abort", "_ZSt9terminatev":
-		return "v"
-	case "exit", "_Exit":
-		return "vi"
-	case "free", "perror", "rewind", "clearerr", "__cxa_guard_abort", "__cxa_guard_release":
-		return "vp"
-	case "bzero":
-		return "vpz"
-	case "bcopy", "memset_pattern16":
-		return "vppz"
-	case "qsort":
-		return "vpzzp"
-	case "__cxa_throw":
-		return "vppp"
-	case "getchar":
-		return "i"
-	case "abs", "ffs", "fls", "isascii", "isdigit", "toascii", "putchar":
-		return "ii"
-	case "ffsl", "flsl":
-		return "il"
-	case "ffsll", "flsll":
-		return "iq"
-	case "labs":
-		return "ll"
-	case "llabs":
-		return "qq"
-	case "atoi", "puts", "fclose", "feof", "ferror", "fflush", "fgetc", "fileno", "getc", "remove", "atexit", "__cxa_guard_acquire":
-		return "ip"
-	case "atol", "ftell":
-		return "lp"
-	case "atoll":
-		return "qp"
-	case "atof":
-		return "dp"
-	case "strcmp", "strcasecmp", "strcoll", "fputs", "rename", "vprintf":
-		return "ipp"
-	case "memcmp", "bcmp", "strncmp", "strncasecmp":
-		return "ippz"
-	case "fputc", "putc", "ungetc":
-		return "iip"
-	case "fseek":
-		return "ipli"
-	case "printf", "scanf", "__isoc99_scanf":
-		return "ip."
-	case "fprintf", "sprintf", "fscanf", "sscanf", "__isoc99_sscanf":
-		return "ipp."
-	case "snprintf":
-		return "ipzp."
-	case "vfprintf", "vsprintf", "__cxa_atexit":
-		return "ippp"
-	case "vsnprintf":
-		return "ipzpp"
-	case "posix_memalign":
-		return "ipzz"
-	case "strtol", "strtoul":
-		return "lppi"
-	case "strtoll", "strtoull":
-		return "qppi"
-	case "strtod":
-		return "dpp"
-	case "strtof":
-		return "fpp"
-	case "strlen", "wcslen":
-		return "zp"
-	case "strnlen":
-		return "zpz"
-	case "strspn", "strcspn":
-		return "zpp"
-	case "strlcpy", "strlcat", "strxfrm":
-		return "zppz"
-	case "fread", "fwrite":
-		return "zpzzp"
-	case "read", "write":
-		return "zipz"
-	case "malloc", "valloc":
-		return "pz"
-	case "calloc", "aligned_alloc", "memalign":
-		return "pzz"
-	case "strdup", "getenv":
-		return "pp"
-	case "realloc", "reallocf", "strndup":
-		return "ppz"
-	case "reallocarray":
-		return "ppzz"
-	case "strchr", "strrchr":
-		return "ppi"
-	case "fgets":
-		return "ppip"
-	case "memchr", "memrchr", "memset":
-		return "ppiz"
-	case "strcpy", "stpcpy", "strcat", "strstr", "strpbrk", "strtok", "fopen":
-		return "ppp"
-	case "memcpy", "memmove", "mempcpy", "strncpy", "stpncpy", "strncat", "__strcpy_chk", "__stpcpy_chk", "__strcat_chk":
-		return "pppz"
-	case "memccpy":
-		return "pppiz"
-	case "__memcpy_chk", "__memmove_chk", "__mempcpy_chk", "__strncpy_chk", "__stpncpy_chk", "__strncat_chk":
-		return "pppzz"
-	case "__memset_chk":
-		return "ppizz"
-	}
-	return ""
+	return prototypes()[name]
 }
 
 // operator is one of the forms of C++'s global operator new or delete.

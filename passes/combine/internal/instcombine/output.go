@@ -20,29 +20,8 @@ func (c *combiner) callInstead(call *ir.Instr, name string, args func() []ir.Val
 	if !slices.EqualFunc(values, callee.ValueType().Params(), func(v ir.Value, t *ir.Type) bool { return v.Type() == t }) {
 		return nil // another address space, or an int of another width
 	}
-	describeOutputFunction(callee)
 	c.b.Add(ir.NewCall(callee, values...), name).AddFlags(call.Flags() & ir.Tail)
 	return c.drop()
-}
-
-// describeOutputFunction gives puts, putchar, fputc or fwrite the attributes that the C standard implies.
-func describeOutputFunction(f *ir.Function) {
-	defined, attrs := ir.Attr{Kind: ir.AttrNoUndef}, f.Attrs()
-	attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrNoFree}, ir.Attr{Kind: ir.AttrNoUnwind})
-	attrs.Ret = attrs.Ret.With(defined)
-	for i, t := range f.ValueType().Params() {
-		param := attrs.Param(i).With(defined)
-		if t.IsPointer() {
-			param = param.With(ir.CaptureInfo{}.Attr())
-		}
-		if t.IsPointer() && i == 0 {
-			param = param.With(ir.Attr{Kind: ir.AttrReadOnly})
-		}
-		attrs = attrs.WithParam(i, param)
-	}
-	if f.IsDeclaration() && !attrs.Equal(f.Attrs()) {
-		f.SetAttrs(attrs)
-	}
 }
 
 func (c *combiner) newString(text string) ir.Value {

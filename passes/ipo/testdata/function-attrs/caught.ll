@@ -1,0 +1,13 @@
+; RUN: optplay -passes=function-attrs
+; DIFFERS: opt says that @tries initializes %p, though it returns without writing if @fill throws.
+declare void @fill(ptr initializes((0, 4)))
+declare i32 @personality(...)
+
+define void @tries(ptr %p) personality ptr @personality {
+  invoke void @fill(ptr %p) to label %done unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  br label %done
+done:
+  ret void
+}
