@@ -16,6 +16,7 @@ type Pass interface{ isPass() }
 type ModulePass func(m *ir.Module, cx *Context)
 
 // SCCPass transforms a group of functions that call each other, after the functions that they call.
+// If it makes them mention a new function, the manager visits that, and then the group again.
 type SCCPass func(scc []*ir.Function, cx *Context)
 
 // FunctionPass transforms the body of one function.

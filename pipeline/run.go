@@ -39,6 +39,7 @@ type runner struct {
 	hooks     []Hooks
 	current   *Visit // the innermost one that is open
 	lastYield time.Time
+	schedule  schedule // of the call-graph manager that is running
 }
 
 // panicked takes a panic with an error for a pass's way to give up, as verify does, and any other for a bug.

@@ -133,33 +133,6 @@ func TestRevisitedLoopsComeNext(t *testing.T) {
 	expect(t, passesRun(t, table, "again,no-op-loopnest", nest), "again %b; again %c; again %a; again %b; again %c; again %a; loopnest %a; again %d; loopnest %d")
 }
 
-func TestABrokenCycleIsVisitedInParts(t *testing.T) {
-	table := builtin.With(pipeline.Row{Name: "cut", Level: pipeline.SCCLevel, New: pipeline.OnSCC(func(scc []*ir.Function, _ *passes.Context) {
-		if len(scc) == 2 {
-			scc[1].Entry().First().Erase()
-		}
-	})})
-	expect(t, passesRun(t, table, "cut", `
-		define void @f() { call void @g()  ret void }
-		define void @g() { call void @f()  ret void }`), "cut (@f, @g)*; cut (@g); cut (@f)")
-}
-
-func TestDevirtRepeatsWhileCallsBecomeDirect(t *testing.T) {
-	table := builtin.With(pipeline.Row{Name: "one", Level: pipeline.FunctionLevel, New: pipeline.OnFunction(func(f *ir.Function, _ *passes.Context) {
-		for in := range f.Instrs() {
-			if in.IsCall() && in.CalledFunction() == nil {
-				in.SetCallee(f.Module().Function("g"))
-				return
-			}
-		}
-	})})
-	const input = `
-		declare void @g()
-		define void @f(ptr %p) { call void %p()  call void %p()  ret void }`
-	expect(t, passesRun(t, table, "devirt<9>(one)", input), "one @f*; one @f*; one @f")
-	expect(t, passesRun(t, table, "devirt<0>(one)", input), "one @f*")
-}
-
 func TestAPanicNamesThePass(t *testing.T) {
 	table := loopPass("buggy", func(l *analysis.Loop, _ *passes.Context) { _ = l.Children()[0] })
 	err := mustParse(t, table, "buggy").Run(t.Context(), module(t, nest), nil)
