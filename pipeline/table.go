@@ -13,6 +13,7 @@ import (
 
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
+	"github.com/optplay/optplay/rules"
 )
 
 // Level is the kind of unit that a pass is given. Outer levels are smaller.
@@ -109,6 +110,7 @@ func Builtin() Table {
 		unrollRows(),
 		moduleRows(),
 		combineRows(),
+		[]Row{rulesRow(new(rules.Table))},
 		indvarsRows(),
 	)...)
 }

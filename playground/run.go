@@ -24,6 +24,8 @@ type Input struct {
 
 	// Repair takes both texts as people paste and type them. Without it, they are read as opt reads them.
 	Repair bool `json:"repair,omitempty"`
+	// Rules are peephole rules for the pass "rules". Those that [CheckRules] faults are left out.
+	Rules string `json:"rules,omitempty"`
 }
 
 // Options say how to go about work that may take long.
@@ -49,10 +51,12 @@ type Result struct {
 	InstructionsBefore int     `json:"instructionsBefore"`
 	InstructionsAfter  int     `json:"instructionsAfter"`
 	Milliseconds       float64 `json:"milliseconds"`
-	Command            string  `json:"command"` // asks opt for the same, in a POSIX shell
+	Command            string  `json:"command"`             // asks opt for the same, in a POSIX shell
+	WithRules          string  `json:"withRules,omitempty"` // the pipeline and then the pass "rules", if there are right rules that it does not run
 
 	source   string // after any repair
 	passes   string
+	rules    string // those that ran
 	pipeline *pipeline.Pipeline
 	trace    *trace.Trace
 	remarks  []Remark
@@ -67,6 +71,11 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
+	own, err := admitRules(ctx, table, input.Rules, options)
+	if err != nil {
+		return Outcome{}, err
+	}
+	table = own.table
 	started := time.Now()
 	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
 	read, warning, irErr := load(input.IR, input.Repair)
@@ -82,6 +91,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	m := read.Module
 	r := &Result{source: read.Text, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
 	r.Command = "opt -S -passes=" + shellQuote(forOpt(p, passes))
+	r.useRules(own, passes)
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
 	}
@@ -89,7 +99,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		r.Warnings = append(r.Warnings, describeWarning(w))
 	}
 
-	err := r.runTraced(ctx, m, options)
+	err = r.runTraced(ctx, m, options)
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}

@@ -13,7 +13,7 @@ import (
 type Shared struct {
 	Command  string `json:"command"` // for a POSIX shell, with the IR as its input
 	Markdown string `json:"markdown"`
-	Test     string `json:"test,omitempty"` // for lit and FileCheck; empty if a pass failed
+	Test     string `json:"test,omitempty"` // for lit and FileCheck; empty if a pass failed, or rules ran
 	Embed    string `json:"embed"`
 	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
 }
@@ -30,6 +30,9 @@ func (r *Result) Share(site, fragment string) Shared {
 		Embed: `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
 			`<opt-play passes="` + html.EscapeString(r.passes) + `"><pre>` + html.EscapeString(source) + "</pre></opt-play>\n",
 	}
+	if r.rules != "" {
+		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced("rules", r.rules)
+	}
 	if r.output != "" {
 		shared.Markdown += "\nOutput of optplay " + Version + ":\n\n" + fenced("llvm", r.output)
 		shared.Test = litTest(source, r.Command, r.output)
@@ -38,6 +41,9 @@ func (r *Result) Share(site, fragment string) Shared {
 		shared.Markdown += "\n[Open in optplay](<" + site + fragment + ">)\n"
 		shared.Frame = `<iframe src="` + html.EscapeString(site+"embed.html"+fragment) +
 			`" title="optplay" width="100%" height="420" loading="lazy"></iframe>` + "\n"
+	}
+	if r.pipeline.RunsRules() {
+		return r.withRules(shared, source)
 	}
 	return shared
 }

@@ -21,6 +21,7 @@ const (
 	inputsPerSetting  = 6
 	triesPerTyping    = 600 // to find those settings
 	maxTypings        = 4096
+	trialsPerRewrite  = 1000 // what it costs to parse one and to list its typings
 )
 
 // Check tests every rewrite, and returns a fault for each that is wrong or never matches. The
@@ -29,20 +30,27 @@ func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
 	var faults []*diag.Error
 	cx := ir.NewModule("").Context
 	for _, c := range t.clauses {
-		rewrites, fault := c.compile(anyRoot)
-		for _, r := range rewrites {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			if fault = check(r, cx); fault != nil {
-				break
-			}
+		fault := c.check(cx, func(int) bool { return ctx.Err() == nil })
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 		if fault != nil {
 			faults = append(faults, fault)
 		}
 	}
 	return faults, nil
+}
+
+// check gives the first fault in the clause's variants. It tells spend of its work, in trials, and stops
+// when that says no. What it returns then means nothing.
+func (c *clause) check(cx *ir.Context, spend func(trials int) bool) *diag.Error {
+	rewrites, fault := c.compile(anyRoot)
+	for _, r := range rewrites {
+		if fault == nil && spend(trialsPerRewrite) {
+			fault = check(r, cx, spend)
+		}
+	}
+	return fault
 }
 
 type checker struct {
@@ -53,10 +61,11 @@ type checker struct {
 	inputs   []dimension // what it would not
 	matched  bool
 	verdict  string // the counterexample
+	spend    func(trials int) bool
 }
 
-func check(r *rewrite, cx *ir.Context) *diag.Error {
-	c := &checker{cx: cx, random: rand.New(rand.NewPCG(1, 2))}
+func check(r *rewrite, cx *ir.Context, spend func(trials int) bool) *diag.Error {
+	c := &checker{cx: cx, spend: spend, random: rand.New(rand.NewPCG(1, 2))}
 	c.prepare(r)
 	c.run()
 	fault := &diag.Error{Start: r.start, End: r.end, Note: r.variantNote()}
@@ -80,6 +89,10 @@ func (c *checker) run() {
 	for len(small) > 0 && c.verdict == "" && c.exhaust(small[0], &budget) {
 		small = small[1:]
 	}
+	if c.verdict != "" {
+		c.widenCounterexample(small)
+		return
+	}
 	large := c.typings(1, 8, 16, 32, 64)
 	large = slices.DeleteFunc(large, func(types []*ir.Type) bool { return totalBits(types) == len(types) })
 	c.random.Shuffle(len(large), func(i, j int) { large[i], large[j] = large[j], large[i] })
@@ -96,6 +109,17 @@ func (c *checker) run() {
 			c.sample(types, 50*triesPerTyping)
 		}
 	}
+}
+
+// widenCounterexample looks for one under the widest of some typings. In i1, where 1 is also -1, it would
+// seem a mere oddity.
+func (c *checker) widenCounterexample(typings [][]*ir.Type) {
+	narrow, budget := c.verdict, exhaustiveBudget
+	c.verdict = ""
+	for i := len(typings) - 1; i >= 0 && c.verdict == ""; i-- {
+		c.exhaust(typings[i], &budget)
+	}
+	c.verdict = cmp.Or(c.verdict, narrow)
 }
 
 // typings lists the ways to choose the pattern's types from some widths, narrowest first.
@@ -160,7 +184,7 @@ func (c *checker) exhaust(types []*ir.Type, budget *int) bool {
 	}
 	affordable := everyChoice(c.settings, func() bool {
 		cost += perSetting * boolToInt(c.settle())
-		return cost <= *budget
+		return cost <= *budget && c.mayGoOn(1)
 	})
 	if !affordable {
 		return false
@@ -172,7 +196,7 @@ func (c *checker) exhaust(types []*ir.Type, budget *int) bool {
 
 func (c *checker) sample(types []*ir.Type, tries int) {
 	c.useTypes(types)
-	for found := 0; tries > 0 && found < settingsPerTyping && c.verdict == ""; tries-- {
+	for found := 0; tries > 0 && found < settingsPerTyping && c.mayGoOn(1); tries-- {
 		if c.pick(c.settings); !c.settle() {
 			continue
 		}
@@ -209,5 +233,13 @@ func (c *checker) judge() bool {
 	if c.matched = c.matched || applies; wrong {
 		c.verdict = c.counterexample(got)
 	}
-	return !wrong
+	return c.mayGoOn(len(c.allowed))
+}
+
+// mayGoOn is false once there is a verdict. Being told to stop counts as one.
+func (c *checker) mayGoOn(trials int) bool {
+	if !c.spend(trials) {
+		c.verdict = "stopped"
+	}
+	return c.verdict == ""
 }

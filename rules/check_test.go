@@ -58,7 +58,7 @@ func TestCheckAcceptsRightRules(t *testing.T) {
 
 func TestCheckRejectsWrongRules(t *testing.T) {
 	for text, want := range map[string]string{
-		"add %x, 1 => add nsw %x, 1":                                     "i1 %x = true gives poison, was false",
+		"add %x, 1 => add nsw %x, 1":                                     "i4 %x = 7 gives poison, was -8",
 		"add %x:i4, 1 => add nsw %x, 1":                                  "i4 %x = 7 gives poison, was -8",
 		"sdiv %x, C => ashr %x, log2(C) if pow2(C)":                      "is wrong",
 		"land %a, %b => and %a, %b":                                      "i1 %a = false, i1 %b = poison gives poison, was false",
@@ -73,7 +73,7 @@ func TestCheckRejectsWrongRules(t *testing.T) {
 		"freeze %x => %x":                                                "gives poison",
 		"icmp P (zext %x), (zext %y) => icmp P %x, %y":                   "P = s",
 		"and %x, 255 => %x":                                              "is wrong",
-		"fadd %x, 0.0 => %x":                                             "float %x = -0 gives -0, was 0",
+		"fadd %x, 0.0 => %x":                                             "double %x = -0 gives -0, was 0",
 		"fsub %x, %x => 0.0":                                             "was NaN",
 		"fmul %x, 1.0 => fadd nsz %x, -0.0":                              "is wrong",
 		"fmul reassoc (fmul %x, C1), C2 => fmul %x, C1 + C2":             "is wrong",

@@ -151,9 +151,13 @@ export class Address {
 
   #saveIfEdited() {
     const snapshot = this.#snapshot();
-    const { ir, passes } = snapshot.linked;
-    if (this.opening.value || (ir === this.#opened?.ir && passes === this.#opened.passes)) return;
+    if (this.opening.value || (this.#opened && typed(snapshot.linked) === typed(this.#opened))) return;
     this.#opened = undefined;
     this.unsaved.value = !saveDraft(snapshot);
   }
+}
+
+/** All that was typed. To select a step or a view is no edit. */
+function typed({ ir, passes, rules = "" }: Linked): string {
+  return JSON.stringify([ir, passes, rules]);
 }

@@ -177,6 +177,11 @@ export class Experiment {
     return this.#ask("complete", { passes, cursor });
   }
 
+  /** Checks peephole rules. The engine remembers its verdicts, so a run does not check them again. */
+  checkRules(rules: string) {
+    return this.#ask("checkRules", { rules });
+  }
+
   /** Changes a part of the setup. */
   configure(change: Setup) {
     this.setup.value = { ...this.setup.value, ...change };

@@ -15,6 +15,7 @@ var methods = map[string]method{
 	"share":      aboutRun(share),
 	"paste":      plain(paste),
 	"complete":   plain(complete),
+	"checkRules": plain(checkRules),
 	"encodeLink": plain(encodeLink),
 	"decodeLink": plain(decodeLink),
 }
@@ -86,6 +87,11 @@ func share(_ call, r *playground.Result, p struct{ URL, Fragment string }) (any,
 
 func paste(c call, p struct{ IR string }) (any, error) {
 	return playground.Paste(c.table, p.IR), nil
+}
+
+func checkRules(c call, p struct{ Rules string }) (any, error) {
+	yield() // as before a run
+	return playground.CheckRules(c, p.Rules, c.options())
 }
 
 func complete(c call, p struct {

@@ -96,6 +96,9 @@ func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
 	if c.classicNote != "" {
 		fmt.Fprintln(c.stderr, "optplay: note:", c.classicNote)
 	}
+	if err := c.loadRules(c.rules, c.input); err != nil {
+		return nil, err
+	}
 	if c.coroutines {
 		c.table = c.table.EnableCoroutines()
 	}
@@ -122,6 +125,11 @@ func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
 	}
 	if err != nil {
 		return nil, within("-passes", c.passes, err)
+	}
+	if c.rules != "" && !p.RunsRules() {
+		c.warn("the rules are right, but do not run: the pipeline has no pass 'rules'")
+	} else if c.rules == "" && p.RunsRules() {
+		c.warn("the pass 'rules' has nothing to do without -rules FILE")
 	}
 	for _, w := range p.Warnings {
 		if w.Kind != pipeline.NeedsMemorySSA && (c.printPipeline || c.printTree) {

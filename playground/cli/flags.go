@@ -25,6 +25,7 @@ type options struct {
 
 	passes      string
 	extensions  [][2]string // an extension point and its pipeline
+	rules       string      // a file
 	strict      bool
 	bisectLimit int
 	settings    map[string]int
@@ -67,7 +68,7 @@ type flagList struct {
 
 // helpSections gives each heading of the help, and the flags under it.
 var helpSections = []struct{ heading, flags string }{
-	{"What to run", "passes p O0 O1 O2 O3 Os Oz strict opt-bisect-limit"},
+	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict opt-bisect-limit"},
 	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
 	{"Tuning", "inline-threshold unroll-count unroll-threshold"},
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
@@ -94,6 +95,7 @@ func declareFlags(o *options) *flagList {
 			return nil
 		})
 	}
+	f.StringVar(&o.rules, "rules", "", "check the peephole rules in `FILE`, and run them as the pass 'rules'")
 	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named is not implemented")
 	f.IntVar(&o.bisectLimit, "opt-bisect-limit", noBisection, "run only the first `N` optional passes; -1 numbers them all")
 	o.settings = declareSettings(f.FlagSet)
@@ -180,7 +182,11 @@ func parseOptions(table pipeline.Table, args []string) (*options, error) {
 	if len(files) == 1 {
 		o.input = files[0]
 	}
-	return o, f.settleClassic(table, o)
+	err = f.settleClassic(table, o)
+	if o.rules != "" && o.passes == "" {
+		o.passes = "rules"
+	}
+	return o, err
 }
 
 // explain adds to the error for an unknown flag what was probably meant.

@@ -23,6 +23,15 @@ func (c *command) link(args []string) error {
 	flags.SetOutput(io.Discard)
 	passes, base, decode := flags.String("passes", "", ""), flags.String("base", localSite, ""), flags.Bool("d", false, "")
 	flags.StringVar(passes, "p", "", "")
+	var e link.Experiment
+	flags.Func("rules", "", func(path string) (err error) {
+		_, e.Rules, err = readInput(path, c.stdin)
+		return err
+	})
+	flags.Func("with", "", func(text string) error {
+		e.Compare, e.With = true, text
+		return nil
+	})
 	names, err := parseAll(flags, args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
@@ -37,11 +46,11 @@ func (c *command) link(args []string) error {
 	if *decode {
 		return c.readLink(input)
 	}
-	return c.writeLink(input, *passes, *base)
+	return c.writeLink(e, input, *passes, *base)
 }
 
 // writeLink does not check the texts: a link to a fault is worth sharing too.
-func (c *command) writeLink(path, passes, base string) error {
+func (c *command) writeLink(e link.Experiment, path, passes, base string) error {
 	_, text, err := readInput(path, c.stdin)
 	if err != nil {
 		return err
@@ -50,7 +59,8 @@ func (c *command) writeLink(path, passes, base string) error {
 		found, _ := repair.FindPipeline(c.table, text)
 		passes = found.String()
 	}
-	fragment, err := link.Encode(link.Experiment{IR: text, Passes: passes, Engine: playground.Version})
+	e.IR, e.Passes, e.Engine = text, passes, playground.Version
+	fragment, err := link.Encode(e)
 	if err != nil {
 		return err
 	}
@@ -77,6 +87,25 @@ func (c *command) readLink(address string) (err error) {
 	if named, _ := repair.FindPipeline(c.table, e.IR); passes != "" && named.Text != passes {
 		e.IR = "; RUN: opt -S -passes=" + singleQuoted(strings.Join(strings.Fields(passes), " ")) + " < %s\n" + e.IR
 	}
-	_, err = io.WriteString(c.stdout, e.IR)
+	_, err = io.WriteString(c.stdout, e.IR+restAsComments(e))
 	return err
+}
+
+// restAsComments gives the second pipeline and the rules, for the end of the IR.
+func restAsComments(e link.Experiment) string {
+	var rest, comments strings.Builder
+	if e.Compare {
+		rest.WriteString("Compared with: " + e.With + "\n")
+	}
+	if e.Rules != "" {
+		rest.WriteString("Rules:\n" + e.Rules)
+	}
+	// A carriage return ends a comment too.
+	for line := range strings.FieldsFuncSeq(rest.String(), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		comments.WriteString("\n; " + line)
+	}
+	if comments.Len() == 0 {
+		return ""
+	}
+	return comments.String() + "\n"
 }

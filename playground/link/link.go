@@ -23,6 +23,11 @@ type Experiment struct {
 	Step   Step   `json:"step,omitzero"`    // the selected one; the zero value is the whole pipeline
 	View   string `json:"view,omitempty"`   // such as "module" or "diff"
 	Engine string `json:"engine,omitempty"` // the version that made the link
+
+	Rules   string `json:"rules,omitempty"`   // the user's own peephole rules
+	Compare bool   `json:"compare,omitempty"` // whether Passes is compared with a second pipeline
+	With    string `json:"with,omitempty"`    // that pipeline
+	WithOff string `json:"withOff,omitempty"` // and its steps that are switched off
 }
 
 // Step picks a step of a run by what it is, since its index changes whenever a pass is added.
@@ -46,7 +51,7 @@ var (
 
 // Encode gives the fragment for an experiment, "#" included.
 func Encode(e Experiment) (string, error) {
-	if !utf8.ValidString(e.IR) || !utf8.ValidString(e.Passes) {
+	if !utf8.ValidString(e.IR) || !utf8.ValidString(e.Passes) || !utf8.ValidString(e.Rules) || !utf8.ValidString(e.With) {
 		return "", errors.New("a link holds only UTF-8 text")
 	}
 	var plain, packed bytes.Buffer

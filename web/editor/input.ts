@@ -75,9 +75,10 @@ export function reveal(view: EditorView, fault: FaultIn) {
   view.focus();
 }
 
-function boundEditor(
+/** An editor of a text, with its fault or faults underlined. */
+export function boundEditor(
   text: Signal<string>,
-  fault: ReadonlySignal<FaultIn | undefined>,
+  fault: ReadonlySignal<FaultIn | FaultIn[] | undefined>,
   extensions: Extension,
 ): EditorView {
   let shown = "";
@@ -98,7 +99,7 @@ function boundEditor(
     if (value !== shown) view.dispatch({ changes: replacement(shown, value.replace(/\r\n?/g, "\n")) });
   });
   fault.subscribe((found) => {
-    const diagnostics = found?.source === shown ? [found] : [];
+    const diagnostics = [found ?? []].flat().filter(({ source }) => source === shown);
     view.dispatch(
       setDiagnostics(
         view.state,

@@ -6,6 +6,8 @@ export interface Methods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
+  /** Names the rules that are right, and places the fault in each of the others. */
+  checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };
   /** Finds the IR and the pipeline in one text. `passes` is empty if it names none. */
   paste: { params: { ir: string }; reply: { ir: string; passes: string; repairs: Repairs } };
   /** `url` is the site's folder, and `fragment` that of the experiment's link, if it has one. */
@@ -112,6 +114,8 @@ export interface Result {
   milliseconds: number;
   /** The shell command that asks LLVM's opt for the same. */
   command: string;
+  /** The pipeline and then the pass "rules", if there are right rules that it does not run. */
+  withRules?: string;
 }
 
 export interface Step {

@@ -1,18 +1,22 @@
 // The whole page: a header, the pipeline, the three panes and a status line.
 
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import type { Address } from "../address";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
+import { OwnRules } from "../rules";
 import { IRPane, PipelineBar } from "./inputs";
 import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
+import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
 import { PassesPane } from "./tree";
 
 export function App({ experiment, address }: { experiment: Experiment; address: Address }) {
   const fileFailure = useSignal<string | undefined>(undefined);
+  const rules = useMemo(() => new OwnRules(experiment), [experiment]);
   const onOpened = (failure?: string) => {
     fileFailure.value = failure;
   };
@@ -34,9 +38,13 @@ export function App({ experiment, address }: { experiment: Experiment; address: 
           {fileFailure.value}
         </DismissibleNotice>
         <div class="panes">
-          <IRPane experiment={experiment}>
-            <OpenButton experiment={experiment} address={address} onOutcome={onOpened} />
-          </IRPane>
+          <div class="column ir">
+            <IRPane experiment={experiment}>
+              <RulesButton rules={rules} />
+              <OpenButton experiment={experiment} address={address} onOutcome={onOpened} />
+            </IRPane>
+            <RulesPane rules={rules} experiment={experiment} />
+          </div>
           <PassesPane experiment={experiment} />
           <OutputPane experiment={experiment} />
         </div>

@@ -68,7 +68,7 @@ interface FaultProps {
   text: Signal<string>;
 }
 
-function FaultNotice({ fault, place, view, text }: FaultProps) {
+export function FaultNotice({ fault, place, view, text }: FaultProps) {
   const { message, note, suggestion } = fault;
   const accept = () => {
     text.value = suggestion ?? text.value;

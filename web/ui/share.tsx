@@ -105,10 +105,8 @@ function FormView({ link, shared, form }: Made & { form: Form }) {
   if (form === "qr") return <QRCode link={link} hint={hint} />;
   if (!shared) return <p class="absent">This needs a result, so mend the IR or the pipeline first.</p>;
   const text = shared[form];
-  if (!text)
-    return (
-      <p class="absent">{form === "test" ? "A pass failed, so there is no output to check." : "This needs a link."}</p>
-    );
+  const whyNoTest = "A lit test needs a run in which no pass failed, and cannot hold rules of your own.";
+  if (!text) return <p class="absent">{form === "test" ? whyNoTest : "This needs a link."}</p>;
   return (
     <>
       <textarea readOnly aria-label={label} wrap="off" value={text} />

@@ -20,7 +20,8 @@ import (
 type Example struct {
 	Line       int
 	IR, Passes string
-	Err        error // why a link could not be read
+	Rules      string // only a link holds them
+	Err        error  // why a link could not be read
 }
 
 // InHTML gives the examples of a page, in order.
@@ -65,7 +66,7 @@ func read(element *html.Node) (Example, bool) {
 
 func readLink(address string) (Example, bool) {
 	experiment, err := link.Decode(address)
-	return Example{IR: experiment.IR, Passes: experiment.Passes, Err: err}, !errors.Is(err, link.ErrNone)
+	return Example{IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Err: err}, !errors.Is(err, link.ErrNone)
 }
 
 var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)

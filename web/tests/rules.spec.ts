@@ -1,0 +1,53 @@
+// Peephole rules of the user's own.
+
+import { expect, test } from "./fixtures";
+
+const ir = `define i32 @f(i32 %x) {
+  %half = sdiv i32 %x, 2
+  %eight = mul i32 %half, 8
+  ret i32 %eight
+}
+`;
+
+test("a right rule runs, a wrong one gets a counterexample, and the link and the draft hold both", async ({
+  play,
+  page,
+}) => {
+  await play.open(ir, "dce");
+  await play.button("Rules").click();
+  await play.button("Start from an example").click();
+  const pane = page.getByRole("region", { name: "Your rules" });
+  await expect(pane).toContainText("2 right at the widths tried, 1 refused");
+  await expect(pane.getByRole("alert")).toContainText(/Line 10.*div-to-shift is wrong: i\d %x = /);
+  await expect(pane.locator(".cm-lintRange-error").first()).toContainText("sdiv");
+
+  await play.button("Add it to the pipeline").click();
+  await expect(play.pipeline).toHaveText("dce,rules");
+  await expect(play.output).toContainText("%eight = shl i32 %half, 3");
+  await expect(play.output).toContainText("%half = sdiv i32 %x, 2");
+  await expect(play.output).toContainText("rewritten by mul-to-shift");
+
+  for (const address of [await play.copied("Copy link"), play.site]) {
+    await page.goto("about:blank");
+    await page.goto(address);
+    await expect(pane).toContainText("2 right at the widths tried, 1 refused");
+    await expect(play.output).toContainText("%eight = shl i32 %half, 3");
+  }
+});
+
+test("a long check gives way to the next edit, and rules alone make a draft", async ({ play, page }) => {
+  await play.open(ir, "rules");
+  await play.button("Rules").click();
+  const pane = page.getByRole("region", { name: "Your rules" });
+  const editor = pane.getByRole("textbox");
+  const costly = (i: number) => `rule r${i}: Slow.\n  add|mul|and|or|xor (select %c, %x, %y), poison => poison\n`;
+  await editor.fill(Array.from({ length: 200 }, (_, i) => costly(i)).join(""));
+  await expect(pane).toContainText("Checking…");
+  await editor.press("ControlOrMeta+a");
+  await page.keyboard.insertText("rule typo: Oops.\n  mull %x, 1 => %x");
+  await expect(pane.getByRole("alert")).toContainText(/Line 2.*expected an operation/);
+
+  await page.goto("about:blank");
+  await page.goto(play.site);
+  await expect(editor).toContainText("mull %x, 1");
+});

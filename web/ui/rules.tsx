@@ -1,0 +1,94 @@
+// The pane in which the user writes peephole rules, with the checker's verdicts below them.
+
+import { useMemo } from "preact/hooks";
+import { rulesEditor } from "../editor/rules";
+import type { Experiment } from "../experiment";
+import type { OwnRules } from "../rules";
+import { FaultNotice } from "./inputs";
+import { Editor, Notice } from "./parts";
+
+const example = `# %x is any value, and C any constant.
+rule double: Adding a value to itself is a shift by one.
+  add %x, %x => shl %x, 1 if width(%x) > 1
+
+rule mul-to-shift: Multiplying by a power of two is a shift.
+  mul %x, C => shl %x, log2(C) if pow2(C)
+
+# This one is wrong. Read why, then put udiv for sdiv.
+rule div-to-shift: Dividing by a power of two is a shift.
+  sdiv %x, C => lshr %x, log2(C) if pow2(C)
+`;
+
+/** The faults that are spelled out. All are underlined. */
+const faultsShown = 3;
+
+export function RulesButton({ rules: { isOpen } }: { rules: OwnRules }) {
+  const toggle = () => {
+    isOpen.value = !isOpen.value;
+  };
+  return (
+    <button
+      type="button"
+      class="quiet rules-toggle"
+      title="Write peephole rules of your own"
+      aria-expanded={isOpen.value}
+      onClick={toggle}
+    >
+      Rules
+    </button>
+  );
+}
+
+/** It is hidden rather than removed, so that the editor keeps its history. */
+export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: Experiment }) {
+  const view = useMemo(() => rulesEditor(rules), [rules]);
+  const start = () => {
+    rules.text.value = example;
+    view.focus();
+  };
+  const withRules = experiment.stale.value ? undefined : experiment.result.value?.withRules;
+  const addPass = () => {
+    experiment.passes.value = withRules ?? experiment.passes.value;
+    view.focus();
+  };
+  return (
+    <section class="pane rules" aria-label="Your rules" hidden={!rules.isOpen.value}>
+      <div class="pane-head">
+        <h2>Your rules</h2>
+        <p class="verdict" aria-live="polite">
+          {summary(rules)}
+        </p>
+        {!rules.text.value && (
+          <button type="button" onClick={start}>
+            Start from an example
+          </button>
+        )}
+      </div>
+      <Editor view={view} />
+      <div class="verdicts">
+        {rules.faults.value.slice(0, faultsShown).map((fault) => (
+          <FaultNotice key={fault.line} fault={fault} place={`Line ${fault.line}`} view={view} text={rules.text} />
+        ))}
+        {withRules && (
+          <Notice kind="info">
+            <p>
+              Right rules run as the pass <code>rules</code>.
+            </p>
+            <button type="button" onClick={addPass}>
+              Add it to the pipeline
+            </button>
+          </Notice>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function summary({ checking, right, faults }: OwnRules): string {
+  if (checking.value) return "Checking…";
+  const counts = [
+    right.value.length > 0 && `${right.value.length} right at the widths tried`,
+    faults.value.length > 0 && `${faults.value.length} refused`,
+  ];
+  return counts.filter(Boolean).join(", ");
+}
