@@ -22,7 +22,7 @@ var rows = [][]string{
 	{"ir/verify"},
 	{"ir/parse"},
 	{"analysis", "internal/irtest"},
-	{"interp", "rules"},
+	{"interp", "rules", "internal/graph"},
 	{"passes"},
 	{"passes/edit"},
 	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/coro", "passes/inspect"},

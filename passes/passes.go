@@ -38,6 +38,8 @@ type Context struct {
 
 	// Log takes what printing passes write. It may be nil.
 	Log io.Writer
+	// OnFile takes the files that passes write. While it is nil, their text goes to the log.
+	OnFile func(name, text string)
 	// OnRemark hears remarks. While it is nil they cost nothing.
 	OnRemark func(Remark)
 	// OnLoops is how the loop manager hears of Revisit.
@@ -50,6 +52,15 @@ type Context struct {
 func (cx *Context) Print(text string) {
 	if cx.Log != nil {
 		_, _ = io.WriteString(cx.Log, text) // a log that fails must not change the result
+	}
+}
+
+// Save hands over the text of a file.
+func (cx *Context) Save(name, text string) {
+	if cx.OnFile != nil {
+		cx.OnFile(name, text)
+	} else {
+		cx.Print(text)
 	}
 }
 

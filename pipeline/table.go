@@ -98,6 +98,7 @@ func Builtin() Table {
 		basicRows(),
 		simplifyRows(),
 		analysisRows(),
+		dotRows(),
 		valueRows(),
 		memoryRows(),
 		cfgRows(),

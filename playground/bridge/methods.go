@@ -13,6 +13,7 @@ var methods = map[string]method{
 	"run":        plain(runPipeline),
 	"show":       aboutRun(show),
 	"share":      aboutRun(share),
+	"graph":      aboutRun(graph),
 	"paste":      plain(paste),
 	"complete":   plain(complete),
 	"checkRules": plain(checkRules),
@@ -79,6 +80,10 @@ func show(c call, r *playground.Result, p struct {
 	Mode playground.Mode
 }) (any, error) {
 	return r.Show(c, p.Step, p.Mode, c.options())
+}
+
+func graph(c call, r *playground.Result, query playground.GraphQuery) (any, error) {
+	return r.Graph(c, query, c.options())
 }
 
 func share(_ call, r *playground.Result, p struct{ URL, Fragment string }) (any, error) {

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,6 +27,14 @@ func readInput(path string, stdin io.Reader) (name, text string, err error) {
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return name, string(data), err
+}
+
+// save writes a file for a pass. As in opt, a failure does not stop the run.
+func (c *command) save(path, text string) {
+	fmt.Fprintf(c.stderr, "Writing '%s'...\n", path)
+	if err := writeOutput(path, text, c.stdout); err != nil {
+		c.warn(err.Error())
+	}
 }
 
 // writeOutput writes to a file, or to standard output for "-". An existing file is replaced only
