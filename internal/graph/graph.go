@@ -51,7 +51,7 @@ const (
 	Removed Change = "removed"
 )
 
-// Compare gives the later graph with all that is new marked, and with the nodes and edges that it has lost.
+// Compare gives the later graph with all that is new marked, and with the edges and bare nodes that it has lost.
 // What was there before comes first, which keeps a layout that goes by order close to the earlier one.
 func Compare(before, after Graph) Graph {
 	both := Graph{Loops: after.Loops}
@@ -67,7 +67,7 @@ func Compare(before, after Graph) Graph {
 		}
 		kept, remains := later[n.ID]
 		if !remains {
-			kept = Node{ID: n.ID, Name: n.Name, Lines: n.Lines, Change: Removed}
+			kept = Node{ID: n.ID, Name: n.Name, Change: Removed}
 		}
 		both.Nodes = append(both.Nodes, kept)
 	}

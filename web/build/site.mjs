@@ -14,6 +14,7 @@ const outdir = join(site, "release");
 emptyFolder(site);
 buildEngine(main, outdir);
 bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
+bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 copyFileSync("web/icon.svg", join(outdir, "icon.svg"));
 const pageFiles = readdirSync(outdir);
 bundle({

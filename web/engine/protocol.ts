@@ -1,10 +1,13 @@
 // The messages between the page and the engine. Go's side is package playground and its bridge.
 // Offsets count UTF-16 code units, as JavaScript does.
 
+import type { GraphQuery, Picture } from "./graph";
+
 /** What the engine can be asked, and what it answers. */
 export interface Methods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
+  graph: { params: GraphQuery; reply: Picture };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
   /** Names the rules that are right, and places the fault in each of the others. */
   checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };

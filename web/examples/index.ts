@@ -33,5 +33,10 @@ export const examples: [Example, ...Example[]] = [
   { title: "Dead code", passes: "dce", ir: dead, view: "diff" },
   { title: "Why licm needs loop-rotate", passes: "loop-mssa(loop-rotate,licm)", ir: hoist },
   { title: "Canonical loop form", passes: "function(loop(no-op-loop))", ir: loopForm },
-  { title: "Dominators and frontiers", passes: "print<domtree>,print<domfrontier>,mem2reg", ir: ssa },
+  {
+    title: "Dominators and frontiers",
+    passes: "print<domtree>,print<domfrontier>,mem2reg",
+    ir: ssa,
+    view: "graph/dominators",
+  },
 ];

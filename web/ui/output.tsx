@@ -12,7 +12,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
   const view = experiment.view.value;
   const step = experiment.result.value?.steps[experiment.selected.value];
   const isDiff = view?.mode === "diff";
-  const tab = tabs.find(({ name }) => name === experiment.tab.value);
+  const tab = tabs.find(({ name }) => name === experiment.tab.value.split("/")[0]);
   const head = (
     <>
       <h2>Output</h2>
@@ -25,6 +25,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
       <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
         <div class="pane-head">{head}</div>
         <tab.Body experiment={experiment} />
+        {tab.hasRemarks && view && <Remarks view={view} />}
       </section>
     );
   }
@@ -67,8 +68,11 @@ function subject({ name, unit, depth }: Step): string {
 
 function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step | undefined; tab: Tab | undefined }) {
   const { mode } = experiment;
+  // A tab opens as it was left.
+  const left = useMemo(() => new Map<string, string>(), []);
   const open = (name: string) => {
-    experiment.tab.value = name;
+    if (tab) left.set(tab.name, experiment.tab.value);
+    experiment.tab.value = left.get(name) ?? name;
   };
   const button = (label: string, value: Mode, pressed: boolean) => {
     const choose = () => {

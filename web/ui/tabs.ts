@@ -2,12 +2,15 @@
 
 import type { ComponentType } from "preact";
 import type { Experiment } from "../experiment";
+import { GraphTab } from "../graph/tab";
 
 export interface Tab {
-  /** Links hold it, so it never changes. */
+  /** Links hold it, so it never changes. After a slash, `experiment.tab` may say more, which the tab reads. */
   name: string;
   label: string;
   Body: ComponentType<{ experiment: Experiment }>;
+  /** Whether the step's remarks stay below it. */
+  hasRemarks?: boolean;
 }
 
-export const tabs: Tab[] = [];
+export const tabs: Tab[] = [{ name: "graph", label: "Graph", Body: GraphTab, hasRemarks: true }];

@@ -1,0 +1,76 @@
+// What each box and label says, and so how large it is. All text is monospaced, so none needs measuring.
+
+import type { Change, GraphEdge, GraphNode, Line, Picture } from "../engine/graph";
+import type { EdgeMark, Marks, NodeMark } from "./overlays";
+
+/** In the drawing's own units. graph.css has the font sizes that they follow from. */
+export const metrics = { char: 8.45, nameChar: 9.65, tagChar: 7.85, line: 20, head: 30, padding: 14, label: 20 };
+
+const longestLine = 60;
+const mostLines = 30;
+
+export interface Box extends NodeMark {
+  node: GraphNode;
+  title: string;
+  /** `whole` is set if the text was cut short. */
+  lines: (Line & { whole?: string; isNote?: boolean })[];
+  /** A box without lines is narrow, and has its tag under its title. */
+  isStacked: boolean;
+  width: number;
+  height: number;
+}
+
+export interface Arrow extends EdgeMark {
+  edge: GraphEdge;
+  text: string;
+  labelWidth: number;
+}
+
+export interface Figure {
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export function figureOf({ nodes = [], edges = [] }: Picture, marks: Marks): Figure {
+  const isTagged = nodes.some((node) => marks.node(node).tag);
+  return {
+    boxes: nodes.map((node) => boxOf(node, marks, isTagged)),
+    arrows: edges.map((edge) => {
+      const mark = marks.edge(edge);
+      const text = [sign(edge.change), cut(edge.label ?? "", 24), mark.tag].filter(Boolean).join(" ");
+      return { ...mark, edge, text, labelWidth: text ? text.length * metrics.tagChar + 12 : 0 };
+    }),
+  };
+}
+
+function boxOf(node: GraphNode, marks: Marks, isTagged: boolean): Box {
+  const mark = marks.node(node);
+  const title = `${sign(node.change)} ${cut(node.name, 40)}`.trimStart();
+  const lines = shortened(node.lines ?? []);
+  const isStacked = lines.length === 0 && isTagged;
+  // There is always room for a sign, so that a box keeps its size in the step after the one that added it.
+  const titleWidth = (cut(node.name, 40).length + 2) * metrics.nameChar;
+  const tagWidth = Math.max(mark.tag?.length ?? 0, marks.room ?? 0) * metrics.tagChar;
+  const headWidth = isStacked ? Math.max(titleWidth, tagWidth) : titleWidth + (tagWidth && tagWidth + metrics.padding);
+  const width = Math.max(headWidth, ...lines.map(({ text }) => text.length * metrics.char)) + 2 * metrics.padding;
+  const bodyHeight = lines.length ? lines.length * metrics.line + 10 : isStacked ? metrics.line : 0;
+  return { ...mark, node, title, lines, isStacked, width: Math.ceil(width), height: metrics.head + bodyHeight };
+}
+
+/** A long block keeps its two ends: its phis and its terminator matter most in a graph. */
+function shortened(all: Line[]): Box["lines"] {
+  const fit = (line: Line) =>
+    line.text.length > longestLine ? { ...line, text: cut(line.text, longestLine), whole: line.text } : line;
+  if (all.length <= mostLines) return all.map(fit);
+  const [first, last] = [all.slice(0, mostLines - 10), all.slice(-6)];
+  const gap = { text: `… ${all.length - first.length - last.length} more lines`, isNote: true };
+  return [...first.map(fit), gap, ...last.map(fit)];
+}
+
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+function sign(change: Change | undefined): string {
+  return change ? { added: "+", removed: "−" }[change] : "";
+}

@@ -1,0 +1,169 @@
+// The Graph tab of the output pane.
+
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Change } from "../engine/graph";
+import type { Experiment } from "../experiment";
+import { download } from "../files";
+import { Notice } from "../ui/parts";
+import { Controls, describeLoop } from "./controls";
+import { Drawing } from "./drawing";
+import { standaloneSVG } from "./export";
+import { GraphState, type Scene } from "./state";
+
+export function GraphTab({ experiment }: { experiment: Experiment }) {
+  const state = GraphState.of(experiment);
+  useLayoutEffect(() => state.start(), [state]);
+  const scene = state.scene.value;
+  return (
+    <div class="graph" data-wide={state.isWide.value} aria-busy={state.busy.value}>
+      <Controls state={state} />
+      {state.failure.value && (
+        <Notice kind="error">
+          <p>{state.failure.value}</p>
+        </Notice>
+      )}
+      {scene?.layout ? <Stage state={state} scene={scene} /> : <Absence state={state} scene={scene} />}
+    </div>
+  );
+}
+
+function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
+  const { camera, isWide } = state;
+  const { figure, layout, query } = scene;
+  const port = useRef<HTMLDivElement>(null);
+  const drawing = useRef<SVGGElement>(null);
+  useLayoutEffect(() => (port.current ? camera.attach(port.current) : undefined), [camera]);
+  const isCode = query.kind !== "calls";
+  const content = useMemo(
+    () =>
+      layout && (
+        <Drawing
+          figure={figure}
+          layout={layout}
+          isCode={isCode}
+          onChoose={(node) => camera.dragged || (scene.chosen && state.choose(node))}
+        />
+      ),
+    [scene],
+  );
+  const save = () => {
+    if (drawing.current && layout) {
+      download(`${query.kind}.svg`, standaloneSVG(drawing.current, layout.bounds, titleOf(scene)));
+    }
+  };
+  const widen = () => {
+    isWide.value = !isWide.value;
+  };
+  return (
+    <>
+      <div
+        ref={port}
+        class="graph-port"
+        data-choosing={Boolean(scene.chosen)}
+        role="application"
+        aria-label={`${titleOf(scene)}. Arrow keys pan, plus and minus zoom, and 0 fits.`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard pans and zooms it
+        tabIndex={0}
+      >
+        {/* biome-ignore lint/a11y/noSvgWithoutTitle: its parent names it, and a title would be a tooltip over all */}
+        <svg>
+          <g transform={camera.transform}>
+            <g ref={drawing} class="drawing">
+              {content}
+            </g>
+          </g>
+        </svg>
+      </div>
+      <div class="graph-foot">
+        <p aria-live="polite">{scene.caption ?? changesIn(scene)}</p>
+        <Tool label="Zoom out" icon="M3.5 8h9" onClick={() => camera.zoom(0.8)} />
+        <Tool label="Zoom in" icon="M3.5 8h9M8 3.5v9" onClick={() => camera.zoom(1.25)} />
+        <Tool label="Fit" icon="M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10" onClick={() => camera.fit()} />
+        <Tool label="Widen" icon="M2 8h12M4.5 5.5 2 8l2.5 2.5m7-5L14 8l-2.5 2.5" isOn={isWide.value} onClick={widen} />
+        <Tool label="Download SVG" icon="M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10" onClick={save} />
+      </div>
+    </>
+  );
+}
+
+function Tool({ label, icon, isOn, onClick }: { label: string; icon: string; isOn?: boolean; onClick(): void }) {
+  return (
+    <button type="button" class="quiet icon" aria-label={label} title={label} aria-pressed={isOn} onClick={onClick}>
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d={icon} />
+      </svg>
+    </button>
+  );
+}
+
+/** Says why there is no drawing, and offers the parts of a graph that is too large. */
+function Absence({ state, scene }: { state: GraphState; scene: Scene | undefined }) {
+  if (!scene) return <div class="graph-absence">{state.busy.value && <p>Drawing…</p>}</div>;
+  const { picture, query } = scene;
+  const [nodes, edges] = picture.tooLarge ?? [];
+  if (nodes === undefined || edges === undefined) {
+    return (
+      <p class="graph-absence">
+        There is no function with a body to draw {query.when === "before" ? "before" : "after"} this step.
+      </p>
+    );
+  }
+  const size = `${nodes.toLocaleString("en")} ${nounOf(scene)}s and ${edges.toLocaleString("en")} edges`;
+  const offers = (picture.loops ?? []).map((loop, i) => ({ ...loop, label: describeLoop(loop, i) }));
+  const others = offers.filter(({ header }) => header !== picture.loop).slice(0, 12);
+  let advice = "It has no loop to show alone, but the pass dot-cfg gives all of it for Graphviz.";
+  if (others.length > 0) advice = "Look at one loop at a time:";
+  if (query.kind === "calls") advice = "Choose a function above, to see its callers and callees.";
+  return (
+    <div class="graph-absence" role="status">
+      <p>
+        <b>This graph is too large to read:</b> {size}. {advice}
+      </p>
+      {others.map(({ header, label }) => (
+        <button
+          key={header}
+          type="button"
+          onClick={() => {
+            state.loop.value = header;
+          }}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function titleOf({ query, picture }: Scene): string {
+  const kind = { cfg: "Control-flow graph", tree: "Dominator tree", calls: "Call graph" }[query.kind];
+  return picture.function ? `${kind} of ${picture.function}` : kind;
+}
+
+function nounOf({ query }: Scene): string {
+  return query.kind === "calls" ? "function" : "block";
+}
+
+/** Such as "@f: 5 blocks. Added (+): 1 block, 2 edges." */
+function changesIn(scene: Scene): string {
+  const { nodes = [], edges = [], function: name } = scene.picture;
+  const counted = (things: { change?: Change }[], noun: string) =>
+    `${things.length} ${noun}${things.length === 1 ? "" : "s"}`;
+  const tally = (change: Change, heading: string) => {
+    const parts = [
+      counted(
+        nodes.filter((node) => node.change === change),
+        nounOf(scene),
+      ),
+      counted(
+        edges.filter((edge) => edge.change === change),
+        "edge",
+      ),
+    ].filter((part) => !part.startsWith("0"));
+    return parts.length ? ` ${heading}: ${parts.join(", ")}.` : "";
+  };
+  const size = counted(
+    nodes.filter(({ change }) => change !== "removed"),
+    nounOf(scene),
+  );
+  return `${name ? `${name}: ` : ""}${size}.${tally("added", "Added (+)")}${tally("removed", "Removed (−)")}`;
+}
