@@ -6,6 +6,7 @@ import (
 	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // FoldLimits bounds the work that FoldBranchIntoPred may make unconditional.
@@ -135,6 +136,9 @@ func (b Builder) ShortCircuit(op ir.Opcode, x, y ir.Value, name string) ir.Value
 func CanDuplicate(in *ir.Instr) bool {
 	if in.IsCall() && (in.HasFnAttr(ir.AttrNoDuplicate) || in.HasFnAttr(ir.AttrConvergent)) {
 		return false
+	}
+	if in.Intrinsic() == intrinsic.CoroSuspend {
+		return false // its save can name only one place to resume at
 	}
 	if in.Type().IsToken() || in.Op() == ir.Alloca {
 		for user := range in.Users() {

@@ -62,6 +62,8 @@ func canSink(in *ir.Instr, target *ir.Block) bool {
 		return false
 	case in.IsCall() && in.HasFnAttr(ir.AttrConvergent), target.FirstInsertionPoint() == nil:
 		return false
+	case in.IsCall() && in.Function().HasAttr(ir.AttrPresplitCoroutine):
+		return false // a coroutine may resume on another thread, where even a pure call can differ
 	case !in.MayReadMemory() || in.Metadata(ir.MDInvariantLoad) != nil:
 		return true
 	case target.UniquePred() != in.Block():

@@ -87,7 +87,8 @@ func (p *pass) sinkUnusedInvariants() {
 	preheader := l.Preheader()
 	for in := range preheader.Backward() {
 		stays := in.IsTerminator() || in.Op() == ir.Phi || in.Op() == ir.Alloca || in.Op().IsEHPad() || in.Type().IsToken() ||
-			in.MayHaveSideEffects() || in.MayReadMemory() || in.IsCall() && in.HasFnAttr(ir.AttrConvergent)
+			in.MayHaveSideEffects() || in.MayReadMemory() || in.IsCall() && in.HasFnAttr(ir.AttrConvergent) ||
+			in.IsCall() && in.Function().HasAttr(ir.AttrPresplitCoroutine) // it may be on another thread by then
 		for u := in.FirstUse(); u != nil && !stays; u = u.Next() {
 			stays = u.Block() == preheader || l.Contains(u.Block())
 		}

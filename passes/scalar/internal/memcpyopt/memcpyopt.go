@@ -147,7 +147,14 @@ func (o *optimizer) lastWrite(in *ir.Instr, loc alias.Location) *memssa.Access {
 
 // writtenBetween reports whether a location may change between an instruction and one that it dominates.
 func (o *optimizer) writtenBetween(first, last *ir.Instr, loc alias.Location) bool {
-	return !o.memory.Dominates(o.lastWrite(last, loc), o.memory.Of(first))
+	return !o.memory.Dominates(o.lastWrite(last, loc), o.memory.Of(first)) ||
+		o.isLostOnSuspend(facts.UnderlyingObject(loc.Ptr))
+}
+
+// isLostOnSuspend reports whether an object is an alloca that its coroutine will not keep in the frame.
+func (o *optimizer) isLostOnSuspend(object ir.Value) bool {
+	alloca := ir.AsOp(object, ir.Alloca)
+	return alloca != nil && alloca.Metadata(ir.MDCoroOutsideFrame) != nil && o.f.HasAttr(ir.AttrPresplitCoroutine)
 }
 
 // accessesBetween yields what may read or write a location between two accesses of one block.

@@ -14,7 +14,8 @@ import (
 // shareSlot merges the two allocas of a copy. If it reports true, the copy must go.
 func (o *optimizer) shareSlot(c copying) bool {
 	source, dest := ir.AsOp(c.source, ir.Alloca), ir.AsOp(c.dest.pointer, ir.Alloca)
-	if !isWholeSlot(source, c.size) || !isWholeSlot(dest, c.size) || source == dest || source.Type() != dest.Type() {
+	if !isWholeSlot(source, c.size) || !isWholeSlot(dest, c.size) || source == dest || source.Type() != dest.Type() ||
+		o.isLostOnSuspend(dest) {
 		return false
 	}
 	destUsers, destIsPrivate := usersOfSlot(dest)
