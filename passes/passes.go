@@ -42,10 +42,26 @@ type Context struct {
 	OnFile func(name, text string)
 	// OnRemark hears remarks. While it is nil they cost nothing.
 	OnRemark func(Remark)
+	// OnWarning hears each warning once. It may be nil.
+	OnWarning func(message string)
 	// OnLoops is how the loop manager hears of Revisit.
 	OnLoops func(loops []*analysis.Loop)
 	// Settings are the numbers that tune passes, by the name of opt's flag, such as "unroll-count".
 	Settings map[string]int
+
+	warned map[string]bool
+}
+
+// Warn tells the user, whether or not remarks were asked for, of work that was left undone and that the output needs.
+func (cx *Context) Warn(message string) {
+	if cx.OnWarning == nil || cx.warned[message] {
+		return
+	}
+	if cx.warned == nil {
+		cx.warned = map[string]bool{}
+	}
+	cx.warned[message] = true
+	cx.OnWarning(message)
 }
 
 // Print writes text to the log.

@@ -113,6 +113,7 @@ func Builtin() Table {
 		combineRows(),
 		[]Row{rulesRow(new(rules.Table))},
 		indvarsRows(),
+		coroRows(),
 	)...)
 }
 

@@ -67,6 +67,7 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 	r.trace = b.recorder.Trace
 	b.begin(Step{Name: "module"})
 	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
+	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
 	err := r.pipeline.Run(ctx, m, cx, pipeline.Hooks{Enter: b.enter, Leave: b.leave, Yield: options.Yield})
 	for len(b.open) > 0 && ctx.Err() == nil {
 		b.end()

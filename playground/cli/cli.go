@@ -206,7 +206,7 @@ func (c *command) load() (*ir.Module, *source, error) {
 // runWatched runs the pipeline with the hooks that the flags ask for.
 func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.printer = print.New(m)
-	cx := &passes.Context{Log: c.stderr, OnFile: c.save, Settings: c.settings}
+	cx := &passes.Context{Log: c.stderr, OnFile: c.save, OnWarning: c.warn, Settings: c.settings}
 	if c.analyze {
 		cx.Log = c.stdout // where opt -analyze wrote
 	}
