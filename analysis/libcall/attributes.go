@@ -36,7 +36,8 @@ func Describe(f *ir.Function) bool {
 	}
 	known, attrs := libraryAttrs()[name], f.Attrs()
 	attrs = attrs.WithMemory(known.Fn.Memory())
-	attrs.Fn, attrs.Ret = fillIn(attrs.Fn, known.Fn), fillIn(attrs.Ret, known.Ret)
+	attrs.Fn = fillIn(attrs.Fn, known.Fn.Without(ir.AttrMustProgress)) // it follows from willreturn, and inferattrs adds it
+	attrs.Ret = fillIn(attrs.Ret, known.Ret)
 	returnsOne := slices.ContainsFunc(attrs.Params, func(set *ir.AttrSet) bool { return set.Has(ir.AttrReturned) })
 	for i, param := range known.Params {
 		if returnsOne || f.Args()[i].Type() != f.ResultType() {

@@ -22,6 +22,8 @@ func libraryPeepholes() []peephole {
 			on: call, apply: (*combiner).libraryIntrinsic},
 		{name: "simpler-output", sentence: "A simpler function prints the same.",
 			on: call, apply: (*combiner).simplerOutput},
+		{name: "realloc-of-null", sentence: "With nothing to resize, realloc is malloc.",
+			on: call, apply: (*combiner).reallocOfNull},
 		{name: "memcmp-for-equality", sentence: "Only equality is asked about, which is cheaper than order.",
 			on: call, apply: (*combiner).memcmpForEquality},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
@@ -168,6 +170,17 @@ func (c *combiner) foundCharacter(call *ir.Instr, last bool) ir.Value {
 		return c.addBytes(call.Operand(0), int64(at), ir.InBounds|ir.NUSW)
 	}
 	return ir.Zero(call.Type())
+}
+
+func (c *combiner) reallocOfNull(call *ir.Instr) ir.Value {
+	if libraryName(call) != "realloc" || !ir.IsZero(call.Operand(0)) {
+		return nil
+	}
+	malloc := libcall.Declare(c.f, "malloc")
+	if malloc == nil || malloc.ResultType() != call.Type() || malloc.ValueType().Params()[0] != call.Operand(1).Type() {
+		return nil
+	}
+	return c.insteadOfCall(call, c.b.Add(ir.NewCall(malloc, call.Operand(1)), "malloc").AddFlags(call.Flags()&ir.Tail))
 }
 
 func (c *combiner) libraryIntrinsic(call *ir.Instr) ir.Value {
