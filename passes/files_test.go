@@ -28,7 +28,7 @@ var (
 	differsLine = regexp.MustCompile(`(?m)^; DIFFERS: \S`)
 	settingFlag = regexp.MustCompile(`-([\w-]+)=(-?\d+)`)
 	predsNote   = regexp.MustCompile(` +; preds = .*`)
-	instCombine = regexp.MustCompile(`\binstcombine([,)]|$)`)
+	instCombine = regexp.MustCompile(`(^|[,(])instcombine([,)]|$)`)
 )
 
 func TestFiles(t *testing.T) {
@@ -69,7 +69,7 @@ func testFile(t *testing.T, source, expectedPath string) {
 	}
 	irtest.Tool(t, output, "opt-22", "-disable-output")
 
-	pipeline = instCombine.ReplaceAllString(pipeline, "instcombine<no-verify-fixpoint>$1")
+	pipeline = instCombine.ReplaceAllString(pipeline, "${1}instcombine<no-verify-fixpoint>$2")
 	theirs := irtest.Tool(t, source, "opt-22", append(strings.Fields(flags), "-S", "-passes="+pipeline)...)
 	switch diff := cmp.Diff(comparable(irtest.Parse(t, theirs)), comparable(m)); {
 	case diff != "" && !differsLine.MatchString(source):
