@@ -43,6 +43,7 @@ const (
 	Computed Event = iota
 	Reused
 	Dropped
+	Kept // still true after a pass changed the IR
 )
 
 // Cache holds the results of analyses. Its zero value is empty.
@@ -130,6 +131,14 @@ func (c *Cache) dropIf(f *ir.Function, chosen func(*entry) bool) {
 		}
 		return drop
 	})
+}
+
+// TellKept lets the listener hear, after a pass, which results its changes have dropped and which they have kept.
+func (c *Cache) TellKept(f *ir.Function) {
+	c.DropStale(f)
+	for _, e := range c.entries[f] {
+		c.tell(Kept, e.name, f)
+	}
 }
 
 // CheckClaims computes afresh each analysis of a function that was kept since the last check, and

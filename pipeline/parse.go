@@ -24,6 +24,7 @@ func (t Table) Parse(text string) (*Pipeline, error) {
 		return nil, err
 	}
 	p.Warnings = t.warnings(p)
+	p.giveKeys()
 	return p, nil
 }
 

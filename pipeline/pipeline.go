@@ -34,6 +34,9 @@ type Step struct {
 	Preset     string // the preset that it is part of, such as "default<O2>", if any
 	Implicit   bool   // a manager or setup pass that was not written
 
+	Key string // such as "gvn#2" for the second gvn; empty for a setup pass, which cannot be switched off
+	Off bool   // set by [Pipeline.SwitchOff]
+
 	pass passes.Pass
 }
 
@@ -42,6 +45,14 @@ func (s *Step) IsManager() bool { return s.Row == nil }
 
 // Label gives the step's name with the parameters that were written.
 func (s *Step) Label() string { return withParams(s.Name, s.Args.words) }
+
+// Summary says in one sentence what the step does. It is empty for most passes that are not implemented.
+func (s *Step) Summary() string {
+	if s.IsManager() {
+		return managerNamed(s.Name).Summary
+	}
+	return s.Row.Summary
+}
 
 // LogName gives the name that opt's logs and dumps use for the pass: its class, where there is one.
 func (s *Step) LogName() string {
@@ -86,8 +97,12 @@ func (p *Pipeline) String() string { return string(appendSteps(nil, p.Steps, (*S
 func (p *Pipeline) FullString() string { return string(appendSteps(nil, p.Steps, (*Step).fullLabel)) }
 
 func appendSteps(out []byte, steps []*Step, label func(*Step) string) []byte {
-	for i, s := range steps {
-		if i > 0 {
+	start := len(out)
+	for _, s := range steps {
+		if !s.remains() {
+			continue
+		}
+		if len(out) > start {
 			out = append(out, ',')
 		}
 		out = append(out, label(s)...)

@@ -100,6 +100,8 @@ func (r *runner) pause() error {
 
 func (r *runner) whySkip(v *Visit) Skip {
 	switch {
+	case v.Step.Off:
+		return NotAllowed
 	case v.Step.pass == nil:
 		return NotImplemented
 	case v.Step.Row.Required:
@@ -157,7 +159,9 @@ func (r *runner) pass(v *Visit) error {
 
 func (r *runner) manager(s *Step, unit Unit) error {
 	v := &Visit{Kind: ManagerVisit, Step: s, Unit: unit}
-	if s.Name == "coro-cond" && !slices.ContainsFunc(r.module.Functions(), isCoroutineIntrinsic) {
+	if s.Off {
+		v.Skipped = NotAllowed
+	} else if s.Name == "coro-cond" && !slices.ContainsFunc(r.module.Functions(), isCoroutineIntrinsic) {
 		v.Skipped = NoCoroutines
 	}
 	return r.visit(v, func() error {
@@ -189,11 +193,15 @@ func (r *runner) eachFunction(s *Step, outer Unit) error {
 		if noRerun && isAsItWasLeft(f, r.cx) {
 			skip = Unchanged
 		}
-		if err := r.turn(s, Unit{Level: FunctionLevel, Module: r.module, Function: f}, skip); err != nil {
+		unit := Unit{Level: FunctionLevel, Module: r.module, Function: f}
+		err := r.visit(&Visit{Kind: UnitVisit, Step: s, Unit: unit, Skipped: skip}, func() error {
+			if eager {
+				defer r.cx.DropAll(f)
+			}
+			return r.steps(s.Steps, unit)
+		})
+		if err != nil {
 			return err
-		}
-		if eager && skip == NotSkipped {
-			r.cx.DropAll(f)
 		}
 	}
 	return nil

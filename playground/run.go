@@ -14,7 +14,6 @@ import (
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/trace"
-	"github.com/optplay/optplay/playground/repair"
 )
 
 // Input is an experiment's two texts.
@@ -26,6 +25,10 @@ type Input struct {
 	Repair bool `json:"repair,omitempty"`
 	// Rules are peephole rules for the pass "rules". Those that [CheckRules] faults are left out.
 	Rules string `json:"rules,omitempty"`
+
+	Off           string `json:"off,omitempty"`           // the keys of the steps that are switched off, with spaces between
+	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`  // fills in Step.Analyses
+	CheckAnalyses bool   `json:"checkAnalyses,omitempty"` // as -verify-analysis-invalidation
 }
 
 // Options say how to go about work that may take long.
@@ -53,6 +56,12 @@ type Result struct {
 	Milliseconds       float64 `json:"milliseconds"`
 	Command            string  `json:"command"`             // asks opt for the same, in a POSIX shell
 	WithRules          string  `json:"withRules,omitempty"` // the pipeline and then the pass "rules", if there are right rules that it does not run
+
+	Functions      []string          `json:"functions,omitempty"`      // the names of all that had a body at some time
+	Summaries      map[string]string `json:"summaries,omitempty"`      // a sentence on each pass, by its name without parameters
+	Switched       *Switched         `json:"switched,omitempty"`       // nil if every step is on
+	Expanded       string            `json:"expanded,omitempty"`       // the pipeline with its presets spelled out, if it has any
+	ExpansionLoses string            `json:"expansionLoses,omitempty"` // how that differs from the preset, if it does
 
 	source   string // after any repair
 	passes   string
@@ -90,7 +99,13 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 
 	m := read.Module
 	r := &Result{source: read.Text, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
-	r.Command = "opt -S -passes=" + shellQuote(forOpt(p, passes))
+	r.describePresets()
+	r.switchOff(ctx, input.Off, options)
+	text := passes.Text
+	if passes.Coroutines || r.Switched != nil { // no preset of opt's has just these passes
+		text = r.pipeline.String()
+	}
+	r.Command = command(table, text, input)
 	r.useRules(own, passes)
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
@@ -99,7 +114,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		r.Warnings = append(r.Warnings, describeWarning(w))
 	}
 
-	err = r.runTraced(ctx, m, options)
+	err = r.runTraced(ctx, m, input, options)
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}
@@ -118,17 +133,30 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	return outcome, nil
 }
 
+// command asks opt to run a pipeline with the switches of an input.
+func command(table pipeline.Table, passes string, input Input) string {
+	text := "opt -S -passes=" + shellQuote(forOpt(table, passes))
+	if input.ShowAnalyses {
+		text += " -debug-pass-manager"
+	}
+	if input.CheckAnalyses {
+		text += " -verify-analysis-invalidation"
+	}
+	return text
+}
+
 // forOpt gives the pipeline in a form that opt runs too.
-func forOpt(p *pipeline.Pipeline, passes repair.Passes) string {
-	if passes.Coroutines {
-		return p.String() // no preset of opt's has these passes
+func forOpt(table pipeline.Table, text string) string {
+	p, err := table.Parse(text)
+	if err != nil {
+		return text // it is empty
 	}
 	for _, w := range p.Warnings {
 		if w.Kind == pipeline.NeedsMemorySSA && w.Suggestion != "" {
 			return w.Suggestion
 		}
 	}
-	return passes.Text
+	return text
 }
 
 func describeWarning(w pipeline.Warning) string {

@@ -4,9 +4,11 @@ package playground
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
@@ -21,6 +23,11 @@ type Step struct {
 	Unit     string `json:"unit,omitempty"`     // "@f", "%header in @f" or "@f, @g"; empty for the module
 	Implicit bool   `json:"implicit,omitempty"` // a pass that its manager runs unasked
 	Skipped  string `json:"skipped,omitempty"`  // why it did not run
+	Key      string `json:"key,omitempty"`      // for Input.Off; empty if the step cannot be switched off
+
+	// About lists, by index in Result.Functions, the functions of the unit, or those that a module pass changed.
+	About    []int    `json:"about,omitempty"`
+	Analyses Analyses `json:"analyses,omitzero"` // only if Input.ShowAnalyses asks
 
 	// What it did on balance, in instructions. A step can change other things and have no counts.
 	Changed  bool `json:"changed,omitempty"`
@@ -31,6 +38,14 @@ type Step struct {
 
 	functions  []ir.ID // of the unit, unless that is the module
 	start, end place
+}
+
+// Analyses names what a step did with the cache of analyses, leaving out what the steps inside it did.
+type Analyses struct {
+	Computed []string `json:"computed,omitempty"`
+	Reused   []string `json:"reused,omitempty"`
+	Dropped  []string `json:"dropped,omitempty"`
+	Kept     []string `json:"kept,omitempty"` // still true after the step changed the IR
 }
 
 // place is a point in a run, by how much of everything had been recorded.
@@ -54,21 +69,40 @@ type treeBuilder struct {
 	log      strings.Builder
 	visits   int        // that have ended
 	open     []openStep // outermost first
+
+	numbers map[ir.ID]int // of functions, their indices in Functions
 }
 
 type openStep struct {
 	index    int
 	children int
+
+	// For a module pass, the functions and the epoch that it began with.
+	functions []*ir.Function
+	epoch     ir.Epoch
 }
 
 // runTraced runs the pipeline and fills in the steps, even if a pass fails.
-func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) error {
-	b := &treeBuilder{Result: r, recorder: trace.NewRecorder(m)}
+func (r *Result) runTraced(ctx context.Context, m *ir.Module, input Input, options Options) error {
+	b := &treeBuilder{Result: r, recorder: trace.NewRecorder(m), numbers: map[ir.ID]int{}}
+	r.Summaries = map[string]string{"module": "The whole pipeline."}
+	for s := range r.pipeline.All() {
+		r.Summaries[s.Name] = s.Summary()
+	}
 	r.trace = b.recorder.Trace
+	b.number(pipeline.Unit{Level: pipeline.ModuleLevel, Module: m}.Functions())
 	b.begin(Step{Name: "module"})
 	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
 	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
-	err := r.pipeline.Run(ctx, m, cx, pipeline.Hooks{Enter: b.enter, Leave: b.leave, Yield: options.Yield})
+	var hooks []pipeline.Hooks
+	if input.CheckAnalyses {
+		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames
+	}
+	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave, Yield: options.Yield})
+	if input.ShowAnalyses {
+		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
+	}
+	err := r.pipeline.Run(ctx, m, cx, hooks...)
 	for len(b.open) > 0 && ctx.Err() == nil {
 		b.end()
 	}
@@ -83,13 +117,44 @@ func (b *treeBuilder) here() place {
 func (b *treeBuilder) enter(v *pipeline.Visit) {
 	step := Step{Skipped: v.Skipped.String(), Implicit: v.Kind == pipeline.PassVisit && v.Step.Implicit}
 	if v.Kind != pipeline.UnitVisit {
-		step.Name = v.Step.Label()
+		step.Name, step.Key = v.Step.Label(), v.Step.Key
 	}
 	if v.Unit.Level != pipeline.ModuleLevel {
 		step.Unit, step.functions = b.describe(v.Unit)
+		step.About = b.number(v.Unit.Functions())
 	}
 	b.open[len(b.open)-1].children++
 	b.begin(step)
+	if v.Kind == pipeline.PassVisit && v.Unit.Level == pipeline.ModuleLevel && step.Skipped == "" {
+		open := &b.open[len(b.open)-1]
+		open.functions, open.epoch = v.Unit.Functions(), v.Unit.Module.Epoch()
+	}
+}
+
+// number gives the indices of some functions in Functions, and adds those that are new.
+func (b *treeBuilder) number(functions []*ir.Function) (indices []int) {
+	for _, f := range functions {
+		index, known := b.numbers[f.ID()]
+		if !known {
+			index = len(b.Functions)
+			b.numbers[f.ID()], b.Functions = index, append(b.Functions, b.recorder.Name(f))
+		}
+		indices = append(indices, index)
+	}
+	return indices
+}
+
+func (b *treeBuilder) noteAnalysis(e pipeline.AnalysisEvent) {
+	b.Steps[b.open[len(b.open)-1].index].Analyses.add(e.Event, e.Name)
+}
+
+func (a *Analyses) add(event analysis.Event, names ...string) {
+	list := [...]*[]string{analysis.Computed: &a.Computed, analysis.Reused: &a.Reused, analysis.Dropped: &a.Dropped, analysis.Kept: &a.Kept}[event]
+	for _, name := range names {
+		if !slices.Contains(*list, name) {
+			*list = append(*list, name)
+		}
+	}
 }
 
 func (b *treeBuilder) begin(step Step) {
@@ -105,6 +170,10 @@ func (b *treeBuilder) leave(v *pipeline.Visit) error {
 	}
 	last := b.open[len(b.open)-1]
 	b.Steps[last.index].Changed = v.Changed
+	if last.functions != nil && v.Changed {
+		isUntouched := func(f *ir.Function) bool { return f.Module() != nil && f.Epoch() <= last.epoch }
+		b.Steps[last.index].About = b.number(slices.DeleteFunc(last.functions, isUntouched))
+	}
 	b.end()
 	if v.Kind == pipeline.ManagerVisit && last.children == 1 && b.Steps[last.index+1].Name == "" {
 		b.mergeWithTurn(last.index)
@@ -126,7 +195,8 @@ func (b *treeBuilder) end() {
 // mergeWithTurn saves a level of the tree. The manager is the last step to have ended.
 func (b *treeBuilder) mergeWithTurn(manager int) {
 	turn := &b.Steps[manager+1]
-	turn.Name, turn.end = b.Steps[manager].Name, b.Steps[manager].end
+	turn.Name, turn.Key, turn.end = b.Steps[manager].Name, b.Steps[manager].Key, b.Steps[manager].end
+	turn.Analyses.add(analysis.Computed, b.Steps[manager].Analyses.Computed...)
 	b.Steps = append(b.Steps[:manager], b.Steps[manager+1:]...)
 	for i := manager; i < len(b.Steps); i++ {
 		b.Steps[i].Depth--

@@ -144,7 +144,7 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	if example.Err != nil {
 		return "", example.Err
 	}
-	ctx, input := context.Background(), playground.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Repair: true}
+	ctx, input := context.Background(), playground.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: true}
 	outcome, err := playground.Run(ctx, k.table, input, playground.Options{})
 	switch {
 	case err != nil:

@@ -217,6 +217,9 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	if c.logPasses {
 		hooks = append(hooks, logPasses(c.stderr))
 	}
+	if c.logAnalyses {
+		hooks = append(hooks, logAnalyses(c.stderr, cx))
+	}
 	if c.verifyClaims {
 		hooks = append(hooks, pipeline.CheckClaims(cx))
 	}

@@ -36,7 +36,7 @@ type options struct {
 
 	printPasses, printPipeline, printTree bool
 
-	logPasses                     bool
+	logPasses, logAnalyses        bool
 	printBefore, printAfter       nameList
 	printBeforeAll, printAfterAll bool
 	printChanged                  string // "", or the style
@@ -108,8 +108,9 @@ func declareFlags(o *options) *flagList {
 	f.StringVar(&o.triple, "mtriple", "", "replace the module's target `TRIPLE`")
 	f.StringVar(&o.dataLayout, "data-layout", "", "replace the module's data `LAYOUT`")
 
-	f.BoolFunc("debug-pass-manager", "name each pass as it runs or is skipped", func(style string) error {
+	f.BoolFunc("debug-pass-manager", "name each pass as it runs and, unless =quiet, its analyses", func(style string) error {
 		o.logPasses = style != "false"
+		o.logAnalyses = o.logPasses && style != "quiet"
 		return oneOf(style, "quiet", "verbose")
 	})
 	f.Var(&o.printBefore, "print-before", "print the IR before these `PASSES`")

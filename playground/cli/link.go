@@ -84,6 +84,11 @@ func (c *command) readLink(address string) (err error) {
 		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, playground.Version))
 	}
 	passes := repair.Pipeline(c.table, e.Passes).Text
+	if p, err := c.table.Parse(passes); err == nil {
+		if rest := p.SwitchOff(strings.Fields(e.Off)...).String(); rest != p.String() {
+			passes = rest
+		}
+	}
 	if named, _ := repair.FindPipeline(c.table, e.IR); passes != "" && named.Text != passes {
 		e.IR = "; RUN: opt -S -passes=" + singleQuoted(strings.Join(strings.Fields(passes), " ")) + " < %s\n" + e.IR
 	}

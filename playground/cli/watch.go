@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
@@ -63,6 +64,14 @@ func logPasses(out io.Writer) pipeline.Hooks {
 			fmt.Fprintf(out, "Running pass: %s on %s%s\n", v.Step.LogName(), logName(v.Unit), sizeOf(v.Unit))
 		}
 	}}
+}
+
+// logAnalyses has opt's words for computing and dropping. opt is silent on the other two.
+func logAnalyses(out io.Writer, cx *passes.Context) pipeline.Hooks {
+	verbs := [...]string{analysis.Computed: "Running", analysis.Reused: "Reusing", analysis.Dropped: "Invalidating", analysis.Kept: "Keeping"}
+	return pipeline.WatchAnalyses(cx, func(e pipeline.AnalysisEvent) {
+		fmt.Fprintf(out, "%s analysis: %s on %s\n", verbs[e.Event], e.LogName(), e.Function.Name())
+	})
 }
 
 func sizeOf(u pipeline.Unit) string {

@@ -24,6 +24,10 @@ type Experiment struct {
 	View   string `json:"view,omitempty"`   // such as "module" or "diff"
 	Engine string `json:"engine,omitempty"` // the version that made the link
 
+	Off           string `json:"off,omitempty"` // the steps that are switched off, such as "gvn#1 instcombine#3"
+	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`
+	CheckAnalyses bool   `json:"checkAnalyses,omitempty"`
+
 	Rules   string `json:"rules,omitempty"`   // the user's own peephole rules
 	Compare bool   `json:"compare,omitempty"` // whether Passes is compared with a second pipeline
 	With    string `json:"with,omitempty"`    // that pipeline

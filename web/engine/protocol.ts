@@ -50,6 +50,12 @@ export function crashMessage(cause: unknown): string {
 export interface Setup {
   /** Peephole rules of the user's own. */
   rules?: string;
+  /** The keys of the steps that are switched off, with spaces between. */
+  off?: string;
+  /** Fills in the analyses of each step. */
+  showAnalyses?: boolean;
+  /** As -verify-analysis-invalidation. */
+  checkAnalyses?: boolean;
 }
 
 export interface Input extends Setup {
@@ -119,6 +125,16 @@ export interface Result {
   command: string;
   /** The pipeline and then the pass "rules", if there are right rules that it does not run. */
   withRules?: string;
+  /** The names of all that had a body at some time. */
+  functions?: string[];
+  /** A sentence on each pass, by its name without parameters. */
+  summaries?: Record<string, string>;
+  /** The steps that are off, and the instructions that would be left with all on, or -1 if that run fails. */
+  switched?: { keys: string[]; instructionsAllOn: number };
+  /** The pipeline with its presets spelled out, if it has any. */
+  expanded?: string;
+  /** How that differs from the preset, if it does. */
+  expansionLoses?: string;
 }
 
 export interface Step {
@@ -131,6 +147,12 @@ export interface Step {
   implicit?: boolean;
   /** Why the step did not run. */
   skipped?: string;
+  /** Names the step for `Setup.off`; absent if it cannot be switched off. */
+  key?: string;
+  /** By index in the result's functions: those of its unit, or those that a module pass changed. */
+  about?: number[];
+  /** What it did with the cache of analyses, leaving out what the steps inside it did. */
+  analyses?: { computed?: string[]; reused?: string[]; dropped?: string[]; kept?: string[] };
   changed?: boolean;
   added?: number;
   removed?: number;

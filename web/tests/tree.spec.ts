@@ -55,7 +55,7 @@ test("says why a step was skipped", async ({ play, page }) => {
 test("works by keyboard", async ({ play }) => {
   await play.open(identity("f"), "mem2reg,dce");
   const selected = play.tree.getByRole("treeitem", { selected: true });
-  await play.ir.press("Tab");
+  await play.page.getByRole("checkbox", { name: "Changed only" }).press("Tab");
   await expect(play.tree).toBeFocused();
   await play.tree.press("End");
   await expect(selected).toContainText("dce");
@@ -76,4 +76,37 @@ test("holds ten thousand steps with few of them in the DOM", async ({ play }) =>
   await expect(play.step(/^dce @f999/).last()).toBeInViewport();
   await expect(play.output).toContainText("define i32 @f999");
   expect(await play.tree.getByRole("treeitem").count()).toBeLessThanOrEqual(300);
+});
+
+test("filters ten thousand steps by function, by pass and to what changed", async ({ play, page }) => {
+  await play.open(manyFunctions(1000), `mem2reg${",dce".repeat(8)}`);
+  const items = play.tree.getByRole("treeitem");
+  await page.getByRole("combobox", { name: "Filter by function" }).selectOption("@f700");
+  await expect(items).toHaveCount(12);
+  await page.getByRole("checkbox", { name: "Changed only" }).check();
+  await expect(items).toHaveText([/module/, /function/, /@f700/, /mem2reg/, /dce/]);
+  await page.getByRole("searchbox", { name: "Filter by pass" }).fill("DCE");
+  await expect(items).toHaveText([/module/, /function/, /@f700/, /dce/]);
+  await play.button("Next change").click();
+  await expect(play.output).toContainText("after dce on @f700");
+  await expect(play.button("Next change")).toBeDisabled();
+  await page.getByRole("searchbox", { name: "Filter by pass" }).fill("gvn");
+  await expect(play.tree).toContainText("No step matches");
+});
+
+test("steps through the changes by key and on the chart, and opens the way to them", async ({ play, page }) => {
+  await play.open(identity("f") + identity("g"), "mem2reg,mem2reg,dce");
+  const selected = play.tree.getByRole("treeitem", { selected: true });
+  const chart = page.getByRole("slider", { name: "Instruction count" });
+  await play.step(/^@g/).locator(".marker").click();
+  await play.tree.press("Home");
+  await play.tree.press("Shift+ArrowDown");
+  await expect(chart).toHaveAttribute("aria-valuetext", "7 instructions after mem2reg on @f");
+  await expect(selected).toHaveAttribute("title", /^[A-Z].*SSA.*\nmem2reg @f/);
+  await play.tree.press("Shift+ArrowDown");
+  await expect(selected).toHaveAccessibleName(/^dce @f/);
+  await chart.press("ArrowRight");
+  await expect(selected).toHaveAccessibleName(/^mem2reg @g: changed/);
+  await chart.click(); // The middle one of five columns.
+  await expect(selected).toHaveAccessibleName(/^dce @f/);
 });

@@ -10,9 +10,9 @@ import { IRPane, PipelineBar } from "./inputs";
 import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
+import { PassesPane } from "./passes";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
-import { PassesPane } from "./tree";
 
 export function App({ experiment, address }: { experiment: Experiment; address: Address }) {
   const fileFailure = useSignal<string | undefined>(undefined);

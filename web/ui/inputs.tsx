@@ -1,7 +1,7 @@
 // The pipeline box and the IR pane, each with the fault in its text spelled out below it.
 
 import type { EditorView } from "@codemirror/view";
-import type { Signal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
@@ -12,15 +12,45 @@ import { RepairNotice } from "./repairs";
 export function PipelineBar({ experiment }: { experiment: Experiment }) {
   const view = useMemo(() => pipelineEditor(experiment), [experiment]);
   const fault = experiment.pipelineFault.value;
+  const { expanded, expansionLoses } = experiment.result.value ?? {};
+  const lastExpansion = useSignal<{ text: string; loses?: string } | undefined>(undefined);
+  const loses = lastExpansion.value?.text === experiment.passes.value && lastExpansion.value.loses;
+  const expand = () => {
+    if (!expanded || experiment.busy.value) return; // The result is of an older text.
+    lastExpansion.value = { text: expanded, loses: expansionLoses };
+    experiment.passes.value = expanded;
+    view.focus();
+  };
+  const dismiss = () => {
+    lastExpansion.value = undefined;
+  };
   return (
     <div class="pipeline" data-faulty={Boolean(fault)}>
       <h2>Pipeline</h2>
       <Editor view={view} />
       <div class="segments">
+        {expanded && (
+          <button
+            type="button"
+            title="Spell the preset out, to edit it"
+            disabled={experiment.stale.value}
+            onClick={expand}
+          >
+            Expand
+          </button>
+        )}
         {["O1", "O2", "O3"].map((level) => (
           <Preset key={level} level={level} passes={experiment.passes} />
         ))}
       </div>
+      {loses && (
+        <Notice kind="info">
+          <p>{loses}</p>
+          <button type="button" onClick={dismiss}>
+            Dismiss
+          </button>
+        </Notice>
+      )}
       {fault && <FaultNotice fault={fault} place={`Column ${fault.from + 1}`} view={view} text={experiment.passes} />}
     </div>
   );

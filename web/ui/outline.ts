@@ -1,8 +1,8 @@
-// The shape of the pass tree: which steps are visible, and where a key leads from one of them.
+// The shape of the pass tree: which steps a filter lets through, which are visible, and where a key leads from one.
 
 import type { Step } from "../engine/protocol";
 
-/** A visible step. */
+/** A visible step, or a line under one that tells of its analyses. */
 export interface Row {
   step: Step;
   /** Its place among all the steps. */
@@ -14,22 +14,91 @@ export interface Row {
   children: number;
   /** Undefined for a step with no children. */
   expanded: boolean | undefined;
+  /** Set in a line about analyses, which cannot be selected. */
+  event?: AnalysisEvent;
 }
 
-/** Lists the steps that are not inside a collapsed one. */
-export function visibleRows(steps: Step[], isExpanded: (index: number) => boolean): Row[] {
+export const analysisEvents = ["reused", "computed", "kept", "dropped"] as const;
+type AnalysisEvent = (typeof analysisEvents)[number];
+
+export interface Filter {
+  /** A part of a pass's name. */
+  pass: string;
+  /** An index into the result's functions, or -1 for all. */
+  about: number;
+  changedOnly: boolean;
+}
+
+export function isOff(step: Step): boolean {
+  return step.skipped === "switched off";
+}
+
+/** A step that is off counts as a change, or switching it off would hide the way to switch it on. */
+export function matches(step: Step, { pass, about, changedOnly }: Filter): boolean {
+  return (
+    (!changedOnly || Boolean(step.changed) || isOff(step)) &&
+    (about < 0 || Boolean(step.about?.includes(about))) &&
+    step.name.includes(pass)
+  );
+}
+
+/** Marks the root, the chosen steps, and all that hold one. */
+export function withHolders(steps: Step[], chosen: (step: Step) => boolean): boolean[] {
+  const marks = new Array<boolean>(steps.length);
+  // Going backwards, the first step that is shallower than a marked one holds it.
+  let depth = 0;
+  for (let index = steps.length - 1; index >= 0; index--) {
+    const step = steps[index] as Step;
+    marks[index] = index === 0 || step.depth < depth || chosen(step);
+    if (marks[index]) depth = step.depth;
+  }
+  return marks;
+}
+
+/** Lists the steps that hold a step, innermost first. */
+export function holdersOf(steps: Step[], index: number): number[] {
+  const holders: number[] = [];
+  for (let depth = steps[index]?.depth ?? 0; depth > 0; index--) {
+    if ((steps[index] as Step).depth < depth) {
+      holders.push(index);
+      depth--;
+    }
+  }
+  return holders;
+}
+
+/** Lists the passes that changed the IR, without their managers. */
+export function changesIn(steps: Step[]): number[] {
+  return steps.flatMap((step, index) => (index > 0 && step.changed && !isGroup(steps, index) ? [index] : []));
+}
+
+function isGroup(steps: Step[], index: number): boolean {
+  return (steps[index + 1]?.depth ?? 0) > (steps[index]?.depth ?? 0);
+}
+
+/** Lists the steps that are let through and are not inside a collapsed one. */
+export function visibleRows(steps: Step[], letThrough: boolean[], isExpanded: (index: number) => boolean): Row[] {
   const rows: Row[] = [];
   const path: Row[] = [];
+  // What a manager does to the cache comes after its passes, so a step's analyses follow all that it holds.
+  const closeTo = (depth: number) => {
+    while (path.length > depth) {
+      const row = path.pop() as Row;
+      for (const event of analysisEvents) if (row.step.analyses?.[event]) rows.push({ ...row, event });
+    }
+  };
   for (const [index, step] of steps.entries()) {
-    path.length = Math.min(path.length, step.depth);
+    if (!letThrough[index]) continue;
+    closeTo(step.depth);
     const parent = path.at(-1);
     if (parent && !parent.expanded) continue;
-    const hasChildren = (steps[index + 1]?.depth ?? 0) > step.depth;
     const position = parent ? ++parent.children : 1;
-    const row = { step, index, parent, position, children: 0, expanded: hasChildren ? isExpanded(index) : undefined };
+    const expanded = isGroup(steps, index) ? isExpanded(index) : undefined;
+    const row = { step, index, parent, position, children: 0, expanded };
     rows.push(row);
     path.push(row);
   }
+  closeTo(0);
   return rows;
 }
 

@@ -1,90 +1,119 @@
-// The pass tree. Only the rows near the viewport are in the DOM, so its size hardly matters.
+// The pass tree, with its filters and its chart. Only the rows near the viewport are in the DOM, so its size
+// hardly matters.
 
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Step } from "../engine/protocol";
+import type { Result, Step } from "../engine/protocol";
 import type { Experiment } from "../experiment";
-import { type Row, rowAfterKey, visibleRows } from "./outline";
-import { Notice } from "./parts";
+import { Chart } from "./chart";
+import { FilterBar, useFilter } from "./filter";
+import {
+  changesIn,
+  type Filter,
+  holdersOf,
+  isOff,
+  matches,
+  type Row,
+  rowAfterKey,
+  visibleRows,
+  withHolders,
+} from "./outline";
+import { AnalysisLine, TreeItem } from "./row";
+import { toggleStep } from "./switches";
+
+/** The tree of any experiment. It fills a flex column; `label` tells several on one page apart. */
+export function PassTree({ experiment, label = "Passes" }: { experiment: Experiment; label?: string }) {
+  const result = experiment.result.value;
+  return result ? <Explorer experiment={experiment} result={result} label={label} /> : null;
+}
+
+interface ExplorerProps {
+  experiment: Experiment;
+  result: Result;
+  label: string;
+}
+
+function Explorer({ experiment, result, label }: ExplorerProps) {
+  const { steps } = result;
+  const { choices, filter } = useFilter(result);
+  const changes = useMemo(() => changesIn(steps), [steps]);
+  const stops = useMemo(() => changes.filter((index) => matches(steps[index] as Step, filter)), [changes, filter]);
+  const selected = experiment.selected.value;
+  const around = {
+    previous: stops.findLast((index) => index < selected),
+    next: stops.find((index) => index > selected),
+  };
+  return (
+    <>
+      <FilterBar choices={choices} functions={result.functions} />
+      <Tree {...{ experiment, result, label, filter, ...around }} />
+      <Chart {...{ result, changes, ...around }} selected={experiment.selected} />
+    </>
+  );
+}
 
 /** The DOM holds three chunks of rows: the one at the top of the viewport and its neighbours. */
 const chunkLength = 100;
 
-export function PassesPane({ experiment }: { experiment: Experiment }) {
-  const result = experiment.result.value;
-  return (
-    <div class="pane passes" data-stale={experiment.stale.value}>
-      <div class="pane-head">
-        <h2>Passes</h2>
-      </div>
-      {result && <Tree steps={result.steps} selected={experiment.selected} />}
-      {result?.failure && (
-        <Notice kind="error">
-          <p>{result.failure}</p>
-        </Notice>
-      )}
-      {result?.warnings && <Warnings warnings={result.warnings} />}
-    </div>
-  );
+interface TreeProps extends ExplorerProps {
+  filter: Filter;
+  /** The changes on either side of the selected step. */
+  previous: number | undefined;
+  next: number | undefined;
 }
 
-function Warnings({ warnings }: { warnings: string[] }) {
-  const lines = warnings.map((warning) => <p key={warning}>{warning}</p>);
-  const isBrief = warnings.join().length < 200;
-  return (
-    <Notice kind="warning">
-      {isBrief ? (
-        lines
-      ) : (
-        <details>
-          <summary>Not everything ran as it does in LLVM</summary>
-          {lines}
-        </details>
-      )}
-    </Notice>
-  );
-}
-
-function Tree({ steps, selected }: { steps: Step[]; selected: Signal<number> }) {
+function Tree({ experiment, result, label, filter, previous, next }: TreeProps) {
+  const { selected } = experiment;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const chunk = useSignal(0);
-  const { rows, toggle } = useOutline(steps);
-  // A hidden step is stood in for by the collapsed one that holds it.
-  const at = rows.findLastIndex((row) => row.index <= selected.value);
+  const { rows, stepRows, toggle } = useOutline(result.steps, filter, selected.value);
+  // If the selected step is filtered out, the keys start from the row before it.
+  const at = stepRows.findLastIndex((row) => row.index <= selected.value);
+  const current = stepRows[at]?.index === selected.value ? stepRows[at] : undefined;
+  const line = rows.indexOf(stepRows[at] as Row);
   const first = Math.max(0, Math.min((chunk.value - 1) * chunkLength, rows.length - 2 * chunkLength));
+  const drawn = rows.slice(first, first + 3 * chunkLength);
   const rowHeight = () => scroller.current?.querySelector(".step")?.getBoundingClientRect().height || 1;
 
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box) return;
-    const top = at * rowHeight();
+    const top = line * rowHeight();
     box.scrollTop = Math.max(Math.min(box.scrollTop, top), top + rowHeight() - box.clientHeight);
-  }, [at]);
+  }, [line, filter]);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const row = rows[at];
-    if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
-    const toggles = row.expanded === undefined ? [] : ["Enter", " ", row.expanded ? "ArrowLeft" : "ArrowRight"];
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { key, shiftKey } = event;
+    const toggles =
+      current?.expanded === undefined ? [] : ["Enter", " ", current.expanded ? "ArrowLeft" : "ArrowRight"];
     const pageLength = Math.floor((scroller.current?.clientHeight ?? 0) / rowHeight());
-    const next = rowAfterKey(rows, at, event.key, pageLength);
-    if (toggles.includes(event.key)) toggle(row);
-    else if (next) selected.value = next.index;
+    const target = rowAfterKey(stepRows, current || key !== "ArrowUp" ? at : at + 1, key, pageLength);
+    if (shiftKey && key === "ArrowDown") selected.value = next ?? selected.value;
+    else if (shiftKey && key === "ArrowUp") selected.value = previous ?? selected.value;
+    else if (current?.step.key && (key === "Delete" || key === "Backspace")) toggleStep(experiment, current.step.key);
+    else if (current && toggles.includes(key)) toggle(current);
+    else if (target) selected.value = target.index;
     else return;
     event.preventDefault();
   };
 
   const onClick = (row: Row, event: MouseEvent) => {
+    const target = event.target as Element;
     selected.value = row.index;
-    if (row.expanded !== undefined && (event.target as Element).matches(".marker")) toggle(row);
+    if (row.expanded !== undefined && target.matches(".marker")) toggle(row);
+    if (row.step.key && target.closest(".switch")) toggleStep(experiment, row.step.key);
+    scroller.current?.focus({ preventScroll: true });
   };
 
+  const off = result.switched?.keys ?? [];
   return (
     <div
       class="tree"
       role="tree"
-      aria-label="Passes"
-      aria-activedescendant={`${id}-${rows[at]?.index}`}
+      aria-label={label}
+      aria-activedescendant={current && drawn.includes(current) ? `${id}-${current.index}` : undefined}
       tabIndex={0}
       ref={scroller}
       onKeyDown={onKeyDown}
@@ -93,10 +122,27 @@ function Tree({ steps, selected }: { steps: Step[]; selected: Signal<number> }) 
       }}
     >
       <div class="rows" style={{ "--rows": String(rows.length), "--first": String(first) }}>
-        {rows.slice(first, first + 3 * chunkLength).map((row) => (
-          <TreeItem key={row.index} id={`${id}-${row.index}`} row={row} selected={row === rows[at]} onClick={onClick} />
-        ))}
+        {drawn.map((row) =>
+          row.event ? (
+            <AnalysisLine key={`${row.index} ${row.event}`} row={row} onClick={onClick} />
+          ) : (
+            <TreeItem
+              key={row.index}
+              id={`${id}-${row.index}`}
+              row={row}
+              summaries={result.summaries}
+              off={off.includes(row.step.key ?? "")}
+              selected={row === current}
+              onClick={onClick}
+            />
+          ),
+        )}
       </div>
+      {stepRows.length === 1 && result.steps.length > 1 && stepRows[0]?.expanded && (
+        <p class="no-match" aria-hidden="true">
+          No step matches the filter.
+        </p>
+      )}
     </div>
   );
 }
@@ -104,84 +150,37 @@ function Tree({ steps, selected }: { steps: Step[]; selected: Signal<number> }) 
 /** A tree of up to this many steps starts fully open. A larger one opens only where IR changed. */
 const smallTree = 200;
 
-/** Gives the visible rows. What the user opened or closed is kept while the tree keeps its size. */
-function useOutline(steps: Step[]) {
-  const choices = useSignal({ size: 0, expanded: new Map<number, boolean>() });
-  const chosen = choices.value.size === steps.length ? choices.value.expanded : undefined;
-  const rows = useMemo(() => {
-    const startsOpen = (index: number) => steps.length <= smallTree || index === 0 || Boolean(steps[index]?.changed);
-    return visibleRows(steps, (index) => chosen?.get(index) ?? startsOpen(index));
-  }, [steps, chosen]);
-  const toggle = (row: Row) => {
-    choices.value = { size: steps.length, expanded: new Map(chosen).set(row.index, !row.expanded) };
-  };
-  return { rows, toggle };
-}
-
-interface TreeItemProps {
-  id: string;
-  row: Row;
-  selected: boolean;
-  onClick(row: Row, event: MouseEvent): void;
-}
-
-function TreeItem({ id, row, selected, onClick }: TreeItemProps) {
-  const { step } = row;
-  const unit = ownUnit(row);
-  const description = `${[step.name, step.unit].filter(Boolean).join(" ")}: ${describe(step)}`;
-  return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
-    <div
-      id={id}
-      class={`step ${step.skipped ? "skipped" : step.changed ? "changed" : "unchanged"}`}
-      style={{ "--depth": String(step.depth) }}
-      role="treeitem"
-      title={description}
-      aria-label={description}
-      aria-level={step.depth + 1}
-      aria-posinset={row.position}
-      aria-setsize={row.parent?.children ?? 1}
-      aria-expanded={row.expanded}
-      aria-selected={selected}
-      onClick={(event) => onClick(row, event)}
-    >
-      <span class="marker" />
-      <span class="name">{step.name}</span>
-      <span class="unit">
-        {unit}
-        {step.implicit && <i>implicit</i>}
-      </span>
-      <Amounts step={step} />
-    </div>
+/** Gives the visible rows. What was opened or closed is kept while the tree keeps its size and its filter. */
+function useOutline(steps: Step[], filter: Filter, selected: number) {
+  const chosen = useMemo(() => new Map<number, boolean>(), [steps.length, filter]);
+  const toggles = useSignal(0);
+  const matching = useMemo(() => withHolders(steps, (step) => matches(step, filter)), [steps, filter]);
+  // A step that is selected from elsewhere, such as the chart, shows in spite of the filter.
+  const selectedAtFirst = useMemo(() => selected, [filter]);
+  const guest = matching[selected] || selected === selectedAtFirst ? undefined : steps[selected];
+  const letThrough = useMemo(
+    () => (guest ? withHolders(steps, (step) => step === guest || matches(step, filter)) : matching),
+    [matching, guest],
   );
-}
+  const startsOpen = useMemo(() => {
+    const opensAll = steps.length <= smallTree || filter.pass !== "";
+    return withHolders(steps, (step) => opensAll || Boolean(step.changed) || isOff(step));
+  }, [steps, filter]);
+  const isExpanded = (index: number) => chosen.get(index) ?? Boolean(startsOpen[index]);
 
-/** The part of a step's unit that the row above it has not given already. */
-function ownUnit({ step, parent }: Row): string | undefined {
-  const outer = parent?.step.unit;
-  return step.name && step.unit === outer ? undefined : step.unit?.replace(` in ${outer}`, "");
-}
-
-/** The ways in which a step changes instructions, and the sign of each. */
-const amounts = [
-  ["removed", "−"],
-  ["added", "+"],
-  ["modified", "Δ"],
-  ["moved", "↕"],
-] as const;
-
-function Amounts({ step }: { step: Step }) {
-  const counts = amounts
-    .filter(([kind]) => step[kind])
-    .map(([kind, sign]) => <span key={kind} class={kind}>{`${sign}${step[kind]}`}</span>);
-  const skipped = step.skipped?.includes("optnone") ? "skipped: optnone" : "skipped";
-  const word = step.skipped ? skipped : step.changed && "changed";
-  return <span class="amounts">{counts.length > 0 ? counts : word}</span>;
-}
-
-function describe(step: Step): string {
-  if (step.skipped) return `skipped, ${step.skipped}`;
-  const counts = amounts.filter(([kind]) => step[kind]).map(([kind]) => `${step[kind]} ${kind}`);
-  const outcome = step.changed ? ["changed", ...counts] : ["no change"];
-  return [...outcome, ...(step.implicit ? ["run implicitly"] : [])].join(", ");
+  // Whatever selects a step also opens the way to it.
+  const reveals = useRef(0);
+  for (const holder of holdersOf(steps, selected).filter((index) => !isExpanded(index))) {
+    chosen.set(holder, true);
+    reveals.current++;
+  }
+  const outline = useMemo(() => {
+    const rows = visibleRows(steps, letThrough, isExpanded);
+    return { rows, stepRows: rows.filter((row) => !row.event) };
+  }, [letThrough, toggles.value, reveals.current]);
+  const toggle = (row: Row) => {
+    chosen.set(row.index, !row.expanded);
+    toggles.value++;
+  };
+  return { ...outline, toggle };
 }
