@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 // body is a simplified loop in LCSSA form as it was before any change, so that it can be copied
@@ -19,7 +20,7 @@ type body struct {
 	phis                     []*ir.Instr // of the header
 	innermost                bool
 
-	odds                odds
+	odds                hint.Odds
 	estimate            int
 	weighted, estimated bool
 }
@@ -30,8 +31,8 @@ func bodyOf(l *analysis.Loop) *body {
 		innermost: len(l.Children()) == 0,
 		blocks:    l.ReversePostOrder(), exiting: l.Exiting(), phis: slices.Collect(l.Header().Phis()),
 	}
-	b.odds, b.weighted = latchOdds(l)
-	b.estimate, b.estimated = estimatedTrips(l)
+	b.odds, b.weighted = hint.LatchOdds(l)
+	b.estimate, b.estimated = hint.EstimatedTrips(l)
 	return b
 }
 

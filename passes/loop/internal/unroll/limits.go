@@ -11,6 +11,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 const (
@@ -126,7 +127,7 @@ func (c *candidate) findLimits(o Options) limits {
 
 	if f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize) {
 		l.thrift = "its function is optimized for size"
-	} else if !c.hints.asks() && isCold(c.header, c.cx) {
+	} else if !c.hints.asks() && hint.IsCold(c.header, &c.cx.Cache) {
 		l.thrift = "the profile says that it is cold"
 	}
 	if l.thrift != "" {

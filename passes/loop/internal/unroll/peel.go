@@ -7,6 +7,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 func (c *candidate) peelFirst(p plan) {
@@ -35,8 +36,8 @@ func (c *candidate) peelFirst(p plan) {
 }
 
 func (c *candidate) notePeeled(n int) {
-	before, _ := numberHint(c.loop, peeledHint)
-	setNumberHint(c.latch.Last(), peeledHint, before+n)
+	before, _ := hint.Number(c.loop, peeledHint)
+	hint.SetNumber(c.latch.Last(), peeledHint, before+n)
 	c.setEstimate(c.latch.Last(), c.estimate-n)
 }
 

@@ -10,12 +10,13 @@ import (
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 const maxPeeled = 7 // over all runs of the pass
 
 func (c *candidate) choosePeeling() plan {
-	before, _ := numberHint(c.loop, peeledHint)
+	before, _ := hint.Number(c.loop, peeledHint)
 	most := min(maxPeeled, c.limits.budget/c.size-1)
 	if !c.limits.peeling || !c.innermost || most < 1 || before >= maxPeeled {
 		return plan{}

@@ -7,39 +7,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/profile"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
-
-func isCold(header *ir.Block, cx *passes.Context) bool {
-	f := header.Function()
-	if _, profiled := profile.EntryCount(f); !profiled {
-		return false
-	}
-	count, known := profile.FrequencyAnalysis.Of(f, &cx.Cache).Count(header)
-	return known && count <= profile.ColdCount(f.Module())
-}
-
-// odds are the weights of the latch's two edges.
-type odds struct{ again, leave uint64 }
-
-func latchOdds(l *analysis.Loop) (odds, bool) {
-	br := l.Latch().Last()
-	weights := br.BranchWeights()
-	if !br.IsCondBr() || len(weights) != 2 || !l.IsExiting(l.Latch()) {
-		return odds{}, false
-	}
-	if br.Succ(0) != l.Header() {
-		slices.Reverse(weights)
-	}
-	return odds{weights[0], weights[1]}, weights[1] > 0
-}
 
 // again is the probability that n iterations in a row go round again.
 func (b *body) again(n int) float64 {
-	return math.Pow(float64(b.odds.again)/float64(b.odds.again+b.odds.leave), float64(n))
+	return math.Pow(float64(b.odds.Again)/float64(b.odds.Again+b.odds.Leave), float64(n))
 }
 
 // weigh gives a two-way branch the probability of going to one of its targets, if the loop has weights.
@@ -69,19 +44,6 @@ func (b *body) leftovers(copies int) (none, mean float64) {
 // endsEvenly is the probability that nothing is left over, once the unrolled loop has been entered.
 func (b *body) endsEvenly(copies int) float64 { return (1 - b.again(1)) / (1 - b.again(copies)) }
 
-// estimatedTrips is how often the header runs each time that the loop is entered. After peeling, the
-// weights still give the right frequencies, but only a hint can give this.
-func estimatedTrips(l *analysis.Loop) (int, bool) {
-	if n, ok := numberHint(l, estimatedHint); ok {
-		return n, true
-	}
-	o, ok := latchOdds(l)
-	if !ok {
-		return 0, false
-	}
-	return int(min((o.again+o.leave/2)/o.leave+1, math.MaxInt32)), true
-}
-
 // profiledTrips is the estimate if it was measured, and not guessed from llvm.expect.
 func (c *candidate) profiledTrips() (int, bool) {
 	_, profiled := profile.EntryCount(c.loop.Function())
@@ -90,6 +52,6 @@ func (c *candidate) profiledTrips() (int, bool) {
 
 func (b *body) setEstimate(backedge *ir.Instr, trips int) {
 	if b.estimated {
-		setNumberHint(backedge, estimatedHint, max(trips, 0))
+		hint.SetNumber(backedge, hint.Estimate, max(trips, 0))
 	}
 }

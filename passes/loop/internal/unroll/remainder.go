@@ -15,6 +15,7 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 func (c *candidate) objectionToRemainder(p plan) string {
@@ -134,7 +135,7 @@ func (s *split) copyRemainder(name string, preheader, exit *ir.Block, inputs []i
 	backedge.CopyMetadata(s.latch.Last(), ir.MDLoop)
 	_, mean := s.leftovers(s.copies)
 	s.weigh(backedge, header, 1-1/mean)
-	if !followUp(backedge, "remainder") {
+	if !hint.FollowUp(backedge, unrollPrefix, "remainder") {
 		s.setEstimate(backedge, s.estimate%s.copies)
 		markUnrolled(backedge)
 	}

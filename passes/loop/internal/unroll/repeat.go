@@ -9,6 +9,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
 // exitTest is a two-way branch out of the loop, with what is known of the iteration in which it leaves.
@@ -74,7 +75,7 @@ func (c *candidate) unroll(p plan) []*ir.Block {
 	for _, t := range tests {
 		c.dropDecidedTests(t, copies, inFull)
 	}
-	if backedge := latches[len(latches)-1].Last(); !inFull && !followUp(backedge, "unrolled") {
+	if backedge := latches[len(latches)-1].Last(); !inFull && !hint.FollowUp(backedge, unrollPrefix, "unrolled") {
 		c.setEstimate(backedge, c.estimate/p.copies)
 		if p.final {
 			markUnrolled(backedge)
