@@ -114,6 +114,7 @@ func Builtin() Table {
 		[]Row{rulesRow(new(rules.Table))},
 		indvarsRows(),
 		coroRows(),
+		vectorizeRows(),
 	)...)
 }
 

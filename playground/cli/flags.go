@@ -70,7 +70,7 @@ type flagList struct {
 var helpSections = []struct{ heading, flags string }{
 	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict opt-bisect-limit"},
 	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
-	{"Tuning", "inline-threshold unroll-count unroll-threshold"},
+	{"Tuning", "force-vector-interleave force-vector-width inline-threshold unroll-count unroll-threshold"},
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
 		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},

@@ -9,6 +9,8 @@ import (
 )
 
 var settingFlags = []struct{ name, usage string }{
+	{"force-vector-interleave", "put `N` vectors of iterations into each turn of a vectorized loop"},
+	{"force-vector-width", "vectorize loops with `N` lanes, whatever the target and the cost"},
 	{"inline-threshold", "inline a call that costs less than `N`"},
 	{"unroll-count", "unroll loops by `N` copies, where those fit the threshold"},
 	{"unroll-threshold", "unroll a loop in full if its size stays under `N`"},

@@ -1,0 +1,23 @@
+package pipeline
+
+// The row of the loop vectorizer.
+
+import (
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop"
+)
+
+func vectorizeRows() []Row {
+	return []Row{{
+		Name: "loop-vectorize", Level: FunctionLevel,
+		New: func(a Args) passes.Pass {
+			return loop.Vectorize(loop.VectorizeOptions{
+				VectorizeForcedOnly: a.Bool("vectorize-forced-only"), InterleaveForcedOnly: a.Bool("interleave-forced-only"),
+			})
+		},
+		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
+		Weaker: "Never masks or vectorizes the remainder, and has no scalable vectors, gathers, vector library calls, " +
+			"floating-point inductions or exits that depend on data. A forced width does not license reordering floating-point sums. " +
+			"Its costs are rougher, so it may choose another width.",
+	}}
+}
