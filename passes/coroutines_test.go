@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/optplay/optplay/internal/irtest"
+	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/passes"
 )
@@ -47,6 +48,35 @@ func TestLoweredCoroutinesPrintWhatLLVMsDo(t *testing.T) {
 				t.Errorf("after %s it prints\n%s\nand not\n%s", c.pipeline, got, want)
 			}
 		})
+	}
+}
+
+func TestADrainedGeneratorLeavesNoFrame(t *testing.T) {
+	m := irtest.Parse(t, irtest.Tool(t, `
+#include <coroutine>
+void print(int) noexcept;
+struct Generator {
+  struct promise_type {
+    int value;
+    Generator get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_always initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    std::suspend_always yield_value(int v) { value = v; return {}; }
+    void return_void() {}
+    void unhandled_exception() {}
+  };
+  std::coroutine_handle<promise_type> handle;
+  ~Generator() { handle.destroy(); }
+  bool next() { handle.resume(); return !handle.done(); }
+};
+Generator below(int n) { while (n--) co_yield n; }
+extern "C" void drain(int n) { for (Generator g = below(n); g.next();) print(g.handle.promise().value); }
+`, "clang-22", "-std=c++20", "-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-", "-xc++", "-"))
+	runChecked(t, m, "default<O2>", nil)
+	for in := range m.Function("drain").Instrs() {
+		if in.Op() == ir.Alloca || in.IsCall() && in.Callee().Name() != "_Z5printi" {
+			t.Fatalf("the frame, or a call other than print's, is left:\n%s", print.Module(m))
+		}
 	}
 }
 

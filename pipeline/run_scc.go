@@ -129,6 +129,7 @@ func (r *runner) devirtualize(s *Step, unit Unit) error {
 // callCensus describes the calls in each function of an SCC.
 type callCensus []struct {
 	direct   int
+	callees  []*ir.Function // of the direct calls, those with bodies
 	indirect []*ir.Instr
 }
 
@@ -136,8 +137,11 @@ func countCalls(scc []*ir.Function) callCensus {
 	census := make(callCensus, len(scc))
 	for i, f := range scc {
 		for in := range f.Instrs() {
-			if in.CalledFunction() != nil {
+			if callee := in.CalledFunction(); callee != nil {
 				census[i].direct++
+				if !callee.IsDeclaration() {
+					census[i].callees = append(census[i].callees, callee)
+				}
 			} else if in.IsCall() {
 				census[i].indirect = append(census[i].indirect, in)
 			}
@@ -150,11 +154,21 @@ func countCalls(scc []*ir.Function) callCensus {
 func (now callCensus) moreDirectThan(before callCensus) bool {
 	becameDirect := func(in *ir.Instr) bool { return in.Block() != nil && in.CalledFunction() != nil }
 	for i, old := range before {
-		if slices.ContainsFunc(old.indirect, becameDirect) || len(now[i].indirect) < len(old.indirect) && now[i].direct > old.direct {
+		if slices.ContainsFunc(old.indirect, becameDirect) ||
+			len(now[i].indirect) < len(old.indirect) && (now[i].direct > old.direct || hasNewCallee(now[i].callees, old.callees)) {
 			return true
 		}
 	}
 	return false
+}
+
+// hasNewCallee sees what a count misses when other calls have gone at the same time, as they do with an elided frame.
+func hasNewCallee(now, before []*ir.Function) bool {
+	known := map[*ir.Function]bool{}
+	for _, f := range before {
+		known[f] = true
+	}
+	return slices.ContainsFunc(now, func(f *ir.Function) bool { return !known[f] })
 }
 
 // leftAt is the mark that function<no-rerun> looks for: the time of the function's last change when it was set.

@@ -99,6 +99,7 @@ func (c *coroutine) split() {
 	}
 	c.promise = ir.AsOp(ir.StripPointerCasts(c.id.Operand(abi.IDPromise)), ir.Alloca)
 	c.id.SetOperand(abi.IDPromise, ir.Zero(c.id.Operand(abi.IDPromise).Type()))
+	c.id.SetAttrs(c.id.Attrs().WithParam(abi.IDPromise, nil))
 	attrs := c.begin.Attrs()
 	attrs.Fn, attrs.Ret = attrs.Fn.Without(ir.AttrNoDuplicate), attrs.Ret.With(ir.Attr{Kind: ir.AttrNonNull})
 	c.begin.SetAttrs(attrs)
