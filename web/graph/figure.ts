@@ -7,7 +7,8 @@ import type { EdgeMark, Marks, NodeMark } from "./overlays";
 export const metrics = { char: 8.45, nameChar: 9.65, tagChar: 7.85, line: 20, head: 30, padding: 14, label: 20 };
 
 const longestLine = 60;
-const mostLines = 30;
+/** A block shows fewer lines in a large graph, since the page stalls while it draws them. */
+const mostLines = { inBlock: 30, inGraph: 720 };
 
 export interface Box extends NodeMark {
   node: GraphNode;
@@ -33,8 +34,11 @@ export interface Figure {
 
 export function figureOf({ nodes = [], edges = [] }: Picture, marks: Marks): Figure {
   const isTagged = nodes.some((node) => marks.node(node).tag);
+  const lengths = nodes.map(({ lines }) => lines?.length ?? 0);
+  let limit = mostLines.inBlock;
+  while (limit > 4 && lengths.reduce((sum, length) => sum + Math.min(length, limit), 0) > mostLines.inGraph) limit--;
   return {
-    boxes: nodes.map((node) => boxOf(node, marks, isTagged)),
+    boxes: nodes.map((node) => boxOf(node, shortened(node.lines ?? [], limit), marks, isTagged)),
     arrows: edges.map((edge) => {
       const mark = marks.edge(edge);
       const text = [sign(edge.change), cut(edge.label ?? "", 24), mark.tag].filter(Boolean).join(" ");
@@ -43,10 +47,9 @@ export function figureOf({ nodes = [], edges = [] }: Picture, marks: Marks): Fig
   };
 }
 
-function boxOf(node: GraphNode, marks: Marks, isTagged: boolean): Box {
+function boxOf(node: GraphNode, lines: Box["lines"], marks: Marks, isTagged: boolean): Box {
   const mark = marks.node(node);
   const title = `${sign(node.change)} ${cut(node.name, 40)}`.trimStart();
-  const lines = shortened(node.lines ?? []);
   const isStacked = lines.length === 0 && isTagged;
   // There is always room for a sign, so that a box keeps its size in the step after the one that added it.
   const titleWidth = (cut(node.name, 40).length + 2) * metrics.nameChar;
@@ -58,11 +61,12 @@ function boxOf(node: GraphNode, marks: Marks, isTagged: boolean): Box {
 }
 
 /** A long block keeps its two ends: its phis and its terminator matter most in a graph. */
-function shortened(all: Line[]): Box["lines"] {
+function shortened(all: Line[], limit: number): Box["lines"] {
   const fit = (line: Line) =>
     line.text.length > longestLine ? { ...line, text: cut(line.text, longestLine), whole: line.text } : line;
-  if (all.length <= mostLines) return all.map(fit);
-  const [first, last] = [all.slice(0, mostLines - 10), all.slice(-6)];
+  if (all.length <= limit) return all.map(fit);
+  const tail = Math.floor(limit / 3);
+  const [first, last] = [all.slice(0, limit - tail - 1), all.slice(-tail)];
   const gap = { text: `… ${all.length - first.length - last.length} more lines`, isNote: true };
   return [...first.map(fit), gap, ...last.map(fit)];
 }

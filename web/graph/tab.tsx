@@ -15,7 +15,7 @@ export function GraphTab({ experiment }: { experiment: Experiment }) {
   useLayoutEffect(() => state.start(), [state]);
   const scene = state.scene.value;
   return (
-    <div class="graph" data-wide={state.isWide.value} aria-busy={state.busy.value}>
+    <div class="graph" data-wide={state.isWide.value && Boolean(scene?.layout)} aria-busy={state.busy.value}>
       <Controls state={state} />
       {state.failure.value && (
         <Notice kind="error">
