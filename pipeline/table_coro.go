@@ -8,6 +8,8 @@ func coroRows() []Row {
 	return []Row{{
 		Name: "coro-early", Level: ModuleLevel, New: OnModule(coro.Early),
 		Summary: "Lowers the intrinsics that act on a coroutine's handle, and makes coroutines safe to optimize before they are split.",
+		Weaker: "Unlike LLVM's, it adds a suspend point where an exception leaves a coroutine, " +
+			"so that destroying the coroutine afterwards still runs the right destructors once it is optimized.",
 	}, {
 		Name: "coro-split", Level: SCCLevel, New: OnSCC(coro.Split), Ignores: []string{"reuse-storage"},
 		Summary: "Cuts a coroutine into functions that start, resume and destroy it, and keeps what must survive a suspend point in a frame.",

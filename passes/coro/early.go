@@ -107,6 +107,7 @@ func prepare(f *ir.Function, id *ir.Instr, cx *passes.Context) {
 	if promise := ir.AsOp(id.Operand(abi.IDPromise), ir.Alloca); promise != nil && len(begins) == 1 {
 		hidePromise(promise, id, begins[0], cx)
 	}
+	suspendAfterUnwinding(f, cx)
 }
 
 func forbidCopies(call *ir.Instr) {

@@ -117,7 +117,7 @@ func (c inlined) whyOutlives(begin *ir.Instr) string {
 			case in == begin:
 				return "a loop may make another while it is alive"
 			case in.Op() == ir.Ret, in.Has(ir.MustTail):
-				return "it is not destroyed on every path to a return"
+				return "on some path to a return, no call is known to destroy it"
 			case in.Intrinsic() == intrinsic.CoroSuspend && abi.Target(in, abi.Suspended) != nil:
 				// A caller that only suspends keeps its allocas, in its own frame.
 				next = []*ir.Block{abi.Target(in, abi.Resumed), abi.Target(in, abi.Destroyed)}

@@ -96,7 +96,14 @@ static Generator squares(int n) {
 
 static Generator throwing(int limit) {
   Noisy guard(2);
-  for (int i = 0; i < 9; i++) { if (i == limit) throw i; co_yield i; }
+  for (int i = 0;; i++) { if (i == limit) throw i; co_yield i; } // only an exception leads to the final suspend point
+}
+
+struct Tally { int total; ~Tally() { printf("total %d ", total); } };
+
+static Generator tallying(Tally tally, int limit) {
+  for (int i = 0; i < 4; i++) { tally.total += i; if (i == limit) throw i; co_yield i; }
+  tally.total = 99;
 }
 
 static Generator pointers(bool which) {
@@ -141,6 +148,8 @@ int main() {
     Generator g = throwing(2);
     try { while (g.next()) printf("%ld ", g.value()); } catch (int at) { printf("at %d done %d ", at, g.handle.done()); }
   }
+  for (int limit = 2; limit < 6; limit += 3)
+    try { for (Generator g = tallying({10}, limit); g.next();) {} } catch (int) {}
   printf("\n%ld ", fibonacci(12).run());
   printf("%ld\n", many(400000).run());
   for (int n = 3; n < 5; n++) printf("%d ", neverSuspends(n).tag), printf("%d\n", awaiters(n).tag);

@@ -98,6 +98,15 @@ func IsUnsplit(in *ir.Instr) bool {
 	return in != nil && in.Intrinsic() == intrinsic.CoroID && ir.IsZero(in.Operand(IDParts))
 }
 
+// AfterUnwinding is the attribute of a suspend that coro-early adds where an exception leaves a resumed coroutine.
+const AfterUnwinding = "coro-after-unwinding"
+
+// IsAfterUnwinding reports whether a suspend has that attribute. It is as good as final.
+func IsAfterUnwinding(suspend *ir.Instr) bool {
+	_, found := suspend.Attrs().Fn.Lookup(AfterUnwinding)
+	return found
+}
+
 // Calls lists the calls of some intrinsics in a function, as they are written.
 func Calls(f *ir.Function, ids ...intrinsic.ID) (calls []*ir.Instr) {
 	for in := range f.Instrs() {

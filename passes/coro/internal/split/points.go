@@ -32,8 +32,9 @@ type point struct {
 
 func (c *coroutine) cutAtPoints() {
 	var at ir.InstrMap[*point]
-	for i, suspend := range abi.Calls(c.f, intrinsic.CoroSuspend) {
-		p := &point{number: i, final: ir.IsOne(suspend.Operand(1)), suspend: suspend, save: ir.AsInstr(suspend.Operand(0))}
+	for i, suspend := range c.suspends() {
+		p := &point{number: i, suspend: suspend, save: ir.AsInstr(suspend.Operand(0))}
+		p.final = ir.IsOne(suspend.Operand(1)) || abi.IsAfterUnwinding(suspend)
 		suspend.SetOperand(0, ir.Zero(suspend.Operand(0).Type()))
 		if p.save == nil || p.save.Intrinsic() != intrinsic.CoroSave || at.Get(p.save) != nil {
 			p.save = edit.Before(suspend).Intrinsic(intrinsic.CoroSave, nil, []ir.Value{c.begin}, "")
@@ -58,6 +59,18 @@ func (c *coroutine) cutAtPoints() {
 			c.ends.Add(end.Block())
 		}
 	}
+}
+
+// suspends lists the suspends. Those after unwinding go if there is no other, since nothing is ever resumed then.
+func (c *coroutine) suspends() []*ir.Instr {
+	all := abi.Calls(c.f, intrinsic.CoroSuspend)
+	if slices.ContainsFunc(all, func(in *ir.Instr) bool { return !abi.IsAfterUnwinding(in) }) {
+		return all
+	}
+	for _, suspend := range all {
+		suspend.ReplaceWith(ir.ConstInt(suspend.Type(), abi.Suspended))
+	}
+	return nil
 }
 
 func unwinds(end *ir.Instr) bool { return ir.IsOne(end.Operand(1)) }
@@ -133,6 +146,9 @@ func (c *coroutine) cutAt(p *point) {
 	c.pointAt.Set(p.resume, p)
 	if p.out = abi.Target(p.suspend, abi.Suspended); p.out != nil {
 		edit.CopyPhiEntries(p.out, before, p.resume)
+		if p.final && abi.Target(p.suspend, abi.Resumed) == p.out { // what only the way out uses need not be kept
+			edit.BranchTo(p.resume.Terminator(), abi.Target(p.suspend, abi.Destroyed), true)
+		}
 	} else { // the code that tells the results apart is shared
 		p.out = edit.CFG{}.SplitBefore(p.suspend.Next(), "after.suspend")
 		result := ir.NewPhi(p.suspend.Type(), 2)
