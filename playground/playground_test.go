@@ -163,6 +163,9 @@ func TestDiffFollowsIdentities(t *testing.T) {
    br label %7
 
  7:
+<  %7 = mul i32 %5, 2
+<  %8 = mul i32 %7, 3
+<  %9 = mul i32 %8, 4
    br i1 true, label %7, label %8
 
  8:

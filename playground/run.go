@@ -45,7 +45,7 @@ type Outcome struct {
 	Repairs       Repairs `json:"repairs,omitzero"`
 }
 
-// Result is a finished run. It holds text only, no IR, and is safe for concurrent use.
+// Result is a finished run. It holds text, and no IR until a question needs some. It is safe for concurrent use.
 type Result struct {
 	Steps    []Step   `json:"steps"` // in preorder; the first is the whole pipeline
 	Warnings []string `json:"warnings,omitempty"`
@@ -73,6 +73,9 @@ type Result struct {
 	output   string // empty if a pass failed
 
 	lastChange int // how many visits had ended when the last pass to change anything did
+
+	given  string // the IR before any repair
+	recent recent
 }
 
 // Run parses both texts and runs the pipeline. Its only error is that of ctx.
@@ -107,6 +110,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	}
 	r.Command = command(table, text, input)
 	r.useRules(own, passes)
+	r.given = input.IR
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
 	}

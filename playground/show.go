@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/internal/trace"
 )
 
 // Mode says which text of a step to show.
@@ -20,12 +21,22 @@ const (
 	DiffMode   Mode = "diff"   // what the step changed
 )
 
+// Span is some bytes of one line of printed IR, which is all ASCII. Lines and columns count from 0.
+type Span = trace.Span
+
+// LineText is a text for a line, which counts from 0.
+type LineText = trace.LineText
+
 // View is a step's text, with what its passes said.
 type View struct {
 	Text string `json:"text"`
-	// Marks has a byte for each line of a diff: ' ' kept, '+' added, '-' removed, '>' moved, or '.'
-	// for a line that stands for many kept ones.
-	Marks       string   `json:"marks,omitempty"`
+	// Marks has a byte for each line of a diff: ' ' kept, '+' added, '-' removed, '<' moved from here,
+	// '>' moved to here, or '.' for a line that stands for many kept ones.
+	Marks   string     `json:"marks,omitempty"`
+	Changes []Span     `json:"changes,omitempty"` // the words in which two versions of a line differ
+	Pairs   []int      `json:"pairs,omitempty"`   // each removed line that starts a version which the next replaces
+	Before  []LineText `json:"before,omitempty"`  // how kept lines used to read, if they were numbered otherwise
+
 	Remarks     []Remark `json:"remarks,omitempty"`
 	MoreRemarks int      `json:"moreRemarks,omitempty"` // how many were left out
 	Printed     string   `json:"printed,omitempty"`     // by passes such as print<domtree>
@@ -47,7 +58,8 @@ func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options
 
 	switch {
 	case mode == DiffMode:
-		view.Text, view.Marks = r.trace.Diff(step.start.trace, step.end.trace)
+		diff := r.trace.Diff(step.start.trace, step.end.trace)
+		view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
 	case mode == UnitMode && step.Unit != "":
 		view.Text = r.trace.Text(step.functions, step.end.trace)
 	case mode != UnitMode && mode != ModuleMode:

@@ -225,5 +225,6 @@ func (b *treeBuilder) describe(unit pipeline.Unit) (label string, functions []ir
 
 func (b *treeBuilder) remark(r passes.Remark) {
 	pass, _, _ := strings.Cut(b.Steps[len(b.Steps)-1].Name, "<")
+	b.recorder.Mention(len(b.remarks), r.Subject, r.Args)
 	b.remarks = append(b.remarks, Remark{pass, r.Text(b.recorder.Name, b.recorder.TypeName), r.Missed})
 }

@@ -7,6 +7,7 @@ import type {
   Fault,
   Input,
   Linked,
+  Method,
   MethodOnRun,
   Methods,
   Mode,
@@ -185,6 +186,11 @@ export class Experiment {
   /** Changes a part of the setup. */
   configure(change: Setup) {
     this.setup.value = { ...this.setup.value, ...change };
+  }
+
+  /** Asks the engine something that needs no result. It gives null if a newer question came. */
+  ask<M extends Exclude<Method, MethodOnRun>>(method: M, params: Methods[M]["params"]) {
+    return this.#ask(method, params);
   }
 
   /** Asks the engine about the last good result. It gives null if there is none, or a newer question came. */

@@ -12,6 +12,11 @@ import (
 var methods = map[string]method{
 	"run":        plain(runPipeline),
 	"show":       aboutRun(show),
+	"history":    aboutRun(history),
+	"locate":     aboutRun(locate),
+	"hint":       aboutRun(hint),
+	"passHint":   plain(passHint),
+	"clutter":    plain(clutter),
 	"share":      aboutRun(share),
 	"graph":      aboutRun(graph),
 	"paste":      plain(paste),

@@ -51,6 +51,8 @@ func (c *command) run(args []string) (err error) {
 			return serve(context.Background(), args[1:], c.stdout)
 		case "link":
 			return c.link(args[1:])
+		case "why":
+			return c.why(args[1:])
 		case "check":
 			return c.check(args[1:])
 		}

@@ -208,6 +208,8 @@ const helpIntroduction = `optplay optimizes LLVM IR as LLVM 22's opt does.
 
 Usage:
   optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR
+  optplay why FILE -passes=PIPELINE [-in-output] (@FUNCTION %VALUE | LINE)
+                                    tell what each pass did to one instruction
   optplay check [-update] PATH...   run the embeds and links in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]

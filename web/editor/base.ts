@@ -2,8 +2,9 @@
 
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { ChangeSpec, Extension } from "@codemirror/state";
-import { EditorView, highlightSpecialChars } from "@codemirror/view";
+import { EditorView, highlightSpecialChars, ViewPlugin } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import type { ReadonlySignal } from "@preact/signals";
 import { StyleModule } from "style-mod";
 
 // CodeMirror would add a <style> element, which a strict Content-Security-Policy blocks.
@@ -39,6 +40,19 @@ export function base(label: string): Extension {
     highlightSpecialChars(),
     syntaxHighlighting(highlighting),
   ];
+}
+
+/** Shows each value of a signal for as long as the editor lives. An editor cannot change in its own update, so this waits. */
+export function follows<T>(source: ReadonlySignal<T>, show: (view: EditorView, value: T) => void): Extension {
+  return ViewPlugin.define((view) => {
+    let isAlive = true;
+    const stop = source.subscribe(() => queueMicrotask(() => isAlive && show(view, source.peek())));
+    const destroy = () => {
+      isAlive = false;
+      stop();
+    };
+    return { destroy };
+  });
 }
 
 /** The one replacement that turns a text into another. Leaving their ends alone keeps the scroll. */

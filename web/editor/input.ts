@@ -30,8 +30,9 @@ export function irEditor({ ir, irFault }: Experiment, more: Extension = []): Edi
   ]);
 }
 
-export function pipelineEditor(experiment: Experiment): EditorView {
+export function pipelineEditor(experiment: Experiment, more: Extension = []): EditorView {
   return boundEditor(experiment.passes, experiment.pipelineFault, [
+    more,
     base("Pipeline"),
     bracketMatching({ brackets: "()<>" }),
     EditorView.lineWrapping,

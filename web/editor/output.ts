@@ -1,10 +1,14 @@
-// The read-only editor that shows the IR after a step, or the step's diff.
+// The read-only editor that shows the IR after a step, or a diff.
 
+import { standardKeymap } from "@codemirror/commands";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, RangeSetBuilder, type Text } from "@codemirror/state";
-import { Decoration, EditorView, GutterMarker, gutter, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, GutterMarker, gutter, keymap, lineNumbers, WidgetType } from "@codemirror/view";
+import { computed, type ReadonlySignal } from "@preact/signals";
+import type { Span } from "../engine/explain";
 import type { Experiment } from "../experiment";
-import { base, replacement } from "./base";
+import { base, follows, replacement } from "./base";
+import type { Listing } from "./listing";
 import { llvm } from "./llvm";
 
 /** A kind of line in a diff. It has a sign as well as a colour. */
@@ -27,36 +31,70 @@ class Mark extends GutterMarker {
 const kinds: Record<string, Mark> = {
   "+": new Mark("added", "+"),
   "-": new Mark("removed", "−"),
-  ">": new Mark("moved", "↕"),
+  "<": new Mark("left", "←"),
+  ">": new Mark("moved", "→"),
   ".": new Mark("folded", "⋯"),
 };
 
-export function outputEditor(experiment: Experiment): EditorView {
-  const margin = new Compartment();
-  const editor = new EditorView({
+/** Blank rows that face lines which only the other side has. */
+class Gap extends WidgetType {
+  constructor(readonly rows: number) {
+    super();
+  }
+
+  override eq(other: Gap) {
+    return other.rows === this.rows;
+  }
+
+  override get estimatedHeight() {
+    return this.rows * 21;
+  }
+
+  override toDOM() {
+    const gap = Object.assign(document.createElement("div"), { className: "diff-gap" });
+    gap.style.height = `${this.rows}lh`;
+    return gap;
+  }
+}
+
+/** Shows an experiment's view as it is. */
+export function outputEditor({ view }: Experiment): EditorView {
+  return listingEditor(
+    "Result",
+    computed(() => view.value && { ...view.value, subject: `${view.value.step} ${view.value.mode}` }),
+  );
+}
+
+export function listingEditor(
+  label: string,
+  listing: ReadonlySignal<Listing | undefined>,
+  more: Extension = [],
+): EditorView {
+  const dressing = new Compartment();
+  let subject: string | undefined;
+  const show = (editor: EditorView, shown: Listing | undefined) => {
+    if (!shown) return;
+    const changes = editor.state.changes(replacement(editor.state.doc.toString(), shown.text));
+    const doc = changes.apply(editor.state.doc);
+    const margin = shown.marks ? diffMargin(doc, shown.marks) : lineNumbers();
+    const effects = dressing.reconfigure([margin, changed(doc, shown), outOfSight(doc, shown), gaps(doc, shown)]);
+    if (subject !== shown.subject) editor.scrollDOM.scrollTo(0, 0);
+    subject = shown.subject;
+    editor.dispatch({ changes, effects });
+  };
+  return new EditorView({
     extensions: [
-      base("Result"),
+      follows(listing, show),
+      more,
+      base(label),
       llvm,
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ inputmode: "none" }),
       highlightSelectionMatches(),
-      keymap.of(searchKeymap),
-      margin.of([]),
+      keymap.of([...searchKeymap, ...standardKeymap]),
+      dressing.of([]),
     ],
   });
-  let subject = "";
-  experiment.view.subscribe((view) => {
-    if (!view) return;
-    const changes = editor.state.changes(replacement(editor.state.doc.toString(), view.text));
-    const doc = changes.apply(editor.state.doc);
-    const effects = [margin.reconfigure(view.marks ? diffMargin(doc, view.marks) : lineNumbers())];
-    // The scroll stays while the user types, and starts afresh for another step or mode.
-    const previous = subject;
-    subject = `${view.step} ${view.mode}`;
-    if (subject !== previous) editor.scrollDOM.scrollTo(0, 0);
-    editor.dispatch({ changes, effects });
-  });
-  return editor;
 }
 
 function diffMargin(doc: Text, marks: string): Extension {
@@ -71,4 +109,52 @@ function diffMargin(doc: Text, marks: string): Extension {
   }
   const markers = signs.finish();
   return [EditorView.decorations.of(lines.finish()), gutter({ class: "diff-signs", markers: () => markers })];
+}
+
+function offsets(doc: Text, { line, from, to }: Span): [number, number] {
+  const start = doc.line(line + 1).from;
+  return [start + from, start + to];
+}
+
+const change = Decoration.mark({ tagName: "mark", class: "diff-change" });
+
+function changed(doc: Text, { changes = [] }: Listing): Extension {
+  const marks = changes.map((span) => change.range(...offsets(doc, span)));
+  return EditorView.outerDecorations.of(Decoration.set(marks, true));
+}
+
+const hiddenWords = Decoration.replace({});
+const hiddenLines = Decoration.replace({ block: true });
+
+function outOfSight(doc: Text, { hidden = [] }: Listing): Extension {
+  const runs: { from: number; to: number; isLines: boolean }[] = [];
+  for (const span of hidden) {
+    const [from, to] = offsets(doc, span);
+    const isLines = span.from === 0;
+    const last = runs.at(-1);
+    if (last?.isLines === isLines && last.to + (isLines ? 1 : 0) === from) last.to = to;
+    else runs.push({ from, to, isLines });
+  }
+  const set = Decoration.set(
+    runs.map(({ from, to, isLines }) => (isLines ? hiddenLines : hiddenWords).range(from, to)),
+  );
+  // A selection that seems to reach the end of a line takes the hidden end of that line too.
+  const withHiddenEnd = (text: string, { selection: { main } }: EditorState) => {
+    const end = runs.find(({ from, to, isLines }) => !isLines && from === main.to && to === doc.lineAt(from).to);
+    return end && !main.empty ? text + doc.sliceString(end.from, end.to) : text;
+  };
+  return [
+    EditorView.decorations.of(set),
+    EditorView.atomicRanges.of(() => set),
+    EditorView.clipboardOutputFilter.of(withHiddenEnd),
+  ];
+}
+
+function gaps(doc: Text, listing: Listing): Extension {
+  const widgets = [...(listing.gaps ?? [])]
+    .filter(([line]) => line < doc.lines)
+    .map(([line, rows]) =>
+      Decoration.widget({ widget: new Gap(rows), block: true, side: -1 }).range(doc.line(line + 1).from),
+    );
+  return EditorView.decorations.of(Decoration.set(widgets, true));
 }

@@ -2,9 +2,10 @@
 // Offsets count UTF-16 code units, as JavaScript does.
 
 import type { GraphQuery, Picture } from "./graph";
+import type { ExplainMethods, Span } from "./explain";
 
 /** What the engine can be asked, and what it answers. */
-export interface Methods {
+export interface Methods extends ExplainMethods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   graph: { params: GraphQuery; reply: Picture };
@@ -171,8 +172,14 @@ export interface Query {
 
 export interface View {
   text: string;
-  /** For a diff, one character a line: " " kept, "+" added, "-" removed, ">" moved, "." folded. */
+  /** For a diff, one character a line: " " kept, "+" added, "-" removed, "<" moved from, ">" moved to, "." folded. */
   marks?: string;
+  /** The words in which two versions of a line differ. */
+  changes?: Span[];
+  /** Each removed line that starts a version which the next one replaces. */
+  pairs?: number[];
+  /** How kept lines used to read, if they were numbered otherwise. */
+  before?: { line: number; text: string }[];
   remarks?: Remark[];
   /** How many more remarks there are than were sent. */
   moreRemarks?: number;

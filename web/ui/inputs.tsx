@@ -4,13 +4,15 @@ import type { EditorView } from "@codemirror/view";
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { explainedInput } from "../editor/explained";
+import { passHints } from "../editor/hints";
 import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
 import type { Experiment, FaultIn } from "../experiment";
 import { Editor, Notice } from "./parts";
 import { RepairNotice } from "./repairs";
 
 export function PipelineBar({ experiment }: { experiment: Experiment }) {
-  const view = useMemo(() => pipelineEditor(experiment), [experiment]);
+  const view = useMemo(() => pipelineEditor(experiment, passHints(experiment)), [experiment]);
   const fault = experiment.pipelineFault.value;
   const { expanded, expansionLoses } = experiment.result.value ?? {};
   const lastExpansion = useSignal<{ text: string; loses?: string } | undefined>(undefined);
@@ -70,11 +72,7 @@ function Preset({ level, passes }: { level: string; passes: Signal<string> }) {
 
 export function IRPane({ experiment, children }: { experiment: Experiment; children: ComponentChildren }) {
   const view = useMemo(
-    () =>
-      irEditor(
-        experiment,
-        onWholePaste(() => experiment.takeAsPasted()),
-      ),
+    () => irEditor(experiment, [onWholePaste(() => experiment.takeAsPasted()), explainedInput(experiment)]),
     [experiment],
   );
   const fault = experiment.irFault.value;

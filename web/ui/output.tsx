@@ -1,12 +1,13 @@
 // The output pane: the selected step's IR or diff, and what its passes had to say.
 
-import { useMemo } from "preact/hooks";
-import { outputEditor } from "../editor/output";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
-import { CopyButton, Editor } from "./parts";
+import { followingOf } from "../following";
+import { HistoryPanel } from "./history";
+import { CopyButton } from "./parts";
 import { type Tab, tabs } from "./tabs";
+import { copyable, ViewText } from "./text";
 
 export function OutputPane({ experiment }: { experiment: Experiment }) {
   const view = experiment.view.value;
@@ -26,6 +27,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
         <div class="pane-head">{head}</div>
         <tab.Body experiment={experiment} />
         {tab.hasRemarks && view && <Remarks view={view} />}
+        <HistoryPanel key="history" experiment={experiment} />
       </section>
     );
   }
@@ -51,14 +53,21 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
       {isDiff && !view.text && !step?.skipped && (
         <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
       )}
-      <Text experiment={experiment} />
+      <ViewText experiment={experiment} view={experiment.view} label="Result" />
       {view && <Remarks view={view} />}
+      <HistoryPanel key="history" experiment={experiment} />
+      {!followingOf(experiment).history.value && <Invitation />}
     </section>
   );
 }
 
-function Text({ experiment }: { experiment: Experiment }) {
-  return <Editor view={useMemo(() => outputEditor(experiment), [experiment])} />;
+function Invitation() {
+  return (
+    <p class="invitation">
+      Click an instruction for its history<kbd> (Ctrl+Enter)</kbd>.<span> Hover a word to have it explained</span>
+      <kbd> (Ctrl+I).</kbd>
+    </p>
+  );
 }
 
 function subject({ name, unit, depth }: Step): string {
@@ -99,15 +108,6 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
       ))}
     </div>
   );
-}
-
-/** A diff is copied with its signs, as without them old and new lines look alike. */
-function copyable({ text, marks }: View): string {
-  if (!marks) return text;
-  return text
-    .split("\n")
-    .map((line, i) => marks.charAt(i) + line)
-    .join("\n");
 }
 
 function Remarks({ view: { remarks, moreRemarks, printed } }: { view: View }) {

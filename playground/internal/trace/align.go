@@ -11,7 +11,8 @@ type fate uint8
 const (
 	kept fate = iota
 	modified
-	moved
+	moved // told where it is now
+	left  // the same move, told where it was
 	added
 	removed
 )
@@ -22,18 +23,21 @@ type edit struct {
 	before, after *entry
 }
 
-// align lists the edits in the order of the new listing, each removed entry near where it was.
+// align lists the edits in the order of the new listing, each entry that has gone near where it was.
 func align(before, after listing) []edit {
 	olds, news := before.entries(), after.entries()
-	origins, survives := match(olds, news)
+	origins, destinations := match(olds, news)
 	stays := steadiest(origins, news, len(olds))
+	isGone := func(old int) bool { return destinations[old] < 0 || !stays[destinations[old]] }
 
 	edits := make([]edit, 0, len(news))
 	nextOld := 0
 	removeUpTo := func(end int) {
 		for ; nextOld < end; nextOld++ {
-			if !survives[nextOld] {
+			if to := destinations[nextOld]; to < 0 {
 				edits = append(edits, edit{removed, olds[nextOld], nil})
+			} else if !stays[to] {
+				edits = append(edits, edit{left, olds[nextOld], news[to]})
 			}
 		}
 	}
@@ -42,7 +46,7 @@ func align(before, after listing) []edit {
 			removeUpTo(origins[i] + 1)
 		} else {
 			// What was taken out reads best before what was put in.
-			for nextOld < len(olds) && !survives[nextOld] {
+			for nextOld < len(olds) && isGone(nextOld) {
 				removeUpTo(nextOld + 1)
 			}
 		}
@@ -61,19 +65,19 @@ func align(before, after listing) []edit {
 	return edits
 }
 
-// match finds where each new entry was among the old ones, or -1, and which old ones survive.
-func match(olds, news []*entry) (origins []int, survives []bool) {
+// match finds where each new entry was among the old ones, and where each old one is now, or -1.
+func match(olds, news []*entry) (origins, destinations []int) {
 	places := make(map[identity]int, len(olds))
 	for i, e := range olds {
 		places[e.identity] = i
 	}
-	origins, survives = slices.Repeat([]int{-1}, len(news)), make([]bool, len(olds))
+	origins, destinations = slices.Repeat([]int{-1}, len(news)), slices.Repeat([]int{-1}, len(olds))
 	for i, e := range news {
 		if place, ok := places[e.identity]; ok {
-			origins[i], survives[place] = place, true
+			origins[i], destinations[place] = place, i
 		}
 	}
-	return origins, survives
+	return origins, destinations
 }
 
 // steadiest chooses the entries that stay in place: the heaviest set whose origins increase.

@@ -5,6 +5,8 @@ package trace
 import (
 	"strconv"
 	"strings"
+
+	"github.com/optplay/optplay/ir"
 )
 
 // Tally counts instructions by what became of them. Renumbering is no change.
@@ -38,6 +40,7 @@ const (
 	markKept    = ' '
 	markAdded   = '+'
 	markRemoved = '-'
+	markLeft    = '<'
 	markMoved   = '>'
 	markFolded  = '.'
 )
@@ -48,20 +51,38 @@ const (
 	shortestFold  = 6
 )
 
-// Diff shows the globals that changed between two moments, with one mark for each line of the text.
-func (t *Trace) Diff(from, to Moment) (text, marks string) {
+// Diff is the text of the globals that changed, old and new lines together.
+type Diff struct {
+	Text    string
+	Marks   string     // one for each line
+	Lines   []Line     // likewise
+	Changes []Span     // the words that differ between the two versions of an entry
+	Pairs   []int      // each line that starts an old version which the new one follows at once
+	Before  []LineText // how kept lines used to read, where that differs
+}
+
+// LineText is another text for a line.
+type LineText struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Diff shows what changed between two moments.
+func (t *Trace) Diff(from, to Moment) Diff {
 	var w diffWriter
 	for _, r := range t.between(from, to) {
 		edits := align(r.before, r.after)
 		if countKept(edits) == len(edits) {
 			continue
 		}
-		if w.marks.Len() > 0 {
-			w.write(markKept, "\n")
+		if len(w.Lines) > 0 {
+			w.write(markKept, "\n", Line{})
 		}
+		w.global, w.comparer = r.global, comparer{trace: t, before: r.before, after: r.after}
 		w.edits(edits)
 	}
-	return strings.TrimSuffix(w.text.String(), "\n"), w.marks.String()
+	w.Text, w.Marks = strings.TrimSuffix(w.text.String(), "\n"), w.marks.String()
+	return w.Diff
 }
 
 // countKept gives the length of the unchanged run that the edits start with.
@@ -73,7 +94,12 @@ func countKept(edits []edit) int {
 	return n
 }
 
-type diffWriter struct{ text, marks strings.Builder }
+type diffWriter struct {
+	Diff
+	text, marks strings.Builder
+	global      ir.ID
+	comparer    comparer
+}
 
 func (w *diffWriter) edits(edits []edit) {
 	for len(edits) > 0 {
@@ -81,7 +107,7 @@ func (w *diffWriter) edits(edits []edit) {
 		edits = edits[len(run):]
 		if hidden := len(run) - 2*contextLength; hidden >= shortestFold {
 			w.each(run[:contextLength])
-			w.write(markFolded, "  ; "+strconv.Itoa(countLines(run[contextLength:][:hidden]))+" unchanged lines\n")
+			w.write(markFolded, "  ; "+strconv.Itoa(countLines(run[contextLength:][:hidden]))+" unchanged lines\n", Line{})
 			run = run[contextLength+hidden:]
 		}
 		w.each(run)
@@ -98,29 +124,62 @@ func countLines(unchanged []edit) int {
 
 func (w *diffWriter) each(edits []edit) {
 	for _, e := range edits {
-		switch {
-		case e.fate == kept:
-			w.write(markKept, e.after.text)
-		case e.fate == added:
-			w.write(markAdded, e.after.text)
-		case e.fate == removed:
-			w.write(markRemoved, e.before.text)
-		case e.before.content == e.after.content:
-			w.write(markMoved, e.after.text)
-		default:
-			w.write(markRemoved, e.before.text)
-			w.write(markAdded, strings.TrimPrefix(e.after.text, "\n")) // a label's blank line is there already
+		inOld, inNew := w.comparer.changes(e)
+		switch e.fate {
+		case kept:
+			w.noteBefore(e.before.text, e.after.text)
+			w.entry(markKept, e.after, nil)
+		case added:
+			w.entry(markAdded, e.after, nil)
+		case removed:
+			w.entry(markRemoved, e.before, nil)
+		case left:
+			w.entry(markLeft, e.before, inOld)
+		case moved:
+			w.entry(markMoved, e.after, inNew)
+		case modified:
+			if strings.HasPrefix(e.after.text, "\n") { // two versions of a label share its blank line
+				w.write(markKept, "\n", Line{})
+			}
+			w.Pairs = append(w.Pairs, len(w.Lines))
+			w.version(markRemoved, e.before, inOld)
+			w.version(markAdded, e.after, inNew)
 		}
 	}
 }
 
-func (w *diffWriter) write(mark byte, lines string) {
-	w.text.WriteString(lines)
-	for line := range strings.Lines(lines) {
-		if line == "\n" {
-			w.marks.WriteByte(markKept)
-		} else {
-			w.marks.WriteByte(mark)
+func (w *diffWriter) noteBefore(before, after string) {
+	if before == after {
+		return
+	}
+	olds, news := strings.Split(before, "\n"), strings.Split(after, "\n")
+	for i := range news {
+		if len(olds) == len(news) && olds[i] != news[i] {
+			w.Before = append(w.Before, LineText{len(w.Lines) + i, olds[i]})
 		}
+	}
+}
+
+func (w *diffWriter) entry(mark byte, e *entry, changes []Span) {
+	if strings.HasPrefix(e.text, "\n") {
+		w.write(markKept, "\n", Line{})
+	}
+	w.version(mark, e, changes)
+}
+
+// version writes an entry without the blank line that it may start with.
+func (w *diffWriter) version(mark byte, e *entry, changes []Span) {
+	for _, span := range changes {
+		span.Line += len(w.Lines)
+		w.Changes = append(w.Changes, span)
+	}
+	w.write(mark, e.body(), Line{w.global, e.instruction(), mark == markRemoved || mark == markLeft})
+}
+
+func (w *diffWriter) write(mark byte, lines string, about Line) {
+	w.text.WriteString(lines)
+	for range strings.Count(lines, "\n") {
+		w.marks.WriteByte(mark)
+		w.Lines = append(w.Lines, about)
 	}
 }

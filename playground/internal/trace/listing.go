@@ -47,6 +47,17 @@ func (e *entry) isInstruction() bool {
 	return e != nil && (e.kind == instruction || e.kind == terminator)
 }
 
+// instruction gives the ID of an entry that is one, and otherwise 0.
+func (e *entry) instruction() ir.ID {
+	if !e.isInstruction() {
+		return 0
+	}
+	return ir.ID(e.identity)
+}
+
+// body is the text without the blank line that comes before a label.
+func (e *entry) body() string { return strings.TrimPrefix(e.text, "\n") }
+
 func (l listing) entries() []*entry {
 	var all []*entry
 	for _, b := range l {

@@ -19,6 +19,8 @@ type Recorder struct {
 	printer *print.Printer // one for the whole run, so that metadata keeps its numbers
 	seen    ir.Epoch       // the module's, when it was last recorded
 	globals []ir.Global    // as they were then
+	batch   Moment         // when the current recording began
+	heard   hearing
 
 	numbers []string // by ID, how each unnamed local value was last printed
 	records map[*ir.DebugRecord]identity
@@ -28,7 +30,7 @@ type Recorder struct {
 // NewRecorder starts a trace with the module as it is.
 func NewRecorder(m *ir.Module) *Recorder {
 	r := &Recorder{
-		Trace:   &Trace{byGlobal: map[ir.ID][]Moment{}},
+		Trace:   &Trace{byGlobal: map[ir.ID][]Moment{}, heirs: map[ir.ID]ir.ID{}},
 		module:  m,
 		printer: print.New(m),
 		seen:    m.Epoch(),
@@ -38,12 +40,16 @@ func NewRecorder(m *ir.Module) *Recorder {
 	for _, g := range r.globals {
 		r.list(g)
 	}
+	m.Basic(ir.LabelType).Context().SetObserver(&r.heard)
 	return r
 }
 
 // Record brings the trace up to date. If only one function's body can have changed, naming that
 // function saves looking at the epochs of the others.
 func (r *Recorder) Record(only *ir.Function) {
+	r.batch = r.Trace.Now()
+	known := len(r.Trace.descents)
+	r.recordDescents()
 	switch {
 	case r.module.Epoch() == r.seen:
 	case r.module.GlobalsEpoch() > r.seen:
@@ -56,12 +62,15 @@ func (r *Recorder) Record(only *ir.Function) {
 		}
 	}
 	r.seen = r.module.Epoch()
+	if r.Trace.Now() == r.batch {
+		r.Trace.descents = r.Trace.descents[:known] // the pass tried something, and took it back
+	}
 }
 
 func (r *Recorder) recordGlobals() {
 	for _, g := range r.globals {
 		if g.Module() == nil {
-			r.Trace.revise(g.ID(), nil)
+			r.Trace.revise(g.ID(), nil, r.batch)
 		}
 	}
 	r.globals = r.module.Globals()
@@ -137,7 +146,7 @@ func (r *Recorder) list(g ir.Global) {
 		l.endBlock()
 	}
 	if !slices.Equal(l.listing, older) {
-		r.Trace.revise(g.ID(), l.listing)
+		r.Trace.revise(g.ID(), l.listing, r.batch)
 	}
 }
 
@@ -155,6 +164,7 @@ func (r *Recorder) listBlock(l *lister, b *ir.Block) {
 }
 
 func (r *Recorder) instrEntry(in *ir.Instr, text string) entry {
+	r.noteBirth(in)
 	if !in.Type().IsVoid() {
 		r.noteNumber(in)
 	}
@@ -198,6 +208,6 @@ func (r *Recorder) hashWithoutNumbers(text string) {
 
 func (r *Recorder) hashIfNumbered(v ir.Value) {
 	if isNumbered(v) {
-		maphash.WriteComparable(&r.hash, v.ID())
+		maphash.WriteComparable(&r.hash, r.Trace.lineOf(v.ID()))
 	}
 }

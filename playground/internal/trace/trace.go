@@ -18,20 +18,26 @@ type Moment int
 type Trace struct {
 	revisions []revision
 	byGlobal  map[ir.ID][]Moment // where in revisions each global's are
+
+	births   []Moment        // by ID, the moment after each instruction was first listed, or 0
+	descents []descent       // in order of time
+	heirs    map[ir.ID]ir.ID // for an instruction that was made to stand in for another, the first of their line
+	mentions []Mention       // in order of time
 }
 
 // revision is a change to one global. Its listing is nil before it is added and after it is erased.
 type revision struct {
 	global        ir.ID
 	before, after listing
+	batch         Moment // when the recording began that it is a part of: one pass made all of those
 }
 
 // Now is the moment after the last revision.
 func (t *Trace) Now() Moment { return Moment(len(t.revisions)) }
 
-func (t *Trace) revise(global ir.ID, after listing) {
+func (t *Trace) revise(global ir.ID, after listing, batch Moment) {
 	now := t.Now()
-	t.revisions = append(t.revisions, revision{global, t.listingAt(global, now), after})
+	t.revisions = append(t.revisions, revision{global, t.listingAt(global, now), after, batch})
 	t.byGlobal[global] = append(t.byGlobal[global], now)
 }
 

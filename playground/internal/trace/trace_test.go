@@ -36,8 +36,7 @@ define void @g() { ret void }`, parse.Options{})
 	}
 }
 
-// Whatever is shuffled, added or dropped, the edits hold the new listing in order, and each old
-// entry once, in order unless it moved.
+// Whatever is shuffled, added or dropped, the edits hold both listings in order.
 func TestAlignAccountsForEverything(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	some := func() (listing, []identity) {
@@ -54,12 +53,10 @@ func TestAlignAccountsForEverything(t *testing.T) {
 		after, wantNew := some()
 		var gotOld, gotNew []identity
 		for _, e := range align(before, after) {
-			if e.after != nil {
+			if e.after != nil && e.fate != left {
 				gotNew = append(gotNew, e.after.identity)
 			}
-			if e.fate == moved {
-				wantOld = slices.DeleteFunc(wantOld, func(id identity) bool { return id == e.before.identity })
-			} else if e.before != nil {
+			if e.before != nil && e.fate != moved {
 				gotOld = append(gotOld, e.before.identity)
 			}
 		}

@@ -1,0 +1,44 @@
+package bridge
+
+// Questions about what is under the pointer.
+
+import "github.com/optplay/optplay/playground"
+
+// history takes either a spot or an instruction that an earlier history named.
+func history(c call, r *playground.Result, p struct {
+	Spot        *playground.Spot
+	Instruction playground.Instruction
+}) (_ any, err error) {
+	if p.Spot != nil {
+		if p.Instruction, err = r.InstructionAt(c, *p.Spot, c.options()); err != nil {
+			return nil, err
+		}
+	}
+	return r.History(p.Instruction), nil
+}
+
+func locate(c call, r *playground.Result, p struct {
+	Step         int
+	Mode         playground.Mode
+	Instructions []playground.Instruction
+}) (any, error) {
+	return r.LinesOf(c, p.Step, p.Mode, p.Instructions, c.options())
+}
+
+func hint(c call, r *playground.Result, spot playground.Spot) (any, error) {
+	return r.Hint(c, spot, c.options())
+}
+
+func passHint(c call, p struct {
+	Passes string
+	Cursor int
+}) (any, error) {
+	return playground.PassHint(c.table, p.Passes, p.Cursor), nil
+}
+
+func clutter(_ call, p struct {
+	Text string
+	Hide playground.Filters
+}) (any, error) {
+	return p.Hide.Find(p.Text), nil
+}

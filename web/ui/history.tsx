@@ -1,0 +1,110 @@
+// The history of an instruction: a row for each step that did something to it, which selects that step.
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { HistoryEvent } from "../engine/explain";
+import type { Experiment } from "../experiment";
+import { type Followed, type Following, followingOf } from "../following";
+
+export function HistoryPanel({ experiment }: { experiment: Experiment }) {
+  const following = followingOf(experiment);
+  const history = following.history.value;
+  const opener = following.opener.value;
+  const list = useRef<HTMLOListElement>(null);
+  const buttons = () => [...(list.current?.querySelectorAll<HTMLElement>(".event") ?? [])];
+  // The end of a history is most often the answer.
+  useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [history]);
+  useLayoutEffect(() => opener && buttons().at(-1)?.focus(), [opener]);
+  if (!history) return null;
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const all = buttons();
+    const at = all.indexOf(event.target as HTMLElement);
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
+    if (event.key === "Escape") following.close();
+    if (to === undefined || at < 0) return;
+    event.preventDefault();
+    all[to]?.focus();
+    all[to]?.click();
+  };
+  return (
+    <section class="history" aria-label="History" onKeyDown={onKeyDown}>
+      <header>
+        <h3>History</h3>
+        <p role="status">{verdict(history)}</p>
+        <button type="button" class="quiet icon" aria-label="Close the history" onClick={() => following.close()}>
+          <svg viewBox="0 0 16 16" aria-hidden="true">
+            <path d="m4 4 8 8M12 4l-8 8" />
+          </svg>
+        </button>
+      </header>
+      <ol ref={list}>
+        {history.events.map((event, i) => (
+          <Entry
+            key={i}
+            {...{ event, history, following }}
+            isCurrent={event.step === experiment.selected.value && event.step > 0}
+          />
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function verdict({ events, steps, survives }: Followed): string {
+  const last = events.at(-1);
+  if (!survives && last) return `Deleted by ${steps[last.step]?.name || "its manager"}.`;
+  if (events.some(({ kind }) => kind === "replaced")) return "What took its place is in the output.";
+  return events.every(({ kind }) => kind === "input" || kind === "kept")
+    ? "No pass changed it."
+    : "It is in the output.";
+}
+
+const signs = { input: "•", made: "+", changed: "Δ", moved: "↕", copied: "=", replaced: "→", deleted: "−", kept: "·" };
+
+interface EntryProps {
+  event: HistoryEvent;
+  history: Followed;
+  following: Following;
+  isCurrent: boolean;
+}
+
+function Entry({ event, history, following, isCurrent }: EntryProps) {
+  const { kind, summary, remarks, other } = event;
+  const isInput = kind === "input";
+  return (
+    <li class={kind}>
+      <button type="button" class="event" aria-current={isCurrent && "step"} onClick={() => following.select(event)}>
+        <span class="sign" aria-hidden="true">
+          {signs[kind]}
+        </span>
+        <span>
+          <b>{isInput ? "The input" : history.steps[event.step]?.name}</b> {summary}
+          {(isInput || kind === "made") && ` in ${event.function}`}
+        </span>
+        {event.text && <code>{withChanges(event)}</code>}
+        {remarks?.map(({ text, missed }, i) => (
+          <small key={i}>
+            {missed && <em>missed: </em>}
+            {text}
+          </small>
+        ))}
+      </button>
+      {other && (
+        <button type="button" class="other" onClick={() => following.follow(other)}>
+          Follow the {kind === "copied" ? "copy" : "replacement"}
+        </button>
+      )}
+    </li>
+  );
+}
+
+function withChanges({ text = "", changes = [] }: HistoryEvent) {
+  return text.split("\n").map((line, number) => {
+    const spans = changes.filter((span) => span.line === number);
+    const parts = spans.map(({ from, to }, i) => [
+      line.slice(spans[i - 1]?.to ?? 0, from),
+      <mark key={from}>{line.slice(from, to)}</mark>,
+    ]);
+    return [number > 0 && "\n", parts, line.slice(spans.at(-1)?.to ?? 0)];
+  });
+}

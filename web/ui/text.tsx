@@ -1,0 +1,169 @@
+// The text of a view, inline or side by side, above the bar that chooses how it is displayed.
+
+import type { EditorView } from "@codemirror/view";
+import { computed, type ReadonlySignal, signal, useSignal, useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { explained, type SpotOf } from "../editor/explained";
+import { hiding, type Listing, level, sides } from "../editor/listing";
+import { listingEditor } from "../editor/output";
+import type { Filters } from "../engine/explain";
+import type { Query, View } from "../engine/protocol";
+import type { Experiment } from "../experiment";
+import { followingOf, type Marked } from "../following";
+import { Editor } from "./parts";
+
+// These are the reader's own, so no link holds them, and nothing is hidden when the page opens.
+const filters = signal<Filters>({ debug: false, attributes: false, metadata: false });
+const isSideBySide = signal(false);
+
+/** A view that is not a step's has no query, and then no hints or histories. */
+type AnyView = View & Partial<Query>;
+
+/** One listing, or a diff's old and new side. */
+interface Layout {
+  view: AnyView;
+  listings: Listing[];
+}
+
+interface Props {
+  experiment: Experiment;
+  view: ReadonlySignal<AnyView | undefined>;
+  label: string;
+}
+
+export function ViewText({ experiment, view, label }: Props) {
+  const layout = useSignal<Layout | undefined>(undefined);
+  useSignalEffect(() => {
+    const shown = view.value;
+    if (!shown) return;
+    let isWanted = true;
+    lay(experiment, shown, filters.value, isSideBySide.value).then((listings) => {
+      const subject = `${shown.step} ${shown.mode}`;
+      if (isWanted) layout.value = { view: shown, listings: listings.map((each) => ({ ...each, subject })) };
+    });
+    return () => {
+      isWanted = false;
+    };
+  });
+  const parts = { experiment, layout, label };
+  return (
+    <>
+      {layout.value?.listings.length === 2 ? <Sides {...parts} /> : <Single {...parts} />}
+      <DisplayBar isDiff={Boolean(view.value?.marks)} />
+    </>
+  );
+}
+
+async function lay(experiment: Experiment, view: View, hide: Filters, isSplit: boolean): Promise<Listing[]> {
+  const filtered = async <T extends Listing>(listing: T) => {
+    if (!Object.values(hide).includes(true)) return listing;
+    // A failed engine is already reported beside the result.
+    return hiding(listing, (await experiment.ask("clutter", { text: listing.text, hide }).catch(() => null)) ?? []);
+  };
+  if (!isSplit || !view.marks) return [await filtered(view)];
+  const [left, right] = sides(view);
+  return level(await filtered(left), await filtered(right));
+}
+
+type PartProps = Omit<Props, "view"> & { layout: ReadonlySignal<Layout | undefined> };
+
+function Single(props: PartProps) {
+  return <Editor view={useMemo(() => editorOf(props, 0, 1), [props.experiment])} />;
+}
+
+function Sides({ label, ...props }: PartProps) {
+  const [left, right] = useMemo(
+    () =>
+      [
+        editorOf({ ...props, label: `${label}, before` }, 0, 2),
+        editorOf({ ...props, label: `${label}, after` }, 1, 2),
+      ] as const,
+    [props.experiment],
+  );
+  useLayoutEffect(() => scrollTogether(left, right), [left, right]);
+  return (
+    <div class="sides">
+      <Editor view={left} />
+      <Editor view={right} />
+    </div>
+  );
+}
+
+function scrollTogether(...editors: EditorView[]) {
+  // Where each was put for the other's sake. Its own scroll event must not drag the other back.
+  const put = new Map<HTMLElement, number>();
+  for (const { scrollDOM: leader } of editors) {
+    leader.addEventListener("scroll", () => {
+      const wasPut = put.get(leader) === leader.scrollTop;
+      put.delete(leader);
+      for (const { scrollDOM: other } of editors) {
+        if (wasPut || other === leader || other.scrollTop === leader.scrollTop) continue;
+        other.scrollTop = leader.scrollTop;
+        put.set(other, other.scrollTop);
+      }
+    });
+  }
+}
+
+/** Makes the editor for one listing of each layout that has a certain number of them. */
+function editorOf({ experiment, layout, label }: PartProps, index: number, count: number): EditorView {
+  const listing = computed(() => (layout.value?.listings.length === count ? layout.value.listings[index] : undefined));
+  const spotOf: SpotOf = (line, column) => {
+    const { run, step = 0, mode } = layout.value?.view ?? {};
+    if (!mode || run !== experiment.result.value?.run) return undefined;
+    return { step, mode, line: listing.value?.sources?.[line] ?? line, column, before: count === 2 && index === 0 };
+  };
+  const marked = computed<Marked>(() => {
+    const { lines, reveal, view } = followingOf(experiment).inView.value;
+    if (view !== layout.value?.view) return { lines: [] };
+    const sources = listing.value?.sources;
+    return { lines: sources ? lines.map((line) => sources.indexOf(line)).filter((line) => line >= 0) : lines, reveal };
+  });
+  return listingEditor(label, listing, explained(experiment, spotOf, marked));
+}
+
+const filterNames: [keyof Filters, string][] = [
+  ["debug", "debug info"],
+  ["attributes", "attributes"],
+  ["metadata", "metadata"],
+];
+
+function DisplayBar({ isDiff }: { isDiff: boolean }) {
+  const toggle = (filter: keyof Filters) => {
+    filters.value = { ...filters.value, [filter]: !filters.value[filter] };
+  };
+  const toggleSides = () => {
+    isSideBySide.value = !isSideBySide.value;
+  };
+  return (
+    <div class="display">
+      <span aria-hidden="true">Hide</span>
+      {filterNames.map(([filter, name]) => (
+        <label key={filter}>
+          <input
+            type="checkbox"
+            aria-label={`Hide ${name}`}
+            checked={filters.value[filter]}
+            onChange={() => toggle(filter)}
+          />
+          {name}
+        </label>
+      ))}
+      {isDiff && (
+        <label class="layout">
+          <input type="checkbox" checked={isSideBySide.value} onChange={toggleSides} />
+          Side by side
+        </label>
+      )}
+    </div>
+  );
+}
+
+/** A diff is copied with its signs, as without them old and new lines look alike. */
+export function copyable({ text, marks }: View): string {
+  if (!marks) return text;
+  return text
+    .split("\n")
+    .map((line, i) => marks.charAt(i) + line)
+    .join("\n");
+}
