@@ -1,8 +1,8 @@
 // The messages between the page and the engine. Go's side is package playground and its bridge.
 // Offsets count UTF-16 code units, as JavaScript does.
 
-import type { GraphQuery, Picture } from "./graph";
 import type { ExplainMethods, Span } from "./explain";
+import type { GraphQuery, Picture } from "./graph";
 
 /** What the engine can be asked, and what it answers. */
 export interface Methods extends ExplainMethods {

@@ -1,5 +1,6 @@
 // The output pane: the selected step's IR or diff, and what its passes had to say.
 
+import { useMemo } from "preact/hooks";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
