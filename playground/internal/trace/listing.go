@@ -104,6 +104,17 @@ func (l *lister) take(lines int) string {
 	return taken
 }
 
+// reuse takes over an older block if the next lines are its text, which renumbering may have changed.
+func (l *lister) reuse(label identity) bool {
+	b := l.older[label]
+	if b == nil || !strings.HasPrefix(l.rest, b.text) {
+		return false
+	}
+	l.rest, l.owners = l.rest[len(b.text):], l.owners[strings.Count(b.text, "\n"):]
+	l.listing = append(l.listing, b)
+	return true
+}
+
 func (l *lister) add(e entry) { l.pending = append(l.pending, e) }
 
 // endBlock makes a block of the entries added since the last one.

@@ -152,6 +152,9 @@ func (r *Recorder) list(g ir.Global) {
 
 func (r *Recorder) listBlock(l *lister, b *ir.Block) {
 	r.noteNumber(b)
+	if b.Epoch() <= r.seen && l.reuse(identity(b.ID())) {
+		return
+	}
 	// The "; preds" comment follows from the branches, so it is no part of a label's content.
 	l.add(entry{identity(b.ID()), maphash.String(r.hash.Seed(), b.Name()), frame, l.takeOwned(b.ID())})
 	for in := range b.Instrs() {
