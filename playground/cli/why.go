@@ -21,6 +21,7 @@ func (c *command) why(args []string) error {
 	flags.StringVar(&c.passes, "passes", "", "")
 	flags.StringVar(&c.passes, "p", "", "")
 	flags.BoolVar(&c.repair, "repair", false, "")
+	flags.StringVar(&c.rules, "rules", "", "")
 	inOutput := flags.Bool("in-output", false, "")
 	var levels []string
 	for _, level := range levelFlags {
@@ -65,6 +66,9 @@ func namesInstruction(names []string) bool {
 
 // traced runs the pipeline as the page does. Both texts are read here first, for the command's own errors.
 func (c *command) traced() (*playground.Result, error) {
+	if err := c.loadRules(c.rules, c.input); err != nil {
+		return nil, err
+	}
 	if _, err := c.parsePasses(); err != nil {
 		return nil, err
 	}
