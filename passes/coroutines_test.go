@@ -31,7 +31,7 @@ func TestLoweredCoroutinesPrintWhatLLVMsDo(t *testing.T) {
 	for range 16 {
 		shuffled += "," + steps[random.IntN(len(steps))]
 	}
-	shuffled += ",cgscc(coro-split),cgscc(inline),function(sroa,coro-elide),coro-cleanup"
+	shuffled += ",cgscc(coro-split),cgscc(inline),function(sroa,coro-elide),coro-cleanup,globaldce"
 
 	for name, c := range map[string]struct{ source, pipeline string }{
 		"O0": {optNone, "default<O0>"}, "optnone": {optNone, "default<O1>"}, "O2": {forO2, "default<O2>"}, "shuffled": {forO2, shuffled},

@@ -158,8 +158,8 @@ func (c *coroutine) dispatch(which abi.Part, entry *ir.Block, clones edit.Clones
 	points := slices.DeleteFunc(slices.Clone(c.points), func(p *point) bool { return p.final && which == abi.Resume })
 	b := edit.AtEnd(entry)
 	switch len(points) {
-	case 0:
-		b.Add(ir.NewUnreachable(c.m.Context), "")
+	case 0: // not unreachable: a function with no code shares its address with the next, which can mislead an unwinder
+		b.Add(ir.NewRet(c.m.Context, nil), "")
 	case 1:
 		b.Add(ir.NewBr(clones.Block(points[0].resume)), "")
 	default:
