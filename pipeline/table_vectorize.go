@@ -17,7 +17,7 @@ func vectorizeRows() []Row {
 		},
 		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
 		Weaker: "Never masks or vectorizes the remainder, and has no scalable vectors, gathers, vector library calls, " +
-			"floating-point inductions or exits that depend on data. A forced width does not license reordering floating-point sums. " +
+			"floating-point inductions, guesses that a stride is 1, or exits that depend on data. A forced width does not license reordering floating-point sums. " +
 			"Its costs are rougher, so it may choose another width.",
 	}}
 }

@@ -81,6 +81,8 @@ func throughputs(in *ir.Instr, t *ir.Type) (scalar, vector int) {
 	case ir.Mul:
 		if n, ok := ir.AsInt(in.Operand(1)); ok && n.IsPowerOf2() || bits == 16 {
 			return Basic, Basic
+		} else if bits == 64 && ir.AsOp(in.Operand(0), ir.ZExt) != nil && ir.AsOp(in.Operand(1), ir.ZExt) != nil {
+			return 2, Basic // halves multiply to a whole in one instruction
 		} else if bits == 64 {
 			return 2, 7
 		}

@@ -101,9 +101,10 @@ func randomLoop(seed int) string {
 	}
 	return strings.NewReplacer("SEED", fmt.Sprint(seed), "BODY", g.String(), "SUM", g.sum, "TRAILED", trailed, "LAST", g.value(),
 		"END", g.block, "EXIT", g.pick("br label %latch", "br label %latch", "br i1 %enough, label %done, label %latch"),
-		"FEATURES", g.pick("", "+avx2", "+avx2")).Replace(`
+		"FEATURES", g.pick("", "+avx2", "+avx2"), "MORE", g.pick("icmp ne i8 %next, %n", "icmp ne i8 %next, %n", "icmp ult i32 %counted, %bound")).Replace(`
 define i32 @fSEED(ptr %a, ptr %b, i8 %n) "target-features"="FEATURES" {
 entry:
+  %bound = zext i8 %n to i32
   br label %loop
 loop:
   %i = phi i8 [ 0, %entry ], [ %next, %latch ]
@@ -111,18 +112,24 @@ loop:
   %j = phi i32 [ 100, %entry ], [ %j.next, %latch ]
   %sum = phi i32 [ 7, %entry ], [ SUM, %latch ]
   %before = phi i32 [ 9, %entry ], [ TRAILED, %latch ]
+  %where = phi i64 [ -9, %entry ], [ %where.next, %latch ]
   %shifted = add i8 %i, 230
   %wrapping = zext i8 %shifted to i64
-BODY  %enough = icmp eq i8 %i, 40
+BODY  %hit = icmp eq i32 TRAILED, 1
+  %where.next = select i1 %hit, i64 %wide, i64 %where
+  %enough = icmp eq i8 %i, 40
   EXIT
 latch:
   %next = add i8 %i, 1
   %wide.next = add nuw nsw i64 %wide, 1
   %j.next = add i32 %j, -3
-  %more = icmp ne i8 %next, %n
+  %counted = zext i8 %next to i32
+  %more = MORE
   br i1 %more, label %loop, label %done
 done:
-  %result = xor i32 SUM, LAST
+  %found = trunc i64 %where.next to i32
+  %both = add i32 SUM, %found
+  %result = xor i32 %both, LAST
   ret i32 %result
 }`)
 }

@@ -153,7 +153,7 @@ func (c *candidate) checkTests() *refusal {
 	}
 	switch c.overlaps = open; {
 	case c.thrift != "" && c.numTests() > 0:
-		return c.refuse("it needs a test of how its addresses move, which is not worth its code, since %v", c.thrift)
+		return c.refuse("it needs a test of how its counters and addresses move, which is not worth its code, since %v", c.thrift)
 	case c.numTests() > maxTests && !c.hints.insists:
 		return c.tooManyTests()
 	}

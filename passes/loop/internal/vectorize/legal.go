@@ -116,8 +116,12 @@ func mayTrap(in *ir.Instr) bool {
 }
 
 func (c *candidate) countTrips() *refusal {
-	counts := c.scev.Counts(c.loop)
-	if counts.Exact == nil || !counts.Exact.Type().IsInt() || !c.isKnownBefore(counts.Exact) {
+	count := c.scev.Counts(c.loop).Count
+	var narrowCounter *scev.Expr
+	if count.Exact == nil {
+		count.Exact, narrowCounter = c.countWithoutWrapping()
+	}
+	if count.Exact == nil || !count.Exact.Type().IsInt() || !c.isKnownBefore(count.Exact) {
 		if c.header.HasPhis() {
 			return c.refuse("how often it runs cannot be computed before it starts")
 		}
@@ -125,15 +129,46 @@ func (c *candidate) countTrips() *refusal {
 	}
 	// The count is as wide as an address at least, so that neither a turn's stride nor an index wraps in it.
 	module := c.loop.Function().Module()
-	t := module.Int(max(counts.Exact.Width(), module.Layout().IndexBits(0), 32))
-	c.trips, c.maxTrips = c.scev.Resize(scev.ZExt, counts.Exact, t), math.MaxInt32
-	if most, ok := counts.ConstantMax.Int(); ok && most.ActiveBits() < 31 {
+	t := module.Int(max(count.Exact.Width(), module.Layout().IndexBits(0), 32))
+	c.trips, c.maxTrips = c.scev.Resize(scev.ZExt, count.Exact, t), math.MaxInt32
+	if most, ok := count.ConstantMax.Int(); ok && most.ActiveBits() < 31 {
 		c.maxTrips = int(most.Uint64())
 	}
 	if !c.keepsLast {
-		c.trips, c.maxTrips = c.scev.Trips(c.loop, counts.Exact, t), min(c.maxTrips, math.MaxInt32-1)+1
+		c.trips, c.maxTrips = c.scev.Trips(c.loop, count.Exact, t), min(c.maxTrips, math.MaxInt32-1)+1
+	}
+	if narrowCounter != nil && c.evenly(narrowCounter) == nil {
+		return c.refuse("its counter may wrap before it reaches its bound, so how often it runs is not known")
 	}
 	return nil
+}
+
+// countWithoutWrapping counts the backedges of a loop that goes on while an extended counter is below a wide bound,
+// as in "unsigned i < size_t n". The count is right only if that counter, which it returns too, does not wrap.
+func (c *candidate) countWithoutWrapping() (backedges, counter *scev.Expr) {
+	br, s := c.latch.Last(), c.scev
+	if c.keepsLast || ir.AsOp(br.Operand(0), ir.ICmp) == nil {
+		return nil, nil
+	}
+	test := ir.AsInstr(br.Operand(0))
+	p, counter, bound := test.Predicate(), s.Of(test.Operand(0)), s.Of(test.Operand(1))
+	if br.Succ(0) != c.header {
+		p = p.Inverse()
+	}
+	if s.IsInvariant(counter, c.loop) {
+		p, counter, bound = p.Swapped(), bound, counter
+	}
+	if p != ir.ULT && p != ir.SLT || counter.Kind() != scev.ZExt && counter.Kind() != scev.SExt {
+		return nil, nil
+	}
+	narrow, greater := counter.Operands()[0], scev.UMax
+	if !narrow.IsAffineIn(c.loop) || !narrow.Step().Is(1) {
+		return nil, nil
+	} else if p == ir.SLT {
+		greater = scev.SMax
+	}
+	first := s.Extend(counter.Kind(), narrow.Start(), counter.Type())
+	return s.Sub(s.MinMax(greater, bound, first), first), counter
 }
 
 // isKnownBefore reports whether an expression can be computed before the loop.

@@ -77,6 +77,9 @@ func (c *candidate) chooseWidth() *refusal {
 		most = min(most, c.tripMultiple())
 	}
 	if c.width = min(c.hints.width, floorPowerOf2(most)); c.width == 0 {
+		if !c.hints.insists && c.hints.parts <= 1 && !slices.ContainsFunc(c.body, (*node).gainsFromLanes) {
+			return c.refuse("nothing in it would become a vector operation")
+		}
 		widest := min(floorPowerOf2(min(most, c.unit.Bits/c.widestElement())), maxWidth)
 		c.width = min(2, widest)
 		for width := 4; width <= widest; width *= 2 {
@@ -101,6 +104,13 @@ func (c *candidate) chooseWidth() *refusal {
 		return c.refuse("two of its values do not fit in a vector register")
 	}
 	return nil
+}
+
+func (n *node) gainsFromLanes() bool {
+	if n.role == accesses {
+		return n.access.group != nil
+	}
+	return n.isNeeded && (n.role == widens || n.role == counts || n.role == blends)
 }
 
 // widestElement is the size in bits of the widest value that the loop accesses or carries.
@@ -201,9 +211,9 @@ func (c *candidate) accessCost(a *access, width int) int {
 		if a.stream.bytes == a.size {
 			return registers
 		}
-		// Its share of the access, and a shuffle of all the registers that this fills.
+		// Its share of the access, and the shuffles that merge the registers which this fills.
 		filled := c.unit.Registers(a.AccessType(), width*int(abs(a.stream.bytes)/a.size))
-		return (filled+len(a.group)-1)/len(a.group) + filled
+		return (filled+len(a.group)-1)/len(a.group) + max(filled-1, 1)
 	}
 	lane := cost.Basic
 	if !a.isStore() || !c.isUniform(a.Operand(0)) {

@@ -8,17 +8,18 @@ import (
 
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
 )
 
 // operation is how a reduction folds: by an opcode, by an intrinsic, or by a select that may overwrite
-// the result with one fixed value.
+// the result with one fixed value, or with a counter. The counter's last value is also its greatest, or its least.
 type operation struct {
 	op      ir.Opcode
 	pair    intrinsic.ID // folds two values
 	across  intrinsic.ID // folds the lanes of a vector
-	instead ir.Value     // the fixed value
+	instead ir.Value     // the fixed value, or the counter
 	needs   ir.Flags     // without which the order matters
 }
 
@@ -104,7 +105,12 @@ func (c *candidate) foldOf(in *ir.Instr, isMember func(ir.Value) bool) (operatio
 		if isMember(instead) {
 			instead = operands[2]
 		}
-		return operation{op: ir.Select, instead: instead}, in.Type().IsInt() && !isMember(operands[0]) && c.loop.IsInvariant(instead)
+		if !in.Type().IsInt() || isMember(operands[0]) {
+			return operation{}, false
+		} else if c.loop.IsInvariant(instead) {
+			return operation{op: ir.Select, instead: instead}, true
+		}
+		return c.lastPicked(instead)
 	}
 	carried := slices.DeleteFunc(operands, func(v ir.Value) bool { return !isMember(v) })
 	i := slices.IndexFunc(operations, func(o operation) bool { return o.op == op && o.pair == id })
@@ -112,6 +118,27 @@ func (c *candidate) foldOf(in *ir.Instr, isMember func(ir.Value) bool) (operatio
 		return operation{}, false
 	}
 	return operations[i], true
+}
+
+// lastPicked is the operation that finds the last value that a select took from a counter. The counter must
+// move one way, and spare the value at the far end behind it, which stands for "never".
+func (c *candidate) lastPicked(counter ir.Value) (operation, bool) {
+	phi := ir.AsInstr(counter)
+	if phi.Op() == ir.Trunc {
+		phi = ir.AsInstr(phi.Operand(0))
+	}
+	e := c.scev.Of(counter)
+	if phi == nil || phi.Op() != ir.Phi || phi.Block() != c.header || c.stepOf(phi) == nil || !e.IsAffineIn(c.loop) {
+		return operation{}, false
+	}
+	// A step of 1 cannot wrap without passing both ends.
+	switch values := c.scev.SignedRange(e); {
+	case e.Step().Is(1) && !values.Contains(apint.SignedMin(e.Width())):
+		return operation{op: ir.Select, pair: intrinsic.SMax, across: intrinsic.VectorReduceSMax, instead: counter}, true
+	case e.Step().Is(-1) && !values.Contains(apint.SignedMax(e.Width())):
+		return operation{op: ir.Select, pair: intrinsic.SMin, across: intrinsic.VectorReduceSMin, instead: counter}, true
+	}
+	return operation{}, false
 }
 
 // isMinMaxSelect reports whether a select picks the lesser or the greater of what a test compares.
@@ -188,16 +215,28 @@ func (r *reduction) neutral() ir.Value {
 	return nil
 }
 
+// untouched is what all lanes start from, where there is no neutral value.
+func (r *reduction) untouched(start ir.Value) ir.Value {
+	switch t := start.Type(); {
+	case r.op == ir.Select && r.pair == intrinsic.SMax:
+		return ir.ConstAP(t, apint.SignedMin(t.Bits()))
+	case r.op == ir.Select && r.pair == intrinsic.SMin:
+		return ir.ConstAP(t, apint.SignedMax(t.Bits()))
+	}
+	return start
+}
+
 // combine folds the lanes of all parts into one value.
 func (r *reduction) combine(b edit.Builder, parts []ir.Value, start ir.Value) ir.Value {
 	if r.op != ir.Select {
 		return r.operation.combine(b, parts, r.neutral(), r.flags)
+	} else if r.pair != intrinsic.None {
+		last := r.operation.combine(b, parts, nil, 0)
+		return b.Select(b.Compare(ir.NE, last, r.untouched(start), "rdx.changed"), last, start, "rdx.select")
 	}
 	var changed []ir.Value
 	for _, part := range parts {
-		// A poison lane may have been overwritten by a later iteration, in another lane.
-		differs := b.Compare(ir.NE, part, splat(b, start, part.Type()), "rdx.changed")
-		changed = append(changed, b.Value(ir.NewUnary(ir.Freeze, differs), ""))
+		changed = append(changed, b.Compare(ir.NE, part, splat(b, start, part.Type()), "rdx.changed"))
 	}
 	anyChanged := operation{op: ir.Or, across: intrinsic.VectorReduceOr}.combine(b, changed, nil, 0)
 	return b.Select(anyChanged, r.instead, start, "rdx.select")
@@ -209,7 +248,7 @@ func (o operation) combine(b edit.Builder, parts []ir.Value, neutral ir.Value, f
 		flags = 0
 	}
 	for _, part := range parts[1:] {
-		if o.op == ir.Call {
+		if o.pair != intrinsic.None {
 			v = b.Intrinsic(o.pair, types, []ir.Value{v, part}, "rdx.minmax").AddFlags(flags)
 		} else {
 			v = b.Binary(o.op, flags, part, v, "bin.rdx")

@@ -106,13 +106,16 @@ func (w *writer) writeInvariants(at *ir.Instr) {
 			v.start, v.step = w.before.Cast(ir.Trunc, w.of(n.Operand(0)).start, n.Type(), ""), step(n.step)
 		case n.role == counts:
 			v.start, v.step = n.IncomingFrom(at.Block()), step(n.step)
-		case n.role == reduces && n.reduction.op == ir.Select:
+		case n.role == reduces && n.reduction.op == ir.Select: // lanes are compared with it
 			v.start = frozen(w.before, n.IncomingFrom(at.Block()))
 		case n.role == reduces, n.role == recurs:
 			v.start = n.IncomingFrom(at.Block())
 		case n.role == accesses && n.isNeeded && n.access.stream != nil && w.cursors[n.access.stream] == nil:
 			s := n.access.stream
-			w.cursors[s] = &cursor{start: w.expander.Expand(s.start, at), step: step(s.step)}
+			w.cursors[s] = &cursor{start: w.expander.Expand(s.start, at), step: w.expander.Expand(s.step, at)}
+			if !s.isAlwaysUsed() {
+				w.cursors[s].step = step(s.step)
+			}
 		}
 	}
 }

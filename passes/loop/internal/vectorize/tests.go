@@ -41,7 +41,7 @@ func (c *candidate) runsPast(bits int) test {
 	return test{ir.UGT, c.lastIteration(c.trips.Type()), c.scev.Number(apint.LowBits(width, min(bits, width)))}
 }
 
-// evenly returns an address as a start and a step that are known before the loop, or nil. An index such as
+// evenly returns an address or a counter as a start and a step that are known before the loop, or nil. An index such as
 // an unsigned int moves evenly only until it wraps; a test then makes sure that it does not.
 func (c *candidate) evenly(address *scev.Expr) *scev.Expr {
 	if address == nil {

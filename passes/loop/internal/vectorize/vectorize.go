@@ -121,7 +121,7 @@ func (c *candidate) announce() {
 	if len(c.overlaps) > 0 {
 		how += ", if a test before it finds that its pointers do not overlap"
 	} else if len(c.doubts) > 0 {
-		how += ", if a test before it finds that its addresses move evenly"
+		how += ", if a test before it finds that its counters and addresses move evenly"
 	}
 	c.cx.Did(c.header, "the loop at %v is %v", c.header, how)
 	for _, n := range c.body {

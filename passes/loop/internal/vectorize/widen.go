@@ -72,6 +72,10 @@ func (w *writer) widen(n *node, part int) ir.Value {
 	if n.isConditional && mayTrap(n.Instr) {
 		operands[1] = w.here.Select(w.masks.Get(n.Block())[part], operands[1], ir.ConstInt(t, 1), "safe.divisor")
 	}
+	if n.reduction != nil && n.reduction.op == ir.Select {
+		// The scalar loop may overwrite a poison result later, but here that would be in another lane.
+		operands[0] = frozen(w.here, operands[0])
+	}
 	var in *ir.Instr
 	switch {
 	case n.IsCall():
@@ -147,7 +151,7 @@ func (w *writer) writeReduction(n *node, x *widened) {
 		others = splat(w.before, neutral, t)
 		first = insert(w.before, others, x.start, 0, "rdx.start")
 	} else {
-		others = splat(w.before, x.start, t)
+		others = splat(w.before, n.reduction.untouched(x.start), t)
 		first = others
 	}
 	for range w.parts {

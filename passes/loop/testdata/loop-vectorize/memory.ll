@@ -89,3 +89,20 @@ loop:
 done:
   ret void
 }
+
+; The counter is narrower than its bound, so both the count and the address rest on its not wrapping.
+define void @narrow_counter(ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = zext i32 %i to i64
+  %to = getelementptr inbounds i32, ptr %a, i64 %index
+  store i32 %i, ptr %to
+  %next = add i32 %i, 1
+  %wide = zext i32 %next to i64
+  %more = icmp ult i64 %wide, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -105,3 +105,21 @@ loop:
 done:
   ret i32 %acc
 }
+
+; The last index that matches is also the greatest.
+define i32 @last_zero(ptr %a, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %acc = phi i32 [ %start, %entry ], [ %new, %loop ]
+  %from = getelementptr inbounds i32, ptr %a, i32 %i
+  %x = load i32, ptr %from
+  %hit = icmp eq i32 %x, 0
+  %new = select i1 %hit, i32 %i, i32 %acc
+  %next = add nuw nsw i32 %i, 1
+  %more = icmp ne i32 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %new
+}
