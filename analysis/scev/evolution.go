@@ -158,6 +158,12 @@ func (s *Evolution) recurrenceFor(l *analysis.Loop, self, start, update *Expr) *
 	if update.IsAffineIn(l) && s.Sub(update.Start(), update.Step()) == start { // it trails another recurrence
 		return s.Recurrence(l, 0, start, update.Step())
 	}
+	if (update.kind == ZExt || update.kind == SExt) && update.ops[0].IsAffineIn(l) { // or an extension of one
+		narrow := update.ops[0]
+		if before := s.Sub(narrow.Start(), narrow.Step()); s.Extend(update.kind, before, update.typ) == start {
+			return s.Extend(update.kind, s.Recurrence(l, 0, before, narrow.Step()), update.typ)
+		}
+	}
 	i := slices.Index(update.ops, self)
 	if update.kind != Add || i < 0 {
 		return nil

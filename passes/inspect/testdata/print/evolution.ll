@@ -24,3 +24,19 @@ doubling:
 done:
   ret i32 %twice
 }
+
+; %index trails the extension of %next, and so is that of %i.
+define void @trailing_extension(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i16 [ 0, %entry ], [ %next, %loop ]
+  %index = phi i32 [ 0, %entry ], [ %wide, %loop ]
+  %unrelated = phi i32 [ 65536, %entry ], [ %wide, %loop ]
+  %next = add i16 %i, 1
+  %wide = sext i16 %next to i32
+  %more = icmp slt i32 %wide, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
