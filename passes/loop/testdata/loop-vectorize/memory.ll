@@ -106,3 +106,25 @@ loop:
 done:
   ret void
 }
+
+; The stores are made together at the second, so the load of %left must not move up to that of %right.
+define void @reread(ptr %a, ptr noalias %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %left = getelementptr inbounds [2 x i64], ptr %a, i64 %i
+  %right = getelementptr inbounds i64, ptr %left, i64 1
+  store i64 %i, ptr %left
+  %x = load i64, ptr %right
+  store i64 %n, ptr %right
+  %y = load i64, ptr %left
+  %sum = add i64 %x, %y
+  %to = getelementptr inbounds i64, ptr %b, i64 %i
+  store i64 %sum, ptr %to
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
