@@ -52,7 +52,8 @@ func orTerms(root *ir.Instr) []ir.Value {
 	terms := []ir.Value{root.Operand(0), root.Operand(1)}
 	for i := 0; i < len(terms) && len(terms) < maxPieces; {
 		if or := ir.AsOp(terms[i], ir.Or); or != nil && or.HasOneUse() {
-			terms[i], terms = or.Operand(0), append(terms, or.Operand(1))
+			terms[i] = or.Operand(0)
+			terms = append(terms, or.Operand(1))
 		} else {
 			i++
 		}
