@@ -50,6 +50,8 @@ const (
 type Cache struct {
 	// Listener, if not nil, hears what the cache does.
 	Listener func(event Event, analysis string, f *ir.Function)
+	// GlobalsAA lets alias analysis look beyond one function, as it does after require<globals-aa>.
+	GlobalsAA bool
 
 	entries map[*ir.Function][]*entry
 }

@@ -43,6 +43,10 @@ func analysisRows() []Row {
 			verifierRow(analysis.LoopInfos, "loop info"),
 			{Name: "require<" + leftAt.Name + ">", Level: FunctionLevel, New: OnFunction(markAsLeft),
 				Summary: "Marks a function, so that function<no-rerun> passes it over until it changes."},
+			{Name: "require<globals-aa>", Level: ModuleLevel, Required: true, New: setGlobalsAA(true),
+				Summary: "Lets later passes know that no pointer leads to an internal variable whose address is never taken.",
+				Weaker:  "Does not work out which of these variables each call may read or write."},
+			{Name: "invalidate<globals-aa>", Level: ModuleLevel, New: setGlobalsAA(false), Summary: "Undoes require<globals-aa>."},
 			{Name: "invalidate<all>", Level: ModuleLevel, Summary: dropsAll,
 				New: OnModule(func(m *ir.Module, cx *passes.Context) { dropAll(m.Functions(), cx) })},
 			{Name: "invalidate<all>", Level: SCCLevel, Summary: dropsAll, New: OnSCC(dropAll)},
@@ -52,6 +56,10 @@ func analysisRows() []Row {
 				New: OnLoop(func(l *analysis.Loop, cx *passes.Context) { cx.DropAll(l.Function()) })},
 		},
 	)
+}
+
+func setGlobalsAA(on bool) func(Args) passes.Pass {
+	return OnModule(func(_ *ir.Module, cx *passes.Context) { cx.GlobalsAA = on })
 }
 
 // cacheRows gives require<NAME> and invalidate<NAME> for an analysis of functions.

@@ -1,6 +1,7 @@
 // Package alias says whether two pointers may lead to the same memory, and what an instruction may
 // do to a location. It joins three sources: reasoning about how pointers are computed (LLVM's
-// basic-aa), the types of accesses (!tbaa), and scopes (!alias.scope and !noalias).
+// basic-aa), the types of accesses (!tbaa), and scopes (!alias.scope and !noalias). [For] can add a fourth,
+// the variables whose address is never taken.
 //
 // Answers compare two pointers as they are at one moment. Inside a loop that means in the same
 // iteration, unless the question is put to [Analysis.AcrossIterations].
@@ -42,6 +43,9 @@ type memo struct {
 	ordered  bool               // an escape counts only after the place where it happens
 	batch    bool
 
+	seesGlobals  bool
+	addressTaken map[*ir.GlobalVar]bool
+
 	epoch   ir.Epoch
 	answers map[question]answer
 	asked   []question // the keys added to answers during the current outermost question
@@ -78,7 +82,7 @@ func (a *Analysis) AcrossIterations() *Analysis { return &Analysis{a.memo, true}
 
 func (m *memo) refresh() {
 	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch && !m.batch {
-		m.epoch, m.answers, m.escapes, m.renewed = epoch, nil, nil, nil
+		m.epoch, m.answers, m.escapes, m.renewed, m.addressTaken = epoch, nil, nil, nil, nil
 	}
 }
 

@@ -148,6 +148,9 @@ func (a *Analysis) excludes(object, other ir.Value, access span) bool {
 		if IsIdentified(other) || IsLocal(object) && (isArg || comesFromOutside(other) && a.isPrivateAt(object, other)) {
 			return true
 		}
+		if a.isOnlyNamed(object) && (isArg || comesFromOutside(other)) {
+			return true
+		}
 	}
 	size, known := a.paddedSize(object)
 	return known && size < a.leastExtent(access)

@@ -30,7 +30,7 @@ func Run(l *analysis.Loop, cx *passes.Context) {
 		return
 	}
 	s := scev.New(l.Info())
-	p := &pass{l, cx, s, expand.New(s, "loop-idiom"), alias.New(f, l.Info().DomTree()).AcrossIterations(), s.Counts(l).Exact}
+	p := &pass{l, cx, s, expand.New(s, "loop-idiom"), alias.For(f, l.Info().DomTree(), &cx.Cache).AcrossIterations(), s.Counts(l).Exact}
 	if p.backedges == nil {
 		p.countBits()
 		p.measureString()

@@ -38,7 +38,7 @@ func Run(l *analysis.Loop, cx *passes.Context, speculate bool) {
 		CFG: edit.InLoopForm(l.Info()), cx: cx, loop: l, preheader: l.Preheader(), speculate: speculate,
 		stops: map[*ir.Block][]*ir.Instr{}, sure: map[*ir.Block]bool{},
 	}
-	m.aa = alias.New(l.Function(), m.Tree)
+	m.aa = alias.For(l.Function(), m.Tree, &cx.Cache)
 	for _, b := range l.Blocks() {
 		for in := range b.Instrs() {
 			if touchesMemory(in) {

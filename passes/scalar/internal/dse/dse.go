@@ -22,7 +22,7 @@ import (
 // Run optimizes a function.
 func Run(f *ir.Function, cx *passes.Context) {
 	tree := cx.DomTree(f)
-	e := &eliminator{f: f, cx: cx, tree: tree, aa: alias.New(f, tree).WithEscapeOrder(cx.Loops(f)), hidden: map[ir.Value]visibility{}}
+	e := &eliminator{f: f, cx: cx, tree: tree, aa: alias.For(f, tree, &cx.Cache).WithEscapeOrder(cx.Loops(f)), hidden: map[ir.Value]visibility{}}
 	for i, b := range f.ReversePostOrder() {
 		e.rank.Set(b, i)
 		for in := range b.Instrs() {

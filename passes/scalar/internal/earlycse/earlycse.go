@@ -23,7 +23,7 @@ func Run(f *ir.Function, cx *passes.Context, withMemorySSA bool) {
 	tree := cx.DomTree(f)
 	w := &walker{cx: cx, tree: tree, facts: facts.For(f, &cx.Cache), inCoroutine: f.HasAttr(ir.AttrPresplitCoroutine)}
 	if withMemorySSA {
-		w.memory = memssa.New(tree, alias.New(f, tree))
+		w.memory = memssa.New(tree, alias.For(f, tree, &cx.Cache))
 	}
 	tree.Walk(w.enter, w.leave)
 }

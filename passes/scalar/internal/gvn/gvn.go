@@ -59,7 +59,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 		Options: options, f: f, cx: cx,
 		cfg:   edit.CFG{Tree: tree, Loops: loops},
 		q:     facts.Query{Dom: tree},
-		aa:    alias.New(f, tree).WithEscapeOrder(loops),
+		aa:    alias.For(f, tree, &cx.Cache).WithEscapeOrder(loops),
 		scans: map[scanKey]scan{},
 	}
 	p.untilStable(p.removeRedundancies)

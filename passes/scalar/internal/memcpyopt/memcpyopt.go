@@ -22,7 +22,7 @@ const maxRounds = 16
 // Run optimizes a function.
 func Run(f *ir.Function, cx *passes.Context) {
 	tree := cx.DomTree(f)
-	o := &optimizer{f: f, cx: cx, tree: tree, aa: alias.New(f, tree).WithEscapeOrder(nil), facts: facts.For(f, &cx.Cache)}
+	o := &optimizer{f: f, cx: cx, tree: tree, aa: alias.For(f, tree, &cx.Cache).WithEscapeOrder(nil), facts: facts.For(f, &cx.Cache)}
 	o.memory = memssa.New(tree, o.aa)
 	for range maxRounds {
 		before := f.Epoch()

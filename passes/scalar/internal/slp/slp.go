@@ -25,7 +25,7 @@ type vectorizer struct {
 
 // Run vectorizes within each block of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	v := &vectorizer{cx, alias.New(f, nil), cost.VectorUnitOf(f)}
+	v := &vectorizer{cx, alias.For(f, nil, &cx.Cache), cost.VectorUnitOf(f)}
 	if v.unit.Bits == 0 {
 		cx.Missed(f, "%v is not vectorized: the module names no target that has vector registers", f)
 		return
