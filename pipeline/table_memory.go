@@ -25,9 +25,5 @@ func memoryRows() []Row {
 		Row{Name: "memcpyopt", Level: FunctionLevel, New: OnFunction(scalar.MemCpyOpt),
 			Summary: "Removes needless copies of memory, and joins runs of stores into a memset.",
 			Weaker:  "Moves only an address computation out of the way, when it turns a load and a store into a copy."},
-		Row{Name: "slp-vectorizer", Level: FunctionLevel, New: OnFunction(scalar.SLPVectorizer),
-			Summary: "Turns like operations on neighbouring memory, within one block, into operations on vectors.",
-			Weaker: "Starts only from stores and from integer reductions, and has a simpler cost model. " +
-				"Never reorders or extracts lanes, mixes two opcodes, or follows a phi."},
 	)
 }

@@ -25,7 +25,7 @@ type overlap struct {
 
 func (c *candidate) checkDependences() *refusal {
 	c.safeStride = math.MaxInt32
-	aliases := alias.New(c.loop.Function(), c.loop.Info().DomTree()).AcrossIterations()
+	aliases := alias.For(c.loop.Function(), c.loop.Info().DomTree(), &c.cx.Cache).AcrossIterations()
 	anywhere := func(a *access) alias.Location { return alias.Location{Ptr: a.Address(), Tags: a.tags} }
 	isParallel, hasMarkers := c.loop.IsParallel(), false
 	for _, n := range c.body {
