@@ -1,0 +1,216 @@
+// Package interp runs IR, and stops with an explanation when the program has undefined behaviour.
+//
+// It models poison, undef (bit by bit) and the provenance of pointers. A program has a small C library,
+// and reaches no file and no network.
+package interp
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/optplay/optplay/interp/internal/memory"
+	"github.com/optplay/optplay/interp/internal/monitor"
+	"github.com/optplay/optplay/interp/internal/vm"
+	"github.com/optplay/optplay/ir"
+)
+
+// The limits that hold where Options gives none.
+const (
+	DefaultMaxSteps  = 2_000_000_000
+	DefaultMaxMemory = 256 << 20
+	DefaultMaxDepth  = 100_000
+	DefaultMaxOutput = 16 << 20
+)
+
+const yieldInterval = 20 * time.Millisecond
+
+// Options configure a machine. The zero value will do.
+type Options struct {
+	MaxSteps  uint64 // of one run. An instruction is a step, and one that does much work is several.
+	MaxMemory uint64 // bytes of objects and frames. Keeping their state takes up to six times as much.
+	MaxDepth  int    // of calls
+	MaxOutput int    // bytes in one run
+
+	// Stdout and Stderr get the program's output as it comes. What goes to a nil one is kept in Result.Output.
+	Stdout, Stderr io.Writer
+	// Yield is called about every 20 ms, so that a browser's event loop can have a turn.
+	Yield func()
+}
+
+// Machine runs the functions of a valid module, which must not change while the machine is in use.
+// Memory and counts carry over from one run to the next, until Reset.
+type Machine struct {
+	vm      *vm.Machine
+	module  *ir.Module
+	options Options
+	named   map[Object]*memory.Object // those that are not globals, and that the user has been told of
+
+	ctx       context.Context
+	lastYield time.Time
+	output    strings.Builder
+	written   int
+}
+
+// New returns a machine. That is cheap: functions are decoded, and globals initialized, when they are first used.
+func New(module *ir.Module, options Options) *Machine {
+	m := &Machine{module: module, options: options, named: map[Object]*memory.Object{}, lastYield: time.Now()}
+	m.vm = vm.New(module, vm.Config{
+		MaxSteps: min(cmp.Or(options.MaxSteps, DefaultMaxSteps), 1<<62), MaxMemory: min(cmp.Or(options.MaxMemory, DefaultMaxMemory), 1<<40),
+		MaxDepth: cmp.Or(options.MaxDepth, DefaultMaxDepth), Write: m.write, Poll: m.poll,
+	})
+	return m
+}
+
+// Reset returns memory and counts to their first state. It keeps the decoded functions, so it is cheaper than New.
+func (m *Machine) Reset() {
+	m.vm.Reset()
+	clear(m.named)
+}
+
+// Result is what came of a run.
+type Result struct {
+	Stop    *Stop  // nil if the function returned or the program called exit
+	Exited  bool   // the program called exit
+	Value   Value  // what the function returned. Its Type is nil if it did not return.
+	Status  int    // given to exit, or returned by a function that returns an integer; from 0 to 255
+	Output  string // see Options.Stdout
+	Steps   uint64 // instructions executed
+	Choices Choices
+}
+
+// Choices is a set of the ways in which a run picked one of several behaviours that the program allows.
+// With none, every correct translation of the program behaves as the run did, or better where that left poison or undef.
+type Choices uint8
+
+// The choices.
+const (
+	ChoseFrozen      = Choices(monitor.Freeze)      // freeze gave zero for poison or undef
+	ChoseUndef       = Choices(monitor.Undef)       // undef bits went into more than masks, shifts and copies
+	ChoseNaN         = Choices(monitor.NaN)         // arithmetic gave a NaN, whose sign and payload are open
+	ChoseRounding    = Choices(monitor.Rounding)    // a function has fast-math flags or llvm.fmuladd, or called the likes of sin
+	ChoseAddress     = Choices(monitor.Address)     // an address was seen as a number, or compared with that of another object
+	ChoseUnspecified = Choices(monitor.Unspecified) // the size of strcmp's result, llvm.objectsize and the like
+)
+
+// Call runs one function and nothing else. It panics unless there is an argument of the right type for each parameter.
+func (m *Machine) Call(ctx context.Context, f *ir.Function, args ...Value) *Result {
+	return m.run(ctx, func(r *Result) { m.call(r, f, args) })
+}
+
+// Run is Call for a whole program: the module's constructors run first, and exit handlers and destructors last.
+func (m *Machine) Run(ctx context.Context, f *ir.Function, args ...Value) *Result {
+	return m.run(ctx, func(r *Result) {
+		stop := vm.Catch(func() {
+			for _, constructor := range m.structors("llvm.global_ctors") {
+				m.vm.Call(constructor, nil)
+			}
+			if result := m.call(r, f, args); f.Name() == "main" && len(result) > 0 {
+				m.vm.Memory.Defined(result[0], "the exit status is %s")
+			}
+		})
+		if stop != nil && stop.Kind != monitor.Exited {
+			panic(stop)
+		} else if stop != nil {
+			r.Exited, r.Status = true, stop.Status&0xff
+			m.vm.Abandon()
+		}
+		for handler, args := m.vm.AtExit(); handler != nil; handler, args = m.vm.AtExit() {
+			m.vm.Call(handler, args)
+		}
+		for _, destructor := range slices.Backward(m.structors("llvm.global_dtors")) {
+			m.vm.Call(destructor, nil)
+		}
+	})
+}
+
+func (m *Machine) run(ctx context.Context, work func(*Result)) *Result {
+	r := &Result{}
+	m.ctx, m.written = ctx, 0
+	m.output.Reset()
+	m.vm.Begin()
+	stop := vm.Catch(func() { work(r) })
+	if stack := m.vm.Unwind(); stop != nil && stop.Kind == monitor.Exited {
+		r.Exited, r.Status = true, stop.Status&0xff
+	} else if stop != nil {
+		r.Stop = newStop(stop, stack)
+	}
+	r.Output, r.Steps, r.Choices = m.output.String(), m.vm.Steps(), Choices(m.vm.Choices)
+	return r
+}
+
+func (m *Machine) call(r *Result, f *ir.Function, args []Value) []memory.Cell {
+	if !slices.EqualFunc(args, f.Args(), func(v Value, arg *ir.Arg) bool { return v.Type == arg.Type() }) {
+		panic("interp: the arguments do not suit @" + f.Name())
+	}
+	cells := make([][]memory.Cell, len(args))
+	for i, arg := range args {
+		cells[i] = m.cellsOf(arg, f.Args()[i])
+	}
+	result := m.vm.Call(f, cells)
+	if r.Value = m.valueOf(f.ResultType(), result); f.ResultType().IsInt() {
+		r.Status = int(result[0].Bits & 0xff)
+	}
+	return result
+}
+
+// structors lists the functions of llvm.global_ctors or llvm.global_dtors, by ascending priority.
+func (m *Machine) structors(name string) (functions []*ir.Function) {
+	g, ok := m.module.Global(name).(*ir.GlobalVar)
+	if !ok || ir.AsConst(g.Initializer()) == nil {
+		return nil
+	}
+	field := func(entry ir.Constant, i int) ir.Constant { return ir.AsConst(entry).Element(i) }
+	priority := func(entry ir.Constant) uint64 {
+		n, _ := ir.AsInt(field(entry, 0))
+		return n.Uint64()
+	}
+	entries := slices.Clone(ir.AsConst(g.Initializer()).Operands())
+	slices.SortStableFunc(entries, func(a, b ir.Constant) int { return cmp.Compare(priority(a), priority(b)) })
+	for _, entry := range entries {
+		if f, ok := field(entry, 1).(*ir.Function); ok {
+			functions = append(functions, f)
+		}
+	}
+	return functions
+}
+
+func (m *Machine) poll() {
+	if m.options.Yield != nil && time.Since(m.lastYield) >= yieldInterval {
+		m.options.Yield()
+		m.lastYield = time.Now()
+	}
+	if m.ctx.Err() != nil {
+		panic(monitor.Stopf(monitor.Cancelled, "the run was cancelled"))
+	}
+}
+
+func (m *Machine) write(stream int, text string) {
+	limit := cmp.Or(m.options.MaxOutput, DefaultMaxOutput)
+	out := m.options.Stdout
+	if stream == 2 {
+		out = m.options.Stderr
+	}
+	if out == nil {
+		out = &m.output
+	}
+	allowed := text[:min(len(text), max(limit-m.written, 0))]
+	m.written += len(allowed)
+	if _, err := io.WriteString(out, allowed); err != nil {
+		panic(monitor.Stopf(monitor.Cancelled, "the output cannot be written: %v", err))
+	} else if allowed != text {
+		panic(monitor.Stopf(monitor.OutputLimit, "the program writes more than the limit of %d bytes", limit))
+	}
+}
+
+// Provides reports whether a function that is only declared is in the interpreter's C library.
+func (m *Machine) Provides(f *ir.Function) bool { return m.vm.Provides(f) }
+
+// BlockCount is the number of times that control entered a block.
+func (m *Machine) BlockCount(b *ir.Block) uint64 { return m.vm.BlockCount(b) }
+
+// EdgeCount is the number of times that control went from a block to b.Succ(succ).
+func (m *Machine) EdgeCount(b *ir.Block, succ int) uint64 { return m.vm.EdgeCount(b, succ) }
