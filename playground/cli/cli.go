@@ -25,6 +25,9 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 	if err == nil {
 		return 0
 	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	if placed, ok := errors.AsType[*placedError](err); ok {
 		fmt.Fprint(stderr, placed.fault.Render(placed.file, placed.source))
 	} else {
@@ -49,6 +52,8 @@ func (c *command) run(args []string) (err error) {
 		switch args[0] {
 		case "serve":
 			return serve(context.Background(), args[1:], c.stdout)
+		case "run":
+			return c.interpret(args[1:])
 		case "link":
 			return c.link(args[1:])
 		case "why":
@@ -160,29 +165,35 @@ func (c *command) wholeJob(p *pipeline.Pipeline) string {
 }
 
 func (c *command) optimize(p *pipeline.Pipeline) error {
+	m, _, err := c.optimized(p)
+	if err != nil || c.disableOutput {
+		return err
+	}
+	return writeOutput(c.output, print.Module(m), c.stdout)
+}
+
+// optimized loads the input and runs the pipeline on it.
+func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
 	m, input, err := c.load()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	if c.passes == "" && input.read.Repairs != nil {
 		if p, err = c.pipelineAround(input); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
 	c.announce(p)
 	loaded := m.Epoch()
 	if err := c.runWatched(p, m, input); err != nil {
-		return err
+		return nil, nil, err
 	}
 	if m.Epoch() != loaded && !c.disableVerify {
 		if err := verify.Module(m); err != nil {
-			return fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
+			return nil, nil, fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
 		}
 	}
-	if c.disableOutput {
-		return nil
-	}
-	return writeOutput(c.output, print.Module(m), c.stdout)
+	return m, input, nil
 }
 
 // load reads, parses and verifies the input.

@@ -210,6 +210,9 @@ Usage:
   optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR
   optplay why FILE -passes=PIPELINE [-in-output] (@FUNCTION %VALUE | LINE)
                                     tell what each pass did to one instruction
+  optplay run [flags] FILE [-entry @FUNCTION] [ARGUMENT...]
+                                    interpret main or one function, after any passes; also takes
+                                    -count, -max-steps, -max-memory, -max-depth and -max-output
   optplay check [-update] PATH...   run the embeds and links in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]

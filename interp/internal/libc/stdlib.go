@@ -44,7 +44,9 @@ func stdlib(name string) *Function {
 	case "atoi", "atol", "atoll":
 		return fixed(1, func(l *Library, a []cell) cell { return l.strtol(a[0], cell{}, 10, true) })
 	case "strtol", "strtoll", "strtoul", "strtoull":
-		return fixed(3, func(l *Library, a []cell) cell { return l.strtol(a[0], a[1], asInt(a[2]), !strings.Contains(name, "u")) })
+		return fixed(3, func(l *Library, a []cell) cell {
+			return l.strtol(a[0], a[1], asInt(a[2]), !strings.Contains(name, "u"))
+		})
 	case "frexp":
 		return fixed(2, func(l *Library, a []cell) cell {
 			fraction, exponent := math.Frexp(math.Float64frombits(a[0].Bits))

@@ -28,7 +28,9 @@ func text(name string) *Function {
 	case "strchr":
 		return fixed(2, func(l *Library, a []cell) cell { return l.search(a[0], byte(a[1].Bits), unbounded, true) })
 	case "strrchr":
-		return fixed(2, func(l *Library, a []cell) cell { return found(a[0], strings.LastIndexByte(l.str(a[0])+"\x00", byte(a[1].Bits))) })
+		return fixed(2, func(l *Library, a []cell) cell {
+			return found(a[0], strings.LastIndexByte(l.str(a[0])+"\x00", byte(a[1].Bits)))
+		})
 	case "strstr":
 		return fixed(2, func(l *Library, a []cell) cell { return found(a[0], strings.Index(l.str(a[0]), l.str(a[1]))) })
 	case "strlen":

@@ -3,7 +3,7 @@
 package memory
 
 import (
-"math/bits"
+	"math/bits"
 
 	"github.com/optplay/optplay/interp/internal/monitor"
 	"github.com/optplay/optplay/ir"

@@ -7,7 +7,7 @@ package memory
 
 import (
 	"cmp"
-"iter"
+	"iter"
 	"slices"
 
 	"github.com/optplay/optplay/interp/internal/monitor"
@@ -34,13 +34,13 @@ type Object struct {
 	data, undef        []byte // each with room to read a whole word at the last byte
 	tags               []Tag  // empty while all are 0
 
-	Kind     Kind
-	Site     ir.Value // the global, or the instruction that allocated it
-	Name     string   // of a Buffer
-	Serial   int      // of a Heap object: 1 for the run's first
-	ReadOnly bool
-	Unsized  bool // only declared, so its true size is not known
-	Written  bool // a Global has been stored to
+	Kind      Kind
+	Site      ir.Value // the global, or the instruction that allocated it
+	Name      string   // of a Buffer
+	Serial    int      // of a Heap object: 1 for the run's first
+	ReadOnly  bool
+	Unsized   bool // only declared, so its true size is not known
+	Written   bool // a Global has been stored to
 	Transient bool // initializing a Global has effects, so each run must do it even if it is ReadOnly
 
 	loaded   bool // a Global has its content

@@ -59,7 +59,7 @@ const (
 	opSwitch // edge imm is the default
 	opCall
 	opReturn // of imm cells at a
-	opRare // runs detail.run
+	opRare   // runs detail.run
 )
 
 // op is one operation. An instruction may take none or many: one on vectors takes one for each lane.
@@ -69,8 +69,8 @@ type op struct {
 	to           uint8 // the width of the result
 	orders       uint8 // the outcomes of a comparison for which it holds, as in an fcmp's predicate
 	signed       bool
-	pointer bool // a load gives one
-	dormant bool // an alloca waits for llvm.lifetime.start
+	pointer      bool // a load gives one
+	dormant      bool // an alloca waits for llvm.lifetime.start
 	flags        ir.Flags
 	dst, a, b, c register
 	imm          uint64
@@ -127,7 +127,7 @@ type function struct {
 	source *ir.Function
 	// One of these may stand in for a declaration.
 	native *libc.Function
-	math *operation
+	math   *operation
 
 	ops       []op
 	edges     []edge
@@ -138,9 +138,9 @@ type function struct {
 	constants []Cell
 	exposes   []memory.Tag // the objects whose addresses those constants hold as numbers
 	params    []operand
-	byValue   bool      // some parameter is byval
-	onEntry   []promise // of the parameters
-	onReturn  []promise // of the result, at register 0
-	choices monitor.Choices // that any call of it is taken to make
+	byValue   bool            // some parameter is byval
+	onEntry   []promise       // of the parameters
+	onReturn  []promise       // of the result, at register 0
+	choices   monitor.Choices // that any call of it is taken to make
 	calls     uint64
 }
