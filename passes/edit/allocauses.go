@@ -53,6 +53,8 @@ func (uses *AllocaUses) Add(u *ir.Use) *Blocker {
 		uses.Loads = append(uses.Loads, user)
 	case op == ir.Store:
 		uses.Stores = append(uses.Stores, user)
+	case op == ir.GetElementPtr && !ir.HasAllZeroIndices(user) && uses.Alloca.ElemType().Kind() == ir.ArrayType:
+		return &Blocker{u, "it is an array, and %v points into it; sroa can split it if the indices are constants", user}
 	case op == ir.GetElementPtr && !ir.HasAllZeroIndices(user):
 		return &Blocker{u, "%v points into it; sroa can split it if the indices are constants", user}
 	case (op == ir.BitCast || op == ir.AddrSpaceCast || op == ir.GetElementPtr) && user.Type().IsPointer():
