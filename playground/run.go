@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/trace"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // Input is an experiment's two texts.
@@ -63,6 +64,10 @@ type Result struct {
 	Expanded       string            `json:"expanded,omitempty"`       // the pipeline with its presets spelled out, if it has any
 	ExpansionLoses string            `json:"expansionLoses,omitempty"` // how that differs from the preset, if it does
 
+	input Input
+	typed repair.Passes // its pipeline, after any repair
+	table pipeline.Table
+
 	source   string // after any repair
 	passes   string
 	rules    string // those that ran
@@ -102,6 +107,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 
 	m := read.Module
 	r := &Result{source: read.Text, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
+	r.input, r.typed, r.table = input, passes, table
 	r.describePresets()
 	r.switchOff(ctx, input.Off, options)
 	text := passes.Text
@@ -118,7 +124,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		r.Warnings = append(r.Warnings, describeWarning(w))
 	}
 
-	err = r.runTraced(ctx, m, input, options)
+	err = r.runTraced(ctx, m, options)
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}

@@ -83,7 +83,7 @@ type openStep struct {
 }
 
 // runTraced runs the pipeline and fills in the steps, even if a pass fails.
-func (r *Result) runTraced(ctx context.Context, m *ir.Module, input Input, options Options) error {
+func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) error {
 	b := &treeBuilder{Result: r, recorder: trace.NewRecorder(m), numbers: map[ir.ID]int{}}
 	r.Summaries = map[string]string{"module": "The whole pipeline."}
 	for s := range r.pipeline.All() {
@@ -95,11 +95,11 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, input Input, optio
 	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
 	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
 	var hooks []pipeline.Hooks
-	if input.CheckAnalyses {
+	if r.input.CheckAnalyses {
 		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames
 	}
 	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave, Yield: options.Yield})
-	if input.ShowAnalyses {
+	if r.input.ShowAnalyses {
 		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
 	}
 	err := r.pipeline.Run(ctx, m, cx, hooks...)

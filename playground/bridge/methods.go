@@ -17,6 +17,7 @@ var methods = map[string]method{
 	"hint":       aboutRun(hint),
 	"passHint":   plain(passHint),
 	"clutter":    plain(clutter),
+	"causes":     aboutRun(causes),
 	"share":      aboutRun(share),
 	"graph":      aboutRun(graph),
 	"paste":      plain(paste),
@@ -89,6 +90,10 @@ func show(c call, r *playground.Result, p struct {
 
 func graph(c call, r *playground.Result, query playground.GraphQuery) (any, error) {
 	return r.Graph(c, query, c.options())
+}
+
+func causes(c call, r *playground.Result, _ struct{}) (any, error) {
+	return r.Causes(c, c.options())
 }
 
 func share(_ call, r *playground.Result, p struct{ URL, Fragment string }) (any, error) {

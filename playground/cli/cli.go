@@ -188,6 +188,7 @@ func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
 	if err := c.runWatched(p, m, input); err != nil {
 		return nil, nil, err
 	}
+	c.noteCauses(input, m.Epoch() != loaded)
 	if m.Epoch() != loaded && !c.disableVerify {
 		if err := verify.Module(m); err != nil {
 			return nil, nil, fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)

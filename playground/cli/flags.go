@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/optplay/optplay/diag"
@@ -42,6 +43,7 @@ type options struct {
 	printChanged                  string // "", or the style
 	printFunctions                nameList
 	printModule                   bool
+	hints                         string // "true", "false", or "" if the flag is not given
 	timePasses                    bool
 	remarks, missedRemarks        *regexp.Regexp
 
@@ -73,7 +75,7 @@ var helpSections = []struct{ heading, flags string }{
 	{"Tuning", "force-vector-interleave force-vector-width inline-threshold unroll-count unroll-threshold"},
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
-		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed time-passes"},
+		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed hints time-passes"},
 	{"Checking", "verify-each verify-analysis-invalidation disable-verify"},
 	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
 }
@@ -125,6 +127,11 @@ func declareFlags(o *options) *flagList {
 	f.BoolVar(&o.printModule, "print-module-scope", false, "print the whole module each time")
 	f.Func("pass-remarks", "say what was done by passes that match `REGEX`", compileInto(&o.remarks))
 	f.Func("pass-remarks-missed", "say what could not be done by passes that match `REGEX`", compileInto(&o.missedRemarks))
+	f.BoolFunc("hints", "say what held passes back, as is done when nothing changes", func(value string) error {
+		wanted, err := strconv.ParseBool(value)
+		o.hints = strconv.FormatBool(wanted)
+		return err
+	})
 	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
 
 	f.BoolVar(&o.verifyEach, "verify-each", false, "verify the IR after every pass")

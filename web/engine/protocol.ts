@@ -9,6 +9,8 @@ export interface Methods extends ExplainMethods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   graph: { params: GraphQuery; reply: Picture };
+  /** Says what held the passes back. */
+  causes: { params: { run: number }; reply: Cause[] };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
   /** Names the rules that are right, and places the fault in each of the others. */
   checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };
@@ -136,6 +138,14 @@ export interface Result {
   expanded?: string;
   /** How that differs from the preset, if it does. */
   expansionLoses?: string;
+}
+
+/** A reason why some passes did nothing. Each text that its fix changes is given whole. */
+export interface Cause {
+  message: string;
+  action: string;
+  ir?: string;
+  passes?: string;
 }
 
 export interface Step {

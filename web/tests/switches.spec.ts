@@ -29,7 +29,7 @@ test("a preset warns once of the passes that we lack, and expands to text that d
   page,
 }) => {
   await play.open(identity("f"), "-O2");
-  await expect(page.getByText(/not implemented/)).toHaveCount(1);
+  await expect(page.getByText(/so they are skipped/)).toHaveCount(1);
   await play.button("Expand").click();
   await expect(play.pipeline).toContainText("function<eager-inv>(mem2reg,instcombine");
   await expect(play.button("Expand")).toHaveCount(0);

@@ -1,6 +1,7 @@
 // The Passes pane: the tree, and what there is to say about the run as a whole.
 
 import type { Experiment } from "../experiment";
+import { CauseNotices } from "./causes";
 import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
@@ -19,24 +20,27 @@ export function PassesPane({ experiment }: { experiment: Experiment }) {
           <p>{result.failure}</p>
         </Notice>
       )}
+      <CauseNotices experiment={experiment} />
       <SwitchedNotice experiment={experiment} />
       {result?.warnings && <Warnings warnings={result.warnings} />}
     </div>
   );
 }
 
+/** A preset always has passes that we lack, so their list is folded away under its first words. */
 function Warnings({ warnings }: { warnings: string[] }) {
   const lines = warnings.map((warning) => <p key={warning}>{warning}</p>);
-  const isBrief = warnings.join().length < 200;
+  const missing = /^\d+ passes are not implemented(?=.* more$)/.exec(warnings.join("\n"))?.[0];
+  const summary = missing ?? (warnings.join().length >= 200 && "Not everything ran as it does in LLVM");
   return (
     <Notice kind="warning">
-      {isBrief ? (
-        lines
-      ) : (
+      {summary ? (
         <details>
-          <summary>Not everything ran as it does in LLVM</summary>
+          <summary>{summary}</summary>
           {lines}
         </details>
+      ) : (
+        lines
       )}
     </Notice>
   );

@@ -79,8 +79,20 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box) return;
-    const top = line * rowHeight();
-    box.scrollTop = Math.max(Math.min(box.scrollTop, top), top + rowHeight() - box.clientHeight);
+    let height = box.clientHeight;
+    const reveal = () => {
+      const top = line * rowHeight();
+      box.scrollTop = Math.max(Math.min(box.scrollTop, top), top + rowHeight() - box.clientHeight);
+    };
+    reveal();
+    // A notice that appears below the tree must not cover the row.
+    const observer = new ResizeObserver(() => {
+      const offset = line * rowHeight() - box.scrollTop;
+      if (offset >= 0 && offset < height) reveal();
+      height = box.clientHeight;
+    });
+    observer.observe(box);
+    return () => observer.disconnect();
   }, [line, filter]);
 
   const onKeyDown = (event: KeyboardEvent) => {
