@@ -71,6 +71,9 @@ func TestCausesAndTheirFixes(t *testing.T) {
 	plain := strings.Replace(unoptimized, "{ noinline optnone }", "{ nounwind }", 1)
 	const triple = "Set the triple to x86-64"
 	harmless := strings.Replace(topTested, "sdiv", "add", 1)
+	// It needs LCSSA, which the vectorizer gives it whether or not it goes on.
+	summing := strings.NewReplacer("void", "i32", "ret void", "ret i32 %sum", "  %more =", "  %sum = phi i32 [ 0, %entry ], [ %total, %body ]\n  %more =",
+		"store i32 %ratio, ptr %at", "%term = load i32, ptr %at\n  %total = add i32 %sum, %term").Replace(harmless)
 	for _, c := range []struct {
 		ir, passes, off string
 		want            []string
@@ -84,7 +87,9 @@ func TestCausesAndTheirFixes(t *testing.T) {
 		{ir: plain, passes: "globaldce,sccp", want: []string{promote}, fixedPasses: "function(mem2reg),globaldce,sccp"},
 		{ir: topTested, passes: "mem2reg,licm", want: []string{rotate}, fixedPasses: "mem2reg,loop-rotate,licm"},
 		{ir: topTested, passes: "loop-mssa(licm)", want: []string{rotate}, fixedPasses: "loop-mssa(loop-rotate,licm)"},
-		{ir: harmless, passes: "loop-vectorize", want: []string{rotate, triple}, fixedPasses: "loop(loop-rotate),loop-vectorize"},
+		{ir: harmless, passes: "loop-vectorize", want: []string{triple}},
+		{ir: summing, passes: "loop-vectorize", want: []string{triple}},
+		{ir: topTested, passes: "loop-unroll<runtime>", want: []string{rotate}, fixedPasses: "loop(loop-rotate),loop-unroll<runtime>"},
 		{ir: "; Fills.\n" + strings.Replace(harmless, "i32 %ratio, ptr", "i32 7, ptr", 1), passes: "default<O2>", want: []string{triple}},
 
 		// What is there, and is not in the way.

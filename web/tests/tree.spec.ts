@@ -49,7 +49,7 @@ test("says why a step was skipped", async ({ play, page }) => {
   await expect(play.tree).toContainText("optnone");
   await play.open(identity("f"), "asan");
   await expect(play.step(/^asan: skipped/)).toBeVisible();
-  await expect(page.getByRole("status")).toContainText("asan");
+  await expect(page.getByText("asan is not implemented")).toBeVisible();
 });
 
 test("works by keyboard", async ({ play }) => {

@@ -151,11 +151,17 @@ type work struct {
 	done    int // remarks
 }
 
-// countsEachChange is true of a pass that is held back if any one instruction is, whatever else it does.
-func countsEachChange(name string) bool { return name == "licm" }
+// countsEachChange is true of the passes whose having changed something says little: licm may hoist one
+// instruction and not another, and the others put loops in canonical form even if they then give up.
+func countsEachChange(name string) bool {
+	return name == "licm" || name == "loop-unroll" || name == "loop-vectorize"
+}
 
 func (w work) exceeds(other work, name string) bool {
-	return w.changed && !other.changed || countsEachChange(name) && w.done > other.done
+	if countsEachChange(name) {
+		return w.done > other.done
+	}
+	return w.changed && !other.changed
 }
 
 // measure runs some texts, and gives nil if that fails.
