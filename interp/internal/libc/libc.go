@@ -28,6 +28,7 @@ type Library struct {
 	statics  map[string]*memory.Object
 	handlers [][2]cell // for exit: a function and its argument
 	token    cell      // where strtok goes on
+	random   generator
 }
 
 // Function is one function. Its arguments have values; a variadic one gets a pointer to the rest after them.
@@ -42,7 +43,7 @@ func New(mem *memory.Memory, host Host) *Library { return &Library{Memory: mem, 
 
 // Find returns the function of a name, or nil.
 func Find(name string) *Function {
-	for _, find := range []func(string) *Function{stdlib, stdio, text, characters} {
+	for _, find := range []func(string) *Function{stdlib, numbers, stdio, text, characters} {
 		if f := find(strings.TrimPrefix(name, "__isoc23_")); f != nil {
 			return f
 		}
@@ -99,6 +100,16 @@ func (l *Library) byteAt(p cell, i uint64) byte {
 }
 
 const unbounded = ^uint64(0)
+
+// rawByteAt is byteAt for memory that may hold padding: undef bits read as zero.
+func (l *Library) rawByteAt(p cell, i uint64) byte {
+	if c := l.Read(p.Plus(i), 1, 1).Byte(); c.Undef != 0 && !c.IsPoison() {
+		l.Charge(1)
+		l.Choices |= monitor.Undef
+		return byte(c.Bits)
+	}
+	return l.byteAt(p, i)
+}
 
 // stringAt reads up to a zero byte, or at most limit bytes.
 func (l *Library) stringAt(p cell, limit uint64) string {

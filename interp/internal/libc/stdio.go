@@ -62,7 +62,7 @@ func stdio(name string) *Function {
 		return fixed(4, func(l *Library, a []cell) cell {
 			var s []byte
 			for i := range a[1].Bits * a[2].Bits {
-				s = append(s, l.byteAt(a[0], i))
+				s = append(s, l.rawByteAt(a[0], i))
 			}
 			l.print(l.streamOf(a[3]), string(s))
 			return a[2]

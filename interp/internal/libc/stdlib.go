@@ -3,10 +3,6 @@
 package libc
 
 import (
-	"math"
-	"strconv"
-	"strings"
-
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
 )
@@ -41,18 +37,10 @@ func stdlib(name string) *Function {
 			}
 			return cell{Bits: uint64(max(n, -n))}
 		})
-	case "atoi", "atol", "atoll":
-		return fixed(1, func(l *Library, a []cell) cell { return l.strtol(a[0], cell{}, 10, true) })
-	case "strtol", "strtoll", "strtoul", "strtoull":
-		return fixed(3, func(l *Library, a []cell) cell {
-			return l.strtol(a[0], a[1], asInt(a[2]), !strings.Contains(name, "u"))
-		})
-	case "frexp":
-		return fixed(2, func(l *Library, a []cell) cell {
-			fraction, exponent := math.Frexp(math.Float64frombits(a[0].Bits))
-			l.store(a[1], 4, number(exponent))
-			return cell{Bits: math.Float64bits(fraction)}
-		})
+	case "rand":
+		return fixed(0, func(l *Library, _ []cell) cell { return cell{Bits: uint64(l.random.next())} })
+	case "srand":
+		return action(1, func(l *Library, a []cell) { l.random.seed(uint32(a[0].Bits)) })
 	case "__errno_location":
 		return fixed(0, func(l *Library, _ []cell) cell { return l.static("errno", 4, nil) })
 	case "exit":
@@ -114,41 +102,30 @@ func (l *Library) realloc(a []cell) (p cell) {
 	return p
 }
 
-func (l *Library) strtol(p, end cell, base int, signed bool) cell {
-	var i, used uint64
-	for isSpace(l.byteAt(p, i)) {
-		i++
+// generator is an additive feedback generator with the lags 31 and 3, which gives the numbers that glibc's rand does.
+type generator struct {
+	state  [31]uint32
+	at     int
+	seeded bool
+}
+
+func (g *generator) seed(n uint32) {
+	*g = generator{state: [31]uint32{max(n, 1)}, seeded: true}
+	for i := 1; i < len(g.state); i++ {
+		const modulus = 1<<31 - 1
+		g.state[i] = uint32((16807*int64(int32(g.state[i-1]))%modulus + modulus) % modulus)
 	}
-	negative := l.byteAt(p, i) == '-'
-	if negative || l.byteAt(p, i) == '+' {
-		i++
+	for range 10 * len(g.state) {
+		g.next()
 	}
-	if zero := l.byteAt(p, i) == '0'; zero && (base == 0 || base == 16) && l.byteAt(p, i+1)|0x20 == 'x' {
-		base, used, i = 16, i+1, i+2
-	} else if zero && base == 0 {
-		base = 8
-	} else if base == 0 {
-		base = 10
+}
+
+func (g *generator) next() uint32 {
+	if !g.seeded {
+		g.seed(1)
 	}
-	digits := []byte{'0'}
-	for ; ; i++ {
-		b := l.byteAt(p, i)
-		if _, err := strconv.ParseUint(string(rune(b)), base, 8); err != nil {
-			break
-		}
-		digits, used = append(digits, b), i+1
-	}
-	if end.Bits != 0 {
-		l.store(end, l.PointerSize, p.Plus(used))
-	}
-	n, err := strconv.ParseUint(string(digits), base, 64) // too large a number gives the largest
-	switch {
-	case signed && negative:
-		n = -min(n, 1<<63)
-	case signed:
-		n = min(n, math.MaxInt64)
-	case negative && err == nil:
-		n = -n
-	}
-	return cell{Bits: n}
+	ahead := &g.state[(g.at+3)%len(g.state)]
+	*ahead += g.state[g.at]
+	g.at = (g.at + 1) % len(g.state)
+	return *ahead >> 1
 }

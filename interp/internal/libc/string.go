@@ -89,12 +89,14 @@ func (l *Library) duplicate(s string) cell {
 }
 
 func (l *Library) compare(p, q cell, limit uint64, isString bool) cell {
+	at := l.byteAt
 	if !isString && limit > 0 {
+		at = l.rawByteAt
 		l.Read(p, limit, 1)
 		l.Read(q, limit, 1)
 	}
 	for i := range limit {
-		x, y := l.byteAt(p, i), l.byteAt(q, i)
+		x, y := at(p, i), at(q, i)
 		if x != y {
 			l.Choices |= monitor.Unspecified // C fixes only the sign
 			return number(int(x) - int(y))

@@ -83,6 +83,23 @@ func (d *decoder) instrOrStop(in *ir.Instr) {
 		}
 		d.f.ops, d.aliasDepth = d.f.ops[:start], 0
 		d.stop(stop)
+	} else {
+		d.chargeForSize(in, start)
+	}
+}
+
+// chargeForSize makes an instruction on a huge value cost steps in proportion, before its operations from start on.
+func (d *decoder) chargeForSize(in *ir.Instr, start int) {
+	const ordinary = 64
+	cells := d.shapeOf(in.Type()).cells
+	for _, v := range in.Operands() {
+		if s := d.findShape(v.Type(), 0); s != nil {
+			cells = max(cells, s.cells)
+		}
+	}
+	if account := d.Monitor; cells > ordinary {
+		charge := op{code: opRare, detail: &detail{in: in, run: func([]Cell) { account.Charge(uint64(cells)) }}}
+		d.f.ops = slices.Insert(d.f.ops, start, charge)
 	}
 }
 

@@ -1,0 +1,40 @@
+package interp_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/optplay/optplay/internal/irtest"
+	"github.com/optplay/optplay/interp"
+)
+
+// BenchmarkBesideLLI reports how many times as fast as LLVM's interpreter ours is. Both sides parse the module.
+func BenchmarkBesideLLI(b *testing.B) {
+	text := irtest.Tool(b, read(b, "testdata/kernels.c"), "clang-22", "-xc", "-w", "-Xclang", "-disable-O0-optnone", "-S", "-emit-llvm", "-", "-o", "-")
+	text = irtest.Tool(b, text, "opt-22", "-S", "-passes=mem2reg")
+	for _, kernel := range []string{"collatz", "calls", "sieve", "chase"} {
+		b.Run(kernel, func(b *testing.B) {
+			lli := exec.Command("lli-22", "-force-interpreter", "-entry-function="+kernel)
+			lli.Stdin = strings.NewReader(text)
+			start := time.Now()
+			if err := lli.Run(); lli.ProcessState == nil { // its status is the kernel's result
+				b.Fatal(err)
+			}
+			theirs := time.Since(start).Seconds()
+			var steps uint64
+			for b.Loop() {
+				module := irtest.Parse(b, text)
+				r := interp.New(module, interp.Options{}).Call(b.Context(), module.Function(kernel))
+				if steps = r.Steps; r.Stop != nil || r.Status != lli.ProcessState.ExitCode() {
+					b.Fatalf("got %d (%v), but lli ended with %v", r.Status, r.Stop, lli.ProcessState)
+				}
+			}
+			ours := b.Elapsed().Seconds() / float64(b.N)
+			b.ReportMetric(theirs, "lli-s")
+			b.ReportMetric(theirs/ours, "x-lli")
+			b.ReportMetric(float64(steps)/ours/1e6, "Minstr/s")
+		})
+	}
+}
