@@ -65,8 +65,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
 function Invitation() {
   return (
     <p class="invitation">
-      Click an instruction for its history<kbd> (Ctrl+Enter)</kbd>.<span> Hover a word to have it explained</span>
-      <kbd> (Ctrl+I).</kbd>
+      Click an instruction for its history<span> (Ctrl+Enter). Hover for hints (Ctrl+I)</span>.
     </p>
   );
 }
