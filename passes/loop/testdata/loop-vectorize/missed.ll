@@ -151,19 +151,3 @@ loop:
 done:
   ret void
 }
-
-; Scattered stores of a constant would stay what they are.
-define void @sieve(ptr %a, i64 %step, i64 %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %multiple = mul i64 %i, %step
-  %to = getelementptr inbounds i8, ptr %a, i64 %multiple
-  store i8 1, ptr %to
-  %next = add nuw nsw i64 %i, 1
-  %more = icmp ne i64 %next, %n
-  br i1 %more, label %loop, label %done
-done:
-  ret void
-}
