@@ -4,13 +4,13 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/interp"
 )
 
 // BenchmarkBesideLLI reports how many times as fast as LLVM's interpreter ours is. Both sides parse the module.
+// LLVM's time is that of the processor and ours that of the clock, so a busy machine can only count against us.
 func BenchmarkBesideLLI(b *testing.B) {
 	text := irtest.Tool(b, read(b, "testdata/kernels.c"), "clang-22", "-xc", "-w", "-Xclang", "-disable-O0-optnone", "-S", "-emit-llvm", "-", "-o", "-")
 	text = irtest.Tool(b, text, "opt-22", "-S", "-passes=mem2reg")
@@ -18,11 +18,10 @@ func BenchmarkBesideLLI(b *testing.B) {
 		b.Run(kernel, func(b *testing.B) {
 			lli := exec.Command("lli-22", "-force-interpreter", "-entry-function="+kernel)
 			lli.Stdin = strings.NewReader(text)
-			start := time.Now()
 			if err := lli.Run(); lli.ProcessState == nil { // its status is the kernel's result
 				b.Fatal(err)
 			}
-			theirs := time.Since(start).Seconds()
+			theirs := (lli.ProcessState.UserTime() + lli.ProcessState.SystemTime()).Seconds()
 			var steps uint64
 			for b.Loop() {
 				module := irtest.Parse(b, text)

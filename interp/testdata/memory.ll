@@ -121,3 +121,9 @@ define void @huge(i64 %n) {
   alloca i64, i64 %n
   ret void
 }
+
+; @past_null() = poison
+define i64 @past_null() {
+  call void @llvm.lifetime.start.p0(ptr poison)
+  ret i64 ptrtoint (ptr getelementptr inbounds (i8, ptr null, i64 8) to i64)
+}

@@ -293,9 +293,11 @@ func (m *Memory) Expose(id Tag) {
 	}
 }
 
-// Target returns the object that a pointer with a value may reach, or nil.
+// Target returns the object that a pointer may reach, or nil.
 func (m *Memory) Target(p Cell) *Object {
-	if p.Tag != 0 {
+	if p.Undef != 0 {
+		return nil
+	} else if p.Tag != 0 {
 		return m.Object(p.Tag)
 	}
 	for _, r := range []*region{&m.globals, &m.stack, &m.heap} {

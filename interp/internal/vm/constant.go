@@ -71,7 +71,7 @@ func (m *Machine) expression(value []Cell, k *ir.Const, user ir.Value) {
 			value[0] = m.offset(&o, value[0], index)
 		}
 	default:
-		if op == ir.PtrToInt || op == ir.PtrToAddr {
+		if (op == ir.PtrToInt || op == ir.PtrToAddr) && operands[0][0].Undef == 0 {
 			m.exposed = append(m.exposed, operands[0][0].Tag)
 		}
 		m.compute(&operation{op: op, flags: k.Flags(), operands: types, result: t}, value, operands...)

@@ -151,7 +151,7 @@ func (d *decoder) memoryIntrinsic(id intrinsic.ID, result operand, args []operan
 		d.rare(func(regs []Cell) { mem.Memset(regs[a], regs[b], length(regs)) })
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		d.rare(func(regs []Cell) {
-			if o := mem.Object(regs[a].Tag); o != nil && regs[a].Undef == 0 {
+			if o := mem.Target(regs[a]); o != nil {
 				mem.SetLifetime(o, id == intrinsic.LifetimeStart)
 			}
 		})
