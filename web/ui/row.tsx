@@ -1,5 +1,6 @@
 // One row of the pass tree.
 
+import { useMemo } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
 import { analysisEvents, isOff, type Row } from "./outline";
 
@@ -16,7 +17,12 @@ interface TreeItemProps extends RowProps {
   selected: boolean;
 }
 
-export function TreeItem({ id, row, summaries, off, selected, onClick }: TreeItemProps) {
+/** Moving the selection redraws two rows of the hundreds. All else that a row shows comes with a new Row. */
+export function TreeItem(props: TreeItemProps) {
+  return useMemo(() => drawItem(props), [props.row, props.selected]);
+}
+
+function drawItem({ id, row, summaries, off, selected, onClick }: TreeItemProps) {
   const { step } = row;
   const description = `${[step.name, step.unit].filter(Boolean).join(" ")}: ${describe(step)}`;
   const summary = summaries?.[step.key?.replace(/#\d+$/, "") ?? step.name];
