@@ -158,6 +158,6 @@ export class Address {
 }
 
 /** All that was typed. To select a step or a view is no edit. */
-function typed({ ir, passes, rules = "" }: Linked): string {
-  return JSON.stringify([ir, passes, rules]);
+function typed({ ir, passes, rules = "", with: second }: Linked): string {
+  return JSON.stringify([ir, passes, rules, second]);
 }

@@ -14,6 +14,7 @@ import type {
   Query,
   Repairs,
   Result,
+  Rival,
   Setup,
   Step,
   View,
@@ -35,6 +36,8 @@ export class Experiment {
   readonly ir = signal("");
   readonly passes = signal("");
   readonly setup = signal<Setup>({});
+  /** It is only kept here, for links: a Comparison runs it. */
+  readonly rival = signal<Rival>({});
   /** Off only after the user has undone a repair. */
   readonly repairing = signal(true);
   readonly input = computed<Input>(() => ({
@@ -76,6 +79,7 @@ export class Experiment {
   /** All that a link to this experiment holds. */
   readonly linked = computed<Linked>(() => ({
     ...this.setup.value,
+    ...this.rival.value,
     ir: this.ir.value,
     passes: this.passes.value,
     step: this.#step.value,
@@ -99,7 +103,8 @@ export class Experiment {
   }
 
   /** Replaces the texts, the setup, the selection and the view. */
-  open({ step = {}, view = "", engine: _, ir: irAsGiven, passes: passesAsGiven, ...setup }: Linked) {
+  open({ step = {}, view = "", engine: _, ir: irAsGiven, passes: passesAsGiven, ...rest }: Linked) {
+    const { compare, with: second = "", withOff, ...setup } = rest;
     // An editor would change the line ends anyway, and that must not pass for an edit.
     const [ir = "", passes = ""] = [irAsGiven, passesAsGiven].map((text) => text.replace(/\r\n?/g, "\n"));
     batch(() => {
@@ -108,6 +113,7 @@ export class Experiment {
       this.ir.value = ir;
       this.passes.value = passes;
       if (!hasSetup) this.setup.value = setup;
+      this.rival.value = compare ? { compare, with: second.replace(/\r\n?/g, "\n"), withOff } : {};
       this.repairing.value = true;
       this.#rewrite.value = undefined;
       this.mode.value = view === "module" || view === "diff" ? view : "unit";

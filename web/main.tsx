@@ -14,5 +14,5 @@ const engine = new Engine(browserHost);
 const experiment = new Experiment(engine.openSession(), { ir: "", passes: "" });
 const address = new Address(experiment, engine.openSession(), examples[0]);
 
-render(<App experiment={experiment} address={address} />, document.body);
+render(<App experiment={experiment} address={address} engine={engine} />, document.body);
 keepOffline();

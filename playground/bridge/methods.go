@@ -18,6 +18,7 @@ var methods = map[string]method{
 	"passHint":   plain(passHint),
 	"clutter":    plain(clutter),
 	"causes":     aboutRun(causes),
+	"compare":    aboutRun(compareRuns),
 	"share":      aboutRun(share),
 	"graph":      aboutRun(graph),
 	"paste":      plain(paste),

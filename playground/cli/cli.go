@@ -58,6 +58,8 @@ func (c *command) run(args []string) (err error) {
 			return c.link(args[1:])
 		case "why":
 			return c.why(args[1:])
+		case "compare":
+			return c.compare(args[1:])
 		case "check":
 			return c.check(args[1:])
 		}
@@ -72,6 +74,8 @@ func (c *command) run(args []string) (err error) {
 	case c.version:
 		fmt.Fprintf(c.stdout, "optplay %s, for the IR and pipelines of LLVM 22\n", version())
 		return nil
+	case c.with != nil:
+		return errors.New("-with names the second pipeline of a comparison\n  try: optplay compare FILE -passes=A -with=B")
 	case c.printPasses:
 		listPasses(c.stdout, c.table)
 		return nil
@@ -183,18 +187,22 @@ func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
 			return nil, nil, err
 		}
 	}
+	return m, input, c.runVerified(p, m, input)
+}
+
+func (c *command) runVerified(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.announce(p)
 	loaded := m.Epoch()
 	if err := c.runWatched(p, m, input); err != nil {
-		return nil, nil, err
+		return err
 	}
 	c.noteCauses(input, m.Epoch() != loaded)
 	if m.Epoch() != loaded && !c.disableVerify {
 		if err := verify.Module(m); err != nil {
-			return nil, nil, fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
+			return fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
 		}
 	}
-	return m, input, nil
+	return nil
 }
 
 // load reads, parses and verifies the input.

@@ -25,6 +25,7 @@ type options struct {
 	triple, dataLayout string
 
 	passes      string
+	with        *string     // the second pipeline of a comparison
 	extensions  [][2]string // an extension point and its pipeline
 	rules       string      // a file
 	strict      bool
@@ -90,6 +91,10 @@ func declareFlags(o *options) *flagList {
 	}
 	f.Func("passes", "run a `PIPELINE`, such as 'instcombine,sroa,gvn'", setPasses)
 	f.Func("p", "short for -passes=`PIPELINE`", setPasses)
+	f.Func("with", "", func(text string) error {
+		o.with = &text
+		return nil
+	})
 	f.declareClassic(o)
 	for _, point := range pipeline.ExtensionPoints() {
 		f.Func("passes-ep-"+point, "", func(text string) error {
@@ -220,6 +225,8 @@ Usage:
   optplay run [flags] FILE [-entry @FUNCTION] [ARGUMENT...]
                                     interpret main or one function, after any passes; also takes
                                     -count, -max-steps, -max-memory, -max-depth and -max-output
+  optplay compare FILE -passes=A -with=B
+                                    print how the results of two pipelines differ
   optplay check [-update] PATH...   run the embeds and links in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]

@@ -30,10 +30,10 @@ export function irEditor({ ir, irFault }: Experiment, more: Extension = []): Edi
   ]);
 }
 
-export function pipelineEditor(experiment: Experiment, more: Extension = []): EditorView {
+export function pipelineEditor(experiment: Experiment, more: Extension = [], label = "Pipeline"): EditorView {
   return boundEditor(experiment.passes, experiment.pipelineFault, [
     more,
-    base("Pipeline"),
+    base(label),
     bracketMatching({ brackets: "()<>" }),
     EditorView.lineWrapping,
     placeholder("Passes, as for opt -passes=…"),

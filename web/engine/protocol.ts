@@ -12,6 +12,8 @@ export interface Methods extends ExplainMethods {
   /** Says what held the passes back. */
   causes: { params: { run: number }; reply: Cause[] };
   complete: { params: { passes: string; cursor: number }; reply: Completions };
+  /** The diff from the module that another run gave to this one's. Its text is empty if only names differ. */
+  compare: { params: { run: number; from: number }; reply: View };
   /** Names the rules that are right, and places the fault in each of the others. */
   checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };
   /** Finds the IR and the pipeline in one text. `passes` is empty if it names none. */
@@ -68,8 +70,16 @@ export interface Input extends Setup {
   repair?: boolean;
 }
 
+/** A second pipeline, to compare with the first on the same IR. */
+export interface Rival {
+  compare?: boolean;
+  with?: string;
+  /** As `Setup.off`. */
+  withOff?: string;
+}
+
 /** What a link holds. */
-export interface Linked extends Setup {
+export interface Linked extends Setup, Rival {
   ir: string;
   passes: string;
   /** The selected step: the one with this name and unit that has `nth` such steps before it. */

@@ -17,8 +17,8 @@ test("a right rule runs, a wrong one gets a counterexample, and the link and the
   await play.button("Rules").click();
   await play.button("Start from an example").click();
   const pane = page.getByRole("region", { name: "Your rules" });
-  await expect(pane).toContainText("2 right at the widths tried, 1 refused");
-  await expect(pane.getByRole("alert")).toContainText(/Line 10.*div-to-shift is wrong: i\d %x = /);
+  await expect(pane).toContainText("1 right at the widths tried, 1 refused");
+  await expect(pane.getByRole("alert")).toContainText(/Line 7.*div-to-shift is wrong: i\d %x = /);
   await expect(pane.locator(".cm-lintRange-error").first()).toContainText("sdiv");
 
   await play.button("Add it to the pipeline").click();
@@ -30,7 +30,7 @@ test("a right rule runs, a wrong one gets a counterexample, and the link and the
   for (const address of [await play.copied("Copy link"), play.site]) {
     await page.goto("about:blank");
     await page.goto(address);
-    await expect(pane).toContainText("2 right at the widths tried, 1 refused");
+    await expect(pane).toContainText("1 right at the widths tried, 1 refused");
     await expect(play.output).toContainText("%eight = shl i32 %half, 3");
   }
 });
@@ -40,8 +40,8 @@ test("a long check gives way to the next edit, and rules alone make a draft", as
   await play.button("Rules").click();
   const pane = page.getByRole("region", { name: "Your rules" });
   const editor = pane.getByRole("textbox");
-  const costly = (i: number) => `rule r${i}: Slow.\n  add|mul|and|or|xor (select %c, %x, %y), poison => poison\n`;
-  await editor.fill(Array.from({ length: 200 }, (_, i) => costly(i)).join(""));
+  const any = "add|sub|mul|and|or|xor";
+  await editor.fill(`rule slow: It has 216 variants.\n  ${any} (${any} (${any} %x, %y), %z), poison => poison`);
   await expect(pane).toContainText("Checking…");
   await editor.press("ControlOrMeta+a");
   await page.keyboard.insertText("rule typo: Oops.\n  mull %x, 1 => %x");

@@ -3,9 +3,11 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Address } from "../address";
+import type { Engine } from "../engine/engine";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
 import { OwnRules } from "../rules";
+import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
 import { IRPane, PipelineBar } from "./inputs";
 import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
@@ -14,7 +16,8 @@ import { PassesPane } from "./passes";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
 
-export function App({ experiment, address }: { experiment: Experiment; address: Address }) {
+export function App({ experiment, address, engine }: { experiment: Experiment; address: Address; engine: Engine }) {
+  const comparison = useComparison(experiment, engine);
   const fileFailure = useSignal<string | undefined>(undefined);
   const rules = useMemo(() => new OwnRules(experiment), [experiment]);
   const onOpened = (failure?: string) => {
@@ -28,11 +31,13 @@ export function App({ experiment, address }: { experiment: Experiment; address: 
         </h1>
         <p>LLVM’s optimizer, step by step</p>
         <ExamplePicker address={address} />
+        <CompareButton experiment={experiment} />
         <CopyButton label="Copy link" text={() => address.link()} disabled={address.overflowed.value} />
         <ShareButton experiment={experiment} address={address} />
       </header>
       <main>
-        <PipelineBar experiment={experiment} />
+        <PipelineBar experiment={experiment} title={comparison && "Pipeline A"} />
+        {comparison && <SecondPipeline comparison={comparison} />}
         <Notices experiment={experiment} address={address} />
         <DismissibleNotice kind="error" cause={fileFailure}>
           {fileFailure.value}
@@ -45,8 +50,14 @@ export function App({ experiment, address }: { experiment: Experiment; address: 
             </IRPane>
             <RulesPane rules={rules} experiment={experiment} />
           </div>
-          <PassesPane experiment={experiment} />
-          <OutputPane experiment={experiment} />
+          {comparison ? (
+            <ComparedPanes comparison={comparison} />
+          ) : (
+            <>
+              <PassesPane experiment={experiment} />
+              <OutputPane experiment={experiment} />
+            </>
+          )}
         </div>
       </main>
       <StatusLine experiment={experiment} address={address} />

@@ -11,8 +11,15 @@ import type { Experiment, FaultIn } from "../experiment";
 import { Editor, Notice } from "./parts";
 import { RepairNotice } from "./repairs";
 
-export function PipelineBar({ experiment }: { experiment: Experiment }) {
-  const view = useMemo(() => pipelineEditor(experiment, passHints(experiment)), [experiment]);
+interface PipelineProps {
+  experiment: Experiment;
+  /** The name of the box, which never changes. */
+  label?: string;
+  title?: string;
+}
+
+export function PipelineBar({ experiment, label = "Pipeline", title = label }: PipelineProps) {
+  const view = useMemo(() => pipelineEditor(experiment, passHints(experiment), label), [experiment, label]);
   const fault = experiment.pipelineFault.value;
   const { expanded, expansionLoses } = experiment.result.value ?? {};
   const lastExpansion = useSignal<{ text: string; loses?: string } | undefined>(undefined);
@@ -28,7 +35,7 @@ export function PipelineBar({ experiment }: { experiment: Experiment }) {
   };
   return (
     <div class="pipeline" data-faulty={Boolean(fault)}>
-      <h2>Pipeline</h2>
+      <h2>{title}</h2>
       <Editor view={view} />
       <div class="segments">
         {expanded && (

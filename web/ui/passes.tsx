@@ -6,15 +6,15 @@ import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
 
-export function PassesPane({ experiment }: { experiment: Experiment }) {
+export function PassesPane({ experiment, title = "Passes" }: { experiment: Experiment; title?: string }) {
   const result = experiment.result.value;
   return (
     <div class="pane passes" data-stale={experiment.stale.value}>
       <div class="pane-head">
-        <h2>Passes</h2>
+        <h2>{title}</h2>
         <OptionsButton experiment={experiment} />
       </div>
-      <PassTree experiment={experiment} />
+      <PassTree experiment={experiment} label={title} />
       {result?.failure && (
         <Notice kind="error">
           <p>{result.failure}</p>

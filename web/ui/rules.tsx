@@ -8,14 +8,11 @@ import { FaultNotice } from "./inputs";
 import { Editor, Notice } from "./parts";
 
 const example = `# %x is any value, and C any constant.
-rule double: Adding a value to itself is a shift by one.
-  add %x, %x => shl %x, 1 if width(%x) > 1
-
-rule mul-to-shift: Multiplying by a power of two is a shift.
+rule mul-to-shift: A shift is cheaper.
   mul %x, C => shl %x, log2(C) if pow2(C)
 
-# This one is wrong. Read why, then put udiv for sdiv.
-rule div-to-shift: Dividing by a power of two is a shift.
+# This one is wrong. See why, then try udiv.
+rule div-to-shift: So is this one.
   sdiv %x, C => lshr %x, log2(C) if pow2(C)
 `;
 

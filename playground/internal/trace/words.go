@@ -25,13 +25,17 @@ func ChangedWords(old, new string) (inOld, inNew []Span) {
 type comparer struct {
 	trace         *Trace
 	before, after listing
-	olds, news    map[string]ir.ID // made on first use
+	olds, news    map[string]ir.ID  // made on first use
+	neutral       map[uint64]string // by content, for entries that come from items and not from a trace
 }
 
 // changes places the differences in the bodies of an edit's two entries.
 func (c *comparer) changes(e edit) (inOld, inNew []Span) {
 	if e.before == nil || e.after == nil || e.before.content == e.after.content {
 		return nil, nil
+	}
+	if c.neutral != nil {
+		return changedWords(c.neutralWords(e.before), c.neutralWords(e.after))
 	}
 	if c.olds == nil {
 		c.olds, c.news = c.numbered(c.before), c.numbered(c.after)

@@ -1,0 +1,21 @@
+package bridge
+
+// Comparing two runs. Each pipeline has a session of its own.
+
+import "github.com/optplay/optplay/playground"
+
+// compareRuns gives the diff from another session's run to this one, or null if that is no longer kept.
+func compareRuns(c call, r *playground.Result, p struct{ From int }) (any, error) {
+	var from *playground.Result
+	c.mutex.Lock()
+	for _, kept := range c.runs {
+		if kept.ID == p.From {
+			from = kept.Result
+		}
+	}
+	c.mutex.Unlock()
+	if from == nil {
+		return nil, nil
+	}
+	return from.Compare(c, r, c.options())
+}

@@ -1,0 +1,86 @@
+package cli
+
+// optplay compare: two pipelines on one input, and the difference between their results.
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/compare"
+)
+
+func (c *command) compare(args []string) (err error) {
+	if c.options, err = parseOptions(c.table, args); err != nil {
+		return err
+	}
+	switch {
+	case c.help:
+		writeHelp(c.stdout)
+		return nil
+	case c.with == nil:
+		return errors.New("name the second pipeline\n  try: optplay compare FILE -passes=sroa,gvn -with=gvn,sroa")
+	}
+	var piped []byte
+	if c.input == "-" {
+		if piped, err = io.ReadAll(c.stdin); err != nil {
+			return err
+		}
+	}
+	first, err := c.pipeline()
+	if err != nil {
+		return err
+	}
+	firstText := c.passes
+	c.passes = *c.with
+	second, err := c.parsePasses()
+	if placed, ok := errors.AsType[*placedError](err); ok {
+		placed.file = "-with"
+	}
+	if err != nil {
+		return err
+	}
+
+	var report strings.Builder
+	var results [2]*ir.Module
+	for i, side := range []struct {
+		sign, passes string
+		*pipeline.Pipeline
+	}{{"---", firstText, first}, {"+++", c.passes, second}} {
+		c.stdin = bytes.NewReader(piped)
+		m, input, err := c.load()
+		if err != nil {
+			return err
+		}
+		before := countInstructions(m)
+		if err := c.runVerified(side.Pipeline, m, input); err != nil {
+			return err
+		}
+		fmt.Fprintf(&report, "%s %s: %d -> %s\n", side.sign, cmp.Or(side.passes, "no passes"), before, counted(countInstructions(m), "instruction"))
+		results[i] = m
+	}
+
+	diff, err := compare.Modules(results[0], results[1], func() error { return nil })
+	if err != nil {
+		return err
+	}
+	if diff.Text == "" {
+		report.WriteString("The results are the same, apart from any names.\n")
+	}
+	for i, line := range strings.Split(diff.Text, "\n")[:len(diff.Marks)] {
+		report.WriteString(diff.Marks[i:i+1] + line + "\n")
+	}
+	return writeOutput(c.output, report.String(), c.stdout)
+}
+
+func countInstructions(m *ir.Module) (count int) {
+	for _, f := range m.Functions() {
+		count += f.NumInstrs()
+	}
+	return count
+}

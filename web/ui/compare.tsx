@@ -1,0 +1,143 @@
+// Two pipelines on one IR: the button that opens the second, both trees, and the difference between the results.
+
+import { untracked, useComputed, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { Comparison, type Shown } from "../comparison";
+import type { Engine } from "../engine/engine";
+import type { Experiment } from "../experiment";
+import { PipelineBar } from "./inputs";
+import { OutputPane } from "./output";
+import { CopyButton, Notice } from "./parts";
+import { PassesPane } from "./passes";
+import { copyable, ViewText } from "./text";
+
+/** Gives the comparison while it is open. It is made when it is first opened. */
+export function useComparison(experiment: Experiment, engine: Engine): Comparison | undefined {
+  const made = useRef<Comparison>(undefined);
+  const isOpen = useComputed(() => experiment.rival.value.compare);
+  if (!isOpen.value) return undefined;
+  made.current ??= untracked(() => new Comparison(experiment, engine.openSession()));
+  return made.current;
+}
+
+export function CompareButton({ experiment }: { experiment: Experiment }) {
+  const { rival } = experiment;
+  // Closing takes the second pipeline out of the link, but does not lose it.
+  const last = useRef(rival.peek());
+  useSignalEffect(() => {
+    if (rival.value.compare) last.current = rival.value;
+  });
+  const toggle = () => {
+    rival.value = rival.value.compare ? {} : { with: experiment.passes.value, ...last.current, compare: true };
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".pipeline + .pipeline .cm-content")?.focus());
+  };
+  return (
+    <button
+      type="button"
+      class="compare"
+      title="Run a second pipeline on the same IR"
+      aria-pressed={Boolean(rival.value.compare)}
+      onClick={toggle}
+    >
+      Compare
+    </button>
+  );
+}
+
+export function SecondPipeline({ comparison: { b } }: { comparison: Comparison }) {
+  const ignored = b.repairs.value.passes;
+  return (
+    <>
+      <PipelineBar experiment={b} label="Pipeline B" />
+      {ignored && (
+        <Notice kind="info">
+          <p>In B: {ignored.join(" ")}</p>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+const choices: [Shown, string][] = [
+  ["difference", "Difference"],
+  ["a", "Output of A"],
+  ["b", "Output of B"],
+];
+
+export function ComparedPanes({ comparison }: { comparison: Comparison }) {
+  const { a, b, shown } = comparison;
+  const choose = (choice: Shown) => () => {
+    shown.value = choice;
+  };
+  return (
+    <>
+      <div class="column passes">
+        <PassesPane experiment={a} title="Passes of A" />
+        <PassesPane experiment={b} title="Passes of B" />
+      </div>
+      <div class="column output">
+        <div class="pane-head choices">
+          <div class="segments">
+            {choices.map(([choice, label]) => (
+              <button key={choice} type="button" aria-pressed={shown.value === choice} onClick={choose(choice)}>
+                {label}
+              </button>
+            ))}
+          </div>
+        </div>
+        {shown.value === "difference" ? (
+          <Difference comparison={comparison} />
+        ) : (
+          <OutputPane key={shown.value} experiment={comparison[shown.value]} />
+        )}
+      </div>
+    </>
+  );
+}
+
+function Difference({ comparison }: { comparison: Comparison }) {
+  const { a, b, diff } = comparison;
+  const view = diff.value;
+  const failure = b.engineError.value ?? comparison.failure.value;
+  return (
+    <section
+      class="pane output difference"
+      aria-label="Difference"
+      aria-busy={comparison.busy.value}
+      data-stale={comparison.stale.value}
+    >
+      <div class="counts">
+        <Count sign="−" name="A" experiment={a} />
+        <Count sign="+" name="B" experiment={b} />
+        <p class="balance">{!failure && balance(a, b)}</p>
+        <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
+      </div>
+      {failure && (
+        <Notice kind="error">
+          <p>{failure}</p>
+        </Notice>
+      )}
+      {!failure && view?.text === "" && <p class="aside">The results are the same, apart from any names.</p>}
+      <ViewText experiment={b} view={diff} label="Comparison" />
+    </section>
+  );
+}
+
+/** It is also the key to the diff's signs. */
+function Count({ sign, name, experiment }: { sign: string; name: string; experiment: Experiment }) {
+  const count = experiment.result.value?.instructionsAfter;
+  return (
+    <p>
+      <span class={`side ${name.toLowerCase()}`}>
+        {sign} {name}
+      </span>{" "}
+      <b>{count?.toLocaleString("en") ?? "…"}</b> {count === 1 ? "instruction" : "instructions"}
+    </p>
+  );
+}
+
+function balance(a: Experiment, b: Experiment): string {
+  const [first, second] = [a.result.value, b.result.value];
+  const more = first && second ? second.instructionsAfter - first.instructionsAfter : 0;
+  return more === 0 ? "" : `B leaves ${Math.abs(more).toLocaleString("en")} ${more > 0 ? "more" : "fewer"}`;
+}
