@@ -1,16 +1,20 @@
+//go:build unix
+
 package interp_test
 
 import (
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/interp"
 )
 
-// BenchmarkBesideLLI reports how many times as fast as LLVM's interpreter ours is. Both sides parse the module.
-// LLVM's time is that of the processor and ours that of the clock, so a busy machine can only count against us.
+// BenchmarkBesideLLI reports how many times as fast as LLVM's interpreter ours is. Both sides parse the module,
+// and both are measured in processor time.
 func BenchmarkBesideLLI(b *testing.B) {
 	text := irtest.Tool(b, read(b, "testdata/kernels.c"), "clang-22", "-xc", "-w", "-Xclang", "-disable-O0-optnone", "-S", "-emit-llvm", "-", "-o", "-")
 	text = irtest.Tool(b, text, "opt-22", "-S", "-passes=mem2reg")
@@ -23,6 +27,7 @@ func BenchmarkBesideLLI(b *testing.B) {
 			}
 			theirs := (lli.ProcessState.UserTime() + lli.ProcessState.SystemTime()).Seconds()
 			var steps uint64
+			start := processorTime(b)
 			for b.Loop() {
 				module := irtest.Parse(b, text)
 				r := interp.New(module, interp.Options{}).Call(b.Context(), module.Function(kernel))
@@ -30,10 +35,18 @@ func BenchmarkBesideLLI(b *testing.B) {
 					b.Fatalf("got %d (%v), but lli ended with %v", r.Status, r.Stop, lli.ProcessState)
 				}
 			}
-			ours := b.Elapsed().Seconds() / float64(b.N)
+			ours := (processorTime(b) - start).Seconds() / float64(b.N)
 			b.ReportMetric(theirs, "lli-s")
 			b.ReportMetric(theirs/ours, "x-lli")
 			b.ReportMetric(float64(steps)/ours/1e6, "Minstr/s")
 		})
 	}
+}
+
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
