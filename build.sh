@@ -91,7 +91,7 @@ run_tests() {
   install_test_tools
   package
   build_plugin examples/plugin
-  dist/optplay check ./*.md docs examples web/embed
+  dist/optplay check ./*.md docs examples lessons web/embed
   go test ./...
   CHROMIUM=$(command -v "${CHROMIUM:-chromium}") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
     node_modules/.bin/playwright test --config web/tests

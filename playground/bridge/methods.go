@@ -24,6 +24,7 @@ var methods = map[string]method{
 	"paste":      plain(paste),
 	"complete":   plain(complete),
 	"checkRules": plain(checkRules),
+	"readLesson": plain(readLesson),
 	"encodeLink": plain(encodeLink),
 	"decodeLink": plain(decodeLink),
 }

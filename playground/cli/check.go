@@ -1,6 +1,7 @@
 package cli
 
 // optplay check: runs the embeds and links in documentation, and holds them to their recorded outputs.
+// It also holds the steps of lessons to what they claim.
 
 import (
 	"context"
@@ -18,6 +19,7 @@ import (
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground"
 	"github.com/optplay/optplay/playground/cli/internal/embeds"
+	"github.com/optplay/optplay/playground/internal/lesson"
 )
 
 type checker struct {
@@ -96,6 +98,9 @@ func (k *checker) checkPage(path string) error {
 	if err != nil {
 		return err
 	}
+	if !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".htm") && lesson.Is(page) {
+		k.checkLesson(path, page)
+	}
 	examples, err := finderFor(path)(page)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -122,6 +127,25 @@ func (k *checker) checkPage(path string) error {
 		return nil
 	}
 	return fresh.write(path)
+}
+
+// checkLesson counts each step as an example. Its claims are its record, so -update changes nothing.
+func (k *checker) checkLesson(path, page string) {
+	report := func(faults ...lesson.Fault) {
+		if k.examples++; len(faults) > 0 {
+			k.failed++
+		}
+		for _, fault := range faults {
+			fmt.Fprintf(k.stderr, "%s:%d: %s\n", path, fault.Line, strings.TrimSpace(fault.Message))
+		}
+	}
+	steps, mistake := lesson.Read(page)
+	if mistake != nil {
+		report(*mistake)
+	}
+	for _, step := range steps {
+		report(step.Check(context.Background(), k.table)...)
+	}
 }
 
 func (k *checker) compare(recorded records, example embeds.Example, output string) error {
