@@ -227,7 +227,7 @@ Usage:
                                     -count, -max-steps, -max-memory, -max-depth and -max-output
   optplay compare FILE -passes=A -with=B
                                     print how the results of two pipelines differ
-  optplay check [-update] PATH...   run the embeds and links in Markdown and HTML
+  optplay check [-update] PATH...   run the embeds, links and lessons in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]
                                     print a link that opens FILE in the page

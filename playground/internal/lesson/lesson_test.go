@@ -1,0 +1,172 @@
+package lesson
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/link"
+)
+
+const function = `define i32 @f(i32 %x) {
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  %same = load i32, ptr %slot
+  ret i32 %same
+}
+`
+
+// input takes lines 1 to 8, so the first line in a step after it is line 10.
+const input = "```llvm\n" + function + "```\n"
+
+func stepOf(lines string) string { return "```step\n" + lines + "\n```\n" }
+
+func check(t *testing.T, text string) (faults []Fault) {
+	t.Helper()
+	steps, fault := Read(text)
+	if fault != nil {
+		t.Fatal(*fault)
+	}
+	for _, step := range steps {
+		faults = append(faults, step.Check(t.Context(), pipeline.Builtin())...)
+	}
+	return faults
+}
+
+func TestTheLessonsHoldAndEachAsksAQuestion(t *testing.T) {
+	paths, _ := filepath.Glob("../../../lessons/*.md")
+	if len(paths) == 0 {
+		t.Fatal("there are no lessons")
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := string(data)
+		for _, fault := range check(t, text) {
+			t.Errorf("%s:%d: %s", path, fault.Line, fault.Message)
+		}
+		if strings.Count(text, "\n## Try it\n") != 1 || strings.Count(text, "\n### Answer\n") != 1 {
+			t.Errorf("%s must have one question and its answer", path)
+		}
+		steps, _ := Read(text)
+		for _, step := range steps {
+			if len(step.claims) == 0 {
+				t.Errorf("%s:%d: the step claims nothing", path, step.Line)
+			}
+		}
+	}
+}
+
+func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
+	const promote = "passes: mem2reg,dce"
+	const analyses = "passes: mem2reg,early-cse,invalidate<all>\nanalyses: on\nselect: "
+	untested := map[string]bool{}
+	for kind := range tests {
+		untested[kind] = true
+	}
+	for _, c := range []struct{ setting, kind, truth, lie string }{
+		{promote, "has", "ret i32 %x", "alloca"},
+		{promote, "lacks", "alloca", "ret"},
+		{promote, "count", "2 %x", "1 %x"},
+		{promote, "instructions", "1", "4"},
+		{promote, "changed", "mem2reg", "dce"},
+		{promote, "unchanged", "dce", "mem2reg"},
+		{promote, "unchanged", "dce", "gvn"},
+		{promote, "remark", "%slot is now an SSA value", "stays in memory"},
+		{"passes: dce,mem2reg\nselect: dce on @f", "has", "alloca", "ret i32 %x"},
+		{promote + "\ncompare: dce", "other has", "alloca", "ret i32 %x"},
+		{"passes: print<domtree>", "prints", "Dominator", "loop"},
+		{"passes: dce,globaldce", "error", "is a module pass", "unknown"},
+		{analyses + "mem2reg on @f", "computed", "domtree", "loops"},
+		{analyses + "mem2reg on @f", "kept", "domtree", "loops"},
+		{analyses + "early-cse on @f", "reused", "domtree", "loops"},
+		{analyses + "invalidate<all> on @f", "dropped", "domtree", "loops"},
+	} {
+		delete(untested, c.kind)
+		if faults := check(t, input+stepOf(c.kind+": "+c.truth+"\n"+c.setting)); faults != nil {
+			t.Errorf("%s: %s should hold: %v", c.kind, c.truth, faults)
+		}
+		if faults := check(t, input+stepOf(c.kind+": "+c.lie+"\n"+c.setting)); len(faults) != 1 || faults[0].Line != 10 {
+			t.Errorf("%s: %s should fail on line 10: %v", c.kind, c.lie, faults)
+		}
+	}
+	if len(untested) > 0 {
+		t.Errorf("untested: %v", untested)
+	}
+}
+
+func TestAStepThatCannotRunFailsWithoutAClaim(t *testing.T) {
+	for text, want := range map[string]string{
+		input + stepOf("passes: nonesuch"):                                      "the pipeline: ",
+		input + stepOf("compare: nonesuch"):                                     "the pipeline: ",
+		input + stepOf("passes: dce\nselect: dce"):                              "try: select: dce on @f",
+		input + stepOf("passes: dce\nselect: dce on @f #2"):                     "no such step",
+		input + "```rules\nrule r: No.\n  add %x, 1 => %x\n```\n" + stepOf(""):  "the rules: ",
+		strings.Replace(input, "ret i32 %same", "ret i32 %sam", 1) + stepOf(""): "the IR, on line 6: ",
+	} {
+		if faults := check(t, text); len(faults) != 1 || !strings.Contains(faults[0].Message, want) {
+			t.Errorf("got %v, want %q for\n%s", faults, want, text)
+		}
+	}
+}
+
+func TestAMistakeHasItsLine(t *testing.T) {
+	for _, c := range []struct {
+		text string
+		line int
+		want string
+	}{
+		{"# Only prose\n", 1, "there is no step"},
+		{"\n" + stepOf(""), 2, "has no input"},
+		{input + stepOf("\npases: dce"), 11, `did you mean "passes"?`},
+		{input + stepOf("mem2reg"), 10, "key: value"},
+		{input + stepOf("passes: a\npasses: b"), 11, "twice"},
+		{input + stepOf("has:"), 10, "needs a value"},
+		{input + stepOf("count: phi"), 10, "a number and a text"},
+		{input + stepOf("instructions: few"), 10, "takes a number"},
+		{input + stepOf("view: picture"), 10, "the view is"},
+		{input + stepOf("analyses: yes"), 10, "on or off"},
+		{input + stepOf("select: dce #0"), 10, "a number from 1"},
+		{input + stepOf("other has: x"), 10, "has none"},
+		{input + "```step\n", 9, "never closed"},
+		{"```llvm\n" + function + stepOf(""), 1, "not closed before"},
+		{input + "> ```step\n> ```\n", 9, "would not be live"},
+		{"a\nb\x00", 2, "not text"},
+		{input + strings.Repeat(stepOf(""), maxSteps+1), 9 + 3*maxSteps, "at most 100 steps"},
+		{strings.Repeat(" ", maxBytes+1), 1, "at most 256 KiB"},
+	} {
+		if _, fault := Read(c.text); fault == nil || fault.Line != c.line || !strings.Contains(fault.Message, c.want) {
+			t.Errorf("got %v, want line %d: %s", fault, c.line, c.want)
+		}
+	}
+}
+
+func TestTheWaysToWriteALessonReadAlike(t *testing.T) {
+	plain := input + stepOf("passes: dce\nselect: dce on @f #2\nview: graph/loops\ncompare: gvn")
+	want := link.Experiment{
+		IR: function, Passes: "dce", Step: link.Step{Name: "dce", Unit: "@f", Nth: 1}, View: "graph/loops", Compare: true, With: "gvn",
+	}
+	for name, text := range map[string]string{
+		"plain":           plain,
+		"CRLF":            strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(plain, "\n", "\r"),
+		"byte-order mark": "\uFEFF" + plain,
+		"tildes":          strings.ReplaceAll(plain, "```", "~~~~"),
+		"indented":        "  " + strings.ReplaceAll(plain, "\n", "\n  "),
+		"loose":           strings.NewReplacer("```step", "``` Step ", "passes: ", "Passes :\u00a0").Replace(plain),
+		"quoted example":  plain + "````markdown\n" + stepOf("nonsense") + "````\n",
+	} {
+		steps, fault := Read(text)
+		if fault != nil || len(steps) != 1 || steps[0].Line != 9 {
+			t.Errorf("%s: got %v, %v", name, steps, fault)
+		} else if diff := cmp.Diff(want, steps[0].Experiment); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
