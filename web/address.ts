@@ -69,12 +69,12 @@ export class Address {
     } else this.#open(draft?.linked ?? this.#fallback);
   }
 
-  /** Opens another experiment in a new history entry, so that Back returns to this one. */
-  visit(linked: Linked) {
+  /** Opens another experiment in a new history entry, so that Back returns to this one, or else in its place. */
+  visit(linked: Linked, { replace = false } = {}) {
     if (this.#isBehind()) this.#remember();
     this.#entry = Math.random();
     this.#open(linked);
-    history.pushState(this.#snapshot(), "", "#");
+    history[replace ? "replaceState" : "pushState"](this.#snapshot(), "", "#");
     this.flush();
   }
 
@@ -158,6 +158,6 @@ export class Address {
 }
 
 /** All that was typed. To select a step or a view is no edit. */
-function typed({ ir, passes, rules = "", with: second }: Linked): string {
+export function typed({ ir, passes, rules = "", with: second }: Linked): string {
   return JSON.stringify([ir, passes, rules, second]);
 }

@@ -6,6 +6,7 @@ import { browserHost } from "./engine/browser";
 import { Engine } from "./engine/engine";
 import { examples } from "./examples";
 import { Experiment } from "./experiment";
+import { Lessons } from "./lessons/state";
 import { keepOffline } from "./offline/register";
 import { App } from "./ui/app";
 import "./style/index.css";
@@ -13,6 +14,7 @@ import "./style/index.css";
 const engine = new Engine(browserHost);
 const experiment = new Experiment(engine.openSession(), { ir: "", passes: "" });
 const address = new Address(experiment, engine.openSession(), examples[0]);
+const lessons = new Lessons(experiment, address);
 
-render(<App experiment={experiment} address={address} engine={engine} />, document.body);
+render(<App experiment={experiment} address={address} engine={engine} lessons={lessons} />, document.body);
 keepOffline();

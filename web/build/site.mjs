@@ -9,12 +9,20 @@ import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
 
 const [main = "cmd/wasm", site = "dist/site"] = process.argv.slice(2);
 const pages = ["index.html", "embed.html"];
+// The number in a file's name only orders the list, so that a lesson's address outlives a new order.
+const lessons = readdirSync("lessons")
+  .sort()
+  .flatMap((file) => {
+    const name = /^\d+-([a-z\d-]+)\.md$/.exec(file)?.[1];
+    return name ? [{ name, text: readFileSync(join("lessons", file), "utf8") }] : [];
+  });
 
 const outdir = join(site, "release");
 emptyFolder(site);
 buildEngine(main, outdir);
 bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
+bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });
 copyFileSync("web/icon.svg", join(outdir, "icon.svg"));
 const pageFiles = readdirSync(outdir);
 bundle({

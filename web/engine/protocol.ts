@@ -3,6 +3,7 @@
 
 import type { ExplainMethods, Span } from "./explain";
 import type { GraphQuery, Picture } from "./graph";
+import type { LessonReading } from "./lesson";
 
 /** What the engine can be asked, and what it answers. */
 export interface Methods extends ExplainMethods {
@@ -20,6 +21,7 @@ export interface Methods extends ExplainMethods {
   paste: { params: { ir: string }; reply: { ir: string; passes: string; repairs: Repairs } };
   /** `url` is the site's folder, and `fragment` that of the experiment's link, if it has one. */
   share: { params: { run: number; url: string; fragment: string }; reply: Shared };
+  readLesson: { params: { text: string }; reply: LessonReading };
   encodeLink: { params: { experiment: Linked }; reply: { fragment?: string; refusal?: string } };
   /** Takes a whole URL, or its fragment from the "#" on. `engine` is this engine's version. */
   decodeLink: { params: { url: string }; reply: { experiment?: Linked; refusal?: string; engine: string } };

@@ -30,6 +30,14 @@ async function reload(play: Playground): Promise<string[]> {
   return [...new Set(files.flatMap((file) => /release-\w+/.exec(file) ?? []))];
 }
 
+test("lessons work offline, though none was opened before", async ({ page, host }) => {
+  await page.goto(host.url);
+  await installed(page);
+  host.down = true;
+  await page.goto(`${host.url}?lesson=constants&step=2`);
+  await expect(new Playground(page, host.url).output).toContainText("%x is always 1");
+});
+
 test("after one visit the page works offline, links included", async ({ page, host }) => {
   const play = new Playground(page, host.url);
   await page.goto(host.url);

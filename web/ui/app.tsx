@@ -6,6 +6,10 @@ import type { Address } from "../address";
 import type { Engine } from "../engine/engine";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
+import { LessonPane, LessonsButton } from "../lessons/pane";
+import { Curtain, PresentButton, Presenter } from "../lessons/presenter";
+import { Presenting } from "../lessons/presenting";
+import type { Lessons } from "../lessons/state";
 import { OwnRules } from "../rules";
 import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
 import { IRPane, PipelineBar } from "./inputs";
@@ -16,7 +20,15 @@ import { PassesPane } from "./passes";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
 
-export function App({ experiment, address, engine }: { experiment: Experiment; address: Address; engine: Engine }) {
+interface Props {
+  experiment: Experiment;
+  address: Address;
+  engine: Engine;
+  lessons: Lessons;
+}
+
+export function App({ experiment, address, engine, lessons }: Props) {
+  const presenting = useMemo(() => new Presenting(experiment, lessons), [experiment]);
   const comparison = useComparison(experiment, engine);
   const fileFailure = useSignal<string | undefined>(undefined);
   const rules = useMemo(() => new OwnRules(experiment), [experiment]);
@@ -31,10 +43,14 @@ export function App({ experiment, address, engine }: { experiment: Experiment; a
         </h1>
         <p>LLVM’s optimizer, step by step</p>
         <ExamplePicker address={address} />
+        <LessonsButton lessons={lessons} />
         <CompareButton experiment={experiment} />
+        <PresentButton presenting={presenting} />
         <CopyButton label="Copy link" text={() => address.link()} disabled={address.overflowed.value} />
         <ShareButton experiment={experiment} address={address} />
       </header>
+      <Presenter presenting={presenting} />
+      <LessonPane lessons={lessons} />
       <main>
         <PipelineBar experiment={experiment} title={comparison && "Pipeline A"} />
         {comparison && <SecondPipeline comparison={comparison} />}
@@ -58,6 +74,7 @@ export function App({ experiment, address, engine }: { experiment: Experiment; a
               <OutputPane experiment={experiment} />
             </>
           )}
+          <Curtain presenting={presenting} />
         </div>
       </main>
       <StatusLine experiment={experiment} address={address} />
