@@ -13,7 +13,7 @@ const module = "github.com/optplay/optplay/"
 var rows = [][]string{
 	{"diag"},
 	{"ir/apint"},
-	{"ir/apfloat", "ir/intrinsic", "ir/target"},
+	{"ir/apfloat", "ir/intrinsic", "ir/internal/target"},
 	{"ir"},
 	{"ir/internal"},
 	{"ir/debuginfo", "ir/dom"},
@@ -27,13 +27,17 @@ var rows = [][]string{
 	{"passes/edit"},
 	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/coro", "passes/inspect"},
 	{"pipeline"},
-	{"playground/link", "playground/repair"},
+	{"playground/link", "playground/internal/repair"},
 	{"playground"},
 	{"playground/cli", "playground/bridge"},
 	{"cmd", "examples"},
 }
 
+// privateHalves names the folder whose place each of these takes: they hold what it does not export.
+var privateHalves = strings.NewReplacer("/internal/analysis/", "/analysis/", "/passes/internal/", "/passes/edit/")
+
 func placeOf(pkg string) (folder string, row int) {
+	pkg = privateHalves.Replace(pkg)
 	for i, folders := range rows {
 		for _, each := range folders {
 			if strings.HasPrefix(pkg+"/", module+each+"/") && len(each) > len(folder) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/ranges"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/playground/internal/words"

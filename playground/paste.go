@@ -8,7 +8,7 @@ import (
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/repair"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // Repairs say, in sentences, how each text had to be changed to be read.

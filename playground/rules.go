@@ -11,7 +11,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/repair"
+	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/rules"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/playground/internal/trace"
-	"github.com/optplay/optplay/playground/repair"
 )
 
 // Input is an experiment's two texts.

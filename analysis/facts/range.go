@@ -204,7 +204,7 @@ func (q Query) Range(v ir.Value, signed bool) apint.Range {
 	if declared, ok := DeclaredRange(v); ok {
 		r = r.IntersectPreferring(declared, preferring(signed))
 	}
-	q.Branches = false // ranges from branches are the work of analysis/ranges
+	q.Branches = false // ranges from branches are the work of package ranges
 	q.about(v).conditionsOn(v, func(cond ir.Value, isTrue bool) {
 		eachOrdering(v, cond, isTrue, func(p ir.Predicate, other ir.Value) {
 			bound := Query{depth: q.depth + 1}.Range(other, p.IsSigned())

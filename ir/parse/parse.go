@@ -13,9 +13,9 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/internal/target"
 	"github.com/optplay/optplay/ir/parse/internal/lex"
 	"github.com/optplay/optplay/ir/parse/internal/upgrade"
-	"github.com/optplay/optplay/ir/target"
 )
 
 // Options replace what a module says about its target. An empty one replaces nothing.

@@ -1,7 +1,7 @@
 package inspect
 
 import (
-	"github.com/optplay/optplay/analysis/memssa"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 )

@@ -3,7 +3,7 @@ package ipo
 // The passes that infer attributes.
 
 import (
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/ipo/internal/attrs"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/passes/edit/sccp"
+	"github.com/optplay/optplay/passes/internal/sccp"
 	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/induction"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/induction"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // Delete removes a loop that cannot be observed, or else a backedge that is never taken.

@@ -11,7 +11,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // InstSimplify replaces the instructions of a loop that equal an existing value, until none is left.

@@ -5,8 +5,8 @@ package scalar
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/demanded"
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/internal/analysis/demanded"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"

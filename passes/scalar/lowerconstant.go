@@ -4,12 +4,12 @@ package scalar
 
 import (
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // LowerConstantIntrinsics gives llvm.is.constant and llvm.objectsize their final values, and removes

@@ -3,7 +3,7 @@ package scalar
 import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/passes/edit/sccp"
+	"github.com/optplay/optplay/passes/internal/sccp"
 )
 
 // SCCP finds constants and dead branches together, so that each can reveal the other. It also uses

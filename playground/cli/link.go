@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/playground/link"
-	"github.com/optplay/optplay/playground/repair"
 )
 
 // localSite is where optplay serve puts the page unless it is told otherwise.

@@ -10,7 +10,7 @@ import (
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/repair"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // parse gives a fault that is placed in text.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/playground/repair"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // placedError is a fault together with the text that it is in.

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/optplay/optplay/analysis/alias"
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"

@@ -5,7 +5,7 @@ package instcombine
 import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 func algebraPeepholes() []peephole {

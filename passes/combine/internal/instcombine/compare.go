@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 func comparePeepholes() []peephole {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 )
 

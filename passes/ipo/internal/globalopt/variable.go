@@ -3,7 +3,7 @@ package globalopt
 // This file chooses what to do with a variable, and handles those that are never read or never changed.
 
 import (
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"

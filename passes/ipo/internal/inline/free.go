@@ -4,13 +4,13 @@ package inline
 // whatever an instruction costs beyond the usual.
 
 import (
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 func (e *estimation) isFree(in *ir.Instr) bool {

@@ -4,8 +4,8 @@ package inline
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/analysis/profile"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 )

@@ -5,8 +5,8 @@ package idiom
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 )

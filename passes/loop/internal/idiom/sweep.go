@@ -10,7 +10,7 @@ import (
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
-	"github.com/optplay/optplay/passes/edit/induction"
+	"github.com/optplay/optplay/passes/internal/induction"
 )
 
 // sweep is the memory that an access covers in all iterations together, without gaps.

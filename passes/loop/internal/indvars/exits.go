@@ -10,8 +10,8 @@ import (
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/induction"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/induction"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // exitBranches lists the two-way branches that leave the loop in its own blocks and that every

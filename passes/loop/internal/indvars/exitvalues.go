@@ -6,7 +6,7 @@ import (
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/internal/expand"
 )
 
 // exitValue is an entry of an exit's phi, and a formula for it.

@@ -11,7 +11,7 @@ import (
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/induction"
+	"github.com/optplay/optplay/passes/internal/induction"
 )
 
 type pass struct {

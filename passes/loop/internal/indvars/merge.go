@@ -5,9 +5,9 @@ package indvars
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 )

@@ -5,7 +5,7 @@ package licm
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 )

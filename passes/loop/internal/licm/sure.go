@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 func (m *mover) isSureToRun(in *ir.Instr) bool {

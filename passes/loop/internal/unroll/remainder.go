@@ -14,7 +14,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/internal/expand"
 	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 

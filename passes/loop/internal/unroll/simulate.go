@@ -4,14 +4,14 @@ package unroll
 // Only what a side effect, an undecided branch or a result needs is charged for.
 
 import (
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 const maxSimulated = 10 // iterations

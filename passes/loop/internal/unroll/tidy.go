@@ -6,13 +6,13 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/memssa"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/induction"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/induction"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // tidyLoop is for a loop that has been peeled, or unrolled in part. The analyses must be up to date.

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/profile"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 )

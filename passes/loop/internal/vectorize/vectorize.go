@@ -12,12 +12,12 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/internal/expand"
 	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 

@@ -4,7 +4,7 @@ package correlated
 
 import (
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 type propagator struct {

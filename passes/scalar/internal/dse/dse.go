@@ -11,7 +11,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/memssa"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/intrinsic"

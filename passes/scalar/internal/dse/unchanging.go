@@ -5,8 +5,8 @@ import (
 
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/libcall"
-	"github.com/optplay/optplay/analysis/memssa"
+	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"

@@ -9,13 +9,13 @@ import (
 
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/memssa"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // Run optimizes a function.

@@ -6,7 +6,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // This file translates an address through phis: given p[i] after a join, it finds or builds p[i1] for

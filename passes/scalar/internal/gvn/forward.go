@@ -2,7 +2,7 @@ package gvn
 
 import (
 	"github.com/optplay/optplay/analysis/alias"
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes/edit"

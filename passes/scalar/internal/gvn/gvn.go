@@ -13,7 +13,7 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // Options choose the transformations that add code.

@@ -4,11 +4,11 @@ package jumpthread
 
 import (
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // maxSteps bounds the instructions that are evaluated for one question.

@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // maxPhis is the most phis that a copied block may have, since each may need a search of the whole function.

@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
+	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
 // This file simplifies a memcpy or a memmove by what wrote its source or its destination.

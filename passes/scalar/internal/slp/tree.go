@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis/alias"
-	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"

@@ -9,7 +9,7 @@ package sccp
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"

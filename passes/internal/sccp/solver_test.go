@@ -8,7 +8,7 @@ import (
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
-	"github.com/optplay/optplay/passes/edit/sccp"
+	"github.com/optplay/optplay/passes/internal/sccp"
 )
 
 func TestAcrossFunctions(t *testing.T) {

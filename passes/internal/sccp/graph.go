@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/intrinsic"

@@ -3,7 +3,7 @@ package libcall_test
 import (
 	"testing"
 
-	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
 )

@@ -3,7 +3,7 @@ package cost_test
 import (
 	"testing"
 
-	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/internal/irtest"
 )
 

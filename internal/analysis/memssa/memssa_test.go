@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/optplay/optplay/analysis/alias"
-	"github.com/optplay/optplay/analysis/memssa"
+	"github.com/optplay/optplay/internal/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/parse"

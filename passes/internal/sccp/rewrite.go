@@ -3,7 +3,7 @@
 package sccp
 
 import (
-	"github.com/optplay/optplay/analysis/ranges"
+	"github.com/optplay/optplay/internal/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"

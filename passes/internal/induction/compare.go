@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/internal/expand"
 )
 
 // Decide is the result that a comparison always has in a block, or nil.

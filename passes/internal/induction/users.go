@@ -11,7 +11,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/internal/expand"
 )
 
 // Editor rewrites one simplified loop in LCSSA form. It erases nothing until Sweep, so that what
