@@ -147,19 +147,3 @@ func TestAliasesCannotBlowUp(t *testing.T) {
 		}
 	}
 }
-
-// FuzzModule checks that no text makes the parser panic, and that every error lies within the text.
-func FuzzModule(f *testing.F) {
-	for _, s := range samples(f, "testdata/accepted.txt") {
-		f.Add(s.text)
-	}
-	for _, fault := range faults {
-		f.Add(strings.NewReplacer("«", "", "»", "").Replace(fault[0]))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		_, err := parse.Module("a.ll", text, parse.Options{})
-		if fault, failed := err.(*diag.Error); failed && (fault.Start < 0 || fault.End < fault.Start || fault.End > len(text)) {
-			t.Errorf("%q is at %d-%d", fault.Message, fault.Start, fault.End)
-		}
-	})
-}

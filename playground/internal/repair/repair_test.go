@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the expected results")
 
 const pastedCases = "testdata/pasted.txtar"
 
-func readCases(t *testing.T) *txtar.Archive {
+func readCases(t testing.TB) *txtar.Archive {
 	archive, err := txtar.ParseFile(pastedCases)
 	if err != nil {
 		t.Fatal(err)
