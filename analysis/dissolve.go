@@ -20,4 +20,5 @@ func (l *Loop) Dissolve() {
 		}
 	}
 	l.children, l.erased = nil, true
+	l.info.reshaped()
 }

@@ -14,6 +14,8 @@ type Loop struct {
 	children []*Loop
 	blocks   []*ir.Block // the header first
 	erased   bool
+
+	enter, leave, depth int // see nesting.go
 }
 
 // Info is the forest that the loop is in.
@@ -45,15 +47,6 @@ func (l *Loop) Children() []*Loop { return l.children }
 
 // IsErased reports whether the loop is gone.
 func (l *Loop) IsErased() bool { return l.erased }
-
-// Depth is 1 for an outermost loop, and 0 for nil.
-func (l *Loop) Depth() int {
-	depth := 0
-	for ; l != nil; l = l.parent {
-		depth++
-	}
-	return depth
-}
 
 // Outermost is the top-level loop that holds this one.
 func (l *Loop) Outermost() *Loop {
@@ -89,14 +82,6 @@ func (l *Loop) PostOrder() []*Loop {
 
 // Contains reports whether a block is in the loop, or in one inside it.
 func (l *Loop) Contains(b *ir.Block) bool { return l.ContainsLoop(l.info.Of(b)) }
-
-// ContainsLoop reports whether another loop, which may be nil, is this one or inside it.
-func (l *Loop) ContainsLoop(inner *Loop) bool {
-	for inner != nil && inner != l {
-		inner = inner.parent
-	}
-	return inner != nil
-}
 
 // IsInvariant reports whether a value is defined outside the loop.
 func (l *Loop) IsInvariant(v ir.Value) bool {
@@ -233,6 +218,7 @@ func (l *Loop) Wrap() *Loop {
 	outer := &Loop{info: l.info, parent: l.parent, children: []*Loop{l}, blocks: slices.Clone(l.blocks)}
 	siblings := *l.siblings()
 	siblings[slices.Index(siblings, l)], l.parent = outer, outer
+	l.info.reshaped()
 	return outer
 }
 
@@ -246,6 +232,7 @@ func (l *Loop) Shrink(stays func(*ir.Block) bool) {
 		}
 		return leaves
 	})
+	l.info.reshaped()
 	l.blocks = slices.DeleteFunc(l.blocks, func(b *ir.Block) bool {
 		if !stays(b) && l.info.Of(b) == l {
 			l.info.innermost.Set(b, l.parent)

@@ -15,14 +15,25 @@ type LoopInfo struct {
 	tree      *dom.Tree
 	innermost ir.BlockMap[*Loop]
 	outermost []*Loop
+
+	clock     int // the last number that a loop was given
+	validFrom int // lower numbers date from before the forest last changed shape
 }
 
-// FindLoops finds the loops of a function. It takes headers from the leaves of the dominator tree up,
-// so that inner loops are known when the walk back from an outer loop's latches meets them.
+// FindLoops finds the loops of a function.
 func FindLoops(tree *dom.Tree) *LoopInfo {
 	info := &LoopInfo{tree: tree}
-	tree.Walk(func(*ir.Block) {}, info.discover)
-	for _, b := range tree.Function().PostOrder() {
+	info.find(tree.Function().PostOrder(), nil)
+	return info
+}
+
+// find adds the loops among some blocks. It takes them in post-order, so that inner loops are known
+// when the walk back from an outer loop's latches meets them. It reuses known loops, by their headers.
+func (info *LoopInfo) find(postOrder []*ir.Block, known map[*ir.Block]*Loop) {
+	for _, b := range postOrder {
+		info.discover(b, known)
+	}
+	for _, b := range postOrder {
 		l := info.Of(b)
 		if l != nil && l.Header() == b {
 			slices.Reverse(l.blocks[1:])
@@ -34,10 +45,10 @@ func FindLoops(tree *dom.Tree) *LoopInfo {
 			l.blocks = append(l.blocks, b)
 		}
 	}
-	return info
+	info.reshaped()
 }
 
-func (info *LoopInfo) discover(header *ir.Block) {
+func (info *LoopInfo) discover(header *ir.Block, known map[*ir.Block]*Loop) {
 	var work []*ir.Block
 	for pred := range header.Preds() {
 		if info.tree.Reachable(pred) && info.tree.Dominates(header, pred) {
@@ -47,7 +58,11 @@ func (info *LoopInfo) discover(header *ir.Block) {
 	if len(work) == 0 {
 		return
 	}
-	l := &Loop{info: info, blocks: []*ir.Block{header}}
+	l := known[header]
+	if l == nil {
+		l = new(Loop)
+	}
+	*l = Loop{info: info, blocks: []*ir.Block{header}}
 	info.innermost.Set(header, l)
 	for len(work) > 0 {
 		b := work[len(work)-1]
@@ -92,6 +107,7 @@ func (info *LoopInfo) PreOrder() []*Loop {
 func (info *LoopInfo) NewLoop(parent *Loop) *Loop {
 	l := &Loop{info: info, parent: parent}
 	*l.siblings() = append(*l.siblings(), l)
+	info.reshaped()
 	return l
 }
 
@@ -113,40 +129,63 @@ func (info *LoopInfo) Place(b *ir.Block, l *Loop) {
 // A loop whose header still heads one stays the same *Loop; the others become erased. It returns
 // the loops that are new, outer ones first.
 func (info *LoopInfo) Refresh() (added []*Loop) {
-	known := map[*ir.Block]*Loop{}
-	for _, l := range info.PreOrder() {
-		if l.erased = true; len(l.blocks) > 0 {
-			known[l.Header()] = l
-		}
-	}
-	fresh := FindLoops(info.tree)
-	kept := map[*Loop]*Loop{}
+	old := info.outermost
 	info.outermost, info.innermost = nil, ir.BlockMap[*Loop]{}
-	for _, found := range fresh.PreOrder() {
-		l := known[found.Header()]
-		if l == nil {
-			l = new(Loop)
-			added = append(added, l)
+	return info.replace(old, info.tree.Function().PostOrder())
+}
+
+// RefreshPart is Refresh for a change within some whole nests and the blocks around them, which have
+// one way in. They are given in post-order.
+func (info *LoopInfo) RefreshPart(blocks []*ir.Block) (added []*Loop) {
+	var inside ir.BlockSet
+	for _, b := range blocks {
+		inside.Add(b)
+	}
+	var old []*Loop
+	all, place := info.outermost, len(info.outermost)
+	others := all[:0]
+	for _, l := range all {
+		if len(l.blocks) == 0 || inside.Has(l.Header()) || !info.tree.Reachable(l.Header()) {
+			old, place = append(old, l), len(others)
+		} else {
+			others = append(others, l)
 		}
-		*l = Loop{info: info, parent: kept[found.parent], blocks: found.blocks}
-		*l.siblings(), kept[found] = append(*l.siblings(), l), l
 	}
-	slices.Reverse(info.outermost)
-	for b := range info.tree.Function().Blocks() {
-		info.innermost.Set(b, kept[fresh.Of(b)])
+	for _, l := range old {
+		for _, b := range l.blocks {
+			info.innermost.Set(b, nil)
+		}
 	}
+	for _, b := range blocks {
+		info.innermost.Set(b, nil)
+	}
+	info.outermost = nil
+	added = info.replace(old, blocks)
+	info.outermost = slices.Insert(others, place, info.outermost...)
 	return added
+}
+
+// replace fills an empty forest with the loops among some blocks, in the place of some old nests.
+func (info *LoopInfo) replace(old []*Loop, postOrder []*ir.Block) (added []*Loop) {
+	known := map[*ir.Block]*Loop{}
+	for _, nest := range old {
+		for _, l := range nest.PreOrder() {
+			if l.erased = true; len(l.blocks) > 0 {
+				known[l.Header()] = l
+			}
+		}
+	}
+	info.find(postOrder, known)
+	return slices.DeleteFunc(info.PreOrder(), func(l *Loop) bool { return known[l.Header()] == l })
 }
 
 // CommonLoop is the innermost loop that holds two others, or nil. Either may be nil.
 func CommonLoop(a, b *Loop) *Loop {
-	depthA, depthB := a.Depth(), b.Depth()
-	for a != b {
-		if depthA >= depthB {
-			a, depthA = a.parent, depthA-1
-		} else {
-			b, depthB = b.parent, depthB-1
-		}
+	if b == nil || a != nil && b.ContainsLoop(a) {
+		return b
+	}
+	for a != nil && !a.ContainsLoop(b) {
+		a = a.parent
 	}
 	return a
 }

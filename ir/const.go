@@ -2,6 +2,7 @@ package ir
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/optplay/optplay/ir/apfloat"
@@ -42,6 +43,7 @@ type Const struct {
 	kind           ConstKind
 	op             Opcode
 	mentionsGlobal bool
+	depth          uint8
 	flags          Flags
 	bits           apint.Int
 	bytes          string
@@ -229,6 +231,9 @@ func intern(c Const) *Const {
 	cx.consts[string(cx.key)] = fresh
 	fresh.id, fresh.operands = cx.newID(), slices.Clone(c.operands)
 	for i, operand := range fresh.operands {
+		if data, ok := operand.(*Const); ok {
+			fresh.depth = max(fresh.depth, min(data.depth, math.MaxUint8-1)+1)
+		}
 		if data, ok := operand.(*Const); !ok || data.mentionsGlobal {
 			fresh.links = append(fresh.links, Use{user: fresh, index: int32(i)})
 		}

@@ -48,6 +48,9 @@ func (c *Const) Asm() InlineAsm { return *c.asm }
 // MentionsGlobal reports whether the constant depends on an address.
 func (c *Const) MentionsGlobal() bool { return c.mentionsGlobal }
 
+// Depth is how many levels of constants are nested inside this one, up to 255.
+func (c *Const) Depth() int { return int(c.depth) }
+
 // Element returns element i of a struct, array or vector, whatever its form. It returns nil if
 // there is no such element, or the constant is an expression.
 func (c *Const) Element(i int) Constant {

@@ -2,50 +2,66 @@ package ir
 
 // InstrMap is a side table with a T for each instruction of one function. It is a slice that grows
 // as needed, which under wasm is many times faster than a map. Its zero value is empty.
-type InstrMap[T any] struct{ slots []T }
+type InstrMap[T any] struct{ window[T] }
 
 // Get returns the entry of an instruction, or the zero T.
-func (m *InstrMap[T]) Get(in *Instr) T { return slotAt(m.slots, in.index) }
+func (m *InstrMap[T]) Get(in *Instr) T { return m.get(in.index) }
 
 // Set stores the entry of an instruction.
-func (m *InstrMap[T]) Set(in *Instr, v T) { *m.At(in) = v }
+func (m *InstrMap[T]) Set(in *Instr, v T) { *m.at(in.index) = v }
 
 // At points at the entry of an instruction, until the table next grows.
-func (m *InstrMap[T]) At(in *Instr) *T {
-	if int(in.index) >= len(m.slots) {
-		m.slots = grown(m.slots, in.index)
-	}
-	return &m.slots[in.index]
-}
+func (m *InstrMap[T]) At(in *Instr) *T { return m.at(in.index) }
 
 // BlockMap is a side table with a T for each block of one function. Its zero value is empty.
-type BlockMap[T any] struct{ slots []T }
+type BlockMap[T any] struct{ window[T] }
 
 // Get returns the entry of a block, or the zero T.
-func (m *BlockMap[T]) Get(b *Block) T { return slotAt(m.slots, b.index) }
+func (m *BlockMap[T]) Get(b *Block) T { return m.get(b.index) }
 
 // Set stores the entry of a block.
-func (m *BlockMap[T]) Set(b *Block, v T) { *m.At(b) = v }
+func (m *BlockMap[T]) Set(b *Block, v T) { *m.at(b.index) = v }
 
 // At points at the entry of a block, until the table next grows.
-func (m *BlockMap[T]) At(b *Block) *T {
-	if int(b.index) >= len(m.slots) {
-		m.slots = grown(m.slots, b.index)
-	}
-	return &m.slots[b.index]
+func (m *BlockMap[T]) At(b *Block) *T { return m.at(b.index) }
+
+// window is a slice that covers only the stretch of indexes in use, so that a table about one loop
+// is small however long its function is.
+type window[T any] struct {
+	first int32
+	slots []T
 }
 
-func slotAt[T any](slots []T, index int32) (entry T) {
-	if uint(index) < uint(len(slots)) {
-		return slots[index]
+func (w *window[T]) get(index int32) (entry T) {
+	if i := uint(index - w.first); i < uint(len(w.slots)) {
+		return w.slots[i]
 	}
 	return entry
 }
 
-func grown[T any](slots []T, index int32) []T {
-	larger := make([]T, max(int(index)+16, 2*len(slots)))
-	copy(larger, slots)
-	return larger
+func (w *window[T]) at(index int32) *T {
+	if uint(index-w.first) >= uint(len(w.slots)) {
+		first, size := widened(w.first, int32(len(w.slots)), index)
+		larger := make([]T, size)
+		if w.slots != nil {
+			copy(larger[w.first-first:], w.slots)
+		}
+		w.first, w.slots = first, larger
+	}
+	return &w.slots[index-w.first]
+}
+
+// widened is a stretch that holds an old one and an index, and is about twice as long or more.
+func widened(first, size, index int32) (newFirst, newSize int32) {
+	const least = 16
+	switch {
+	case size == 0:
+		return max(index-least/2, 0), least
+	case index < first:
+		newFirst = max(min(index-least, first-size), 0)
+		return newFirst, first + size - newFirst
+	}
+	return first, max(index-first+least, 2*size)
 }
 
 // BlockSet is a set of blocks of one function. Its zero value is empty.
@@ -72,23 +88,20 @@ func (s *InstrSet) Add(in *Instr) bool { return s.bits.add(in.index) }
 // Remove takes the instruction out of the set.
 func (s *InstrSet) Remove(in *Instr) { s.bits.remove(in.index) }
 
-type bitSet []uint64
+type bitSet struct{ words window[uint64] }
 
-func (s bitSet) has(i int32) bool { return slotAt(s, i>>6)>>(i&63)&1 != 0 }
+func (s *bitSet) has(i int32) bool { return s.words.get(i>>6)>>(i&63)&1 != 0 }
 
 func (s *bitSet) add(i int32) bool {
 	if s.has(i) {
 		return false
 	}
-	if int(i>>6) >= len(*s) {
-		*s = grown(*s, i>>6)
-	}
-	(*s)[i>>6] |= 1 << (i & 63)
+	*s.words.at(i >> 6) |= 1 << (i & 63)
 	return true
 }
 
-func (s bitSet) remove(i int32) {
+func (s *bitSet) remove(i int32) {
 	if s.has(i) {
-		s[i>>6] &^= 1 << (i & 63)
+		*s.words.at(i >> 6) &^= 1 << (i & 63)
 	}
 }

@@ -10,7 +10,8 @@ import (
 // Werneck, "Finding Dominators in Practice", 2006). Vertex 0 is a virtual root above the real ones.
 type search struct {
 	backward bool
-	number   ir.BlockMap[int32] // 0 until visited
+	stopsAt  func(*ir.Block) bool // if not nil, the blocks whose edges are left out
+	number   ir.BlockMap[int32]   // 0 until visited
 	blocks   []*ir.Block
 	parent   []int32
 }
@@ -34,6 +35,9 @@ func (s *search) visit(root *ir.Block) {
 		n := int32(len(s.blocks))
 		s.number.Set(top.block, n)
 		s.blocks, s.parent = append(s.blocks, top.block), append(s.parent, top.parent)
+		if s.stopsAt != nil && s.stopsAt(top.block) {
+			continue
+		}
 		if s.backward {
 			for pred := range top.block.Preds() {
 				stack = append(stack, pending{pred, n})
@@ -57,7 +61,7 @@ func (s *search) immediateDominators() []int32 {
 	var path []int32
 	consider := func(v int32, from *ir.Block) {
 		u := s.number.Get(from)
-		if u == 0 {
+		if u == 0 || s.stopsAt != nil && s.stopsAt(from) {
 			return
 		}
 		// Vertices above v are linked. Compress the path through them, keeping the least semidominator.

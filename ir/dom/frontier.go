@@ -37,6 +37,16 @@ func (t *Tree) edgesInto(b *ir.Block) iter.Seq[*ir.Block] {
 // without building the frontiers (Sreedhar and Gao, "A Linear Time Algorithm for Placing phi-nodes",
 // 1995). It leaves out the blocks that wanted refuses; wanted may be nil.
 func (t *Tree) IteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) bool) []*ir.Block {
+	return t.iteratedFrontier(defining, wanted, false)
+}
+
+// PhiBlocks is the iterated frontier of a variable's definitions, pruned to the blocks at whose start
+// it is live. It looks at no others, so a variable that lives briefly costs little.
+func (t *Tree) PhiBlocks(defining []*ir.Block, isLive func(*ir.Block) bool) []*ir.Block {
+	return t.iteratedFrontier(defining, isLive, true)
+}
+
+func (t *Tree) iteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) bool, staysInWanted bool) []*ir.Block {
 	t.number()
 	var queue deepestFirst
 	var defines, found, visited ir.BlockSet
@@ -73,7 +83,7 @@ func (t *Tree) IteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) boo
 				}
 			}
 			for _, child := range t.Children(b) {
-				if visited.Add(child) {
+				if (!staysInWanted || wanted(child)) && visited.Add(child) {
 					stack = append(stack, child)
 				}
 			}

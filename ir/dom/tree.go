@@ -17,8 +17,11 @@ type Tree struct {
 	root     *node // virtual: its children are the entry, or the blocks that no other post-dominates
 	exits    []*ir.Block
 
-	numbered  bool // enter, leave and level are true
-	slowSteps int  // spent walking the tree since they last were
+	numbered  bool   // enter, leave and level are true
+	slowSteps int    // spent walking the tree since they last were
+	climbs    uint32 // how many such walks there have been
+
+	scratch ir.BlockMap[int32] // all zero; kept so that a small search need not make a large table
 }
 
 type node struct {
@@ -27,6 +30,7 @@ type node struct {
 	children     []*ir.Block
 	enter, leave int32
 	level        int32
+	climb        uint32 // the last walk up the tree that passed here
 }
 
 // New computes a function's dominator tree.
@@ -170,16 +174,36 @@ func (t *Tree) Dominates(a, b *ir.Block) bool {
 	if below == nil || above == nil || above == below {
 		return below == nil || above == below
 	}
-	// After an update, walk the tree until that has cost as much as numbering it again would.
-	for !t.numbered {
-		if below = below.parent; below == above || below == above.parent || below == t.root {
-			return below == above
+	if !t.numbered {
+		if dominates, ok := t.climb(above, below); ok {
+			return dominates
 		}
-		if t.slowSteps++; t.slowSteps > 4*t.function.NumBlocks() {
-			t.number()
-		}
+		t.number()
 	}
 	return above.enter <= below.enter && below.leave <= above.leave
+}
+
+// climb answers Dominates after an update. It goes up from both nodes until their paths meet, which
+// is soon for blocks that are close. It gives up once such walks have cost as much as numbering would.
+func (t *Tree) climb(above, below *node) (dominates, ok bool) {
+	if above.parent == t.root && len(t.root.children) == 1 {
+		return true, true
+	}
+	t.climbs++
+	above.climb, below.climb = t.climbs, t.climbs
+	for other := above; t.slowSteps < 4*t.function.NumBlocks(); t.slowSteps++ {
+		if below = below.parent; below.climb == t.climbs || below == t.root {
+			return below == above, true
+		}
+		below.climb = t.climbs
+		if other.parent != t.root {
+			if other = other.parent; other.climb == t.climbs {
+				return false, true
+			}
+			other.climb = t.climbs
+		}
+	}
+	return false, false
 }
 
 // StrictlyDominates reports whether a dominates b and is not b.
@@ -202,7 +226,7 @@ func (t *Tree) SetIdom(b, idom *ir.Block) {
 		t.nodes.Set(b, n)
 	} else if n.parent == parent {
 		return
-	} else {
+	} else if n.parent != nil {
 		n.detach()
 	}
 	n.parent, parent.children, t.numbered = parent, append(parent.children, b), false

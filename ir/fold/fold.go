@@ -68,8 +68,17 @@ func Instr(in *ir.Instr, operands []ir.Constant) ir.Constant {
 		}
 		return nil
 	}
+	if slices.ContainsFunc(operands, IsTooDeep) {
+		return nil
+	}
 	return operator(in, operands)
 }
+
+// maxDepth keeps a chain of instructions from folding into one expression that is as deep as the chain is long.
+const maxDepth = 32
+
+// IsTooDeep reports whether an instruction that uses a constant should stay, and not become a larger expression.
+func IsTooDeep(c ir.Constant) bool { return isExpr(c) && ir.AsConst(c).Depth() >= maxDepth }
 
 // operator folds the operations that instructions and constant expressions share.
 func operator(o ir.Operator, operands []ir.Constant) ir.Constant {

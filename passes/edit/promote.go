@@ -167,7 +167,7 @@ func (p *promoter) placePhis(v *variable) {
 		p.variable.Set(load, v)
 	}
 	live := v.liveInBlocks()
-	blocks := p.tree.IteratedFrontier(storing, live.Has)
+	blocks := p.tree.PhiBlocks(storing, live.Has)
 	slices.SortFunc(blocks, func(a, b *ir.Block) int { return p.positionOf(a) - p.positionOf(b) })
 	for i, b := range blocks {
 		phi := ir.NewPhi(v.Alloca.ElemType(), b.NumPreds()).Named(v.Alloca.Name() + "." + strconv.Itoa(i))

@@ -56,6 +56,7 @@ type rotation struct {
 	loop   *analysis.Loop
 	cx     *passes.Context
 	header *ir.Block // the old one
+	nest   edit.Nest
 }
 
 // foldLatch moves a latch that only steps a counter above the exit test before it, which then is the
@@ -154,6 +155,7 @@ func (r *rotation) hasPhiOnlyForExit() bool {
 func (r *rotation) rotate() {
 	preheader, latch := r.loop.Preheader(), r.loop.Latch()
 	exit, body := r.edges()
+	r.nest = edit.NestOf(r.loop)
 	r.cx.Did(r.header, "the test in %v is copied before the loop and moved to its end, so %v always runs once the loop is entered", r.header, body)
 	if body.SinglePred() == nil { // it heads an inner loop, whose preheader the header was
 		body = r.SplitPreds(body, []*ir.Block{r.header}, ".preheader")
@@ -182,7 +184,7 @@ func (r *rotation) rotate() {
 	} else if edit.BranchTo(guard, body, true); exit.SinglePred() != nil && len(dominated) == 2 {
 		r.Tree.SetIdom(exit, r.header)
 	} else {
-		r.Tree.Recompute()
+		r.nest.RecomputeTree()
 	}
 	r.MergeIntoPred(r.header)
 }
@@ -253,7 +255,7 @@ func (r *rotation) mergeCopies(copies edit.Clones, preheader *ir.Block) {
 func (r *rotation) restoreForm(guard *ir.Instr, body, exit *ir.Block) {
 	edgeTo := func(from *ir.Instr, to *ir.Block) int { return slices.Index(slices.Collect(from.Succs()), to) }
 	if r.Tree.Idom(exit) != guard.Block() {
-		r.Tree.Recompute()
+		r.nest.RecomputeTree()
 	}
 	r.SplitEdge(guard, edgeTo(guard, body)).SetName(body.Name() + ".lr.ph")
 	for _, pred := range slices.Collect(exit.Preds()) {

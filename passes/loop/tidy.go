@@ -87,12 +87,12 @@ func foldKnownBranches(l *analysis.Loop, cx *passes.Context) {
 		cx.Missed(l.Header(), "the known branches of the loop at %v stay: without them it is no loop, which is for loop-deletion", l.Header())
 		return
 	}
-	blocks := slices.Clone(l.Outermost().Blocks())
+	nest, blocks := edit.NestOf(l), slices.Clone(l.Outermost().Blocks())
 	for _, b := range folded {
 		cx.Did(b, "%v always goes to %v", b, edit.KnownTarget(b.Last()))
 		edit.BranchTo(b.Last(), edit.KnownTarget(b.Last()), true)
 	}
 	reachable := l.Function().Reachable()
 	edit.DeleteBlocks(slices.DeleteFunc(slices.Collect(l.Function().Blocks()), reachable.Has), true)
-	edit.RestoreLoops(l.Info(), cx, blocks...)
+	nest.Restore(cx, blocks...)
 }

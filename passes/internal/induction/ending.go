@@ -64,7 +64,7 @@ func ForwardOrder(l *analysis.Loop) (order []*ir.Block, tangled *ir.Block) {
 // BreakBackedge removes the one backedge of a loop that never takes it. The loop becomes erased.
 func BreakBackedge(l *analysis.Loop, cx *passes.Context) {
 	latch, header, outer := l.Latch(), l.Header(), l.Outermost().Header()
-	br := latch.Last()
+	br, nest := latch.Last(), edit.NestOf(l)
 	edge := slices.Index(slices.Collect(br.Succs()), header)
 	switch {
 	case br.IsUncondBr():
@@ -80,5 +80,5 @@ func BreakBackedge(l *analysis.Loop, cx *passes.Context) {
 	default:
 		edit.MakeUnreachable(edit.CFG{}.SplitPreds(header, []*ir.Block{latch}, ".backedge").Last(), true)
 	}
-	edit.RestoreLoops(l.Info(), cx, header, outer)
+	nest.Restore(cx, header, outer)
 }

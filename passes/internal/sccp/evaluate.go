@@ -46,7 +46,7 @@ func (s *Solver) evaluate(n *node) {
 	case op == ir.Load && s.variableAt(in.Address()) != nil:
 		s.watch(n, s.variableAt(in.Address()))
 	default:
-		s.raise(n, 0, valueOf(n), noLimit)
+		s.raise(n, 0, valueOf(n), maxRecomputed)
 	}
 	if in.IsTerminator() {
 		s.takeEdges(n)
@@ -242,7 +242,7 @@ func (s *Solver) evaluateCall(n *node) {
 	} else if n.typ.IsStruct() {
 		s.raiseAll(n, ranges.Anything())
 	} else if !n.typ.IsVoid() {
-		s.raise(n, 0, returned(n), noLimit)
+		s.raise(n, 0, returned(n), maxRecomputed)
 	}
 }
 
@@ -265,7 +265,7 @@ func (s *Solver) evaluateWithOverflow(n *node, op ir.Opcode, promise ir.Flags) {
 		return
 	}
 	x, y := n.operands[0].bounds(), n.operands[1].bounds()
-	s.raise(n, 0, ranges.Within(facts.BinaryRange(op, 0, x, y)), noLimit)
+	s.raise(n, 0, ranges.Within(facts.BinaryRange(op, 0, x, y)), maxRecomputed)
 	overflows := ranges.Anything()
 	if facts.NoWrapRegion(op, y, promise).ContainsRange(x) {
 		overflows = ranges.Exactly(ir.Zero(n.typ.Member(1)))

@@ -17,6 +17,7 @@ import (
 const (
 	noLimit       = 0
 	maxGrowth     = 10 // of an argument, a result or a variable
+	maxRecomputed = 20 // of an instruction's value, or each join in a row would widen all that follows it
 	maxPhiEntries = 64
 )
 

@@ -128,10 +128,10 @@ func (s simplifier) lookUp(o rules.Operation) Result {
 	return Result{v, rule.Name, rule.Sentence}
 }
 
-// constants returns the values as constants, or nil if any is not one.
+// constants returns the values as constants, or nil if any is not one that may be folded.
 func constants(values ...ir.Value) []ir.Constant {
 	for _, v := range values {
-		if !ir.IsConstant(v) {
+		if c, ok := v.(ir.Constant); !ok || fold.IsTooDeep(c) {
 			return nil
 		}
 	}

@@ -43,6 +43,7 @@ func Run(scc []*ir.Function, cx *passes.Context, level string, onlyMandatory boo
 			}
 		}
 	}
+	var pieces []*ir.Block
 	var unused []*ir.Function
 	for i := 0; i < len(work); i++ {
 		s := work[i]
@@ -62,6 +63,7 @@ func Run(scc []*ir.Function, cx *passes.Context, level string, onlyMandatory boo
 			continue
 		}
 		sizes[caller] += s.callee.NumInstrs()
+		pieces = append(pieces, cut(s.call)...)
 		for _, pair := range expand(s.call) {
 			if definedCallee(pair.clone) != nil {
 				work = append(work, &site{call: pair.clone, frequency: s.frequency * frequencyOf(pair.original, cx), from: s})
@@ -71,6 +73,7 @@ func Run(scc []*ir.Function, cx *passes.Context, level string, onlyMandatory boo
 			unused = discard(s.callee, unused, cx)
 		}
 	}
+	rejoin(pieces)
 	discardGroups(unused, cx)
 }
 

@@ -6,10 +6,17 @@ package licm
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/internal/simplify"
+)
+
+// Past this much code between the header and a block, the block is not taken to be sure to run.
+const (
+	maxBlocksBefore = 200
+	maxLoopsBefore  = 8
 )
 
 func (m *mover) isSureToRun(in *ir.Instr) bool {
@@ -27,14 +34,21 @@ func (m *mover) allPathsLeadTo(target *ir.Block) bool {
 	var leadsThere ir.BlockSet
 	before := []*ir.Block{target}
 	for i := 0; i < len(before); i++ {
+		if i > maxBlocksBefore {
+			return false
+		}
 		for pred := range before[i].Preds() {
 			if before[i] != m.loop.Header() && leadsThere.Add(pred) {
 				before = append(before, pred)
 			}
 		}
 	}
+	var innerLoops []*analysis.Loop
 	for _, b := range before[1:] {
-		if len(m.stops[b]) > 0 || m.mayHangIn(b) {
+		if b != m.loop.Header() && m.Loops.IsHeader(b) {
+			innerLoops = append(innerLoops, m.Loops.Of(b))
+		}
+		if len(m.stops[b]) > 0 || len(innerLoops) > maxLoopsBefore {
 			return false
 		}
 		for succ := range b.Succs() {
@@ -44,17 +58,19 @@ func (m *mover) allPathsLeadTo(target *ir.Block) bool {
 			}
 		}
 	}
-	return true
+	return !m.mayHangIn(innerLoops)
 }
 
-// mayHangIn reports whether a block heads an inner loop that may never end.
-func (m *mover) mayHangIn(b *ir.Block) bool {
-	if b == m.loop.Header() || !m.Loops.IsHeader(b) {
+// mayHangIn reports whether one of some inner loops may never end.
+func (m *mover) mayHangIn(loops []*analysis.Loop) bool {
+	if len(loops) == 0 {
 		return false
 	}
 	evolution := scev.New(m.Loops)
-	_, isBounded := evolution.MaxBackedges(m.Loops.Of(b))
-	return !isBounded && !evolution.MustEnd(m.Loops.Of(b))
+	return slices.ContainsFunc(loops, func(l *analysis.Loop) bool {
+		_, isBounded := evolution.MaxBackedges(l)
+		return !isBounded && !evolution.MustEnd(l)
+	})
 }
 
 // isSkippedAtFirst reports whether the first iteration does not take an edge out of the loop.

@@ -87,8 +87,7 @@ func (c *candidate) unroll(p plan) []*ir.Block {
 		mergeChain(latches, edit.InLoopForm(loops))
 	} else {
 		mergeChain(latches, edit.CFG{})
-		loops.DomTree().Recompute()
-		loops.Refresh()
+		c.nest.Recompute()
 	}
 	region = slices.DeleteFunc(region, (*ir.Block).IsErased)
 	if p.remainder && p.copies == 2 {

@@ -69,6 +69,7 @@ type candidate struct {
 	counts *scev.Counts
 	hints  hints
 	limits limits
+	nest   edit.Nest // once the loop is to change
 	measures
 
 	trips    int // how often the header runs unless an exit with no count is taken; 0 if unknown
@@ -143,7 +144,8 @@ func (c *candidate) carryOut(p plan) []*analysis.Loop {
 	}
 	loops := c.loop.Info()
 	outermost := c.loop.Outermost()
-	nest := slices.Clone(outermost.Blocks())
+	blocks := slices.Clone(outermost.Blocks())
+	c.nest = edit.NestOf(c.loop)
 	var region []*ir.Block
 	switch {
 	case p.peelsLast:
@@ -158,7 +160,7 @@ func (c *candidate) carryOut(p plan) []*analysis.Loop {
 	// Exits that were dedicated may now be shared, and values may leave the nest by new ways. Nobody
 	// tidies up after a loop pass, so the unroller does.
 	if p.peeled > 0 || !c.flattens(p) {
-		edit.RestoreLoops(loops, c.cx, append(nest, region...)...)
+		c.nest.Restore(c.cx, append(blocks, region...)...)
 	} else if outermost != c.loop {
 		edit.FormLCSSA(outermost, nil)
 		edit.InLoopForm(loops).SimplifyLoop(outermost, nil)

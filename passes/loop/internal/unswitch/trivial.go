@@ -61,7 +61,7 @@ func (u *unswitcher) hoistBranch(br *ir.Instr) bool {
 	} else {
 		u.branchOnParts(fork, c, target, preheader)
 	}
-	u.Tree.Recompute()
+	u.nest.RecomputeTree()
 	replaceWhere(c.parts, !leavesIf, u.loop.Contains)
 	return true
 }
@@ -134,6 +134,6 @@ func (u *unswitcher) hoistCases(sw *ir.Instr) bool {
 	if b.UniqueSucc() != nil {
 		edit.BranchTo(sw, sw.Succ(0), true)
 	}
-	u.Tree.Recompute()
+	u.nest.RecomputeTree()
 	return true
 }

@@ -15,6 +15,7 @@ type unswitcher struct {
 	edit.CFG
 	cx   *passes.Context
 	loop *analysis.Loop
+	nest edit.Nest
 }
 
 // Run unswitches one loop once, and asks for the loops that result to be visited again.
@@ -22,12 +23,12 @@ func Run(l *analysis.Loop, cx *passes.Context, trivial, nontrivial bool) {
 	if !l.IsSimplified() {
 		return
 	}
-	u := unswitcher{edit.InLoopForm(l.Info()), cx, l}
-	nest := slices.Clone(l.Outermost().Blocks())
+	u := unswitcher{edit.InLoopForm(l.Info()), cx, l, edit.NestOf(l)}
+	blocks := slices.Clone(l.Outermost().Blocks())
 	if !(trivial && u.hoistExits() || u.duplicateForBest(nontrivial)) {
 		return
 	}
-	again := slices.DeleteFunc(edit.RestoreLoops(u.Loops, cx, nest...), func(added *analysis.Loop) bool {
+	again := slices.DeleteFunc(u.nest.Restore(cx, blocks...), func(added *analysis.Loop) bool {
 		return added.Depth() > l.Depth() && !l.IsErased() // it comes with the copy around it
 	})
 	if !l.IsErased() {

@@ -53,8 +53,9 @@ func Function(f *ir.Function, cx *passes.Context, options Options) {
 			continue
 		}
 		c.announce()
+		nest := edit.NestOf(l)
 		c.build()
-		edit.RestoreLoops(loops, cx, c.header)
+		nest.Restore(cx, c.header)
 	}
 }
 

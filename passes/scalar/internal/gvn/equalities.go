@@ -18,6 +18,10 @@ import (
 type region struct {
 	edge
 	assume *ir.Instr
+
+	// If tested is not nil, these are all of its uses that may lie in the region.
+	tested ir.Value
+	uses   []*ir.Use
 }
 
 func (p *pass) covers(r region, u *ir.Use) bool {
@@ -63,18 +67,48 @@ func (p *pass) learnFromSwitch(sw *ir.Instr) {
 	for succ := range sw.Succs() {
 		edges[succ]++
 	}
+	tested, uses := sw.Operand(0), p.usesByTarget(sw)
 	for i := range sw.NumCases() {
 		if value, target := sw.Case(i); edges[target] == 1 {
-			p.learn(sw.Operand(0), value, region{edge: edge{sw.Block(), target}})
+			p.learn(tested, value, region{edge: edge{sw.Block(), target}, tested: tested, uses: uses[target]})
 		}
 	}
+}
+
+// usesByTarget sorts the uses of what a switch tests by the block right below it that dominates them,
+// so that each case need not go through them all.
+func (p *pass) usesByTarget(sw *ir.Instr) map[*ir.Block][]*ir.Use {
+	if ir.IsConstant(sw.Operand(0)) {
+		return nil
+	}
+	uses, top := map[*ir.Block][]*ir.Use{}, sw.Block()
+	var targetOf ir.BlockMap[*ir.Block]
+	var path []*ir.Block
+	for u := range sw.Operand(0).Uses() {
+		b := u.Block()
+		if b == top || !p.cfg.Tree.Reachable(b) || !p.cfg.Tree.Dominates(top, b) {
+			if b == top && u.Instr().Op() == ir.Phi {
+				uses[u.Instr().Block()] = append(uses[u.Instr().Block()], u)
+			}
+			continue
+		}
+		for path = path[:0]; targetOf.Get(b) == nil && p.cfg.Tree.Idom(b) != top; b = p.cfg.Tree.Idom(b) {
+			path = append(path, b)
+		}
+		target := cmp.Or(targetOf.Get(b), b)
+		for _, passed := range path {
+			targetOf.Set(passed, target)
+		}
+		uses[target] = append(uses[target], u)
+	}
+	return uses
 }
 
 func (p *pass) learnFromAssume(assume *ir.Instr) {
 	cond := assume.Operand(0)
 	value, isConstant := ir.AsInt(cond)
 	if !isConstant {
-		p.learn(cond, ir.ConstBool(cond.Type(), true), region{edge{from: assume.Block()}, assume})
+		p.learn(cond, ir.ConstBool(cond.Type(), true), region{edge: edge{from: assume.Block()}, assume: assume})
 		return
 	}
 	if assume.HasBundles() {
@@ -142,16 +176,25 @@ func (p *pass) replaceIn(r region, old, better ir.Value) {
 		return
 	}
 	anywhere := isInterchangeable(old, better)
-	for u, next := old.FirstUse(), (*ir.Use)(nil); u != nil; u = next {
-		next = u.Next()
+	replace := func(u *ir.Use) {
 		user := u.Instr()
 		if user == nil || user.Intrinsic() == intrinsic.FakeUse || user.IsLifetimeMarker() || !p.covers(r, u) {
-			continue
+			return
 		}
 		if anywhere || needsOnlyAddress(user) {
 			p.cx.Did(user, "%v equals %v here, because of the condition in %v", old, better, r.from)
 			u.Set(better)
 		}
+	}
+	if old == r.tested {
+		for _, u := range r.uses {
+			replace(u)
+		}
+		return
+	}
+	for u, next := old.FirstUse(), (*ir.Use)(nil); u != nil; u = next {
+		next = u.Next()
+		replace(u)
 	}
 }
 

@@ -20,6 +20,7 @@ const (
 	copyBudget       = 6  // the cost of the instructions that may be copied to skip one test
 	impliedLookback  = 3  // branches searched for one that settles another
 	rewritesPerBlock = 64 // on average; stops threading that goes round a cycle with several ways in
+	longBlock        = 100
 )
 
 // A threader's rewrites each report whether they changed the function.
@@ -117,8 +118,12 @@ func (t *threader) visit(b *ir.Block) bool {
 
 // absorbPred moves a block's only predecessor, if that leads nowhere else, into its start.
 func (t *threader) absorbPred(b *ir.Block) bool {
+	if !followsPred(b) {
+		return false
+	}
 	pred := b.SinglePred()
-	if pred == nil || pred == b || !pred.Last().IsUncondBr() || b.Address() != nil || pred.Address() != nil {
+	// A long block waits for the last of a chain, or it would be moved once for each link.
+	if pred.Len() > longBlock && b.Last().IsUncondBr() && followsPred(b.Succ(0)) {
 		return false
 	}
 	t.cx.Did(b, "merged %v into %v: one always follows the other", pred, b)
@@ -135,6 +140,11 @@ func (t *threader) absorbPred(b *ir.Block) bool {
 	pred.Erase()
 	t.ranges.ForgetBlock(b)
 	return true
+}
+
+func followsPred(b *ir.Block) bool {
+	pred := b.SinglePred()
+	return pred != nil && pred != b && pred.Last().IsUncondBr() && b.Address() == nil && pred.Address() == nil
 }
 
 // foldKnownTest makes a jump of a terminator that tests a constant.

@@ -41,6 +41,9 @@ func (t *tree) foldConstants() {
 	for len(t.terms) > 0 {
 		c, _ := t.terms[len(t.terms)-1].value.(ir.Constant)
 		if c != nil && folded != nil {
+			if fold.IsTooDeep(c) || fold.IsTooDeep(folded) {
+				break
+			}
 			c = fold.Binary(op, c, folded)
 		}
 		if c == nil {
