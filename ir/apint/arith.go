@@ -22,6 +22,9 @@ func (x Int) Add(y Int) Int {
 	if x.Width() <= 64 {
 		return x.withLow(x.low + y.low)
 	}
+	if x.isSmall() && y.isSmall() {
+		return NewSigned(x.Width(), int64(x.low+y.low))
+	}
 	return viaBig((*big.Int).Add, x, y)
 }
 
@@ -30,6 +33,9 @@ func (x Int) Sub(y Int) Int {
 	if x.Width() <= 64 {
 		return x.withLow(x.low - y.low)
 	}
+	if x.isSmall() && y.isSmall() {
+		return NewSigned(x.Width(), int64(x.low-y.low))
+	}
 	return viaBig((*big.Int).Sub, x, y)
 }
 
@@ -37,6 +43,9 @@ func (x Int) Sub(y Int) Int {
 func (x Int) Mul(y Int) Int {
 	if x.Width() <= 64 {
 		return x.withLow(x.low * y.low)
+	}
+	if y.IsOne() {
+		return x
 	}
 	return viaBig((*big.Int).Mul, x, y)
 }

@@ -17,6 +17,9 @@ func (x Int) UCmp(y Int) int {
 
 // SCmp returns -1, 0 or 1 as signed x is less than, equal to or greater than y.
 func (x Int) SCmp(y Int) int {
+	if x.Width() <= 64 {
+		return cmp.Compare(x.Int64(), y.Int64())
+	}
 	if x.IsNegative() != y.IsNegative() {
 		return y.UCmp(x)
 	}

@@ -29,7 +29,7 @@ type rest struct {
 }
 
 // commonRests holds, by width, those without high bits. That of width 0 belongs to the zero Int.
-var commonRests = func() (all [130]unique.Handle[rest]) {
+var commonRests = func() (all [131]unique.Handle[rest]) {
 	for width := 1; width < len(all); width++ {
 		all[width] = unique.Make(rest{width: width})
 	}
@@ -62,8 +62,19 @@ func NewSigned(width int, v int64) Int {
 	if width <= 64 || v >= 0 {
 		return New(width, uint64(v))
 	}
+	if width < len(negativeRests) {
+		return Int{uint64(v), negativeRests[width]}
+	}
 	return Int{uint64(v), negativeRest(width)}
 }
+
+// negativeRests holds negativeRest of the common widths above 64.
+var negativeRests = func() (all [len(commonRests)]unique.Handle[rest]) {
+	for width := 65; width < len(all); width++ {
+		all[width] = negativeRest(width)
+	}
+	return all
+}()
 
 // negativeRest has every bit set from bit 64 up.
 func negativeRest(width int) unique.Handle[rest] {
@@ -161,6 +172,15 @@ func (x Int) SignedBig() *big.Int {
 	return v
 }
 
+// isSmall reports whether the signed value of an Int wider than 64 bits is near enough to 0 that sums and
+// differences of two such fit an int64.
+func (x Int) isSmall() bool {
+	if x.low>>62 == 3 {
+		return x.Width() < len(negativeRests) && x.rest == negativeRests[x.Width()]
+	}
+	return x.low>>62 == 0 && x.high() == ""
+}
+
 // IsZero reports whether x is 0.
 func (x Int) IsZero() bool { return x.low == 0 && x.high() == "" }
 
@@ -176,7 +196,12 @@ func (x Int) IsAllOnes() bool {
 }
 
 // IsNegative reports whether the sign bit is set.
-func (x Int) IsNegative() bool { return x.Bit(x.Width() - 1) }
+func (x Int) IsNegative() bool {
+	if width := x.Width(); width <= 64 {
+		return x.low>>(uint(width-1)&63) != 0
+	}
+	return x.Bit(x.Width() - 1)
+}
 
 // IsPositive reports whether the signed value is greater than zero.
 func (x Int) IsPositive() bool { return !x.IsNegative() && !x.IsZero() }

@@ -59,7 +59,7 @@ func (k Known) UMin() Int { return k.One }
 func (k Known) UMax() Int { return k.Zero.Not() }
 
 // SMin returns the least signed value that fits.
-func (k Known) SMin() Int { return pick(k.IsNonNegative(), k.One, k.One.SetBit(k.Width()-1)) }
+func (k Known) SMin() Int { return k.One.Or(SignedMin(k.Width()).AndNot(k.Zero)) }
 
 // SMax returns the greatest signed value that fits.
 func (k Known) SMax() Int { return k.Not().SMin().Not() }

@@ -11,38 +11,60 @@ func addCarry(k, l Known, carry Int) Known {
 }
 
 // bounded adds the high bits of a result that does not wrap, and so equals the saturating one.
-func (k Known) bounded(a, b Known, flags NoWrap, unsigned, signed func(r, s Range) Range) Known {
-	if a.IsUnknown() && b.IsUnknown() {
+func (k Known) bounded(a, b Known, flags NoWrap, unsigned, signed func(a, b Known) (least, most Int)) Known {
+	if flags == 0 || a.IsUnknown() && b.IsUnknown() || a.HasConflict() || b.HasConflict() {
 		return k
 	}
 	if flags&NUW != 0 {
-		k = k.refine(unsigned(a.Range(false), b.Range(false)).Known())
+		k = k.refine(commonPrefix(unsigned(a, b)))
 	}
 	if flags&NSW != 0 {
-		k = k.refine(signed(a.Range(true), b.Range(true)).Known())
+		k = k.refine(commonPrefix(signed(a, b)))
 	}
 	return k
 }
 
+// commonPrefix describes the values between two bounds, by the leading bits that these share.
+func commonPrefix(least, most Int) Known {
+	return KnownConstant(least).keep(HighBits(least.Width(), least.Xor(most).LeadingZeros()))
+}
+
 // Add describes k + l.
 func (k Known) Add(l Known, flags NoWrap) Known {
-	return addCarry(k, l, Zero(k.Width())).bounded(k, l, flags, Range.UAddSat, Range.SAddSat)
+	if k.IsUnknown() && l.IsUnknown() {
+		return k
+	}
+	return addCarry(k, l, Zero(k.Width())).bounded(k, l, flags,
+		func(a, b Known) (Int, Int) { return a.UMin().UAddSat(b.UMin()), a.UMax().UAddSat(b.UMax()) },
+		func(a, b Known) (Int, Int) { return a.SMin().SAddSat(b.SMin()), a.SMax().SAddSat(b.SMax()) })
 }
 
 // Sub describes k - l.
 func (k Known) Sub(l Known, flags NoWrap) Known {
-	return addCarry(k, l.Not(), One(k.Width())).bounded(k, l, flags, Range.USubSat, Range.SSubSat)
+	if k.IsUnknown() && l.IsUnknown() {
+		return k
+	}
+	return addCarry(k, l.Not(), One(k.Width())).bounded(k, l, flags,
+		func(a, b Known) (Int, Int) { return a.UMin().USubSat(b.UMax()), a.UMax().USubSat(b.UMin()) },
+		func(a, b Known) (Int, Int) { return a.SMin().SSubSat(b.SMax()), a.SMax().SSubSat(b.SMin()) })
 }
 
 // Mul describes k * l.
 func (k Known) Mul(l Known, flags NoWrap) Known {
+	if k.IsUnknown() && l.IsUnknown() {
+		return k
+	}
 	// The lowest unknown bit of one factor first shows in the product above the other's trailing zeros.
 	low := min(k.Mask().TrailingOnes()+l.MinTrailingZeros(), l.Mask().TrailingOnes()+k.MinTrailingZeros())
 	if _, overflow := k.UMax().UMulOverflow(l.UMax()); !overflow {
 		flags |= NUW
 	}
 	product := KnownConstant(k.One.Mul(l.One)).keep(LowBits(k.Width(), low))
-	return product.bounded(k, l, flags, Range.UMulSat, Range.SMulSat)
+	return product.bounded(k, l, flags,
+		func(a, b Known) (Int, Int) { return a.UMin().UMulSat(b.UMin()), a.UMax().UMulSat(b.UMax()) },
+		func(a, b Known) (Int, Int) {
+			return signedExtremes(a.SMin(), a.SMax(), b.SMin(), b.SMax(), Int.SMulSat)
+		})
 }
 
 // exactQuotient adds the trailing bits of a / b, given that there is no remainder.

@@ -185,7 +185,7 @@ func (r Range) IntersectPreferring(s Range, p Preference) Range {
 // ExactIntersect returns the values that are in both r and s, if they form a range.
 func (r Range) ExactIntersect(s Range) (Range, bool) {
 	switch {
-	case r.ContainsRange(s):
+	case r.IsFull() || r.ContainsRange(s):
 		return s, true
 	case s.ContainsRange(r):
 		return r, true

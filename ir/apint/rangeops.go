@@ -25,8 +25,12 @@ func signedCorners(r, s Range, op func(x, y Int) Int) Range {
 	if r.IsEmpty() || s.IsEmpty() {
 		return EmptyRange(r.Width())
 	}
-	a, b, c, d := op(r.SMin(), s.SMin()), op(r.SMin(), s.SMax()), op(r.SMax(), s.SMin()), op(r.SMax(), s.SMax())
-	return Between(a.SMin(b).SMin(c).SMin(d), a.SMax(b).SMax(c).SMax(d))
+	return Between(signedExtremes(r.SMin(), r.SMax(), s.SMin(), s.SMax(), op))
+}
+
+func signedExtremes(x0, x1, y0, y1 Int, op func(x, y Int) Int) (least, most Int) {
+	a, b, c, d := op(x0, y0), op(x0, y1), op(x1, y0), op(x1, y1)
+	return a.SMin(b).SMin(c).SMin(d), a.SMax(b).SMax(c).SMax(d)
 }
 
 // bySign joins the results of f on the negative and the other values of r. It skips an empty part.
@@ -390,6 +394,5 @@ func (r Range) Known() Known {
 	if r.IsEmpty() {
 		return Unknown(r.Width())
 	}
-	least := r.UMin()
-	return KnownConstant(least).keep(HighBits(r.Width(), least.Xor(r.UMax()).LeadingZeros()))
+	return commonPrefix(r.UMin(), r.UMax())
 }
