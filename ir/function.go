@@ -18,6 +18,7 @@ type Function struct {
 	extras      [numFunctionExtras]Use
 	intrinsic   intrinsic.ID
 	names       symbols
+	mayAssume   bool
 
 	bodyEpoch, cfgEpoch Epoch
 
@@ -82,6 +83,9 @@ func (f *Function) IsIntrinsic() bool { return strings.HasPrefix(f.name, "llvm."
 
 // Intrinsic says which intrinsic the function is, or intrinsic.None.
 func (f *Function) Intrinsic() intrinsic.ID { return f.intrinsic }
+
+// MayAssume reports whether the function has ever held a call of llvm.assume. Most never do, and need not be searched.
+func (f *Function) MayAssume() bool { return f != nil && f.mayAssume }
 
 // ResultType is the type that the function returns.
 func (f *Function) ResultType() *Type { return f.valueType.Result() }

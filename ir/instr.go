@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // Instr is an instruction of any opcode. [Opcode] lists the order of each one's operands.
@@ -68,6 +70,13 @@ func (in *Instr) operandChanged(old Value) {
 		in.touchEdges()
 	}
 	in.touch()
+	in.noteAssumption()
+}
+
+func (in *Instr) noteAssumption() {
+	if in.op.IsCall() && in.home != nil && in.Intrinsic() == intrinsic.Assume {
+		in.home.mayAssume = true
+	}
 }
 
 // touchEdges notes a change to the control-flow graph, if the instruction is a part of it.

@@ -211,6 +211,7 @@ func (in *Instr) join(f *Function) {
 			in.home, in.index = f, f.numInstrIndexes
 			f.numInstrIndexes++
 			f.names.add(&in.value, in)
+			in.noteAssumption()
 		}
 	}
 }

@@ -18,7 +18,7 @@ type conditionSearch struct {
 
 // conditionsOn calls found with the conditions that are computed from v and whose outcome is known.
 func (q Query) conditionsOn(v ir.Value, found func(cond ir.Value, isTrue bool)) {
-	if q.Instr == nil || ir.IsConstant(v) || v.Type().IsVector() {
+	if q.Instr == nil || !q.Branches && !q.Instr.Function().MayAssume() || ir.IsConstant(v) || v.Type().IsVector() {
 		return
 	}
 	search := conditionSearch{q: q, budget: 2 * maxUses}
@@ -35,7 +35,7 @@ func (s *conditionSearch) follow(v ir.Value, steps int, found func(cond ir.Value
 			if isTrue, decided := s.q.branchOutcome(user); decided {
 				found(v, isTrue)
 			}
-		case user.Intrinsic() == intrinsic.Assume:
+		case user.IsCall() && user.Intrinsic() == intrinsic.Assume:
 			if u.Index() == 0 && s.q.AssumeHolds(user) {
 				found(v, true)
 			}
@@ -54,12 +54,12 @@ func isTestedThrough(in *ir.Instr) bool {
 	case ir.And, ir.Or, ir.Xor, ir.Add, ir.Sub, ir.Shl, ir.LShr, ir.AShr, ir.PtrToInt, ir.Trunc:
 		return true
 	}
-	return in.Intrinsic() == intrinsic.Ctpop || in.Intrinsic() == intrinsic.FAbs
+	return in.IsCall() && (in.Intrinsic() == intrinsic.Ctpop || in.Intrinsic() == intrinsic.FAbs)
 }
 
 // branchOutcome says which way a conditional branch went on every path to the query's place.
 func (q Query) branchOutcome(br *ir.Instr) (isTrue, decided bool) {
-	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) {
+	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) || !q.Dom.Dominates(br.Block(), q.Instr.Block()) {
 		return false, false
 	}
 	for i := range 2 {
@@ -133,7 +133,7 @@ func onlyFeeds(in, assume *ir.Instr, depth int) bool {
 // assumedBundles calls found with the operands of each bundle, such as "nonnull"(v), that an
 // llvm.assume states about v under one of the tags.
 func (q Query) assumedBundles(v ir.Value, found func(ir.Bundle), tags ...string) {
-	if q.Instr == nil {
+	if q.Instr == nil || !q.Instr.Function().MayAssume() {
 		return
 	}
 	for u, n := v.FirstUse(), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {

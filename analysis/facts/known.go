@@ -14,11 +14,23 @@ import (
 
 // Known returns the bits of an integer or a pointer that are certainly clear or set.
 func (q Query) Known(v ir.Value) apint.Known {
-	width := widthOf(v)
-	if c := ir.AsConst(v); c != nil && c.Kind() != ir.ExprConst {
-		return knownOfConstant(c, width)
+	switch v := v.(type) {
+	case *ir.Const:
+		if v.Kind() == ir.IntConst {
+			return apint.KnownConstant(v.Int())
+		} else if v.Kind() != ir.ExprConst {
+			return knownOfConstant(v, widthOf(v))
+		}
+	case *ir.Instr:
+		if q.Memo != nil && v.Block() != nil {
+			return q.Memo.known(q.about(v), v)
+		}
 	}
-	q = q.about(v)
+	return q.about(v).computeKnown(v)
+}
+
+func (q Query) computeKnown(v ir.Value) apint.Known {
+	width := widthOf(v)
 	known := apint.Unknown(width)
 	if op := ir.AsOperator(v); op != nil && !q.exhausted() {
 		known = q.deeper().knownOfOperator(op, width)
@@ -98,9 +110,6 @@ func intOrNull(v ir.Value) (apint.Int, bool) {
 }
 
 func knownOfConstant(c *ir.Const, width int) apint.Known {
-	if c.Kind() == ir.IntConst {
-		return apint.KnownConstant(c.Int())
-	}
 	known := noValue(width)
 	if everyLane(c, func(lane *ir.Const) bool {
 		n, ok := intOrNull(lane)

@@ -1,9 +1,9 @@
 // Package facts answers questions about values: which bits are known, whether one can be zero or
 // poison, what a pointer points into, and so on.
 //
-// Each question looks a few instructions deep and keeps nothing, so no answer can go stale. Unless
-// it is about poison, an answer describes the value only where that is not poison. For a vector it
-// is true of every lane.
+// Each question looks a few instructions deep and keeps nothing past a change to the IR, so no answer
+// can go stale. Unless it is about poison, an answer describes the value only where that is not poison.
+// For a vector it is true of every lane.
 package facts
 
 import (
@@ -30,6 +30,8 @@ type Query struct {
 	Instr *ir.Instr
 	// Branches lets every branch that dominates Instr tell about bits, as llvm.assume does.
 	Branches bool
+	// Memo, if not nil, saves working out the same bits twice.
+	Memo *Memo
 
 	depth int
 }

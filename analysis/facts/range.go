@@ -11,6 +11,9 @@ import (
 
 // DeclaredRange returns the range that a range attribute or !range metadata promises for a value.
 func DeclaredRange(v ir.Value) (r apint.Range, ok bool) {
+	if in := ir.AsInstr(v); in != nil && !in.IsCall() && in.Op() != ir.Load {
+		return r, false
+	}
 	narrow := func(promised apint.Range) {
 		if ok {
 			promised = promised.Intersect(r)
