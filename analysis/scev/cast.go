@@ -40,7 +40,7 @@ func (s *Evolution) Trunc(e *Expr, to *ir.Type) *Expr {
 	case s.TrailingZeros(e) >= to.Bits():
 		return s.Const(to, 0)
 	}
-	return s.intern(Expr{kind: Trunc, typ: to, ops: []*Expr{e}}, 0)
+	return s.intern(Trunc, to, nil, 0, e)
 }
 
 func mapped(ops []*Expr, change func(*Expr) *Expr) []*Expr {
@@ -90,7 +90,7 @@ func (s *Evolution) Extend(kind Kind, e *Expr, to *ir.Type) *Expr {
 	if signed && (e.kind == SMin || e.kind == SMax) {
 		return s.Rebuild(e, widen)
 	}
-	return s.intern(Expr{kind: kind, typ: to, ops: []*Expr{e}}, 0)
+	return s.intern(kind, to, nil, 0, e)
 }
 
 func (s *Evolution) fitsIn(e *Expr, bits int, signed bool) bool {
@@ -148,5 +148,5 @@ func (s *Evolution) AsInt(e *Expr) *Expr {
 	case ir.IsZero(e.value):
 		return s.Const(e.typ, 0)
 	}
-	return s.intern(Expr{kind: PtrToInt, typ: e.typ.IndexType(), ops: []*Expr{e}}, 0)
+	return s.intern(PtrToInt, e.typ.IndexType(), nil, 0, e)
 }

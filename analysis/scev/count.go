@@ -40,10 +40,10 @@ func (s *Evolution) Counts(l *analysis.Loop) *Counts {
 	s.depth -= maxDepth / 8
 	s.counting--
 	for _, e := range s.provisional {
-		e.ranges = [2]*apint.Range{}
+		e.forgetRanges()
 	}
 	if s.counting == 0 {
-		s.provisional = nil
+		s.provisional = s.provisional[:0]
 	}
 	if s.counts[l] = counts; s.resolving > 0 {
 		s.counted = append(s.counted, l)

@@ -23,8 +23,7 @@ type Evolution struct {
 	tree   *dom.Tree
 	facts  facts.Query
 
-	exprs  map[string]*Expr
-	key    []byte
+	exprs  exprTable
 	values map[*ir.Instr]*Expr
 	depth  int
 
@@ -38,6 +37,7 @@ type Evolution struct {
 
 	guards      map[*ir.Block][]guard
 	normalLoops map[*analysis.Loop]bool
+	distances   map[[2]*Expr]*Expr
 	proving     bool
 	attempted   map[wrapAttempt]bool
 }
@@ -47,8 +47,9 @@ func New(loops *analysis.LoopInfo) *Evolution {
 	tree := loops.DomTree()
 	return &Evolution{
 		module: tree.Function().Module(), loops: loops, tree: tree, facts: facts.Query{Dom: tree},
-		exprs: map[string]*Expr{}, values: map[*ir.Instr]*Expr{}, counts: map[*analysis.Loop]*Counts{},
+		exprs: exprTable{buckets: make([]*Expr, 64)}, values: map[*ir.Instr]*Expr{}, counts: map[*analysis.Loop]*Counts{},
 		guards: map[*ir.Block][]guard{}, normalLoops: map[*analysis.Loop]bool{}, attempted: map[wrapAttempt]bool{},
+		distances: map[[2]*Expr]*Expr{},
 	}
 }
 

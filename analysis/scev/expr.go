@@ -5,7 +5,6 @@
 package scev
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
@@ -50,18 +49,37 @@ const (
 type Expr struct {
 	kind   Kind
 	flags  Flags
-	id     uint32
-	size   int // of the tree, however much of it is shared
+	hash   uint32
+	size   int32 // of the tree, however much of it is shared
 	typ    *ir.Type
 	ops    []*Expr
 	number apint.Int
 	value  ir.Value
 	loop   *analysis.Loop
 
-	instances []*ir.Instr     // that have been described so
-	ranges    [2]*apint.Range // unsigned and signed, once known
-	modulus   *Expr           // a constant, if the expression is known to be a remainder by it
-	zeros     int             // of an Unknown: one more than its trailing zeros, once known
+	sameHash  *Expr
+	instances []*ir.Instr // that have been described so
+	learned   *learned    // nil until a range is asked for, and in a constant
+}
+
+// learned is what has been worked out about an expression.
+type learned struct {
+	ranges  [2]apint.Range // unsigned and signed; of width 0 until known
+	modulus *Expr          // a constant, if the expression is known to be a remainder by it
+	bits    *valueBits     // of an Unknown
+}
+
+func (e *Expr) notes() *learned {
+	if e.learned == nil {
+		e.learned = new(learned)
+	}
+	return e.learned
+}
+
+func (e *Expr) forgetRanges() {
+	if e.learned != nil {
+		e.learned.ranges = [2]apint.Range{}
+	}
 }
 
 // Kind says what the expression is.
@@ -160,38 +178,6 @@ func intType(t *ir.Type) *ir.Type {
 // Describes reports whether values of a type have expressions.
 func Describes(t *ir.Type) bool { return t.IsInt() || t.IsPointer() }
 
-func (s *Evolution) intern(e Expr, flags Flags) *Expr {
-	key := binary.AppendUvarint(append(s.key[:0], byte(e.kind)), uint64(e.typ.ID()))
-	ids := make([]uint32, len(e.ops))
-	for i, op := range e.ops {
-		ids[i], e.size = op.id, min(e.size+op.size, 1<<20)
-	}
-	if e.kind != UDiv && e.kind != AddRec && e.kind != SeqUMin {
-		slices.Sort(ids)
-	}
-	for _, id := range ids {
-		key = binary.AppendUvarint(key, uint64(id))
-	}
-	switch e.kind {
-	case Constant:
-		key = e.number.AppendSigned(key)
-	case Unknown:
-		key = binary.AppendUvarint(key, uint64(e.value.ID()))
-	case AddRec:
-		key = binary.AppendUvarint(key, uint64(e.loop.Header().ID()))
-	}
-	s.key = key
-	known := s.exprs[string(key)]
-	if known == nil {
-		known = new(Expr)
-		*known = e
-		known.id, known.size, known.ops = uint32(len(s.exprs)), e.size+1, slices.Clone(e.ops)
-		s.exprs[string(key)] = known
-	}
-	known.learn(flags)
-	return known
-}
-
 func (e *Expr) learn(flags Flags) {
 	if e.kind != AddRec {
 		flags &^= NW
@@ -199,23 +185,9 @@ func (e *Expr) learn(flags Flags) {
 		flags |= NW
 	}
 	if !e.Has(flags) {
-		e.flags, e.ranges = e.flags|flags, [2]*apint.Range{}
+		e.flags |= flags
+		e.forgetRanges()
 	}
-}
-
-// Number returns a constant.
-func (s *Evolution) Number(n apint.Int) *Expr {
-	return s.intern(Expr{kind: Constant, typ: s.module.Int(n.Width()), number: n}, 0)
-}
-
-// Const returns a constant as wide as a type.
-func (s *Evolution) Const(t *ir.Type, n int64) *Expr {
-	return s.Number(apint.NewSigned(intType(t).Bits(), n))
-}
-
-// Opaque returns a value as an Unknown, without looking at how it is computed.
-func (s *Evolution) Opaque(v ir.Value) *Expr {
-	return s.intern(Expr{kind: Unknown, typ: v.Type(), value: v}, 0)
 }
 
 // Rebuild returns an expression like e with each operand changed, simplified anew. It is nil if

@@ -8,10 +8,12 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
-// sorted orders operands from simple to complex, as LLVM prints and expands them. Recurrences of
+// sort orders operands from simple to complex, as LLVM prints and expands them. Recurrences of
 // inner and later loops come before those of outer and earlier ones.
-func (s *Evolution) sorted(ops []*Expr) []*Expr {
-	return slices.SortedStableFunc(slices.Values(ops), s.compare)
+func (s *Evolution) sort(ops []*Expr) {
+	if len(ops) > 1 {
+		slices.SortStableFunc(ops, s.compare)
+	}
 }
 
 func (s *Evolution) compare(a, b *Expr) int {
@@ -31,7 +33,10 @@ func (s *Evolution) compare(a, b *Expr) int {
 	case a.loop != b.loop:
 		return -1
 	}
-	return cmp.Or(len(a.ops)-len(b.ops), slices.CompareFunc(a.ops, b.ops, s.compare))
+	if len(a.ops) != len(b.ops) {
+		return len(a.ops) - len(b.ops)
+	}
+	return slices.CompareFunc(a.ops, b.ops, s.compare)
 }
 
 func (s *Evolution) compareValues(a, b ir.Value, depth int) int {

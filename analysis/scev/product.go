@@ -14,9 +14,10 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 	if len(ops) == 1 {
 		return ops[0]
 	}
-	var factors []*Expr
+	var few, fewWaiting [8]*Expr
+	factors := few[:0]
 	constant, constants := apint.One(ops[0].Width()), 0
-	for work := slices.Clone(ops); len(work) > 0; work = work[1:] {
+	for work := append(fewWaiting[:0], ops...); len(work) > 0; work = work[1:] {
 		switch op := work[0]; op.kind {
 		case Constant:
 			if constant, constants = constant.Mul(op.number), constants+1; constants > 1 {
@@ -38,16 +39,21 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 	case !constant.IsOne():
 		factors = append(factors, s.Number(constant))
 	}
-	factors = s.sorted(factors)
+	s.sort(factors)
 	flags = s.strengthen(Mul, factors, flags)
 	for i, rec := range factors {
 		if rec.kind == AddRec {
-			if product := s.mulRecurrence(rec, slices.Delete(slices.Clone(factors), i, i+1), flags); product != nil {
+			if product := s.mulRecurrence(rec, allBut(i, factors, fewWaiting[:0]), flags); product != nil {
 				return product
 			}
 		}
 	}
-	return s.intern(Expr{kind: Mul, typ: factors[0].typ, ops: factors}, flags)
+	return s.intern(Mul, factors[0].typ, nil, flags, factors...)
+}
+
+// allBut appends all operands but one to a buffer.
+func allBut(i int, ops, buffer []*Expr) []*Expr {
+	return append(append(buffer, ops[:i]...), ops[i+1:]...)
 }
 
 func hasConstantTerm(e *Expr) bool {
@@ -59,7 +65,8 @@ func hasConstantTerm(e *Expr) bool {
 // mulRecurrence folds into a recurrence the factors that its loop does not change, or else another
 // affine recurrence of that loop. It returns nil if there are none.
 func (s *Evolution) mulRecurrence(rec *Expr, others []*Expr, flags Flags) *Expr {
-	var fixed, rest []*Expr
+	var few [3][4]*Expr
+	fixed, rest, ops := few[0][:0], few[1][:0], few[2][:0]
 	for _, other := range others {
 		if s.IsAvailableAtEntry(other, rec.loop) {
 			fixed = append(fixed, other)
@@ -69,9 +76,8 @@ func (s *Evolution) mulRecurrence(rec *Expr, others []*Expr, flags Flags) *Expr 
 	}
 	if len(fixed) > 0 {
 		scale, kept := s.Mul(fixed...), rec.flags&flags
-		ops := make([]*Expr, len(rec.ops))
-		for i, op := range rec.ops {
-			ops[i] = s.Mul(scale, op)
+		for _, op := range rec.ops {
+			ops = append(ops, s.Mul(scale, op))
 			if kept == NSW && !apint.MulNoWrapRegion(s.SignedRange(scale), apint.NSW).ContainsRange(s.SignedRange(op)) {
 				kept = 0
 			}
@@ -112,7 +118,7 @@ func (s *Evolution) UDiv(a, b *Expr) *Expr {
 			return exact
 		}
 	}
-	return s.intern(Expr{kind: UDiv, typ: a.typ, ops: []*Expr{a, b}}, 0)
+	return s.intern(UDiv, a.typ, nil, 0, a, b)
 }
 
 // exactQuotient divides an expression that is plainly a multiple of the divisor, or returns nil.
@@ -139,8 +145,9 @@ func (s *Evolution) URem(a, b *Expr) *Expr {
 		return s.Extend(ZExt, s.Trunc(a, s.module.Int(divisor.Log2())), a.typ)
 	}
 	remainder := s.Sub(a, s.Mul(s.UDiv(a, b), b))
-	if remainder.kind == Add && b.kind == Constant && !b.Is(0) && remainder.modulus == nil {
-		remainder.modulus, remainder.ranges = b, [2]*apint.Range{}
+	if remainder.kind == Add && b.kind == Constant && !b.Is(0) && remainder.notes().modulus == nil {
+		remainder.learned.modulus = b
+		remainder.forgetRanges()
 	}
 	return remainder
 }
@@ -178,7 +185,7 @@ func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
 		return s.MinMax(UMin, flat...)
 	}
 	if kind != SeqUMin {
-		flat = s.sorted(flat)
+		s.sort(flat)
 	}
 	var kept []*Expr
 	for _, op := range flat {
@@ -194,5 +201,5 @@ func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
 	if len(kept) == 1 {
 		return kept[0]
 	}
-	return s.intern(Expr{kind: kind, typ: kept[0].typ, ops: kept}, 0)
+	return s.intern(kind, kept[0].typ, nil, 0, kept...)
 }

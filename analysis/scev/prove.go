@@ -147,7 +147,7 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 		if s.tree.EdgeDominates(above, at, at) {
 			guards = s.edgeGuards(guards, above, at)
 		}
-		if s.module.Function("llvm.assume") != nil {
+		if b.Function().MayAssume() {
 			for in := range above.Instrs() {
 				if in.Intrinsic() == intrinsic.Assume {
 					guards = s.conditionGuards(guards, in.Operand(0), true, 0)
@@ -223,6 +223,9 @@ func (s *Evolution) widened(g guard, to *ir.Type) guard {
 }
 
 func (s *Evolution) implies(known, goal guard) bool {
+	if goal.p.IsEquality() && known.p != goal.p && (goal.p == ir.EQ || !known.p.IsStrict()) || !goal.p.IsEquality() && known.p == ir.NE {
+		return false
+	}
 	if known.a.typ != goal.a.typ {
 		known.a, known.b, goal.a, goal.b = s.AsInt(known.a), s.AsInt(known.b), s.AsInt(goal.a), s.AsInt(goal.b)
 		switch {
@@ -236,13 +239,9 @@ func (s *Evolution) implies(known, goal guard) bool {
 	}
 	known, goal = known.normalized(), goal.normalized()
 	if goal.p.IsEquality() {
-		distance := s.Sub(goal.a, goal.b)
-		isSamePair := goal.a == known.a && goal.b == known.b || goal.a == known.b && goal.b == known.a ||
-			distance != nil && (distance == s.Sub(known.a, known.b) || distance == s.Sub(known.b, known.a))
-		return isSamePair && (known.p == goal.p || goal.p == ir.NE && known.p.IsStrict())
-	}
-	if known.p == ir.NE {
-		return false
+		distance := s.distance(goal.a, goal.b)
+		return goal.a == known.a && goal.b == known.b || goal.a == known.b && goal.b == known.a ||
+			distance != nil && (distance == s.distance(known.a, known.b) || distance == s.distance(known.b, known.a))
 	}
 	if known.p != ir.EQ && known.p.IsSigned() != goal.p.IsSigned() {
 		// From 0 <= a <= b in either reading, the other follows.
@@ -257,6 +256,16 @@ func (s *Evolution) implies(known, goal guard) bool {
 	}
 	return s.isEvident(atMost, goal.a, known.a) && s.isEvident(atMost, known.b, goal.b) &&
 		(!goal.p.IsStrict() || known.p.IsStrict() || s.isEvident(below, goal.a, known.a) || s.isEvident(below, known.b, goal.b))
+}
+
+// distance is Sub for the sides of a guard, which each proof asks for again.
+func (s *Evolution) distance(a, b *Expr) *Expr {
+	d, known := s.distances[[2]*Expr{a, b}]
+	if !known {
+		d = s.Sub(a, b)
+		s.distances[[2]*Expr{a, b}] = d
+	}
+	return d
 }
 
 // RangeAtEntry is the range of a value from before a loop, given that the loop is entered.
@@ -295,18 +304,21 @@ func (s *Evolution) constantDistance(a, b *Expr) (apint.Int, bool) {
 	case a.IsAffine() && b.IsAffineIn(a.loop) && a.Step() == b.Step():
 		return s.constantDistance(a.Start(), b.Start())
 	}
-	split := func(e *Expr) ([]*Expr, apint.Int) {
-		switch {
-		case e.kind == Constant:
-			return nil, e.number
-		case e.kind != Add:
-			return []*Expr{e}, apint.Zero(e.Width())
-		case e.ops[0].kind == Constant:
-			return e.ops[1:], e.ops[0].number
-		}
-		return e.ops, apint.Zero(e.Width())
+	termsA, offsetA := splitConstant([]*Expr{a})
+	termsB, offsetB := splitConstant([]*Expr{b})
+	if !slices.Equal(termsA, termsB) {
+		return apint.Int{}, false
 	}
-	termsA, offsetA := split(a)
-	termsB, offsetB := split(b)
-	return offsetA.Sub(offsetB), slices.Equal(termsA, termsB)
+	return offsetA.Sub(offsetB), true
+}
+
+// splitConstant takes the only expression of a list apart, into its constant term and the others.
+func splitConstant(terms []*Expr) ([]*Expr, apint.Int) {
+	if terms[0].kind == Add {
+		terms = terms[0].ops
+	}
+	if terms[0].kind == Constant {
+		return terms[1:], terms[0].number
+	}
+	return terms, apint.Zero(terms[0].Width())
 }

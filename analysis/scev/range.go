@@ -22,26 +22,28 @@ func (s *Evolution) IsPositive(e *Expr) bool { return s.SignedRange(e).SMin().Is
 func (s *Evolution) IsNegative(e *Expr) bool { return s.SignedRange(e).IsNegative() }
 
 func (s *Evolution) rangeOf(e *Expr, signed bool) apint.Range {
-	slot := &e.ranges[0]
-	if signed {
-		slot = &e.ranges[1]
+	if e.kind == Constant {
+		return apint.Only(e.number)
 	}
-	if *slot != nil {
-		return **slot
+	slot := &e.notes().ranges[0]
+	if signed {
+		slot = &e.learned.ranges[1]
+	}
+	if slot.Width() != 0 {
+		return *slot
 	}
 	full := apint.FullRange(e.Width())
 	if s.depth >= maxDepth {
 		return full
 	}
 	s.depth++
-	*slot = &full // a phi may lead back here
-	r := s.computeRange(e, signed, s.rangeOf)
+	*slot = full // a phi may lead back here
+	*slot = s.computeRange(e, signed, s.rangeOf)
 	s.depth--
-	*slot = &r
-	if s.counting > 0 && e.kind != Constant {
+	if s.counting > 0 {
 		s.provisional = append(s.provisional, e)
 	}
-	return r
+	return *slot
 }
 
 func preference(signed bool) apint.Preference {
@@ -52,11 +54,8 @@ func preference(signed bool) apint.Preference {
 }
 
 func (s *Evolution) computeRange(e *Expr, signed bool, of func(*Expr, bool) apint.Range) apint.Range {
-	if e.kind == Constant {
-		return apint.Only(e.number)
-	}
 	width := e.Width()
-	r := apint.FullRange(width)
+	var r apint.Range
 	if multiples := apint.LowBits(width, min(s.TrailingZeros(e), width-1)).Not(); signed {
 		r = apint.Between(apint.SignedMin(width), apint.SignedMax(width).And(multiples))
 	} else {
@@ -81,7 +80,7 @@ func (s *Evolution) computeRange(e *Expr, signed bool, of func(*Expr, bool) apin
 		narrow(of(e.ops[0], signed))
 	case Add:
 		fold(func(a, b apint.Range) apint.Range { return a.AddNoWrap(b, e.promises()) })
-		if modulus, ok := e.modulus.Int(); ok && !signed {
+		if modulus, ok := e.notes().modulus.Int(); ok && !signed {
 			narrow(apint.NewRange(apint.Zero(width), modulus))
 		}
 	case Mul:
@@ -101,7 +100,7 @@ func (s *Evolution) computeRange(e *Expr, signed bool, of func(*Expr, bool) apin
 	case AddRec:
 		s.recurrenceRange(e, of, narrow)
 	case Unknown:
-		s.valueRange(e.value, signed, narrow)
+		s.valueRange(e, signed, narrow)
 	}
 	if r.IsEmpty() { // only code that cannot run has no value
 		return apint.FullRange(width)
@@ -138,7 +137,7 @@ func (s *Evolution) recurrenceRange(rec *Expr, of func(*Expr, bool) apint.Range,
 	if !ok || most.ActiveBits() > width {
 		return
 	}
-	most = apint.FromBig(width, most.Big())
+	most = most.ZExt(width)
 	asSigned := swept(starts, steps.SMin(), most, true).Union(swept(starts, steps.SMax(), most, true))
 	narrow(asSigned.Intersect(swept(of(rec.Start(), false), of(rec.Step(), false).UMax(), most, false)))
 }
@@ -163,16 +162,38 @@ func swept(starts apint.Range, step, n apint.Int, signed bool) apint.Range {
 	return apint.Between(first, last.Add(distance))
 }
 
-func (s *Evolution) valueRange(v ir.Value, signed bool, narrow func(apint.Range)) {
-	width := intType(v.Type()).Bits()
+// valueBits is what package facts said of an Unknown. Asking takes long, and ranges are often worked out anew.
+type valueBits struct {
+	epoch    ir.Epoch
+	known    apint.Known
+	signBits int // 0 until asked
+	zeros    int // trailing, as first found
+}
+
+func (s *Evolution) bitsOf(unknown *Expr) *valueBits {
+	notes, now := unknown.notes(), s.module.Epoch()
+	if notes.bits == nil {
+		known := s.facts.Known(unknown.value)
+		notes.bits = &valueBits{epoch: now, known: known, zeros: min(known.MinTrailingZeros(), unknown.Width())}
+	} else if bits := notes.bits; bits.epoch != now {
+		bits.epoch, bits.known, bits.signBits = now, s.facts.Known(unknown.value), 0
+	}
+	return notes.bits
+}
+
+func (s *Evolution) valueRange(unknown *Expr, signed bool, narrow func(apint.Range)) {
+	v, width, bits := unknown.value, unknown.Width(), s.bitsOf(unknown)
 	if declared, ok := facts.DeclaredRange(v); ok {
 		narrow(declared)
 	}
-	if known := s.facts.Known(v); known.Width() == width && !known.HasConflict() {
+	if known := bits.known; known.Width() == width && !known.HasConflict() {
 		narrow(known.Range(signed))
 	}
 	if v.Type().IsInt() {
-		copies := s.facts.SignBits(v) - 1
+		if bits.signBits == 0 {
+			bits.signBits = s.facts.SignBits(v)
+		}
+		copies := bits.signBits - 1
 		narrow(apint.Between(apint.SignedMin(width).AShr(copies), apint.SignedMax(width).AShr(copies)))
 	} else if size, orNull := facts.DereferenceableBytes(v); !signed && size > 1 && width <= 64 && size>>(width-1) == 0 {
 		// The object must fit below the top of memory.
@@ -198,10 +219,10 @@ func (s *Evolution) TrailingZeros(e *Expr) int {
 	case Constant:
 		return e.number.TrailingZeros()
 	case Unknown:
-		if e.zeros == 0 {
-			e.zeros = 1 + min(s.facts.Known(e.value).MinTrailingZeros(), e.Width())
+		if e.notes().bits == nil {
+			s.bitsOf(e)
 		}
-		return e.zeros - 1
+		return e.learned.bits.zeros
 	case UDiv:
 		return 0
 	case Mul:

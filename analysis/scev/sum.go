@@ -52,7 +52,8 @@ func isPointer(e *Expr) bool { return e.typ.IsPointer() }
 func typeOf(ops []*Expr) *ir.Type { return ops[max(slices.IndexFunc(ops, isPointer), 0)].typ }
 
 func (s *Evolution) add(flags Flags, ops ...*Expr) *Expr {
-	terms, regrouped := s.collectTerms(ops)
+	var few, fewOthers [8]*Expr
+	terms, regrouped := s.collectTerms(ops, few[:0])
 	if regrouped {
 		flags = 0
 	}
@@ -62,50 +63,57 @@ func (s *Evolution) add(flags Flags, ops ...*Expr) *Expr {
 	flags = s.strengthen(Add, terms, flags)
 	for i, rec := range terms {
 		if rec.kind == AddRec {
-			if sum := s.addToRecurrence(rec, slices.Delete(slices.Clone(terms), i, i+1), flags); sum != nil {
+			if sum := s.addToRecurrence(rec, allBut(i, terms, fewOthers[:0]), flags); sum != nil {
 				return sum
 			}
 		}
 	}
-	return s.intern(Expr{kind: Add, typ: typeOf(terms), ops: terms}, flags)
+	return s.intern(Add, typeOf(terms), nil, flags, terms...)
 }
 
 // collectTerms flattens a sum, and adds up the constants and the multiples of each other term. It
-// reports whether that was more than sorting.
-func (s *Evolution) collectTerms(ops []*Expr) (terms []*Expr, regrouped bool) {
+// appends the result to an empty buffer, and reports whether that was more than sorting.
+func (s *Evolution) collectTerms(ops, terms []*Expr) (_ []*Expr, regrouped bool) {
 	type term struct {
 		base, written *Expr // the second is nil once it has been scaled or merged
 		times         apint.Int
 	}
-	var found []term
+	type scaled struct {
+		e     *Expr
+		scale apint.Int
+	}
+	var fewFound [6]term
+	var fewWaiting [6]scaled
+	found, waiting := fewFound[:0], fewWaiting[:0]
 	width := ops[0].Width()
 	constant, constants := apint.Zero(width), 0
-	var collect func(e *Expr, scale apint.Int)
-	collect = func(e *Expr, scale apint.Int) {
-		times, base := s.splitCoefficient(e)
-		switch times = times.Mul(scale); {
-		case e.kind == Constant:
+	for _, op := range slices.Backward(ops) {
+		waiting = append(waiting, scaled{op, apint.One(width)})
+	}
+	for len(waiting) > 0 {
+		e, scale := waiting[len(waiting)-1].e, waiting[len(waiting)-1].scale
+		waiting = waiting[:len(waiting)-1]
+		if e.kind == Constant {
 			constant = constant.Add(e.number.Mul(scale))
 			if !e.number.IsZero() {
 				constants++
 			}
-		case base.kind == Add && (e == base || s.sharesTerm(base, ops)):
-			regrouped = true
-			for _, op := range base.ops {
-				collect(op, times)
-			}
-		default:
-			if i := slices.IndexFunc(found, func(t term) bool { return t.base == base }); i >= 0 {
-				found[i].times, found[i].written, regrouped = found[i].times.Add(times), nil, true
-			} else if scale.IsOne() {
-				found = append(found, term{base, e, times})
-			} else {
-				found = append(found, term{base, nil, times})
-			}
+			continue
 		}
-	}
-	for _, op := range ops {
-		collect(op, apint.One(width))
+		times, base := s.splitCoefficient(e)
+		times = times.Mul(scale)
+		if base.kind == Add && (e == base || s.sharesTerm(base, ops)) {
+			regrouped = true
+			for _, op := range slices.Backward(base.ops) {
+				waiting = append(waiting, scaled{op, times})
+			}
+		} else if i := slices.IndexFunc(found, func(t term) bool { return t.base == base }); i >= 0 {
+			found[i].times, found[i].written, regrouped = found[i].times.Add(times), nil, true
+		} else if scale.IsOne() {
+			found = append(found, term{base, e, times})
+		} else {
+			found = append(found, term{base, nil, times})
+		}
 	}
 	for _, t := range found {
 		if t.written != nil {
@@ -119,7 +127,8 @@ func (s *Evolution) collectTerms(ops []*Expr) (terms []*Expr, regrouped bool) {
 	if !constant.IsZero() || len(terms) == 0 {
 		terms = append(terms, s.Number(constant))
 	}
-	return s.sorted(terms), regrouped || constants > 1
+	s.sort(terms)
+	return terms, regrouped || constants > 1
 }
 
 // sharesTerm reports whether multiplying out a sum would let it merge with other operands.
@@ -143,8 +152,8 @@ func (s *Evolution) splitCoefficient(e *Expr) (apint.Int, *Expr) {
 // addToRecurrence folds into a recurrence the terms that its loop does not change, and the other
 // recurrences of that loop. It returns nil if there are none.
 func (s *Evolution) addToRecurrence(rec *Expr, others []*Expr, flags Flags) *Expr {
-	ops := slices.Clone(rec.ops)
-	var rest, fixed []*Expr
+	var few [3][4]*Expr
+	ops, rest, fixed := append(few[0][:0], rec.ops...), few[1][:0], few[2][:0]
 	for _, other := range others {
 		switch {
 		case other.kind == AddRec && other.loop == rec.loop:
@@ -183,7 +192,7 @@ func (s *Evolution) Recurrence(l *analysis.Loop, flags Flags, ops ...*Expr) *Exp
 	if len(ops) == 1 {
 		return ops[0]
 	}
-	return s.intern(Expr{kind: AddRec, typ: ops[0].typ, ops: ops, loop: l}, s.strengthen(AddRec, ops, flags))
+	return s.intern(AddRec, ops[0].typ, l, s.strengthen(AddRec, ops, flags), ops...)
 }
 
 // Next is a recurrence's value one iteration later.
@@ -211,7 +220,10 @@ func (s *Evolution) AtIteration(rec, n *Expr) *Expr {
 // strengthen adds the flags that follow from the ranges of the operands.
 func (s *Evolution) strengthen(kind Kind, ops []*Expr, flags Flags) Flags {
 	if kind != AddRec && len(ops) == 2 && ops[0].kind == Constant {
-		region := map[Kind]func(apint.Range, apint.NoWrap) apint.Range{Add: apint.AddNoWrapRegion, Mul: apint.MulNoWrapRegion}[kind]
+		region := apint.AddNoWrapRegion
+		if kind == Mul {
+			region = apint.MulNoWrapRegion
+		}
 		if flags&NSW == 0 && region(apint.Only(ops[0].number), apint.NSW).ContainsRange(s.SignedRange(ops[1])) {
 			flags |= NSW
 		}

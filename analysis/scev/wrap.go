@@ -100,7 +100,11 @@ func (s *Evolution) HasNoAbnormalExits(l *analysis.Loop) bool {
 	normal, known := s.normalLoops[l]
 	if !known {
 		normal = !slices.ContainsFunc(l.Blocks(), func(b *ir.Block) bool {
-			return slices.ContainsFunc(slices.Collect(b.Instrs()), func(in *ir.Instr) bool { return !in.AlwaysContinues() })
+			in := b.First()
+			for in != nil && in.AlwaysContinues() {
+				in = in.Next()
+			}
+			return in != nil
 		})
 		s.normalLoops[l] = normal
 	}

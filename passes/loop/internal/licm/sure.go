@@ -68,8 +68,11 @@ func (m *mover) mayHangIn(loops []*analysis.Loop) bool {
 	}
 	evolution := scev.New(m.Loops)
 	return slices.ContainsFunc(loops, func(l *analysis.Loop) bool {
+		if evolution.MustEnd(l) {
+			return false
+		}
 		_, isBounded := evolution.MaxBackedges(l)
-		return !isBounded && !evolution.MustEnd(l)
+		return !isBounded
 	})
 }
 
