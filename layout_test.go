@@ -27,6 +27,7 @@ var rows = [][]string{
 	{"passes/edit"},
 	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/coro", "passes/inspect"},
 	{"pipeline"},
+	{"internal/check", "internal/planted"},
 	{"playground/link", "playground/internal/repair"},
 	{"playground"},
 	{"playground/cli", "playground/bridge"},

@@ -39,6 +39,16 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// Yield is called about every 20 ms, so that a browser's event loop can have a turn.
 	Yield func()
+	// Watch is asked once about each instruction that is not a phi. The function that it gives, if any, is called
+	// whenever that instruction is about to run, with an entry for each operand. It may allocate and set buffers.
+	Watch func(*ir.Instr) func(operands []Pointer)
+}
+
+// Pointer is where an operand points. It is zero for one that is no pointer into an object.
+type Pointer struct {
+	Allocation uint32 // tells the objects of a run apart
+	Buffer     Object // the object's name, if it is from [Machine.Alloc]
+	Offset     uint64
 }
 
 // Machine runs the functions of a valid module, which must not change while the machine is in use.
@@ -60,7 +70,7 @@ func New(module *ir.Module, options Options) *Machine {
 	m := &Machine{module: module, options: options, named: map[Object]*memory.Object{}, lastYield: time.Now()}
 	m.vm = vm.New(module, vm.Config{
 		MaxSteps: min(cmp.Or(options.MaxSteps, DefaultMaxSteps), 1<<62), MaxMemory: min(cmp.Or(options.MaxMemory, DefaultMaxMemory), 1<<40),
-		MaxDepth: cmp.Or(options.MaxDepth, DefaultMaxDepth), Write: m.write, Poll: m.poll,
+		MaxDepth: cmp.Or(options.MaxDepth, DefaultMaxDepth), Write: m.write, Poll: m.poll, Watch: m.watch,
 	})
 	return m
 }
@@ -92,7 +102,7 @@ const (
 	ChoseUndef       = Choices(monitor.Undef)       // undef bits went into more than masks, shifts and copies
 	ChoseNaN         = Choices(monitor.NaN)         // arithmetic gave a NaN, whose sign and payload are open
 	ChoseRounding    = Choices(monitor.Rounding)    // a function has fast-math flags or llvm.fmuladd, or called the likes of sin
-	ChoseAddress     = Choices(monitor.Address)     // an address was seen as a number, or compared with that of another object
+	ChoseAddress     = Choices(monitor.Address)     // an address was seen as a number, or compared with that of another object; see Alloc
 	ChoseUnspecified = Choices(monitor.Unspecified) // the size of strcmp's result, llvm.objectsize and the like
 )
 
@@ -176,6 +186,31 @@ func (m *Machine) structors(name string) (functions []*ir.Function) {
 		}
 	}
 	return functions
+}
+
+func (m *Machine) watch(in *ir.Instr) func([]memory.Cell) {
+	if m.options.Watch == nil {
+		return nil
+	}
+	watcher := m.options.Watch(in)
+	if watcher == nil {
+		return nil
+	}
+	pointers := make([]Pointer, in.NumOperands())
+	return func(operands []memory.Cell) {
+		for i, c := range operands {
+			pointers[i] = Pointer{}
+			if c == (memory.Cell{}) {
+				continue
+			}
+			if o := m.vm.Memory.Target(c); o != nil {
+				if pointers[i] = (Pointer{Allocation: uint32(o.Pointer().Tag), Offset: c.Bits - o.Base}); o.Pinned {
+					pointers[i].Buffer = Object(o.Name)
+				}
+			}
+		}
+		watcher(pointers)
+	}
 }
 
 func (m *Machine) poll() {

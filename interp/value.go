@@ -128,8 +128,9 @@ func try(work func()) error {
 }
 
 // Alloc makes a buffer of undef bytes, aligned to 64. A Scalar points to it by its name, which must be new.
+// Its address is the caller's to give, so seeing it is no choice: after New or Reset, the same calls give the same addresses.
 func (m *Machine) Alloc(name Object, size uint64) error {
-	return try(func() { m.alloc(name, size) })
+	return try(func() { m.alloc(name, size).Pinned = true })
 }
 
 func (m *Machine) alloc(name Object, size uint64) *memory.Object {
@@ -139,15 +140,19 @@ func (m *Machine) alloc(name Object, size uint64) *memory.Object {
 }
 
 // SetBytes sets the first bytes of a buffer or a global. That defines a global that is only declared, until Reset.
-func (m *Machine) SetBytes(name Object, content []Byte) error {
+func (m *Machine) SetBytes(name Object, content []Byte) error { return m.SetBytesAt(name, 0, content) }
+
+// SetBytesAt is SetBytes from an offset on. What does not fit is left out.
+func (m *Machine) SetBytesAt(name Object, offset uint64, content []Byte) error {
 	return try(func() {
 		mem, o := m.vm.Memory, m.find(name)
 		if o.Unsized {
 			mem.Provide(o)
 		}
-		start, size := mem.Whole(o), int(mem.PointerSize)
+		offset = min(offset, o.Size)
+		start, size := mem.Whole(o).At(offset), int(mem.PointerSize)
 		o.Written = true
-		for i, content := 0, content[:min(uint64(len(content)), o.Size)]; i < len(content); i++ {
+		for i, content := 0, content[:min(uint64(len(content)), o.Size-offset)]; i < len(content); i++ {
 			b, at := content[i], start.At(uint64(i))
 			c := memory.Cell{Bits: uint64(b.Bits &^ b.Undef)}
 			if b.Poison {

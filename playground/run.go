@@ -30,6 +30,7 @@ type Input struct {
 	Off           string `json:"off,omitempty"`           // the keys of the steps that are switched off, with spaces between
 	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`  // fills in Step.Analyses
 	CheckAnalyses bool   `json:"checkAnalyses,omitempty"` // as -verify-analysis-invalidation
+	CheckEach     bool   `json:"checkEach,omitempty"`     // as -check-each; fills in Step.Check
 }
 
 // Options say how to go about work that may take long.
@@ -51,6 +52,8 @@ type Result struct {
 	Steps    []Step   `json:"steps"` // in preorder; the first is the whole pipeline
 	Warnings []string `json:"warnings,omitempty"`
 	Failure  string   `json:"failure,omitempty"` // why the run stopped early, or gave invalid IR
+
+	FailureKind FailureKind `json:"failureKind,omitempty"` // set with Failure
 
 	InstructionsBefore int     `json:"instructionsBefore"`
 	InstructionsAfter  int     `json:"instructionsAfter"`
@@ -135,7 +138,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		}
 	}
 	if err != nil {
-		r.Failure = err.Error()
+		r.Failure, r.FailureKind = err.Error(), kindOf(err)
 	}
 	r.InstructionsAfter = r.InstructionsBefore + r.Steps[0].Added - r.Steps[0].Removed
 	r.Milliseconds = time.Since(started).Seconds() * 1000

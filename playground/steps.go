@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/internal/check"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
@@ -28,6 +29,7 @@ type Step struct {
 	// About lists, by index in Result.Functions, the functions of the unit, or those that a module pass changed.
 	About    []int    `json:"about,omitempty"`
 	Analyses Analyses `json:"analyses,omitzero"` // only if Input.ShowAnalyses asks
+	Check    *Check   `json:"check,omitempty"`   // of a pass that changed the IR, if Input.CheckEach asks
 
 	// What it did on balance, in instructions. A step can change other things and have no counts.
 	Changed  bool `json:"changed,omitempty"`
@@ -95,6 +97,9 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
 	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
 	var hooks []pipeline.Hooks
+	if r.input.CheckEach {
+		hooks = append(hooks, check.Each(ctx, check.Options{Report: b.noteVerdict, Yield: options.Yield}))
+	}
 	if r.input.CheckAnalyses {
 		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames
 	}

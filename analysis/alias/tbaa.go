@@ -155,3 +155,8 @@ func isImmutable(tag *ir.MDNode) bool {
 	t, ok := readTag(tag)
 	return ok && !isSized(t.access) && number(tag.Operand(3))&1 != 0
 }
+
+// Excludes reports whether two accesses with these tags are promised not to overlap, if either writes.
+func (t Tags) Excludes(other Tags) bool {
+	return !typesMayAlias(t.TBAA, other.TBAA) || !scopesMayAlias(t.Scopes, other.NoAlias) || !scopesMayAlias(other.Scopes, t.NoAlias)
+}

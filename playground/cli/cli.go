@@ -242,6 +242,9 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	if c.logAnalyses {
 		hooks = append(hooks, logAnalyses(c.stderr, cx))
 	}
+	if c.checkEach {
+		hooks = append(hooks, checkEach(c.stderr))
+	}
 	if c.verifyClaims {
 		hooks = append(hooks, pipeline.CheckClaims(cx))
 	}

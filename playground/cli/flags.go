@@ -49,6 +49,7 @@ type options struct {
 	remarks, missedRemarks        *regexp.Regexp
 
 	verifyEach, verifyClaims, disableVerify bool
+	checkEach                               bool
 	help, version                           bool
 }
 
@@ -77,7 +78,7 @@ var helpSections = []struct{ heading, flags string }{
 	{"Input and output", "o S repair disable-output mtriple data-layout"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
 		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed hints time-passes"},
-	{"Checking", "verify-each verify-analysis-invalidation disable-verify"},
+	{"Checking", "check-each verify-each verify-analysis-invalidation disable-verify"},
 	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
 }
 
@@ -139,6 +140,7 @@ func declareFlags(o *options) *flagList {
 	})
 	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
 
+	f.BoolVar(&o.checkEach, "check-each", false, "run what each pass changes, before and after, and stop at a difference")
 	f.BoolVar(&o.verifyEach, "verify-each", false, "verify the IR after every pass")
 	f.BoolVar(&o.verifyClaims, "verify-analysis-invalidation", false, "check the analyses and loop forms that each pass claims to keep")
 	f.BoolVar(&o.disableVerify, "disable-verify", false, "do not verify the result")

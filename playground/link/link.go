@@ -27,6 +27,7 @@ type Experiment struct {
 	Off           string `json:"off,omitempty"` // the steps that are switched off, such as "gvn#1 instcombine#3"
 	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`
 	CheckAnalyses bool   `json:"checkAnalyses,omitempty"`
+	CheckEach     bool   `json:"checkEach,omitempty"`
 
 	Rules   string `json:"rules,omitempty"`   // the user's own peephole rules
 	Compare bool   `json:"compare,omitempty"` // whether Passes is compared with a second pipeline

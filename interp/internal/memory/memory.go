@@ -39,6 +39,7 @@ type Object struct {
 	Name      string   // of a Buffer
 	Serial    int      // of a Heap object: 1 for the run's first
 	ReadOnly  bool
+	Pinned    bool // a Buffer whose address is part of the input
 	Unsized   bool // only declared, so its true size is not known
 	Written   bool // a Global has been stored to
 	Transient bool // initializing a Global has effects, so each run must do it even if it is ReadOnly
@@ -288,8 +289,9 @@ func (m *Memory) Globals() iter.Seq[*Object] {
 // Expose notes that the program has seen an address in an object as a number.
 func (m *Memory) Expose(id Tag) {
 	if o := m.Object(id); o != nil {
-		o.exposed = true
-		m.Choices |= monitor.Address
+		if o.exposed = true; !o.Pinned {
+			m.Choices |= monitor.Address
+		}
 	}
 }
 

@@ -89,9 +89,15 @@ func (m *Machine) noteAddresses(s *operation, p, q Cell) {
 	case s.op == ir.PtrToInt || s.op == ir.PtrToAddr:
 		m.Memory.Expose(p.Tag)
 	case s.op != ir.ICmp || !s.operands[0].IsPointer() || p.Tag == q.Tag:
+	case m.isPinned(p) && m.isPinned(q):
 	case !s.predicate.IsEquality() || !m.surelyDistinct(p, q):
 		m.Choices |= monitor.Address
 	}
+}
+
+func (m *Machine) isPinned(p Cell) bool {
+	o := m.Memory.Object(p.Tag)
+	return o != nil && o.Pinned
 }
 
 // surelyDistinct reports whether two pointers of different provenance would differ wherever their objects lay.

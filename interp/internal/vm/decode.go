@@ -77,7 +77,7 @@ func argumentName(i int) string { return "argument " + strconv.Itoa(i+1) }
 func (d *decoder) instrOrStop(in *ir.Instr) {
 	d.in, d.decoding, d.plain = in, in, &detail{in: in}
 	start := len(d.f.ops)
-	if stop := Catch(func() { d.instr(in) }); stop != nil {
+	if stop := Catch(func() { d.watch(in); d.instr(in) }); stop != nil {
 		if stop.Kind == monitor.MemoryLimit {
 			panic(stop)
 		}
@@ -86,6 +86,28 @@ func (d *decoder) instrOrStop(in *ir.Instr) {
 	} else {
 		d.chargeForSize(in, start)
 	}
+}
+
+func (d *decoder) watch(in *ir.Instr) {
+	if d.config.Watch == nil || in.Op() == ir.Phi {
+		return
+	}
+	watcher := d.config.Watch(in)
+	if watcher == nil {
+		return
+	}
+	at, operands := make([]register, in.NumOperands()), make([]Cell, in.NumOperands())
+	for i, v := range in.Operands() {
+		if v.Type().IsPointer() { // the rest read register 0, which is zero
+			at[i] = d.value(v).at
+		}
+	}
+	d.rare(func(regs []Cell) {
+		for i, r := range at {
+			operands[i] = regs[r]
+		}
+		watcher(operands)
+	})
 }
 
 // chargeForSize makes an instruction on a huge value cost steps in proportion, before its operations from start on.

@@ -21,6 +21,8 @@ type Config struct {
 	MaxDepth            int
 	Write               func(stream int, text string) // 1 is the standard output, and 2 the standard error
 	Poll                func()                        // may stop the run
+	// Watch may give a function to call before an instruction, with a cell for each operand: zero for all but pointers.
+	Watch func(*ir.Instr) func(operands []Cell)
 }
 
 // Machine runs the functions of one module, which must not change meanwhile.

@@ -1,0 +1,192 @@
+package check
+
+// Running a function on an input, and keeping all that its caller could see.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/optplay/optplay/interp"
+	"github.com/optplay/optplay/ir"
+)
+
+// The limits of one run, beside that on steps.
+const (
+	maxMemory = 4 << 20
+	maxDepth  = 2000
+	maxOutput = 64 << 10
+)
+
+type outcome struct {
+	*interp.Result
+	flaw    string // why the run shows nothing, if that is not in its Stop
+	memory  map[interp.Object]image
+	roots   []interp.Object // the buffers and the written globals
+	globals map[interp.Object]globalFacts
+	effort  int // in steps, with the work of setting and reading memory
+}
+
+// globalFacts are kept since a pass may change or delete the global.
+type globalFacts struct{ isLocal, isAnonymous bool }
+
+// showsSomething reports whether the outcome binds what a pass may make of the function.
+func (o *outcome) showsSomething() bool {
+	return o.flaw == "" && (o.Stop == nil || o.Stop.Kind == interp.Aborted)
+}
+
+func (o *outcome) returned() bool { return o.Stop == nil && !o.Exited }
+
+// runner runs one function of a module that stays as it is.
+type runner struct {
+	*checker
+	subject
+	machine  *interp.Machine
+	steps    uint64
+	promises promises
+	decoded  []*ir.Function
+	scratch  []interp.Byte
+}
+
+func (c *checker) newRunner(s subject, steps uint64) *runner {
+	r := &runner{checker: c, subject: s, steps: steps}
+	r.machine = r.newMachine(func(in *ir.Instr) func([]interp.Pointer) {
+		if f := in.Function(); len(r.decoded) == 0 || r.decoded[len(r.decoded)-1] != f {
+			r.decoded = append(r.decoded, f)
+		}
+		return r.promises.watch(in)
+	})
+	return r
+}
+
+func (r *runner) newMachine(watch func(*ir.Instr) func([]interp.Pointer)) *interp.Machine {
+	return interp.New(r.function.Module(), interp.Options{
+		MaxSteps: r.steps, MaxMemory: maxMemory, MaxDepth: maxDepth, MaxOutput: maxOutput, Yield: r.yield, Watch: watch,
+	})
+}
+
+func (r *runner) call(m *interp.Machine, args []interp.Value) *interp.Result {
+	if r.yield(); r.asProgram {
+		return m.Run(r.ctx, r.function, args...)
+	}
+	return m.Call(r.ctx, r.function, args...)
+}
+
+// load starts the machine afresh with an input's memory.
+func (r *runner) load(in *input) error {
+	r.machine.Reset()
+	for _, each := range in.regions {
+		if !each.isGlobal {
+			if err := r.machine.Alloc(each.name, uint64(len(each.content.cells))); err != nil {
+				return err
+			}
+		}
+	}
+	for _, each := range in.regions {
+		r.scratch = r.scratch[:0]
+		for i := range each.content.cells {
+			r.scratch = append(r.scratch, each.content.at(i))
+		}
+		// A variable that has been deleted needs no content.
+		if err := r.machine.SetBytes(each.name, r.scratch); err != nil && (!each.isGlobal || r.global(each.name) != nil) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *runner) run(in *input) *outcome {
+	o := &outcome{Result: &interp.Result{}, effort: runEffort}
+	if err := r.load(in); err != nil {
+		o.flaw = "its input cannot be set up: " + err.Error()
+		return o
+	}
+	r.promises.begin(in.aliased)
+	o.Result = r.call(r.machine, in.args)
+	if o.effort += effortOf(o.Result, r.steps); r.promises.broken {
+		o.flaw = brokenPromise
+	}
+	if o.returned() {
+		r.record(o, in)
+	}
+	return o
+}
+
+// record reads the memory that the caller has, and the heap blocks that it or the result leads to.
+func (r *runner) record(o *outcome, in *input) {
+	for _, each := range in.regions {
+		if !each.isGlobal && !each.isUnseen {
+			o.roots = append(o.roots, each.name)
+		}
+	}
+	o.roots = append(o.roots, r.machine.WrittenGlobals()...)
+	work := slices.Clone(o.roots)
+	meet := func(name interp.Object) {
+		if isHeap(name) {
+			work = append(work, name)
+		} else if isGlobal(name) {
+			if o.globals == nil {
+				o.globals = map[interp.Object]globalFacts{}
+			}
+			g := r.global(name)
+			o.globals[name] = globalFacts{g == nil || g.Linkage().IsLocal(), g == nil || g.Props().UnnamedAddr != ir.SignificantAddr}
+		}
+	}
+	for _, name := range o.roots {
+		meet(name)
+	}
+	for _, s := range o.Value.Scalars {
+		meet(s.Object)
+	}
+	for i := 0; i < len(work); i++ {
+		if _, done := o.memory[work[i]]; done {
+			continue
+		}
+		content, err := r.machine.Bytes(work[i])
+		if err != nil {
+			continue // a global that has only a number
+		}
+		if o.memory == nil {
+			o.memory = map[interp.Object]image{}
+		}
+		o.memory[work[i]] = imageOf(content)
+		o.effort += byteEffort * len(content)
+		for _, name := range o.memory[work[i]].objects {
+			meet(name)
+		}
+	}
+}
+
+func (r *runner) global(name interp.Object) ir.Global {
+	return r.function.Module().Global(strings.Trim(string(name[1:]), `"`))
+}
+
+func isGlobal(name interp.Object) bool { return strings.HasPrefix(string(name), "@") }
+func isHeap(name interp.Object) bool   { return strings.HasPrefix(string(name), "heap block") }
+
+// entered lists the functions that the last run went into, if that is wanted.
+func (r *runner) entered(wanted bool) []*ir.Function {
+	if !wanted {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.decoded), func(f *ir.Function) bool { return r.machine.BlockCount(f.Entry()) == 0 })
+}
+
+// whyNothing says why a run shows nothing.
+func (r *runner) whyNothing(o *outcome) string {
+	if o.flaw != "" {
+		return o.flaw
+	}
+	switch o.Stop.Kind {
+	case interp.UnknownExternal:
+		return "it needs @" + o.Stop.Name + ", which is only declared"
+	case interp.UndefinedBehaviour:
+		if r.function.ValueType().IsVariadic() {
+			return "it takes variable arguments"
+		}
+		return "it has undefined behaviour on the inputs tried (" + o.Stop.Message + ")"
+	case interp.StepLimit:
+		return fmt.Sprintf("it runs for more than %d steps", r.steps)
+	}
+	return o.Stop.Message
+}
