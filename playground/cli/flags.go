@@ -226,7 +226,8 @@ Usage:
                                     tell what each pass did to one instruction
   optplay run [flags] FILE [-entry @FUNCTION] [ARGUMENT...]
                                     interpret main or one function, after any passes; also takes
-                                    -count, -max-steps, -max-memory, -max-depth and -max-output
+                                    -count, -profile OUT.ll, -max-steps, -max-memory, -max-depth
+                                    and -max-output
   optplay compare FILE -passes=A -with=B
                                     print how the results of two pipelines differ
   optplay check [-update] PATH...   run the embeds, links and lessons in Markdown and HTML

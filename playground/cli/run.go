@@ -15,6 +15,7 @@ import (
 	"github.com/optplay/optplay/interp"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/internal/pgo"
 )
 
 // exitStatus is an error that has nothing more to say.
@@ -29,10 +30,11 @@ const (
 
 // runRequest is what a command line asks of the interpreter.
 type runRequest struct {
-	entry  string
-	args   []string
-	limits interp.Options
-	stats  bool
+	entry   string
+	args    []string
+	limits  interp.Options
+	stats   bool
+	profile string // a file
 }
 
 func (c *command) interpret(args []string) error {
@@ -61,6 +63,7 @@ func (c *command) parseRun(args []string) (r runRequest, err error) {
 	f.declarePassFlags(c.table, args)
 	f.StringVar(&r.entry, "entry", "", "")
 	f.BoolVar(&r.stats, "count", false, "")
+	f.StringVar(&r.profile, "profile", "", "")
 	f.Uint64Var(&r.limits.MaxSteps, "max-steps", 0, "")
 	f.Uint64Var(&r.limits.MaxMemory, "max-memory", 0, "")
 	f.IntVar(&r.limits.MaxDepth, "max-depth", 0, "")
@@ -152,6 +155,15 @@ func (c *command) execute(m *ir.Module, input *source, r runRequest) error {
 			return statusAborted
 		}
 		return statusStopped
+	}
+	if r.profile != "" {
+		text := input.read.Text
+		if c.passes != "" || c.triple != "" {
+			text = "" // it is no longer the module's
+		}
+		if err := writeOutput(r.profile, pgo.Write(text, m, machine), c.stdout); err != nil {
+			return err
+		}
 	}
 	return exitStatus(result.Status)
 }
