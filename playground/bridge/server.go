@@ -27,6 +27,12 @@ type lane struct {
 	Method  string `json:"method"`
 }
 
+// running is the latest request of a lane.
+type running struct {
+	id     int
+	cancel context.CancelFunc
+}
+
 type response struct {
 	Type    string `json:"type"`
 	ID      int    `json:"id"`
@@ -45,12 +51,12 @@ type server struct {
 	send  func(message []byte)
 
 	mutex   sync.Mutex
-	cancels map[lane]context.CancelFunc
+	cancels map[lane]running
 	runs    map[int]*run // the last good run of each session
 }
 
 func newServer(table pipeline.Table, send func(message []byte)) *server {
-	return &server{table: table, send: send, cancels: map[lane]context.CancelFunc{}, runs: map[int]*run{}}
+	return &server{table: table, send: send, cancels: map[lane]running{}, runs: map[int]*run{}}
 }
 
 // receive starts on a request, which in time gets exactly one reply or error.
@@ -63,10 +69,10 @@ func (s *server) receive(message []byte) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if cancelOlder := s.cancels[r.lane]; cancelOlder != nil {
-		cancelOlder()
+	if older, ok := s.cancels[r.lane]; ok {
+		older.cancel()
 	}
-	s.cancels[r.lane] = cancel
+	s.cancels[r.lane] = running{r.ID, cancel}
 	go func() { s.respond(s.answer(ctx, &r)) }()
 }
 

@@ -71,3 +71,18 @@ func TestANewerRunCancelsAnOlder(t *testing.T) {
 	c.send(3, 1, "show", `{"run":2,"mode":"module"}`)
 	c.expect("@newer")
 }
+
+func TestCancelEndsACall(t *testing.T) {
+	started, resume := make(chan bool), make(chan bool)
+	wait := pipeline.OnModule(func(*ir.Module, *passes.Context) { started <- true; <-resume })
+	c := newClient(t, pipeline.Builtin().With(pipeline.Row{Name: "wait", Level: pipeline.ModuleLevel, New: wait}))
+	c.send(1, 1, "run", `{"ir":"define void @f() { %dead = add i8 1, 1 ret void }","passes":"wait,function(dce)"}`)
+	resume <- <-started
+	c.expect(`"run":1,`)
+	c.send(2, 1, "call", `{"run":1}`)
+	<-started // in the replay that gives the IR after the pipeline
+	c.send(3, 1, "cancel", `{"methods":["call"]}`)
+	c.expect(`"id":3,`)
+	close(resume)
+	c.expect(`"id":2,"reply":null`)
+}

@@ -1,12 +1,13 @@
 // The messages between the page and the engine. Go's side is package playground and its bridge.
 // Offsets count UTF-16 code units, as JavaScript does.
 
+import type { CallMethods } from "./call";
 import type { ExplainMethods, Span } from "./explain";
 import type { GraphQuery, Picture } from "./graph";
 import type { LessonReading } from "./lesson";
 
 /** What the engine can be asked, and what it answers. */
-export interface Methods extends ExplainMethods {
+export interface Methods extends ExplainMethods, CallMethods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   graph: { params: GraphQuery; reply: Picture };

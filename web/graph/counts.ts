@@ -8,6 +8,7 @@ import type { Experiment } from "../experiment";
 export interface Counts {
   run: number;
   step: number;
+  call: string;
   blocks: { id: Id; count: number }[];
   edges: { from: Id; to: Id; count: number }[];
 }

@@ -117,7 +117,7 @@ function measured({ nodes = [] }: Picture, counts: Counts): Marks {
       const count = edges.get(edgeKey(edge)) ?? 0;
       return edge.change === "removed" ? {} : { tag: `${count.toLocaleString("en")}×`, weight: count / most };
     },
-    caption: "How often each block and edge ran.",
+    caption: `How often each block and edge ran in ${counts.call.replace(/^(.{60}).+/su, "$1…")}.`,
   };
 }
 

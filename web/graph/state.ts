@@ -107,7 +107,8 @@ export class GraphState {
     const view = this.view.value;
     const overlay = overlaysOf(query.kind).includes(view.overlay) ? view.overlay : "none";
     const counts = countsOf(this.#experiment).value;
-    const areCounted = counts?.run === query.run && counts.step === query.step && query.when !== "before";
+    const isOfStep = counts?.run === query.run && counts.step === query.step && query.when !== "before";
+    const areCounted = isOfStep && counts.call === view.call.trim();
     const last = this.scene.peek();
     if (last?.ir !== answer.ir) this.#chosen = undefined;
     const chosen = overlay === "dominators" ? this.#find(picture, view.block) : undefined;

@@ -4,6 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Change } from "../engine/graph";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
+import { RunState } from "../run/state";
 import { Notice } from "../ui/parts";
 import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
@@ -13,6 +14,7 @@ import { GraphState, type Scene } from "./state";
 export function GraphTab({ experiment }: { experiment: Experiment }) {
   const state = GraphState.of(experiment);
   useLayoutEffect(() => state.start(), [state]);
+  useLayoutEffect(() => void RunState.of(experiment), [experiment]); // it supplies the counts of a call
   const scene = state.scene.value;
   return (
     <div class="graph" data-wide={state.isWide.value && Boolean(scene?.layout)} aria-busy={state.busy.value}>

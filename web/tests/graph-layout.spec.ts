@@ -67,7 +67,13 @@ test("a new block above the others leaves them where they were", () => {
 
 test("measured counts take the place of estimates", () => {
   const block = (id: number) => ({ id, name: `%${id}`, facts: { frequency: 0.5 } });
-  const counts = { run: 1, step: 0, blocks: [{ id: 1, count: 1200 }], edges: [{ from: 1, to: 1, count: 600 }] };
+  const counts = {
+    run: 1,
+    step: 0,
+    call: "@f()",
+    blocks: [{ id: 1, count: 1200 }],
+    edges: [{ from: 1, to: 1, count: 600 }],
+  };
   const marks = marksFor("frequency", { nodes: [block(1), block(2)] }, undefined, counts);
   expect(marks.node(block(1))).toEqual({ tag: "ran 1,200×", heat: 1 });
   expect(marks.node(block(2))).toEqual({ tag: "never ran", heat: 0 });

@@ -79,8 +79,8 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
   const { mode } = experiment;
   // A tab opens as it was left.
   const left = useMemo(() => new Map<string, string>(), []);
+  if (tab) left.set(tab.name, experiment.tab.value);
   const open = (name: string) => {
-    if (tab) left.set(tab.name, experiment.tab.value);
     experiment.tab.value = left.get(name) ?? name;
   };
   const button = (label: string, value: Mode, pressed: boolean) => {

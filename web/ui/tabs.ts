@@ -3,6 +3,7 @@
 import type { ComponentType } from "preact";
 import type { Experiment } from "../experiment";
 import { GraphTab } from "../graph/tab";
+import { RunTab } from "../run/tab";
 
 export interface Tab {
   /** Links hold it, so it never changes. After a slash, `experiment.tab` may say more, which the tab reads. */
@@ -13,4 +14,7 @@ export interface Tab {
   hasRemarks?: boolean;
 }
 
-export const tabs: Tab[] = [{ name: "graph", label: "Graph", Body: GraphTab, hasRemarks: true }];
+export const tabs: Tab[] = [
+  { name: "graph", label: "Graph", Body: GraphTab, hasRemarks: true },
+  { name: "run", label: "Run", Body: RunTab },
+];

@@ -1,0 +1,29 @@
+package bridge
+
+// Requests that may take long, and the one that ends them early.
+
+import "github.com/optplay/optplay/playground"
+
+func interpret(c call, r *playground.Result, p struct {
+	Step int
+	Call string
+}) (any, error) {
+	yield() // as before a run
+	return r.Call(c, p.Step, p.Call, c.options())
+}
+
+func profile(c call, r *playground.Result, p struct{ Call string }) (any, error) {
+	return r.Profile(c, p.Call, c.options())
+}
+
+// cancelOlder ends the session's requests of some methods, as newer ones would.
+func cancelOlder(c call, p struct{ Methods []string }) (any, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, method := range p.Methods {
+		if older, ok := c.cancels[lane{c.Session, method}]; ok && older.id < c.ID {
+			older.cancel()
+		}
+	}
+	return nil, nil
+}
