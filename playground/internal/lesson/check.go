@@ -52,6 +52,9 @@ type observation struct {
 	result *playground.Result // nil if the texts could not be read
 	step   playground.Step    // the selected one
 	view   playground.View    // of it
+
+	trial    playground.Trial    // of the view's call, if it has one
+	profiled playground.Profiled // by that call
 }
 
 func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, selected link.Step) (*observation, error) {
@@ -88,7 +91,21 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 	}
 	seen.step = seen.result.Steps[index]
 	seen.view, err = seen.result.Show(ctx, index, playground.UnitMode, playground.Options{})
+	if call, hasCall := s.call(); hasCall && err == nil {
+		err = seen.makeCall(ctx, index, call)
+	}
 	return seen, err
+}
+
+func (seen *observation) makeCall(ctx context.Context, step int, call string) (err error) {
+	if seen.trial, err = seen.result.Call(ctx, step, call, playground.Options{}); err != nil {
+		return err
+	}
+	if seen.trial.Fault != "" {
+		seen.errors = append(seen.errors, "the call: "+seen.trial.Fault)
+	}
+	seen.profiled, err = seen.result.Profile(ctx, seen.trial.Call, playground.Options{})
+	return err
 }
 
 // find gives the index of the step that a link would select.
@@ -162,6 +179,10 @@ var tests = map[string]func(seen *observation, value string) (holds bool, instea
 			remarks = append(remarks, r.Text)
 		}
 		return among(remarks, text)
+	},
+	"runs": func(seen *observation, text string) (bool, string) { return among([]string{seen.trial.String()}, text) },
+	"profile": func(seen *observation, text string) (bool, string) {
+		return strings.Contains(seen.profiled.IR, text), "the profile gives\n" + seen.profiled.IR + seen.profiled.Fault
 	},
 	"prints":   func(seen *observation, text string) (bool, string) { return among([]string{seen.view.Printed}, text) },
 	"error":    func(seen *observation, text string) (bool, string) { return among(seen.errors, text) },

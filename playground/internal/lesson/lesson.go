@@ -138,6 +138,9 @@ func (s *Step) read(lines []string) *Fault {
 		if c.aboutOther && !s.Experiment.Compare {
 			return faultAt(c.line, `"other" is about the pipeline of "compare", and this step has none`)
 		}
+		if _, hasCall := s.call(); !hasCall && (c.kind == "runs" || c.kind == "profile") {
+			return faultAt(c.line, "%s is about a call, and this step's view has none, as in: view: run/@f(3)", c.kind)
+		}
 	}
 	return nil
 }
@@ -167,10 +170,16 @@ func (s *Step) setSelection(value string) string {
 func (s *Step) setView(value string) string {
 	switch first, _, _ := strings.Cut(value, "/"); {
 	case value == "function":
-	case value == "module", value == "diff", first == "graph":
+	case value == "module", value == "diff", first == "graph", first == "run":
 		s.Experiment.View = value
 	default:
-		return "the view is function, module, diff or graph"
+		return "the view is function, module, diff, graph or run"
 	}
 	return ""
+}
+
+// call gives the call that the view makes, on its own or for the counts on a graph. A blank one is made up.
+func (s *Step) call() (call string, ok bool) {
+	_, call, ok = strings.Cut("/"+s.Experiment.View+"/", "/run/")
+	return strings.TrimSuffix(call, "/"), ok
 }

@@ -81,6 +81,8 @@ func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
 		{promote, "remark", "%slot is now an SSA value", "stays in memory"},
 		{"passes: dce,mem2reg\nselect: dce on @f", "has", "alloca", "ret i32 %x"},
 		{promote + "\ncompare: dce", "other has", "alloca", "ret i32 %x"},
+		{promote + "\nview: run/@f(7)", "runs", "After: Returned i32 7; instructions executed: 1.", "Returned i32 5"},
+		{"view: graph/frequency/run/@f(7)", "profile", `"function_entry_count", i64 1`, "branch_weights"},
 		{"passes: print<domtree>", "prints", "Dominator", "loop"},
 		{"passes: dce,globaldce", "error", "is a module pass", "unknown"},
 		{analyses + "mem2reg on @f", "computed", "domtree", "loops"},
@@ -104,6 +106,7 @@ func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
 func TestAStepThatCannotRunFailsWithoutAClaim(t *testing.T) {
 	for text, want := range map[string]string{
 		input + stepOf("passes: nonesuch"):                                      "the pipeline: ",
+		input + stepOf("view: run/@g(1)"):                                       "the call: ",
 		input + stepOf("compare: nonesuch"):                                     "the pipeline: ",
 		input + stepOf("passes: dce\nselect: dce"):                              "try: select: dce on @f",
 		input + stepOf("passes: dce\nselect: dce on @f #2"):                     "no such step",
@@ -134,6 +137,7 @@ func TestAMistakeHasItsLine(t *testing.T) {
 		{input + stepOf("analyses: yes"), 10, "on or off"},
 		{input + stepOf("select: dce #0"), 10, "a number from 1"},
 		{input + stepOf("other has: x"), 10, "has none"},
+		{input + stepOf("runs: x"), 10, "is about a call"},
 		{input + "```step\n", 9, "never closed"},
 		{"```llvm\n" + function + stepOf(""), 1, "not closed before"},
 		{input + "> ```step\n> ```\n", 9, "would not be live"},
