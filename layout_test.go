@@ -31,7 +31,7 @@ var rows = [][]string{
 	{"playground/link", "playground/internal/repair"},
 	{"playground"},
 	{"playground/cli", "playground/bridge"},
-	{"cmd", "examples"},
+	{"cmd", "examples", "web/build"},
 }
 
 // privateHalves names the folder whose place each of these takes: they hold what it does not export.

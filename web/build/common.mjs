@@ -46,7 +46,12 @@ export function bundle(options) {
  * @param {string} outdir
  */
 export function buildEngine(main, outdir) {
-  go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", resolve(outdir, "optplay.wasm"));
+  const wasm = resolve(outdir, "optplay.wasm");
+  go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm);
+  execFileSync("go", ["run", "./web/build/shrink", wasm], {
+    env: { ...process.env, GOOS: "", GOARCH: "" },
+    stdio: "inherit",
+  });
   bundle({ entryPoints: ["web/engine/worker.ts"], format: "iife", outdir });
   const modules = go("list", "-C", main, "-deps", "-f", "{{with .Module}}{{.Path}}\t{{.Dir}}{{end}}");
   for (const [name, folder] of modules.split("\n").map((line) => line.split("\t"))) {
