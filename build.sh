@@ -14,7 +14,7 @@ usage: ./build.sh [COMMAND]
   package        build, then write the site's archive and the npm package to dist
   plugin DIR     write to dist/plugin a command and a site from the Go main package in DIR
   test           get the test tools, build, then run the Go tests and the browser tests
-  bench          build, then print the size of the download and run the Go benchmarks
+  bench [PARTS]  build, then measure: size, warm, cold, typing and memory in Chromium, and go natively
 END
 }
 
@@ -97,13 +97,28 @@ run_tests() {
     node_modules/.bin/playwright test --config web/tests
 }
 
+# install_peer gets LLVM in WebAssembly, which is 100 MB that only the benchmarks need.
+install_peer() {
+  [[ -d dist/peer/node_modules/@yowasp/clang ]] ||
+    npm install --prefix dist/peer --ignore-scripts --no-audit --no-fund @yowasp/clang@22.0.0-git20695-13
+}
+
 bench() {
-  build
-  local file
-  for file in dist/site/embed.js dist/site/release-*/*; do
-    printf '%9d bytes gzipped  %s\n' "$(gzip -9 <"$file" | wc -c)" "$file"
+  (($#)) || set -- size warm cold typing memory go
+  local part
+  for part in "$@"; do
+    [[ $part == go || -f web/bench/$part.bench.ts ]] || fail "there is no benchmark '$part'; see ./build.sh help"
+    [[ $part == go ]] || have "${CHROMIUM:-chromium}" || fail "Chromium is needed; CHROMIUM may name it"
   done
-  go test -run '^$' -bench . -benchmem ./...
+  build
+  for part in "$@"; do
+    if [[ $part == go ]]; then
+      go test -run '^$' -bench . -benchmem ./...
+      continue
+    fi
+    [[ $part != warm && $part != cold ]] || install_peer
+    CHROMIUM=$(command -v "${CHROMIUM:-chromium}") node_modules/.bin/playwright test --config web/bench "/$part.bench.ts"
+  done
 }
 
 case "${1:-}" in
@@ -126,7 +141,7 @@ plugin)
   echo "Built dist/plugin/site and dist/plugin/optplay."
   ;;
 test) run_tests ;;
-bench) bench ;;
+bench) bench "${@:2}" ;;
 help | -h | --help) usage ;;
 *)
   usage >&2

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,6 +27,8 @@ export class Host {
   readonly requests: string[] = [];
   /** While set, every connection is dropped. */
   down = false;
+  /** Sends a file, after the headers have been set. */
+  deliver = (response: ServerResponse, body: Buffer | string, _path: string): unknown => response.end(body);
   url = "";
 
   readonly #server = createServer(async (request, response) => {
@@ -38,8 +40,8 @@ export class Host {
       ? this.files.get(name)
       : await readFile(join(this.folder, path)).catch(() => null);
     const type = types[extname(path)] ?? "application/octet-stream";
-    response.writeHead(body === null ? 404 : 200, { "Content-Type": type, ...this.headers });
-    return response.end(body);
+    response.setHeaders(new Map(Object.entries({ "Content-Type": type, ...this.headers })));
+    return body === null ? response.writeHead(404).end() : this.deliver(response, body ?? "", path);
   });
 
   async lend(use: (host: Host) => Promise<void>) {
