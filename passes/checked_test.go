@@ -18,7 +18,7 @@ var table = pipeline.Builtin()
 
 // runChecked runs a pipeline, and after each pass verifies the IR and the pass's claims. It returns
 // the remarks and what was printed, as comments.
-func runChecked(t irtest.T, m *ir.Module, text string, settings map[string]int) string {
+func runChecked(t irtest.T, m *ir.Module, text string, settings map[string]int, more ...pipeline.Hooks) string {
 	t.Helper()
 	p, err := table.Parse(text)
 	if err != nil {
@@ -30,7 +30,8 @@ func runChecked(t irtest.T, m *ir.Module, text string, settings map[string]int) 
 		kind := map[bool]string{false: "did", true: "missed"}[r.Missed]
 		fmt.Fprintf(&log, "%s: %s\n", kind, r.Text(names.Ref, print.Type))
 	}}
-	if err := p.Run(context.Background(), m, cx, pipeline.CheckClaims(cx), pipeline.Hooks{Leave: verifyVisit}); err != nil {
+	hooks := append(more, pipeline.CheckClaims(cx), pipeline.Hooks{Leave: verifyVisit})
+	if err := p.Run(context.Background(), m, cx, hooks...); err != nil {
 		stack := ""
 		if failure, ok := errors.AsType[*pipeline.PassError](err); ok {
 			stack = failure.Stack

@@ -2,7 +2,7 @@ package passes_test
 
 // Each AREA/testdata/PASS/NAME.ll is run through the pipeline of its "; RUN:" line, and must give
 // NAME.out. It must also give what opt-22 gives, local names and the order of phi entries aside,
-// unless a "; DIFFERS:" line says why not.
+// unless a "; DIFFERS:" line says why not. Every pass runs as under -check-each.
 
 import (
 	"flag"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/optplay/optplay/internal/check"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
@@ -57,7 +58,7 @@ func testFile(t *testing.T, source, expectedPath string) {
 	}
 
 	m := irtest.Parse(t, source)
-	remarks := runChecked(t, m, pipeline, settings)
+	remarks := runChecked(t, m, pipeline, settings, check.Each(t.Context(), check.Options{}))
 	_, output, _ := strings.Cut(print.Module(m), "source_filename = \"<stdin>\"\n")
 	if *update {
 		if err := os.WriteFile(expectedPath, []byte(remarks+output), 0o644); err != nil {

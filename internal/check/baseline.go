@@ -26,7 +26,7 @@ type baseline struct {
 	subject
 	trials []trial
 	why    string // there are no trials, or some kind of input is missing from them
-	steps  uint64 // within which each input was seen to end
+	limits limits // within which each input was seen to end
 
 	// When the inputs were made.
 	signature *ir.Type
@@ -93,7 +93,7 @@ func (c *checker) refresh(b *baseline) bool {
 		size := sizeOf(b.reaches)
 		return b.effort > passEffort && 2*size > b.size && size < 2*b.size
 	}
-	r := c.newRunner(b.subject, b.steps*patience)
+	r := c.newRunner(b, b.limits.eased())
 	for i, t := range b.trials {
 		b.trials[i].outcome = r.run(t.input)
 	}
@@ -110,12 +110,14 @@ func sizeOf(globals []ir.Global) (instructions int) {
 	return instructions
 }
 
-// mentions remembers which globals each one's definition names.
+// mentions remembers which globals each one's definition names, and what else inputs depend on.
 type mentions map[ir.Global]mentioned
 
 type mentioned struct {
-	epoch   ir.Epoch
-	globals []ir.Global
+	epoch         ir.Epoch
+	globals       []ir.Global
+	widest        uint64 // see widestOffset
+	hasInvariants bool   // it has a load with !invariant.load
 }
 
 // closure lists some globals and all that they lead to, nearest first.
@@ -127,7 +129,7 @@ func (known mentions) closure(roots []ir.Global) []ir.Global {
 	for i := 0; i < len(all); i++ {
 		entry, ok := known[all[i]]
 		if !ok || entry.epoch != all[i].Epoch() {
-			entry = mentioned{all[i].Epoch(), namedBy(all[i])}
+			entry = mentioned{all[i].Epoch(), namedBy(all[i]), widestOffset(all[i]), hasInvariantLoad(all[i])}
 			known[all[i]] = entry
 		}
 		for _, g := range entry.globals {

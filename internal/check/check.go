@@ -140,7 +140,7 @@ func (c *checker) retry(b *baseline, name string, verdict *Verdict, entered map[
 		verdict.Gaps = append(verdict.Gaps, Gap{Function: name, Why: "its type changed"})
 		return
 	}
-	r, agreed, why := c.newRunner(b.subject, b.steps*patience), 0, b.why
+	r, agreed, why := c.newRunner(b, b.limits.eased()), 0, b.why
 	var next []trial
 	for _, before := range b.trials {
 		after := r.run(before.input)

@@ -18,7 +18,9 @@ func run(t *testing.T, source, passes string, rows ...pipeline.Row) (verdicts st
 	if err != nil {
 		t.Fatal(err)
 	}
-	report := func(v *pipeline.Visit, verdict check.Verdict) { verdicts += v.Step.Name + ": " + verdict.String() + "\n" }
+	report := func(v *pipeline.Visit, verdict check.Verdict) {
+		verdicts += v.Step.Name + ": " + verdict.String() + "\n"
+	}
 	err = p.Run(t.Context(), irtest.Parse(t, source), nil, check.Each(t.Context(), check.Options{Report: report}))
 	return verdicts, err
 }

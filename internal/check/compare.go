@@ -37,6 +37,9 @@ func mayDependOn(what string) string { return "the outcomes differ, but may depe
 func (r *runner) compare(before trial, after *outcome, fromOutside bool) finding {
 	c := comparison{runner: r, input: before.input, before: before.outcome, after: after, ignoresLocals: fromOutside}
 	found := c.find()
+	if found.difference != nil && before.outcome.mayBreakPromise {
+		return finding{doubt: "the outcomes differ, but the input may break a promise about aliasing, such as noalias or !tbaa"}
+	}
 	for _, open := range openings {
 		if found.difference != nil && before.outcome.Choices&open.choice != 0 {
 			return finding{doubt: mayDependOn(open.name)}
@@ -65,7 +68,7 @@ func (c *comparison) find() finding {
 	before, after := c.before, c.after
 	endings := func(what string) finding { return differs(what, c.ending(before), c.ending(after)) }
 	switch {
-	case after.flaw != "" && after.flaw != brokenPromise:
+	case after.flaw != "":
 		return finding{doubt: after.flaw}
 	case after.Stop == nil || after.Stop.Kind == interp.Aborted:
 	case after.Stop.Kind == interp.UndefinedBehaviour:
@@ -110,11 +113,10 @@ func differentOutput(before, after string) finding {
 	}
 	excerpt := func(output string) string {
 		from, to := max(same-context, 0), min(same+context, len(output))
-		if text := strconv.Quote(output[from:to]); from == 0 && to == len(output) {
-			return "prints " + text
-		} else {
-			return fmt.Sprintf("prints %s from byte %d on", text, from)
+		if to-from == len(output) {
+			return "prints " + strconv.Quote(output)
 		}
+		return fmt.Sprintf("prints %q as bytes %d to %d of %d", output[from:to], from, to, len(output))
 	}
 	return differs("prints something else", excerpt(before), excerpt(after))
 }

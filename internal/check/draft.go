@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	room          = 8192 // the bytes of a buffer in the first run, unless its parameter asks for more
+	room          = 2048 // the bytes of a buffer in the first run, unless its parameter or its type asks for more
 	slack         = 64   // the bytes that the C library is expected to use of one
-	largestBuffer = 1 << 18
+	largestBuffer = 1 << 16
 	mostBuffers   = 24
 	mostVariables = 8
 	mostScalars   = 1024 // in one argument or variable
@@ -28,14 +28,15 @@ type maker struct {
 	*runner
 	explorer  *interp.Machine
 	constants []int64
+	widest    uint64 // of the structs that may be behind a pointer
 	variables []*ir.GlobalVar
 	current   *draft
 }
 
 func newMaker(r *runner, reaches []ir.Global) *maker {
 	m := &maker{runner: r, constants: constantsOf(r.function)}
-	m.explorer = r.newMachine(m.watch)
 	for _, g := range reaches {
+		m.widest = max(m.widest, r.mentions[g].widest)
 		v, ok := g.(*ir.GlobalVar)
 		// A constructor would store over what is given, and the streams are the library's.
 		if ok && !r.asProgram && isOpenToCallers(v) && len(m.variables) < mostVariables && v.Linkage() != ir.ExternWeakLinkage &&
@@ -43,7 +44,25 @@ func newMaker(r *runner, reaches []ir.Global) *maker {
 			m.variables = append(m.variables, v)
 		}
 	}
+	m.explorer = r.newMachine(r.memory+mostBuffers*room+4*m.widest, m.watch)
 	return m
+}
+
+// widestOffset is the size of the largest type that a function indexes, or the greatest offset that it adds.
+func widestOffset(g ir.Global) (widest uint64) {
+	if f, ok := g.(*ir.Function); ok {
+		for in := range f.Instrs() {
+			if in.Op() != ir.GetElementPtr || ir.AsOp(in.Operand(0), ir.Alloca) != nil {
+				continue
+			}
+			if t := in.ElemType(); t.IsAggregate() && !t.IsScalable() && t.AllocSize() <= largestBuffer {
+				widest = max(widest, t.AllocSize())
+			} else if offset, ok := ir.ConstantOffset(in); ok && uint64(offset) <= largestBuffer {
+				widest = max(widest, uint64(offset))
+			}
+		}
+	}
+	return widest
 }
 
 func nameOf(g *ir.GlobalVar) interp.Object { return interp.Object(print.New(g.Module()).Ref(g)) }
@@ -171,6 +190,9 @@ func (d *draft) pointerArgument(t *ir.Type, attrs *ir.AttrSet) interp.Scalar {
 }
 
 func (d *draft) newBuffer(depth int, needed uint64) *buffer {
+	if depth <= 2 && len(d.buffers) < 4 {
+		needed = max(needed, d.widest)
+	}
 	b := &buffer{name: interp.Object("buffer " + strconv.Itoa(len(d.buffers)+1)), capacity: room + needed, depth: depth}
 	if len(d.buffers) == mostBuffers || d.explorer.Alloc(b.name, b.capacity) != nil {
 		return nil

@@ -1,7 +1,7 @@
 package check
 
-// The interpreter does not hold a program to noalias, !tbaa and !alias.scope. But a random input may well break
-// them, and then a pass is free to change the outcome. This notices every run that might have.
+// The interpreter does not hold a program to noalias, !tbaa, !alias.scope and !invariant.load. But a random input
+// may well break them, and then a pass is free to change the outcome. This notices the runs that might have.
 
 import (
 	"github.com/optplay/optplay/analysis/alias"
@@ -9,12 +9,12 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
-const brokenPromise = "the inputs tried may break its promises about aliasing (noalias, !tbaa or !alias.scope)"
-
 type promises struct {
 	broken  bool
 	aliased bool
 	touches map[word][]touch
+
+	hasInvariants bool // then even a store without tags counts
 }
 
 // word is eight aligned bytes of an object.
@@ -24,9 +24,10 @@ type word struct {
 }
 
 type touch struct {
-	tags   alias.Tags
-	bytes  uint8 // a bit for each of the word's
-	writes bool
+	tags        alias.Tags
+	bytes       uint8 // a bit for each of the word's
+	writes      bool
+	isInvariant bool
 }
 
 func (p *promises) begin(aliased bool) {
@@ -43,14 +44,15 @@ func (p *promises) watch(in *ir.Instr) func([]interp.Pointer) {
 		return nil
 	}
 	tags, size, writes := alias.TagsOf(in), in.AccessType().StoreSize(), in.Op() != ir.Load
-	if tags == (alias.Tags{}) {
+	isInvariant := in.Metadata(ir.MDInvariantLoad) != nil
+	if tags == (alias.Tags{}) && !isInvariant && !(writes && p.hasInvariants) {
 		return nil
 	}
 	return func(operands []interp.Pointer) {
 		at := operands[address]
 		for start, end := at.Offset, at.Offset+size; start < end && !p.broken; start = start&^7 + 8 {
 			count := min(end-start, 8-start%8)
-			p.note(word{at.Allocation, start / 8}, touch{tags, uint8((1<<count - 1) << (start % 8)), writes})
+			p.note(word{at.Allocation, start / 8}, touch{tags, uint8((1<<count - 1) << (start % 8)), writes, isInvariant})
 		}
 	}
 }
@@ -72,7 +74,7 @@ func (p *promises) note(w word, t touch) {
 		if other == t {
 			return
 		}
-		if other.bytes&t.bytes != 0 && (other.writes || t.writes) && other.tags.Excludes(t.tags) {
+		if other.bytes&t.bytes != 0 && (other.writes || t.writes) && (other.isInvariant || t.isInvariant || other.tags.Excludes(t.tags)) {
 			p.broken = true
 		}
 	}
@@ -107,4 +109,15 @@ func (p *promises) watchCall(call *ir.Instr) func([]interp.Pointer) {
 			}
 		}
 	}
+}
+
+func hasInvariantLoad(g ir.Global) bool {
+	if f, ok := g.(*ir.Function); ok {
+		for in := range f.Instrs() {
+			if in.Op() == ir.Load && in.Metadata(ir.MDInvariantLoad) != nil {
+				return true
+			}
+		}
+	}
+	return false
 }

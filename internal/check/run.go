@@ -11,12 +11,22 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
-// The limits of one run, beside that on steps.
+// limits bound one run.
+type limits struct{ steps, memory uint64 }
+
+var (
+	shortRun = limits{steps: 20_000, memory: 128 << 10}
+	longRun  = limits{steps: 500_000, memory: 2 << 20} // for a function that has no short one
+)
+
 const (
-	maxMemory = 4 << 20
+	patience  = 20 // how many times its limit a function may run after a pass, before it counts as endless
 	maxDepth  = 2000
 	maxOutput = 64 << 10
 )
+
+// eased are the limits for an input that has been seen to keep to these.
+func (l limits) eased() limits { return limits{l.steps * patience, l.memory * 3} }
 
 type outcome struct {
 	*interp.Result
@@ -25,6 +35,8 @@ type outcome struct {
 	roots   []interp.Object // the buffers and the written globals
 	globals map[interp.Object]globalFacts
 	effort  int // in steps, with the work of setting and reading memory
+
+	mayBreakPromise bool
 }
 
 // globalFacts are kept since a pass may change or delete the global.
@@ -41,16 +53,17 @@ func (o *outcome) returned() bool { return o.Stop == nil && !o.Exited }
 type runner struct {
 	*checker
 	subject
-	machine  *interp.Machine
-	steps    uint64
+	machine *interp.Machine
+	limits
 	promises promises
 	decoded  []*ir.Function
 	scratch  []interp.Byte
 }
 
-func (c *checker) newRunner(s subject, steps uint64) *runner {
-	r := &runner{checker: c, subject: s, steps: steps}
-	r.machine = r.newMachine(func(in *ir.Instr) func([]interp.Pointer) {
+func (c *checker) newRunner(b *baseline, l limits) *runner {
+	r := &runner{checker: c, subject: b.subject, limits: l}
+	r.promises.hasInvariants = slices.ContainsFunc(b.reaches, func(g ir.Global) bool { return c.mentions[g].hasInvariants })
+	r.machine = r.newMachine(l.memory, func(in *ir.Instr) func([]interp.Pointer) {
 		if f := in.Function(); len(r.decoded) == 0 || r.decoded[len(r.decoded)-1] != f {
 			r.decoded = append(r.decoded, f)
 		}
@@ -59,9 +72,9 @@ func (c *checker) newRunner(s subject, steps uint64) *runner {
 	return r
 }
 
-func (r *runner) newMachine(watch func(*ir.Instr) func([]interp.Pointer)) *interp.Machine {
+func (r *runner) newMachine(memory uint64, watch func(*ir.Instr) func([]interp.Pointer)) *interp.Machine {
 	return interp.New(r.function.Module(), interp.Options{
-		MaxSteps: r.steps, MaxMemory: maxMemory, MaxDepth: maxDepth, MaxOutput: maxOutput, Yield: r.yield, Watch: watch,
+		MaxSteps: r.steps, MaxMemory: memory, MaxDepth: maxDepth, MaxOutput: maxOutput, Yield: r.yield, Watch: watch,
 	})
 }
 
@@ -103,9 +116,7 @@ func (r *runner) run(in *input) *outcome {
 	}
 	r.promises.begin(in.aliased)
 	o.Result = r.call(r.machine, in.args)
-	if o.effort += effortOf(o.Result, r.steps); r.promises.broken {
-		o.flaw = brokenPromise
-	}
+	o.effort, o.mayBreakPromise = o.effort+effortOf(o.Result, r.steps), r.promises.broken
 	if o.returned() {
 		r.record(o, in)
 	}
@@ -183,6 +194,8 @@ func (r *runner) whyNothing(o *outcome) string {
 	case interp.UndefinedBehaviour:
 		if r.function.ValueType().IsVariadic() {
 			return "it takes variable arguments"
+		} else if strings.HasPrefix(o.Stop.Message, "call through") {
+			return "it calls through a pointer, and no input gives it a function"
 		}
 		return "it has undefined behaviour on the inputs tried (" + o.Stop.Message + ")"
 	case interp.StepLimit:

@@ -3,7 +3,9 @@ package check
 // Looking for inputs on which a function has a defined outcome, within a budget.
 
 import (
+	"cmp"
 	"hash/maphash"
+	"slices"
 
 	"github.com/optplay/optplay/interp"
 	"github.com/optplay/optplay/ir/print"
@@ -15,10 +17,6 @@ const (
 	byteEffort   = 3       // of each byte that is set up and compared
 	passEffort   = 30_000  // of all inputs of a function, unless that leaves too few
 	searchEffort = 400_000 // of looking for them
-
-	shortRun = 20_000  // the steps that an input may take
-	longRun  = 500_000 // the same, if none is that short
-	patience = 20      // how many times as many steps a function may take after a pass, before it counts as endless
 
 	fewestInputs, mostInputs = 6, 100
 	mostCandidates           = 160
@@ -33,56 +31,94 @@ func (c *checker) search(b *baseline) {
 			return
 		}
 	}
-	if isSlow := c.searchWithin(b, shortRun); isSlow && len(b.trials) == 0 {
-		c.searchWithin(b, longRun)
+	for _, l := range []limits{shortRun, longRun} {
+		s := searcher{runner: c.newRunner(b, l), seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
+		s.search(newMaker(s.runner, b.reaches))
+		b.trials, b.why, b.limits, b.effort = s.chosen(), s.lacking, l, b.effort+s.effort
+		if len(b.trials) > 0 {
+			return
+		}
+		if b.why = cmp.Or(s.lacking, s.limited, s.undefined); s.limited == "" {
+			return
+		}
 	}
 }
 
-// searchWithin reports whether some candidate ran out of steps.
-func (c *checker) searchWithin(b *baseline, steps uint64) (isSlow bool) {
-	r := c.newRunner(b.subject, steps)
-	maker := newMaker(r, b.reaches)
-	seed, seen := maphash.MakeSeed(), map[uint64]bool{}
-	effort, kept, lacking, why := 0, 0, "", ""
-	for n := 0; n < mostCandidates && effort < searchEffort && c.ctx.Err() == nil; n++ {
-		count := len(b.trials)
-		if count == mostInputs || kept > passEffort && (count >= fewestInputs || kept > 4*passEffort) ||
-			count == 0 && lacking != "" && n >= hopeless || n > 0 && !maker.hasChoices() {
+type searcher struct {
+	*runner
+	seed maphash.Seed
+	seen map[uint64]bool
+
+	light, heavy []trial
+	effort       int
+	kept         int // the effort of the light trials
+
+	lacking, limited, undefined string // why candidates showed nothing, by the kind of reason
+}
+
+func (s *searcher) search(m *maker) {
+	for n := 0; n < mostCandidates && s.effort < searchEffort && s.ctx.Err() == nil; n++ {
+		found := len(s.light) + len(s.heavy)
+		if found == mostInputs || found >= fewestInputs && (s.kept > passEffort || len(s.heavy) >= fewestInputs) ||
+			found == 0 && s.lacking != "" && n >= hopeless || n > 0 && !m.hasChoices() {
+			return
+		}
+		s.try(m.draft(n))
+	}
+}
+
+func (s *searcher) try(d *draft) {
+	if s.effort += d.effort; d.failure != nil {
+		s.noteFailure(d.failure)
+		return
+	}
+	in := d.finish(0)
+	fingerprint := in.fingerprint(s.seed)
+	if s.seen[fingerprint] {
+		return
+	}
+	s.seen[fingerprint] = true
+	o := s.run(in)
+	if !o.showsSomething() && len(d.buffers) > 0 { // it may only point past what it touches
+		s.effort += o.effort
+		in = d.finish(slack)
+		o = s.run(in)
+	}
+	switch s.effort += o.effort; {
+	case !o.showsSomething():
+		s.noteFailure(o)
+	case o.mayBreakPromise && in.aliased: // no difference on it would count
+	case o.effort > passEffort/2:
+		s.heavy = append(s.heavy, trial{in, o})
+	default:
+		s.light, s.kept = append(s.light, trial{in, o}), s.kept+o.effort
+	}
+}
+
+func (s *searcher) noteFailure(o *outcome) {
+	reason := &s.undefined
+	if o.Stop != nil {
+		switch o.Stop.Kind {
+		case interp.UnknownExternal, interp.Unsupported:
+			reason = &s.lacking
+		case interp.StepLimit, interp.MemoryLimit:
+			reason = &s.limited
+		}
+	}
+	*reason = cmp.Or(*reason, s.whyNothing(o))
+}
+
+// chosen adds the lightest of the heavy trials, since they may be the only ones that get far into the function.
+func (s *searcher) chosen() []trial {
+	slices.SortStableFunc(s.heavy, func(a, b trial) int { return a.outcome.effort - b.outcome.effort })
+	trials, effort := s.light, s.kept
+	for i, t := range s.heavy {
+		if effort += t.outcome.effort; len(trials) > 0 && (effort > 4*passEffort || i > 0 && len(trials) >= fewestInputs) {
 			break
 		}
-		draft := maker.draft(n)
-		in, o := draft.finish(0), draft.failure
-		effort += draft.effort
-		if o == nil {
-			if seen[in.fingerprint(seed)] {
-				continue
-			}
-			seen[in.fingerprint(seed)] = true
-			if o = r.run(in); !o.showsSomething() && len(draft.buffers) > 0 { // it may only point past what it touches
-				effort += o.effort
-				in = draft.finish(slack)
-				o = r.run(in)
-			}
-			effort += o.effort
-		}
-		if o.showsSomething() {
-			b.trials, kept = append(b.trials, trial{in, o}), kept+o.effort
-			continue
-		}
-		switch {
-		case o.Stop != nil && (o.Stop.Kind == interp.UnknownExternal || o.Stop.Kind == interp.Unsupported):
-			lacking = r.whyNothing(o)
-		case o.Stop != nil && o.Stop.Kind == interp.StepLimit:
-			isSlow, why = true, r.whyNothing(o)
-		case why == "":
-			why = r.whyNothing(o)
-		}
+		trials = append(trials, t)
 	}
-	if b.why = lacking; lacking == "" && len(b.trials) == 0 {
-		b.why = why
-	}
-	b.steps, b.effort = steps, b.effort+effort
-	return isSlow
+	return trials
 }
 
 func effortOf(r *interp.Result, limit uint64) int {

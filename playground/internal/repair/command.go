@@ -120,7 +120,7 @@ func readFlags(table pipeline.Table, words []string) Passes {
 				value += "," + strings.TrimRight(words[i+1], ".,")
 			}
 			found.Text = tidy(value)
-		case among(name, "S", "o", "f", "disable-output", "disable-verify", "verify-each", "enable-new-pm"): // these change no result
+		case among(name, "S", "o", "f", "disable-output", "disable-verify", "verify-each", "check-each", "enable-new-pm"): // these change no result
 		case name == "enable-coroutines" && !hasValue:
 			found.Coroutines = true
 		case !hasValue && isUsable(table, name):
