@@ -96,7 +96,7 @@ function CallForm({ state }: { state: RunState }) {
         aria-label="Call"
         aria-describedby={help}
         value={state.typed.value ?? call}
-        placeholder={call}
+        placeholder={call || "A call, such as @f(1, 2)"}
         spellcheck={false}
         autocapitalize="off"
         autocomplete="off"
