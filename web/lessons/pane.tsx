@@ -147,13 +147,21 @@ function Reading({ lessons, lesson }: { lessons: Lessons; lesson: Lesson }) {
 
 function StepButton({ lessons, step, index }: { lessons: Lessons; step: LessonStep; index: number }) {
   const { passes, compare, with: other } = step.experiment;
+  const isCurrent = lessons.at.value === index;
+  const button = useRef<HTMLButtonElement>(null);
+  // An address or Back may lead to a step that is far down, or inside the answer. The first is read from the top.
+  useLayoutEffect(() => {
+    if (!isCurrent || index === 0) return;
+    button.current?.closest("details")?.setAttribute("open", "");
+    button.current?.scrollIntoView({ block: "nearest" });
+  }, [isCurrent]);
   const load = () => {
     lessons.load(index);
     // On a phone the output is far below.
     requestAnimationFrame(() => document.querySelector(".panes > .output")?.scrollIntoView({ block: "nearest" }));
   };
   return (
-    <button type="button" class="live" aria-current={lessons.at.value === index && "step"} onClick={load}>
+    <button type="button" class="live" aria-current={isCurrent && "step"} onClick={load} ref={button}>
       <span class="number">{index + 1}</span>
       <b>{step.title}</b>
       <code>{passes || "no passes"}</code>

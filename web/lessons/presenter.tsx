@@ -46,7 +46,7 @@ function Bar({ presenting }: { presenting: Presenting }) {
     >
       <div class="slide" aria-live="polite">
         <span>{`${at + 1} of ${count}`}</span>
-        <h1>{question && isHidden ? "Try it" : presenting.title.value}</h1>
+        <h1>{question ? "Try it" : presenting.title.value}</h1>
       </div>
       <div class="controls">
         <label>
@@ -98,11 +98,25 @@ function listen(presenting: Presenting, signal: AbortSignal) {
 /** It takes the place of the output pane while the result is hidden. */
 export function Curtain({ presenting }: { presenting: Presenting }) {
   if (!presenting.isHidden.value) return null;
-  const question = presenting.question.value;
+  const [question, call] = [presenting.question.value, presenting.call.value];
   if (!presenting.isOfLesson.value) return <Before presenting={presenting} />;
   return (
     <section class="pane curtain closed" aria-label="Hidden result">
-      {question?.length ? prose(question) : <p>What will happen?</p>}
+      {question ? (
+        prose(question)
+      ) : (
+        <p>
+          What will{" "}
+          {call ? (
+            <>
+              <code>{call}</code> do
+            </>
+          ) : (
+            "happen"
+          )}
+          ?
+        </p>
+      )}
     </section>
   );
 }

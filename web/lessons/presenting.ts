@@ -13,6 +13,12 @@ export class Presenting {
   readonly hidesResults = signal(true);
   readonly #isRevealed = signal(false);
   readonly isHidden = computed(() => this.isOn.value && this.hidesResults.value && !this.#isRevealed.value);
+  readonly #wantsQuestion = signal(false);
+  /** An answer's own IR and pipeline would give it away, so the step before it stays in the panes while it is asked. */
+  readonly question = computed(() => {
+    const isAsking = this.#wantsQuestion.value && this.isHidden.value;
+    return isAsking ? this.#questionBefore((this.#lessons.at.value ?? 0) + 1) : undefined;
+  });
   readonly isOfLesson = computed(() => this.#lessons.lesson.value !== undefined);
   /** For an experiment, the IR that the slide's pass is given. */
   readonly before = signal<View | undefined>(undefined);
@@ -25,7 +31,7 @@ export class Presenting {
   readonly count = computed(() => (this.#lessons.lesson.value?.steps ?? this.#stops.value).length);
   /** It is -1 if a step before the first slide was selected in the tree. */
   readonly at = computed(() => {
-    if (this.isOfLesson.value) return this.#lessons.at.value ?? 0;
+    if (this.isOfLesson.value) return (this.#lessons.at.value ?? 0) + (this.question.value ? 1 : 0);
     return this.#stops.value.findLastIndex((stop) => stop <= this.#experiment.selected.value);
   });
   readonly #lessonStep = computed(() => this.#lessons.lesson.value?.steps[this.at.value]);
@@ -33,10 +39,8 @@ export class Presenting {
     const step = this.#experiment.result.value?.steps[this.#experiment.selected.value];
     return this.#lessonStep.value?.title ?? (step?.depth ? titleOf(step) : "The whole pipeline");
   });
-  /** The question that the slide answers, if any. */
-  readonly question = computed(() => {
-    return answerAt(this.#lessons.lesson.value?.parts ?? [], this.#lessonStep.value?.line ?? 0)?.question;
-  });
+  /** The call that the slide makes, if any. */
+  readonly call = computed(() => /(?:^|\/)run\/(.+)/.exec(this.#experiment.tab.value)?.[1]);
 
   readonly #experiment: Experiment;
   readonly #lessons: Lessons;
@@ -56,7 +60,7 @@ export class Presenting {
   start() {
     batch(() => {
       this.isOn.value = true;
-      this.#isRevealed.value = false;
+      this.#isRevealed.value = this.#wantsQuestion.value = false;
       if (this.isOfLesson.value && this.#lessons.at.value !== undefined) return;
       if (!this.isOfLesson.value && !this.#experiment.tab.value) this.#experiment.mode.value = "diff";
       this.#go(Math.max(this.at.value, 0), false);
@@ -67,29 +71,37 @@ export class Presenting {
     this.isOn.value = false;
   }
 
-  reveal() {
-    this.#isRevealed.value = true;
-  }
-
   /** A clicker has only two keys, so going forward is also how to ask for the result. */
   forward() {
-    if (this.isHidden.value) this.reveal();
+    if (this.question.value) this.#go(this.at.value, true);
+    else if (this.isHidden.value) this.#isRevealed.value = true;
     else this.#go(this.at.value + 1, false);
   }
 
   /** Undoes `forward`. */
   back() {
-    if (this.hidesResults.value && !this.isHidden.value) this.#isRevealed.value = false;
-    else this.#go(this.at.value - 1, true);
+    if (!this.hidesResults.value || this.isHidden.value) this.#go(this.at.value - 1, true);
+    else if (this.#questionBefore(this.at.value)) this.#go(this.at.value, false);
+    else this.#isRevealed.value = this.#wantsQuestion.value = false;
   }
 
   #go(index: number, isRevealed: boolean) {
     if (index < 0 || index >= this.count.value) return;
+    const asks = this.hidesResults.value && !isRevealed && this.#questionBefore(index) !== undefined;
+    const loaded = asks ? index - 1 : index;
     batch(() => {
       this.#isRevealed.value = isRevealed;
-      if (this.isOfLesson.value) this.#lessons.load(index);
-      else this.#experiment.selected.value = this.#stops.value[index] ?? 0;
+      this.#wantsQuestion.value = asks;
+      if (!this.isOfLesson.value) this.#experiment.selected.value = this.#stops.value[index] ?? 0;
+      else if (loaded !== this.#lessons.at.value) this.#lessons.load(loaded);
     });
+  }
+
+  /** The question that stands between a step of the lesson and the one before it, if any. */
+  #questionBefore(index: number) {
+    const { parts = [], steps = [] } = this.#lessons.lesson.value ?? {};
+    const [earlier, answer] = [index - 1, index].map((i) => answerAt(parts, steps[i]?.line ?? -1));
+    return index > 0 && answer !== earlier && answer?.question.length ? answer.question : undefined;
   }
 
   /** The IR before a step is the IR after the last change before it. */

@@ -59,6 +59,9 @@ test("an address opens a lesson's step, and an edit to it outlives a reload and 
   await page.goBack();
   await expect(play.pipeline).toHaveText("sroa");
 
+  await page.goto(`${play.site}?lesson=undefined-behaviour&step=6`);
+  await expect(paneOf(page).getByRole("button", { name: /Wrapping is defined/ })).toBeInViewport();
+
   await page.goto(`${play.site}?lesson=nonesuch`);
   await expect(paneOf(page).getByRole("alert")).toContainText("no lesson named “nonesuch”");
   await expect(paneOf(page).getByRole("link", { name: "Inlining" })).toBeVisible();
@@ -116,5 +119,7 @@ test("lessons that failed to load can be asked for again, and fit a phone", asyn
     .click();
   await expect(play.output).toContainText("phi");
   await expect(play.output).toBeInViewport();
+  await play.step(/^mem2reg/).click();
+  await expect(play.button("Function")).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });

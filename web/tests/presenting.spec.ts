@@ -30,6 +30,14 @@ test("a lesson is presented by a clicker, each result hidden until asked for", a
   await page.keyboard.press("PageDown");
   await page.keyboard.press("PageDown");
   await expect(curtain).toContainText("How much of the array can still be promoted?");
+  await expect(bar).toContainText("3 of 3Try it");
+  const asked = await play.ir.innerText();
+  await page.keyboard.press("PageDown");
+  await expect(play.output).toBeVisible();
+  await expect(play.ir).not.toHaveText(asked, { useInnerText: true });
+  await page.keyboard.press("PageUp");
+  await expect(bar).toContainText("3 of 3Try it");
+  await expect(play.ir).toHaveText(asked, { useInnerText: true });
   await page.keyboard.press("PageUp");
   await expect(bar).toContainText("2 of 3");
   await expect(play.output).toContainText("bytes 0 to 3");
