@@ -101,7 +101,7 @@ const (
 	ChoseFrozen      = Choices(monitor.Freeze)      // freeze gave zero for poison or undef
 	ChoseUndef       = Choices(monitor.Undef)       // undef bits went into more than masks, shifts and copies
 	ChoseNaN         = Choices(monitor.NaN)         // arithmetic gave a NaN, whose sign and payload are open
-	ChoseRounding    = Choices(monitor.Rounding)    // a function has fast-math flags or llvm.fmuladd, or called the likes of sin
+	ChoseRounding    = Choices(monitor.Rounding)    // a function has fast-math flags, llvm.fmuladd rounded its product, or it called the likes of sin
 	ChoseAddress     = Choices(monitor.Address)     // an address was seen as a number, or compared with that of another object; see Alloc
 	ChoseUnspecified = Choices(monitor.Unspecified) // the size of strcmp's result, llvm.objectsize and the like
 )

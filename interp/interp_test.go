@@ -52,6 +52,7 @@ func TestChoices(t *testing.T) {
 		"and i8 undef, 1": 0, "add i8 undef, 1": interp.ChoseUndef,
 		"fdiv float 1.0, 0.0": 0, "fdiv float 0.0, 0.0": interp.ChoseNaN,
 		"fadd nnan float 1.0, 1.0": 0, "fadd reassoc float 1.0, 1.0": interp.ChoseRounding,
+		"call float @llvm.fmuladd.f32(float 1.5, float 3.0, float 1.0)": 0, "call double @llvm.fmuladd.f64(double 0.1, double 0.3, double 1.0)": interp.ChoseRounding,
 		"icmp eq ptr %p, %q": 0, "icmp ne ptr %p, null": 0, "icmp ult ptr %p, %q": interp.ChoseAddress, "ptrtoint ptr %p to i64": interp.ChoseAddress,
 		"call i32 @strcmp(ptr %p, ptr %p)": 0, "call i32 @strcmp(ptr %p, ptr %q)": interp.ChoseUnspecified,
 	} {

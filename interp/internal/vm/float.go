@@ -54,6 +54,25 @@ func (m *Machine) evaluateFloat(s *operation, args [3]apint.Int) (apint.Int, fol
 	return result.Bits(), outcome
 }
 
+// noteRounding makes llvm.fmuladd a choice, unless its product is exact: then it is the same whether fused or not.
+func (d *decoder) noteRounding(x, y operand) {
+	account, t := d.Monitor, x.t.Scalar()
+	if !fitsHardware(t) {
+		return // the general path takes it for one
+	}
+	width, lanes := uint8(bitsOf(t)), register(lanesOf(x.t))
+	d.rare(func(regs []Cell) {
+		for i := register(0); i < lanes && account.Choices&monitor.Rounding == 0; i++ {
+			a, b := toHardware(regs[x.at+i].Bits, width), toHardware(regs[y.at+i].Bits, width)
+			product := float64(a * b)
+			isExact := math.Abs(product) > 0x1p-900 && math.FMA(a, b, -product) == 0 && (width == 64 || float64(float32(product)) == product)
+			if !isExact && a != 0 && b != 0 {
+				account.Choices |= monitor.Rounding
+			}
+		}
+	})
+}
+
 func (m *Machine) floatToInteger(s *operation, floats []apfloat.Float, second apint.Int) (apint.Int, fold.Outcome) {
 	x, width := floats[0], bitsOf(s.result)
 	switch {

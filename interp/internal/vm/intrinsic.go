@@ -57,7 +57,7 @@ func (d *decoder) intrinsic(callee *ir.Function, result operand, args []operand)
 	s.flags = flags
 	switch id {
 	case intrinsic.FMulAdd:
-		d.f.choices |= monitor.Rounding
+		d.noteRounding(args[0], args[1])
 		d.lanewise(s, result, args...)
 	case intrinsic.Abs, intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.SCmp, intrinsic.UCmp,
 		intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Ctpop, intrinsic.BSwap, intrinsic.BitReverse, intrinsic.FShl, intrinsic.FShr,
