@@ -64,6 +64,8 @@ export interface Setup {
   showAnalyses?: boolean;
   /** As -verify-analysis-invalidation. */
   checkAnalyses?: boolean;
+  /** As -check-each. Fills in the check of each pass that changes the IR. */
+  checkEach?: boolean;
 }
 
 export interface Input extends Setup {
@@ -134,6 +136,8 @@ export interface Result {
   warnings?: string[];
   /** Why the pipeline stopped early. The steps up to there are kept. */
   failure?: string;
+  /** "check" if `Setup.checkEach` found a difference. */
+  failureKind?: "pass" | "check";
   instructionsBefore: number;
   instructionsAfter: number;
   milliseconds: number;
@@ -177,6 +181,8 @@ export interface Step {
   about?: number[];
   /** What it did with the cache of analyses, leaving out what the steps inside it did. */
   analyses?: { computed?: string[]; reused?: string[]; dropped?: string[]; kept?: string[] };
+  /** What came of running the IR before and after this pass. */
+  check?: { status: "same" | "differs" | "unchecked"; inputs?: number; text: string };
   changed?: boolean;
   added?: number;
   removed?: number;

@@ -3,5 +3,5 @@
 import { browserHost } from "../engine/browser";
 import { optimizer } from "./optimize";
 
-export { InputError } from "./optimize";
+export { CheckError, InputError } from "./optimize";
 export const optimize = optimizer(browserHost);

@@ -3,6 +3,19 @@
 export interface OptimizeOptions {
   /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
   repair?: boolean;
+  /** As `optplay -check-each`: runs what each pass changes, before and after, and rejects with a CheckError at a difference. */
+  checkEach?: boolean;
+}
+
+/** What came of running the IR before and after one pass. */
+export interface Check {
+  pass: string;
+  /** Such as "@f" or "%loop in @f"; empty for the module. */
+  unit: string;
+  /** How many inputs showed no difference; 0 if none could be run. */
+  inputs: number;
+  /** Such as "no difference on 24 inputs", with why anything could not be run. */
+  text: string;
 }
 
 export interface Optimized {
@@ -14,6 +27,8 @@ export interface Optimized {
   warnings: string[];
   /** One sentence for each repair. Empty unless `repair` was asked for. */
   repairs: string[];
+  /** One for each pass that changed the IR. Empty unless `checkEach` was asked for. */
+  checks: Check[];
 }
 
 /**
@@ -21,6 +36,12 @@ export interface Optimized {
  * one call after another. It rejects with an InputError if a text is at fault, and otherwise with an Error.
  */
 export function optimize(ir: string, passes: string, options?: OptimizeOptions): Promise<Optimized>;
+
+/** A pass changed what a function does. The message gives the input and both outcomes. */
+export class CheckError extends Error {
+  private constructor();
+  readonly pass: string;
+}
 
 /** A fault in one of the two texts. */
 export class InputError extends Error {

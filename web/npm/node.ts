@@ -3,5 +3,5 @@
 import { nodeHost } from "../engine/node";
 import { optimizer } from "./optimize";
 
-export { InputError } from "./optimize";
+export { CheckError, InputError } from "./optimize";
 export const optimize = optimizer(nodeHost);

@@ -24,15 +24,25 @@ export class InputError extends Error implements Api.InputError {
   }
 }
 
+export class CheckError extends Error implements Api.CheckError {
+  override readonly name = "CheckError";
+  readonly pass: string;
+
+  constructor(message: string, pass: string) {
+    super(message);
+    this.pass = pass;
+  }
+}
+
 export function optimizer(host: Host): typeof Api.optimize {
   const ask = new Engine(host).openSession();
   // Calls take turns, because in one session a newer request cancels an older one.
   let queue: Promise<unknown> = Promise.resolve();
-  return async (ir, passes, { repair = false } = {}) => {
+  return async (ir, passes, { repair = false, checkEach = false } = {}) => {
     if (typeof ir !== "string" || typeof passes !== "string") {
       throw new TypeError("optimize takes two strings: the IR and the pipeline");
     }
-    const turn = queue.then(() => run(ask, { ir, passes, repair }));
+    const turn = queue.then(() => run(ask, { ir, passes, repair, checkEach }));
     queue = turn.catch(() => {});
     return turn;
   };
@@ -42,6 +52,8 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
   const { irFault, pipelineFault, result, repairs } = (await ask("run", input)) ?? {};
   if (irFault) throw new InputError("ir", irFault);
   if (pipelineFault) throw new InputError("passes", pipelineFault);
+  const blamed = result?.steps.find(({ check }) => check?.status === "differs");
+  if (result?.failure && blamed) throw new CheckError(result.failure, blamed.name);
   if (result?.failure) throw new Error(result.failure);
   const view = result && (await ask("show", { run: result.run, step: 0, mode: "module" }));
   if (!view) throw new Error("The engine restarted before it gave the result.");
@@ -50,5 +62,8 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
     printed: view.printed ?? "",
     warnings: result.warnings ?? [],
     repairs: [...(repairs?.ir ?? []), ...(repairs?.passes ?? [])],
+    checks: result.steps.flatMap(({ name, unit = "", check }) =>
+      check ? [{ pass: name, unit, inputs: check.inputs ?? 0, text: check.text }] : [],
+    ),
   };
 }

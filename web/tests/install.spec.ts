@@ -63,7 +63,7 @@ test("the site's archive", async ({ folder, page, host }) => {
 
 test("the npm tarball", async ({ folder, page, docs }) => {
   npmInstall(folder, `${repository}dist/optplay-${version}.tgz`);
-  const expected = { ir: optimizeNatively(program, "mem2reg"), printed: "", warnings: [], repairs: [] };
+  const expected = { ir: optimizeNatively(program, "mem2reg"), printed: "", warnings: [], repairs: [], checks: [] };
 
   await test.step("in Node, where calls may overlap and are strict unless asked to repair", () => {
     const fault = ".catch((error) => error instanceof InputError && error)";
@@ -73,6 +73,7 @@ test("the npm tarball", async ({ folder, page, docs }) => {
       `optimize("", "mem2rge")${fault}`,
       `optimize(${fenced}, "mem2reg")${fault}`,
       `optimize(${fenced}, "mem2reg", { repair: true })`,
+      `optimize(${fenced}, "mem2reg", { repair: true, checkEach: true })`,
       `import("optplay/element").then(() => "harmless")`,
     ];
     expect(inNode(folder, `Promise.all([${calls}])`)).toMatchObject([
@@ -80,6 +81,7 @@ test("the npm tarball", async ({ folder, page, docs }) => {
       { input: "passes", from: 0, to: 7, suggestion: "mem2reg" },
       { input: "ir", line: 1 },
       { ir: expected.ir, repairs: [expect.any(String)] },
+      { checks: [{ pass: "mem2reg", text: expect.stringMatching(/^no difference on \d+ inputs$/) }] },
       "harmless",
     ]);
   });

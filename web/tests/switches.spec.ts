@@ -50,3 +50,28 @@ test("the options show and check the analyses", async ({ play, page }) => {
   await expect(play.tree.locator(".analyses b")).toHaveText(["computed", "kept", "reused", "dropped"]);
   await expect(page.getByRole("contentinfo")).toContainText("-verify-analysis-invalidation");
 });
+
+test("each pass is run before and after, and a link holds the switch", async ({ play, page }) => {
+  const unknown = "declare void @far()\ndefine void @g() {\n  %unused = alloca i8\n  call void @far()\n  ret void\n}\n";
+  await play.open(identity("f") + unknown, "mem2reg");
+  await expect(play.tree.locator(".check-mark")).toHaveCount(0);
+  await play.button("Options").click();
+  await page.getByRole("checkbox", { name: "Run before and after each pass" }).check();
+  await page.keyboard.press("Escape");
+  await expect(play.tree.locator(".check-mark")).toHaveText(["=", "?"]);
+  const details = page.getByRole("region", { name: "Check" });
+  await expect(details).toContainText("after 1 pass; nothing could be run for 1 pass");
+
+  const unselected = page.url();
+  await play.step(/^mem2reg @f: .*no difference on \d+ inputs/).click();
+  await expect(details).toHaveText(/^Check: no difference on \d+ inputs\.$/);
+  await play.step(/^mem2reg @g/).click();
+  await expect(details).toContainText("it needs @far, which is only declared");
+
+  await expect.poll(() => optplay(["link", "-d", page.url()])).toContain("@far");
+  await expect(page).not.toHaveURL(unselected);
+  const link = page.url();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expect(play.tree.locator(".check-mark")).toHaveText(["=", "?"]);
+});

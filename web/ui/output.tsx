@@ -5,6 +5,7 @@ import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { followingOf } from "../following";
+import { CheckDetails } from "./checks";
 import { HistoryPanel } from "./history";
 import { CopyButton } from "./parts";
 import { type Tab, tabs } from "./tabs";
@@ -50,6 +51,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
           </svg>
         </button>
       </div>
+      <CheckDetails experiment={experiment} />
       {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
       {isDiff && !view.text && !step?.skipped && (
         <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>

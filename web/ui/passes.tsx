@@ -2,6 +2,7 @@
 
 import type { Experiment } from "../experiment";
 import { CauseNotices } from "./causes";
+import { Counterexample } from "./checks";
 import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
@@ -17,7 +18,7 @@ export function PassesPane({ experiment, title = "Passes" }: { experiment: Exper
       <PassTree experiment={experiment} label={title} />
       {result?.failure && (
         <Notice kind="error">
-          <p>{result.failure}</p>
+          {result.failureKind === "check" ? <Counterexample text={result.failure} /> : <p>{result.failure}</p>}
         </Notice>
       )}
       <CauseNotices experiment={experiment} />

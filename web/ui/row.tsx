@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
+import { CheckMark, headline } from "./checks";
 import { analysisEvents, isOff, type Row } from "./outline";
 
 interface RowProps {
@@ -50,6 +51,7 @@ function drawItem({ id, row, summaries, off, selected, onClick }: TreeItemProps)
         {step.implicit && <i>implicit</i>}
       </span>
       <Amounts step={step} />
+      <CheckMark step={step} />
       {step.key && (
         <button type="button" class="switch" tabIndex={-1} aria-label={action} title={`${action} (Delete)`} />
       )}
@@ -111,5 +113,6 @@ function describe(step: Step): string {
   const counts = amounts.filter(([kind]) => step[kind]).map(([kind]) => `${step[kind]} ${kind}`);
   const outcome = step.changed ? ["changed", ...counts] : ["no change"];
   const analyses = analysisEvents.flatMap((event) => step.analyses?.[event]?.map((name) => `${event} ${name}`) ?? []);
-  return [...outcome, ...(step.implicit ? ["run implicitly"] : []), ...analyses].join(", ");
+  const verdict = step.check ? [headline(step.check.text)] : [];
+  return [...outcome, ...(step.implicit ? ["run implicitly"] : []), ...verdict, ...analyses].join(", ");
 }

@@ -19,6 +19,12 @@ const options = [
     help: "Stops at a pass that claims to keep an analysis or a loop’s form, and does not.",
     flag: "-verify-analysis-invalidation",
   },
+  {
+    field: "checkEach",
+    label: "Run before and after each pass",
+    help: "Tries what a pass changed on many inputs, and stops if an outcome differs.",
+    flag: "-check-each",
+  },
 ] as const;
 
 export function OptionsButton({ experiment }: { experiment: Experiment }) {
