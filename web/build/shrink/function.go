@@ -57,6 +57,11 @@ type function struct {
 	table  []label // the targets of the br_table, with the default last
 }
 
+func (f *function) newLabel() label {
+	f.labels++
+	return label(f.labels - 1)
+}
+
 // decodeFunction refuses what Go 1.26 does not write: other instructions, blocks with results, or two tables.
 func decodeFunction(body []byte) (f *function, ok bool) {
 	r := reader{body}
@@ -74,8 +79,7 @@ func decodeFunction(body []byte) (f *function, ok bool) {
 			if r.byte() != noResult {
 				return nil, false
 			}
-			in.label = label(f.labels)
-			f.labels++
+			in.label = f.newLabel()
 			open = append(open, in.label)
 		case opEnd:
 			in.label, open = open[len(open)-1], open[:len(open)-1]

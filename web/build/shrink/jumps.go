@@ -11,27 +11,30 @@ package main
 //	end
 //	i32.const 1
 //
-// and every jump sets $pc and goes through the table. The steps here leave the table as it is.
+// and every jump sets $pc and goes through the table.
 
 import "slices"
 
 // pcLocal is the index of $pc.
 const pcLocal = 0
 
-func (f *function) straighten() {
+// straighten rewrites the function. If it is resumed only after its calls, that leaves less in the table.
+func (f *function) straighten(resumesOnlyAfterCalls bool) {
 	f.code = slices.DeleteFunc(f.code, func(in instr) bool { return in.op == opNop })
-	f.jumpForwardDirectly()
+	if dispatch, ok := f.dispatchLoop(); ok {
+		f.jumpForwardDirectly(dispatch)
+		if resumesOnlyAfterCalls {
+			f.thinTable(dispatch)
+		}
+	}
 	f.fuseConditionalJumps()
 	f.unwindByReturning()
+	f.dropUnusedBlocks()
 }
 
 // jumpForwardDirectly turns "i32.const N, local.set $pc, br $dispatch" into a branch to the table's Nth block,
 // where that is still open.
-func (f *function) jumpForwardDirectly() {
-	dispatch, ok := f.dispatchLoop()
-	if !ok {
-		return
-	}
+func (f *function) jumpForwardDirectly(dispatch label) {
 	ended := make([]bool, f.labels)
 	out := f.code[:0]
 	for _, in := range f.code {
@@ -39,7 +42,7 @@ func (f *function) jumpForwardDirectly() {
 			ended[in.label] = true
 		}
 		if n := len(out); in.op == opBr && in.label == dispatch && setsPC(out) {
-			if target := f.table[min(out[n-2].number(), len(f.table)-1)]; !ended[target] {
+			if target := f.targetOf(out[n-2]); !ended[target] {
 				out, in.label = out[:n-2], target
 			}
 		}
@@ -48,9 +51,56 @@ func (f *function) jumpForwardDirectly() {
 	f.code = out
 }
 
+// targetOf gives the block that the table chooses for a constant in $pc.
+func (f *function) targetOf(pc instr) label { return f.table[min(pc.number(), len(f.table)-1)] }
+
+// thinTable leaves in the table only the first piece, those after a call, and those that a jump still reaches through
+// it. Any other entry traps. A browser's compiler can then see which locals are dead at the top of $dispatch, and need
+// not keep them all through every call.
+func (f *function) thinTable(dispatch label) {
+	needed := make([]bool, f.labels)
+	needed[f.table[0]] = true
+	for i, in := range f.code {
+		switch {
+		case in.op == opEnd && f.code[i-1].op == opBrIf: // as yet, only a call is followed by br_if
+			needed[in.label] = true
+		case in.label == dispatch && in.op == opBr:
+			needed[f.targetOf(f.code[i-2])] = true
+		}
+	}
+	trap := f.newLabel()
+	for pc, target := range f.table {
+		if !needed[target] {
+			f.table[pc] = trap
+		}
+	}
+	table := f.tableIndex()
+	f.code = slices.Insert(f.code, table+1, instr{op: opEnd, label: trap}, instr{op: opUnreachable})
+	f.code = slices.Insert(f.code, table-1, instr{op: opBlock, label: trap})
+}
+
+func (f *function) tableIndex() int {
+	return slices.IndexFunc(f.code, func(in instr) bool { return in.op == opBrTable })
+}
+
+// dropUnusedBlocks removes each block and loop that nothing branches to.
+func (f *function) dropUnusedBlocks() {
+	used := make([]bool, f.labels)
+	used[0] = true // and with it every instruction that has no label
+	for _, target := range f.table {
+		used[target] = true
+	}
+	for _, in := range f.code {
+		if in.op == opIf || in.op == opBr || in.op == opBrIf {
+			used[in.label] = true
+		}
+	}
+	f.code = slices.DeleteFunc(f.code, func(in instr) bool { return !used[in.label] })
+}
+
 // dispatchLoop finds the loop around the table, provided that nothing else depends on what a jump leaves in $pc.
 func (f *function) dispatchLoop() (loop label, ok bool) {
-	table := slices.IndexFunc(f.code, func(in instr) bool { return in.op == opBrTable })
+	table := f.tableIndex()
 	if table < 1 || !f.code[table-1].isOnPC(opLocalGet) {
 		return 0, false
 	}
@@ -67,7 +117,7 @@ func (f *function) dispatchLoop() (loop label, ok bool) {
 		if in.isOnPC(opLocalGet) && !(f.code[i-2].isOnPC(opLocalSet) && f.code[i-1].op == opI32Const) {
 			return 0, false
 		}
-		if in.label == f.code[start].label && in.op != opEnd && !setsPC(f.code[:i]) {
+		if in.label == f.code[start].label && in.op != opEnd && !(in.op == opBr && setsPC(f.code[:i])) {
 			return 0, false
 		}
 	}
@@ -116,8 +166,7 @@ func (f *function) unwindByReturning() {
 			out = append(out, in)
 			continue
 		}
-		then := label(f.labels)
-		f.labels++
+		then := f.newLabel()
 		out = append(out, instr{op: opIf, label: then}, result, instr{op: opReturn}, instr{op: opEnd, label: then})
 	}
 	f.code = out

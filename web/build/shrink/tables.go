@@ -10,15 +10,6 @@ import (
 	"slices"
 )
 
-// knownGo is the release whose layouts these are. Another's tables are left as they are.
-const knownGo = "go1.26"
-
-// isOfKnownGo reads the version from the section in which the linker names the file's producers.
-func isOfKnownGo(wasm []byte) bool {
-	_, version, found := bytes.Cut(wasm, []byte("\x09producers\x02\x08language\x01\x02Go"))
-	return found && bytes.HasPrefix((&reader{version}).sized(), []byte(knownGo+"."))
-}
-
 var tablesMagic = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 
 // Offsets of fields.
@@ -31,16 +22,17 @@ const (
 
 	moduleFuncData = 320
 
-	funcName       = 4
-	funcFrameSizes = 16
-	funcFiles      = 20
-	funcLines      = 24
-	funcTableCount = 28
-	funcUnit       = 32
-	funcStartLine  = 36
-	funcKind       = 40
-	funcDataCount  = 43
-	funcTables     = 44 // offsets of further tables, and then of data
+	funcName        = 4
+	funcDeferReturn = 12
+	funcFrameSizes  = 16
+	funcFiles       = 20
+	funcLines       = 24
+	funcTableCount  = 28
+	funcUnit        = 32
+	funcStartLine   = 36
+	funcKind        = 40
+	funcDataCount   = 43
+	funcTables      = 44 // offsets of further tables, and then of data
 
 	inlinedName = 4
 	inlinedSize = 16
@@ -60,44 +52,62 @@ type record []byte
 func (r record) get(offset int) int    { return int(binary.LittleEndian.Uint32(r[offset:])) }
 func (r record) set(offset, value int) { binary.LittleEndian.PutUint32(r[offset:], uint32(value)) }
 
-// symbols moves the names and tables that stay to the front of their areas, in the order of their functions.
-type symbols struct {
-	names, tables area
-	funcData      record
+type tables struct {
+	header   record
+	funcs    []record // in the order of the code
+	funcData record
 }
 
-func dropLineTables(memory []byte) {
-	header, module := findTables(memory)
-	at := header.get
-	s := symbols{
-		names:    newArea(header[at(headerNames):at(headerUnits)], nameSize(header[at(headerNames):])),
-		tables:   newArea(header[at(headerPCTables):at(headerFuncs)], 1),
-		funcData: memory[module.get(moduleFuncData):],
-	}
-	funcs := header[at(headerFuncs):]
-	for i := range at(headerFuncCount) {
-		s.trimFunc(funcs[funcs.get(8*i+4):])
-	}
-	clear(header[at(headerUnits):at(headerPCTables)])
-}
-
-// findTables gives the tables' header, and the runtime's description of the program. That starts with the addresses
-// of the header and of the names.
-func findTables(memory []byte) (header, module record) {
+// findTables tells the header from a lookalike by the runtime's description of the program, which starts with the
+// addresses of the header and of the names.
+func findTables(memory []byte) tables {
 	for from := 0; ; {
 		found := bytes.Index(memory[from:], tablesMagic)
 		if found < 0 {
 			panic("the program has no tables by program counter")
 		}
 		address := from + found
-		header = memory[address:]
+		t := tables{header: memory[address:]}
 		start := binary.LittleEndian.AppendUint64(nil, uint64(address))
-		start = binary.LittleEndian.AppendUint64(start, uint64(address+header.get(headerNames)))
-		if found := bytes.Index(memory, start); found >= 0 {
-			return header, memory[found:]
+		start = binary.LittleEndian.AppendUint64(start, uint64(address+t.header.get(headerNames)))
+		if module := bytes.Index(memory, start); module >= 0 {
+			t.funcData = memory[record(memory[module:]).get(moduleFuncData):]
+			index := t.header[t.header.get(headerFuncs):] // pairs of a function's entry and its record's offset
+			for i := range t.header.get(headerFuncCount) {
+				t.funcs = append(t.funcs, index[index.get(8*i+4):])
+			}
+			return t
 		}
 		from = address + 1
 	}
+}
+
+// defers says of each function whether it has deferred calls.
+func (t tables) defers() (defers []bool) {
+	for _, f := range t.funcs {
+		defers = append(defers, f.get(funcDeferReturn) != 0)
+	}
+	return defers
+}
+
+func (t tables) dropLines() {
+	at := t.header.get
+	names := t.header[at(headerNames):at(headerUnits)]
+	s := symbols{
+		names:    newArea(names, nameSize(names)),
+		tables:   newArea(t.header[at(headerPCTables):at(headerFuncs)], 1),
+		funcData: t.funcData,
+	}
+	for _, f := range t.funcs {
+		s.trimFunc(f)
+	}
+	clear(t.header[at(headerUnits):at(headerPCTables)])
+}
+
+// symbols moves the names and tables that stay to the front of their areas, in the order of their functions.
+type symbols struct {
+	names, tables area
+	funcData      record
 }
 
 func (s *symbols) trimFunc(f record) {
