@@ -28,7 +28,7 @@ var rows = [][]string{
 	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/coro", "passes/inspect"},
 	{"pipeline"},
 	{"internal/check", "internal/planted"},
-	{"playground/link", "playground/internal/repair"},
+	{"playground/link", "playground/internal/repair", "playground/internal/reduce"},
 	{"playground"},
 	{"playground/cli", "playground/bridge"},
 	{"cmd", "examples", "web/build"},

@@ -42,6 +42,9 @@ func basicRows() []Row {
 		{Name: "no-op-function", Level: FunctionLevel, New: OnFunction(doNothing[*ir.Function]), Summary: "Does nothing to each function."},
 		{Name: "no-op-loop", Level: LoopLevel, New: OnLoop(doNothing[*analysis.Loop]), Summary: "Does nothing to each loop, which shows their order."},
 		{Name: "no-op-loopnest", Level: LoopLevel, New: OnLoop(doNothing[*analysis.Loop]), Summary: "Does nothing to each outermost loop."},
+
+		{Name: "trigger-crash-module", Level: ModuleLevel, New: OnModule(crash[*ir.Module]), Summary: "Crashes, to show how a crash is reported."},
+		{Name: "trigger-crash-function", Level: FunctionLevel, New: OnFunction(crash[*ir.Function]), Summary: "Crashes on the first function that it is given."},
 	}
 }
 
@@ -53,3 +56,5 @@ func stopOn(err error) {
 }
 
 func doNothing[Unit any](Unit, *passes.Context) {}
+
+func crash[Unit any](Unit, *passes.Context) { panic("this pass crashes on purpose") }

@@ -23,7 +23,7 @@ func TestEveryRowRunsAndHasASummary(t *testing.T) {
 		if !strings.HasSuffix(row.Summary, ".") || row.Weaker != "" && !strings.HasSuffix(row.Weaker, ".") {
 			t.Errorf("%s needs sentences, not %q and %q", row.Name, row.Summary, row.Weaker)
 		}
-		if !row.IsPreset() {
+		if !row.IsPreset() && !strings.HasPrefix(row.Name, "trigger-crash-") {
 			passesRun(t, builtin, row.Level.String()+"("+row.Name+")", nest)
 		}
 	}

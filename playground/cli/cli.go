@@ -33,8 +33,8 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 	} else {
 		fmt.Fprintln(stderr, "optplay: error:", err)
 	}
-	if failure, ok := errors.AsType[*pipeline.PassError](err); ok {
-		fmt.Fprint(stderr, failure.Stack)
+	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Stack != "" {
+		c.reportCrash(failure)
 	}
 	return 1
 }
@@ -45,6 +45,9 @@ type command struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	printer        *print.Printer // for dumps and remarks
+
+	loaded    *source // these two are for the link to a crash
+	rulesText string
 }
 
 func (c *command) run(args []string) (err error) {
@@ -60,6 +63,8 @@ func (c *command) run(args []string) (err error) {
 			return c.why(args[1:])
 		case "compare":
 			return c.compare(args[1:])
+		case "reduce":
+			return c.reduce(args[1:])
 		case "check":
 			return c.check(args[1:])
 		}
@@ -222,7 +227,8 @@ func (c *command) load() (*ir.Module, *source, error) {
 	if warning != "" {
 		c.warn(warning)
 	}
-	return read.Module, &source{name: name, text: text, read: read}, within(name, text, read.Place(err))
+	c.loaded = &source{name: name, text: text, read: read}
+	return read.Module, c.loaded, within(name, text, read.Place(err))
 }
 
 // runWatched runs the pipeline with the hooks that the flags ask for.
@@ -249,7 +255,7 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 		hooks = append(hooks, pipeline.CheckClaims(cx))
 	}
 	if c.verifyEach {
-		hooks = append(hooks, verifyEach()) // leaves after the dumps, so that they show the invalid IR
+		hooks = append(hooks, pipeline.VerifyEach()) // leaves after the dumps, so that they show the invalid IR
 	}
 	if c.printBeforeAll || c.printAfterAll || c.printBefore != nil || c.printAfter != nil {
 		c.warnOfUnusedNames(p)

@@ -2,11 +2,13 @@ package cli_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/optplay/optplay/internal/planted"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
@@ -21,6 +23,13 @@ func testPasses() []pipeline.Row {
 	return []pipeline.Row{
 		row("test-break", func(f *ir.Function, _ *passes.Context) { f.Entry().Terminator().Erase() }),
 		row("test-crash", func(f *ir.Function, _ *passes.Context) { _ = f.Args()[99] }),
+		row("test-crash-on-shift", func(f *ir.Function, _ *passes.Context) {
+			for in := range f.Instrs() {
+				if in.Op() == ir.Shl {
+					panic("a shift")
+				}
+			}
+		}),
 		row("test-remark", func(f *ir.Function, cx *passes.Context) {
 			first := f.Entry().First()
 			cx.Did(first, "looked at %v", first)
@@ -32,7 +41,7 @@ func testPasses() []pipeline.Row {
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"optplay": func() {
 		cli.TuneRuntime()
-		os.Exit(cli.Main(pipeline.Builtin().With(testPasses()...), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(cli.Main(pipeline.Builtin().With(testPasses()...).With(planted.Rows()...), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}})
 }
 
@@ -46,7 +55,7 @@ func TestScripts(t *testing.T) {
 			}
 			return os.WriteFile(env.WorkDir+"/sum.ll", text, 0o666)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"withbom": withBOM},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"withbom": withBOM, "keeplink": keepLink},
 	})
 }
 
@@ -59,4 +68,10 @@ func withBOM(ts *testscript.TestScript, _ bool, args []string) {
 	text, err := encoding.NewEncoder().String(ts.ReadFile(args[1]))
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[2]), []byte(text), 0o666))
+}
+
+// keepLink is the script command that sets $LINK to the link that ended the last command's standard error.
+func keepLink(ts *testscript.TestScript, _ bool, _ []string) {
+	_, address, _ := strings.Cut(ts.ReadFile("stderr"), "optplay: link: ")
+	ts.Setenv("LINK", strings.TrimSpace(address))
 }

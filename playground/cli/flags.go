@@ -183,9 +183,13 @@ func parseAll(f *flag.FlagSet, args []string) ([]string, error) {
 	}
 }
 
-func parseOptions(table pipeline.Table, args []string) (*options, error) {
+// parseOptions lets a subcommand declare flags of its own.
+func parseOptions(table pipeline.Table, args []string, own ...func(*flagList)) (*options, error) {
 	o := &options{input: "-"}
 	f := declareFlags(o)
+	for _, declare := range own {
+		declare(f)
+	}
 	f.declarePassFlags(table, args)
 	files, err := parseAll(f.FlagSet, args)
 	if err != nil {
@@ -230,6 +234,9 @@ Usage:
                                     and -max-output
   optplay compare FILE -passes=A -with=B
                                     print how the results of two pipelines differ
+  optplay reduce [flags] FILE [-match REGEX | -test SCRIPT]
+                                    shrink the pipeline and the IR while they fail in the same way,
+                                    or match, or SCRIPT succeeds; also takes -test-timeout and -base
   optplay check [-update] PATH...   run the embeds, links and lessons in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]

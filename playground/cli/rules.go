@@ -36,6 +36,6 @@ func (c *command) loadRules(path, input string) error {
 	if refused > 0 {
 		return fmt.Errorf("nothing ran, as the checker refused %s", counted(refused, "rule"))
 	}
-	c.table = c.table.WithRules(right)
+	c.table, c.rulesText = c.table.WithRules(right), text
 	return nil
 }

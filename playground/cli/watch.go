@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 )
@@ -89,26 +88,6 @@ func counted(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
-}
-
-func verifyEach() pipeline.Hooks {
-	return pipeline.Hooks{Leave: func(v *pipeline.Visit) error {
-		if !ran(v) || !v.Changed {
-			return nil
-		}
-		var err error
-		if v.Unit.Level == pipeline.ModuleLevel {
-			err = verify.Module(v.Unit.Module)
-		} else {
-			for _, f := range v.Unit.Functions() {
-				err = cmp.Or(err, verify.Function(f))
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("it made invalid IR: %v", err)
-		}
-		return nil
-	}}
 }
 
 // printRemarks listens only during the passes that a pattern matches, so that the others do no work for it.
