@@ -4,6 +4,7 @@ package playground
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,7 @@ type Step struct {
 	Implicit bool   `json:"implicit,omitempty"` // a pass that its manager runs unasked
 	Skipped  string `json:"skipped,omitempty"`  // why it did not run
 	Key      string `json:"key,omitempty"`      // for Input.Off; empty if the step cannot be switched off
+	Failed   bool   `json:"failed,omitempty"`   // the run stopped at this pass
 
 	// About lists, by index in Result.Functions, the functions of the unit, or those that a module pass changed.
 	About    []int    `json:"about,omitempty"`
@@ -108,6 +110,9 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
 	}
 	err := r.pipeline.Run(ctx, m, cx, hooks...)
+	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Visit.Kind == pipeline.PassVisit {
+		b.Steps[len(b.Steps)-1].Failed = true
+	}
 	for len(b.open) > 0 && ctx.Err() == nil {
 		b.end()
 	}

@@ -35,6 +35,8 @@ export class Address {
   #opened: Linked | undefined;
   /** What the address stands for, as JSON. */
   #written = "";
+  /** What the editors held when a link began to be read. */
+  #typedBeforeLink = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Opens what the address holds, or else the draft, or else `fallback`. */
@@ -49,6 +51,10 @@ export class Address {
     });
     // Leaving the page for the address bar or the reload button must find the last key there.
     addEventListener("blur", () => this.#timer && this.flush());
+    // If storage is full, only the history entry can carry that key over a reload, and pagehide is too late for it.
+    addEventListener("beforeunload", () => {
+      if (this.#isBehind()) this.#remember();
+    });
     addEventListener("pagehide", () => this.#saveIfEdited());
     addEventListener("popstate", () => {
       this.#saveIfEdited();
@@ -82,6 +88,7 @@ export class Address {
   async flush(): Promise<string> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#leaveLinkIfEdited();
     if (this.opening.value) return "";
     const entry = this.#entry;
     const experiment = this.#experiment.linked.value;
@@ -108,8 +115,10 @@ export class Address {
 
   async #openLink() {
     const entry = this.#entry;
+    if (!this.opening.value) this.#typedBeforeLink = typed(this.#experiment.linked.value);
     this.opening.value = true;
     const reply = await this.#ask("decodeLink", { url: location.hash }).catch(() => null);
+    this.#leaveLinkIfEdited();
     if (entry !== this.#entry) return;
     if (!reply) return; // The engine has failed, and the page's "Try again" comes back here.
     const made = reply.experiment?.engine;
@@ -120,6 +129,15 @@ export class Address {
     });
     // The link stays as it came until something changes, so that it can be looked at or passed on.
     this.#written = JSON.stringify(this.#experiment.linked.value);
+  }
+
+  /** What is typed while a link waits for the engine must not be replaced by it. Back still leads to the link. */
+  #leaveLinkIfEdited() {
+    const linked = this.#experiment.linked.value;
+    if (!this.opening.value || typed(linked) === this.#typedBeforeLink) return;
+    this.visit(linked);
+    this.#opened = undefined;
+    this.#saveIfEdited();
   }
 
   #open(linked: Linked) {

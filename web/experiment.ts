@@ -200,9 +200,13 @@ export class Experiment {
   }
 
   /** Asks the engine about the last good result. It gives null if there is none, or a newer question came. */
-  async askAboutResult<M extends MethodOnRun>(method: M, params: Omit<Methods[M]["params"], "run">) {
+  async askAboutResult<M extends MethodOnRun>(
+    method: M,
+    params: Omit<Methods[M]["params"], "run">,
+    onProgress?: (reply: Methods[M]["reply"]) => void,
+  ) {
     const run = this.result.value?.run;
-    return run === undefined ? null : this.#ask(method, { ...params, run } as Methods[M]["params"]);
+    return run === undefined ? null : this.#ask(method, { ...params, run } as Methods[M]["params"], onProgress);
   }
 
   #accept(result: Result) {

@@ -24,6 +24,7 @@ var methods = map[string]method{
 	"call":       aboutRun(interpret),
 	"profile":    aboutRun(profile),
 	"cancel":     plain(cancelOlder),
+	"reduce":     aboutRun(reduce),
 	"paste":      plain(paste),
 	"complete":   plain(complete),
 	"checkRules": plain(checkRules),

@@ -21,7 +21,9 @@ export const browserHost: Host = {
       throw new Error(`${wasm.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
     });
     if (!response.ok) throw new Error(`status ${response.status}`);
-    return WebAssembly.compile(await response.arrayBuffer());
+    return WebAssembly.compile(await response.arrayBuffer()).catch((cause: Error) => {
+      throw new Error(`the download is cut short or damaged, or this browser cannot run it: ${cause.message}`);
+    });
   },
 
   spawn(receive) {

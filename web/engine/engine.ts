@@ -10,12 +10,14 @@ interface Call {
   retried: boolean;
   resolve(reply: unknown): void;
   reject(error: Error): void;
+  onProgress?(reply: unknown): void;
 }
 
 /** Asks the engine on behalf of one user. A call that a newer one cancels gives null. */
 export type Session = <M extends Method>(
   method: M,
   params: Methods[M]["params"],
+  onProgress?: (reply: Methods[M]["reply"]) => void,
 ) => Promise<Methods[M]["reply"] | null>;
 
 /** What differs between a browser and Node. */
@@ -39,18 +41,21 @@ export class Engine {
   #lastId = 0;
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #silentSeconds = 0;
+  readonly #onRestart: ((cause: string) => void) | undefined;
 
-  constructor(host: Host) {
+  /** `onRestart` hears why a worker was replaced. */
+  constructor(host: Host, onRestart?: (cause: string) => void) {
     this.#host = host;
+    this.#onRestart = onRestart;
   }
 
   openSession(): Session {
     const session = ++this.#lastId;
-    return async (method, params) => {
+    return async (method, params, onProgress) => {
       const module = await this.#compile();
       const request = { id: ++this.#lastId, session, method, params };
       const reply = await new Promise((resolve, reject) => {
-        this.#send({ request, retried: false, resolve, reject }, module);
+        this.#send({ request, retried: false, resolve, reject, onProgress }, module);
       });
       return reply as Methods[typeof method]["reply"] | null;
     };
@@ -79,6 +84,7 @@ export class Engine {
       this.#silentSeconds = 0;
       if (response.type === "crash") this.#restart(module, response.message);
       else if (response.type === "reply") this.#take(response.id)?.resolve(response.reply);
+      else if (response.type === "progress") this.#calls.get(response.id)?.onProgress?.(response.reply);
       else if (response.type === "error") this.#take(response.id)?.reject(new Error(response.message));
     });
     worker.post(module);
@@ -112,6 +118,7 @@ export class Engine {
     this.#worker = undefined;
     const calls = [...this.#calls.values()];
     this.#calls.clear();
+    this.#onRestart?.(cause);
     for (const call of calls) {
       if (calls.some((other) => cancels(other.request, call.request))) call.resolve(null);
       else if (call.retried) call.reject(new Error(`The engine failed twice: ${cause}.`));

@@ -17,9 +17,22 @@ export function start(module: WebAssembly.Module, send: Channel): Channel {
   const started = new Promise<Channel>((listen) => {
     Object.assign(globalThis, { optplayHost: { listen, send } });
     const go = new Go();
+    const ranOut = watchForOutOfMemory();
     WebAssembly.instantiate(module, go.importObject)
       .then((instance) => go.run(instance))
-      .then(() => crash("it ran out of memory or met a fatal error"), crash);
+      .then(() => crash(ranOut() ? "it ran out of memory" : "it met a fatal error"), crash);
   });
   return (request) => started.then((receive) => receive(request)).catch(crash);
+}
+
+/** Go says why it dies only on standard error, which its glue writes through this global. */
+function watchForOutOfMemory(): () => boolean {
+  const { fs } = globalThis as unknown as { fs: { writeSync(fd: number, bytes: Uint8Array): number } };
+  const write = fs.writeSync.bind(fs);
+  let ranOut = false;
+  fs.writeSync = (fd, bytes) => {
+    ranOut ||= new TextDecoder().decode(bytes).includes("out of memory");
+    return write(fd, bytes);
+  };
+  return () => ranOut;
 }

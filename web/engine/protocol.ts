@@ -5,9 +5,10 @@ import type { CallMethods } from "./call";
 import type { ExplainMethods, Span } from "./explain";
 import type { GraphQuery, Picture } from "./graph";
 import type { LessonReading } from "./lesson";
+import type { ReduceMethods } from "./reduce";
 
 /** What the engine can be asked, and what it answers. */
-export interface Methods extends ExplainMethods, CallMethods {
+export interface Methods extends ExplainMethods, CallMethods, ReduceMethods {
   run: { params: Input; reply: Outcome };
   show: { params: Query; reply: View };
   graph: { params: GraphQuery; reply: Picture };
@@ -46,6 +47,8 @@ export type Response =
   /** The reply is null if the request was cancelled, or asks about a run that is no longer kept. */
   | { type: "reply"; id: number; reply: unknown }
   | { type: "error"; id: number; message: string }
+  /** What the reply would be if the work stopped now. */
+  | { type: "progress"; id: number; reply: unknown }
   | { type: "working" }
   | { type: "crash"; message: string };
 
@@ -175,6 +178,8 @@ export interface Step {
   implicit?: boolean;
   /** Why the step did not run. */
   skipped?: string;
+  /** Whether the run stopped at this pass. */
+  failed?: boolean;
   /** Names the step for `Setup.off`; absent if it cannot be switched off. */
   key?: string;
   /** By index in the result's functions: those of its unit, or those that a module pass changed. */

@@ -1,6 +1,6 @@
 // The whole page: a header, the pipeline, the three panes and a status line.
 
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Address } from "../address";
 import type { Engine } from "../engine/engine";
@@ -10,6 +10,7 @@ import { LessonPane, LessonsButton } from "../lessons/pane";
 import { Curtain, PresentButton, Presenter } from "../lessons/presenter";
 import { Presenting } from "../lessons/presenting";
 import type { Lessons } from "../lessons/state";
+import { Reducer } from "../reducer";
 import { OwnRules } from "../rules";
 import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
 import { IRPane, PipelineBar } from "./inputs";
@@ -17,6 +18,7 @@ import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
 import { PassesPane } from "./passes";
+import { FailureActions, ReduceButton, ReduceDialog, ReducedNotice } from "./reduce";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
 
@@ -24,14 +26,16 @@ interface Props {
   experiment: Experiment;
   address: Address;
   engine: Engine;
+  restart: Signal<string | undefined>;
   lessons: Lessons;
 }
 
-export function App({ experiment, address, engine, lessons }: Props) {
+export function App({ experiment, address, engine, restart, lessons }: Props) {
   const presenting = useMemo(() => new Presenting(experiment, lessons), [experiment]);
   const comparison = useComparison(experiment, engine);
   const fileFailure = useSignal<string | undefined>(undefined);
   const rules = useMemo(() => new OwnRules(experiment), [experiment]);
+  const reducer = useMemo(() => new Reducer(experiment, address), [experiment]);
   const onOpened = (failure?: string) => {
     fileFailure.value = failure;
   };
@@ -54,7 +58,8 @@ export function App({ experiment, address, engine, lessons }: Props) {
       <main>
         <PipelineBar experiment={experiment} title={comparison && "Pipeline A"} />
         {comparison && <SecondPipeline comparison={comparison} />}
-        <Notices experiment={experiment} address={address} />
+        <Notices experiment={experiment} address={address} restart={restart} />
+        <ReducedNotice reducer={reducer} address={address} />
         <DismissibleNotice kind="error" cause={fileFailure}>
           {fileFailure.value}
         </DismissibleNotice>
@@ -62,6 +67,7 @@ export function App({ experiment, address, engine, lessons }: Props) {
           <div class="column ir">
             <IRPane experiment={experiment}>
               <RulesButton rules={rules} />
+              <ReduceButton reducer={reducer} experiment={experiment} />
               <OpenButton experiment={experiment} address={address} onOutcome={onOpened} />
             </IRPane>
             <RulesPane rules={rules} experiment={experiment} />
@@ -70,13 +76,14 @@ export function App({ experiment, address, engine, lessons }: Props) {
             <ComparedPanes comparison={comparison} />
           ) : (
             <>
-              <PassesPane experiment={experiment} />
+              <PassesPane experiment={experiment} ifFailed={<FailureActions reducer={reducer} address={address} />} />
               <OutputPane experiment={experiment} />
             </>
           )}
           <Curtain presenting={presenting} />
         </div>
       </main>
+      {reducer.isOpen.value && <ReduceDialog reducer={reducer} experiment={experiment} />}
       <StatusLine experiment={experiment} address={address} />
     </>
   );
@@ -98,7 +105,7 @@ function ExamplePicker({ address }: { address: Address }) {
   );
 }
 
-function Notices({ experiment, address }: { experiment: Experiment; address: Address }) {
+function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "address" | "restart">) {
   const error = experiment.engineError.value;
   const versions = address.versions.value;
   const ignored = experiment.repairs.value.passes;
@@ -111,6 +118,19 @@ function Notices({ experiment, address }: { experiment: Experiment; address: Add
           <button type="button" onClick={retry}>
             Try again
           </button>
+        </Notice>
+      )}
+      {!error && (
+        <DismissibleNotice kind="warning" cause={restart}>
+          The engine was restarted: {restart.value}. Your text is safe.
+        </DismissibleNotice>
+      )}
+      {address.unsaved.value && !address.overflowed.value && (
+        <Notice kind="warning">
+          <p>
+            The browser’s storage is full or switched off, so this is not kept as a draft. It is still in the address:
+            copy the link before you close the tab.
+          </p>
         </Notice>
       )}
       {address.overflowed.value && (

@@ -1,5 +1,6 @@
 // The Passes pane: the tree, and what there is to say about the run as a whole.
 
+import type { ComponentChildren } from "preact";
 import type { Experiment } from "../experiment";
 import { CauseNotices } from "./causes";
 import { Counterexample } from "./checks";
@@ -7,7 +8,14 @@ import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
 
-export function PassesPane({ experiment, title = "Passes" }: { experiment: Experiment; title?: string }) {
+interface Props {
+  experiment: Experiment;
+  title?: string;
+  /** What the notice of a failure offers. */
+  ifFailed?: ComponentChildren;
+}
+
+export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   const result = experiment.result.value;
   return (
     <div class="pane passes" data-stale={experiment.stale.value}>
@@ -19,6 +27,7 @@ export function PassesPane({ experiment, title = "Passes" }: { experiment: Exper
       {result?.failure && (
         <Notice kind="error">
           {result.failureKind === "check" ? <Counterexample text={result.failure} /> : <p>{result.failure}</p>}
+          {ifFailed}
         </Notice>
       )}
       <CauseNotices experiment={experiment} />

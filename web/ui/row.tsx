@@ -32,7 +32,7 @@ function drawItem({ id, row, summaries, off, selected, onClick }: TreeItemProps)
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
     <div
       id={id}
-      class={`step ${step.skipped ? "skipped" : step.changed ? "changed" : "unchanged"}${off ? " off" : ""}`}
+      class={`step ${step.skipped ? "skipped" : step.changed ? "changed" : "unchanged"}${off ? " off" : ""}${step.failed ? " failed" : ""}`}
       style={{ "--depth": String(step.depth) }}
       role="treeitem"
       title={summary ? `${summary}\n${description}` : description}
@@ -104,11 +104,13 @@ function Amounts({ step }: { step: Step }) {
     .map(([kind, sign]) => <span key={kind} class={kind}>{`${sign}${step[kind]}`}</span>);
   const skipped = step.skipped?.includes("optnone") ? "skipped: optnone" : "skipped";
   const word = isOff(step) ? "off" : step.skipped ? skipped : step.changed && "changed";
+  if (step.failed && !step.changed) return <span class="amounts">failed</span>;
   return <span class="amounts">{counts.length > 0 ? counts : word}</span>;
 }
 
 function describe(step: Step): string {
   if (isOff(step)) return "switched off";
+  if (step.failed && !step.changed) return "failed";
   if (step.skipped) return `skipped, ${step.skipped}`;
   const counts = amounts.filter(([kind]) => step[kind]).map(([kind]) => `${step[kind]} ${kind}`);
   const outcome = step.changed ? ["changed", ...counts] : ["no change"];

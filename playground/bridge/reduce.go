@@ -1,0 +1,27 @@
+package bridge
+
+// Reducing an experiment. The page hears of each smaller one at once, so it has the best even if the worker dies.
+
+import (
+	"time"
+
+	"github.com/optplay/optplay/playground"
+)
+
+// progressInterval is the time between reports that only count the tries.
+const progressInterval = 250 * time.Millisecond
+
+func reduce(c call, r *playground.Result, p struct{ Pattern string }) (any, error) {
+	var matches func(string) bool
+	if p.Pattern != "" {
+		matches = matcher(p.Pattern)
+	}
+	var sent playground.Reduction
+	var sentAt time.Time
+	return r.Reduce(c, matches, func(now playground.Reduction) {
+		if now.IR != sent.IR || now.Passes != sent.Passes || time.Since(sentAt) >= progressInterval {
+			c.respond(response{Type: "progress", ID: c.ID, Reply: now})
+			sent, sentAt = now, time.Now()
+		}
+	}, c.options())
+}

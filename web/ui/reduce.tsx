@@ -1,0 +1,162 @@
+// The Reduce button, its dialog, and the notice that tells what came of it.
+
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Address } from "../address";
+import type { Reduction } from "../engine/reduce";
+import type { Experiment } from "../experiment";
+import type { Progress, Reducer } from "../reducer";
+import { CopyButton, Notice } from "./parts";
+
+interface Props {
+  reducer: Reducer;
+  experiment: Experiment;
+}
+
+export function ReduceButton({ reducer, experiment }: Props) {
+  return (
+    <button
+      type="button"
+      class="quiet"
+      title="Shrink the pipeline and the IR while something stays true"
+      disabled={!experiment.result.value || experiment.stale.value}
+      onClick={() => reducer.open()}
+    >
+      Reduce
+    </button>
+  );
+}
+
+/** What the notice of a failed run offers. */
+export function FailureActions({ reducer, address }: { reducer: Reducer; address: Address }) {
+  const reduce = () => {
+    reducer.open();
+    reducer.start("");
+  };
+  return (
+    <>
+      <CopyButton label="Copy a link to this" text={() => address.link()} disabled={address.overflowed.value} />
+      {!reducer.reduced.value?.isComplete && (
+        <button type="button" onClick={reduce}>
+          Reduce it
+        </button>
+      )}
+    </>
+  );
+}
+
+export function ReduceDialog({ reducer, experiment }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const field = useRef<HTMLInputElement>(null);
+  const failure = experiment.result.value?.failure;
+  const keepsFailure = useSignal(Boolean(failure));
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    if (!failure) field.current?.focus();
+  }, []);
+  const job = reducer.job.value;
+  const close = () => {
+    reducer.stop();
+    reducer.isOpen.value = false;
+  };
+  const startOrStop = (event: Event) => {
+    event.preventDefault();
+    if (job) reducer.stop();
+    else reducer.start(keepsFailure.value ? "" : reducer.pattern.value);
+  };
+  const choose = (value: boolean) => () => {
+    keepsFailure.value = value;
+  };
+  const type = (text: string) => {
+    reducer.pattern.value = text;
+    keepsFailure.value = false;
+  };
+  const isReady = !experiment.busy.value && !experiment.stale.value && (keepsFailure.value || reducer.pattern.value);
+  return (
+    <dialog class="reduce" ref={dialog} aria-labelledby="reduce-title" onClose={close}>
+      <form onSubmit={startOrStop}>
+        <div class="row">
+          <h2 id="reduce-title">Reduce</h2>
+          <button type="button" class="quiet" onClick={close}>
+            Close
+          </button>
+        </div>
+        <fieldset disabled={Boolean(job)}>
+          <legend>Shrink the pipeline and the IR, as long as</legend>
+          <label>
+            <input type="radio" name="keep" checked={keepsFailure.value} disabled={!failure} onChange={choose(true)} />
+            <span>
+              the same pass fails in the same way
+              <small>{failure?.split("\n")[0] ?? "Nothing fails now. The checks are under Options."}</small>
+            </span>
+          </label>
+          <label>
+            <input type="radio" name="keep" checked={!keepsFailure.value} onChange={choose(false)} />
+            <span>the output matches a regular expression</span>
+          </label>
+          <input
+            ref={field}
+            type="text"
+            aria-label="Regular expression"
+            placeholder="such as: call .*@llvm.memset"
+            spellcheck={false}
+            autocapitalize="off"
+            value={reducer.pattern.value}
+            onInput={(event) => type(event.currentTarget.value)}
+          />
+        </fieldset>
+        {reducer.refusal.value && (
+          <Notice kind="error">
+            <p>{reducer.refusal.value}</p>
+          </Notice>
+        )}
+        <div class="row">
+          {job ? <Working progress={job.progress} /> : <p>Undo or Back brings your text back afterwards.</p>}
+          <button type="submit" class="primary" disabled={!job && !isReady}>
+            {job ? "Stop and keep" : "Start"}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+function Working({ progress }: { progress: Progress | undefined }) {
+  if (!progress) return <p>Testing the experiment as it is…</p>;
+  const { first, best } = progress;
+  // Sizes fall by halves, so on a straight scale the bar would be full from the first moment.
+  const scale = ({ steps, instructions }: Reduction) => Math.log(1 + steps + instructions);
+  return (
+    <div class="working">
+      <progress aria-label="How much is gone" max={scale(first)} value={scale(first) - scale(best)} />
+      <p>
+        <b>{size(best)}</b> left. Try {best.tries.toLocaleString("en")}: {best.stage}
+      </p>
+    </div>
+  );
+}
+
+export function ReducedNotice({ reducer, address }: { reducer: Reducer; address: Address }) {
+  const reduced = reducer.reduced.value;
+  if (!reduced) return null;
+  return (
+    <Notice kind="info">
+      <p>
+        {reduced.isComplete ? "Reduced" : "Stopped early, having reduced"} {size(reduced.first)} to{" "}
+        <b>{size(reduced.best)}</b>.
+      </p>
+      <CopyButton label="Copy its link" text={() => address.link()} disabled={address.overflowed.value} />
+      <button type="button" onClick={() => reducer.undo()}>
+        Undo
+      </button>
+      <button type="button" onClick={() => reducer.dismiss()}>
+        Dismiss
+      </button>
+    </Notice>
+  );
+}
+
+function size({ steps, instructions }: Reduction): string {
+  const passes = `${steps} ${steps === 1 ? "pass" : "passes"}`;
+  return `${passes} and ${instructions.toLocaleString("en")} ${instructions === 1 ? "instruction" : "instructions"}`;
+}
