@@ -26,6 +26,9 @@ type Pasted struct {
 
 // Paste finds the IR and the pipeline in a bug report, a test or a plain module.
 func Paste(table pipeline.Table, text string) Pasted {
+	if checkInputSize(text) != nil {
+		return Pasted{IR: text}
+	}
 	passes, _ := repair.FindPipeline(table, text)
 	found := Pasted{IR: text, Passes: passes.String(), Repairs: Repairs{Passes: passes.Notices}}
 	if read, err := repair.Module(inputName, text, parse.Options{}); err == nil {
@@ -39,6 +42,9 @@ const inputName = "<stdin>"
 
 // load reads and verifies IR. A fault is placed in text.
 func load(text string, withRepairs bool) (read *repair.Result, warning string, err error) {
+	if err := checkInputSize(text); err != nil {
+		return &repair.Result{}, "", err
+	}
 	if withRepairs {
 		read, err = repair.Module(inputName, text, parse.Options{})
 	} else {

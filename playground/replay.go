@@ -24,7 +24,8 @@ func (r *Result) replay(ctx context.Context, to place, options Options) (*ir.Mod
 		}
 		return nil
 	}
-	err = r.pipeline.Run(ctx, read.Module, nil, pipeline.Hooks{Leave: countDown, Yield: options.Yield})
+	pause := func() { options.pause(max(float64(to.visits-visits)/float64(to.visits), 0)) }
+	err = r.pipeline.Run(ctx, read.Module, nil, pipeline.Hooks{Leave: countDown, Yield: pause})
 	if err != nil && !errors.Is(err, arrived) {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ package playground
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -37,6 +38,8 @@ type Input struct {
 type Options struct {
 	// Yield, if set, is called about every 20 ms, between passes. A browser's event loop gets its turn there.
 	Yield func()
+	// Progress, if set, is told at those times what share of a run or a replay is done, by an estimate from 0 to 1.
+	Progress func(done float64)
 }
 
 // Outcome is either a result, or a fault in one or both of the texts.
@@ -131,7 +134,9 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}
-	if err == nil {
+	if limit, ok := errors.AsType[traceLimit](err); ok {
+		r.output, err = print.Module(m), limit
+	} else if err == nil {
 		r.output = print.Module(m)
 		if invalid := verify.Module(m); invalid != nil {
 			err = fmt.Errorf("a pass made invalid IR, which is a bug: %w", invalid)

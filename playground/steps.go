@@ -74,7 +74,8 @@ type treeBuilder struct {
 	visits   int        // that have ended
 	open     []openStep // outermost first
 
-	numbers map[ir.ID]int // of functions, their indices in Functions
+	remarkBytes int
+	numbers     map[ir.ID]int // of functions, their indices in Functions
 }
 
 type openStep struct {
@@ -105,7 +106,7 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 	if r.input.CheckAnalyses {
 		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames
 	}
-	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave, Yield: options.Yield})
+	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave}, watchProgress(r.pipeline, options))
 	if r.input.ShowAnalyses {
 		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
 	}
@@ -188,7 +189,7 @@ func (b *treeBuilder) leave(v *pipeline.Visit) error {
 	if v.Kind == pipeline.ManagerVisit && last.children == 1 && b.Steps[last.index+1].Name == "" {
 		b.mergeWithTurn(last.index)
 	}
-	return nil
+	return b.checkSize()
 }
 
 // end closes the innermost open step.
@@ -237,4 +238,5 @@ func (b *treeBuilder) remark(r passes.Remark) {
 	pass, _, _ := strings.Cut(b.Steps[len(b.Steps)-1].Name, "<")
 	b.recorder.Mention(len(b.remarks), r.Subject, r.Args)
 	b.remarks = append(b.remarks, Remark{pass, r.Text(b.recorder.Name, b.recorder.TypeName), r.Missed})
+	b.remarkBytes += len(b.remarks[len(b.remarks)-1].Text)
 }

@@ -1,7 +1,7 @@
 // The state of one experiment: its two texts, what the engine made of them, and what is selected.
 // It knows nothing of the DOM or the address, so that several can live on one page.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import type { Session } from "./engine/engine";
 import type {
   Fault,
@@ -60,10 +60,16 @@ export class Experiment {
   /** Why the engine gave no answer at all. */
   readonly engineError = signal<string | undefined>(undefined);
   readonly busy = signal(true);
+  /** The share that is done of a long run or replay, while there is one. */
+  readonly progress = signal<number | undefined>(undefined);
+  /** Whether the user stopped the last run. */
+  readonly stopped = signal(false);
 
   /** The last good result. It stays while the input is broken, and is then stale. */
   readonly result = signal<Result | undefined>(undefined);
-  readonly stale = computed(() => Boolean(this.irFault.value ?? this.pipelineFault.value ?? this.engineError.value));
+  readonly stale = computed(
+    () => this.stopped.value || Boolean(this.irFault.value ?? this.pipelineFault.value ?? this.engineError.value),
+  );
 
   /** An index into the result's steps. */
   readonly selected = signal(0);
@@ -89,7 +95,7 @@ export class Experiment {
   readonly #ask: Session;
 
   constructor(session: Session, linked: Linked) {
-    this.#ask = session;
+    this.#ask = withProgress(session, this.progress);
     this.open(linked);
     effect(() => {
       this.busy.value = true;
@@ -109,7 +115,8 @@ export class Experiment {
     const [ir = "", passes = ""] = [irAsGiven, passesAsGiven].map((text) => text.replace(/\r\n?/g, "\n"));
     batch(() => {
       const hasSetup = JSON.stringify(setup) === JSON.stringify(this.setup.peek());
-      const isRunAlready = !this.busy.peek() && hasSetup && ir === this.ir.peek() && passes === this.passes.peek();
+      const isRunAlready =
+        !this.busy.peek() && !this.stopped.peek() && hasSetup && ir === this.ir.peek() && passes === this.passes.peek();
       this.ir.value = ir;
       this.passes.value = passes;
       if (!hasSetup) this.setup.value = setup;
@@ -127,6 +134,7 @@ export class Experiment {
   async run() {
     const input = this.input.value;
     this.busy.value = true;
+    this.stopped.value = false;
     try {
       const outcome = await this.#ask("run", input);
       if (!outcome) return;
@@ -138,11 +146,21 @@ export class Experiment {
         this.pipelineFault.value = outcome.pipelineFault && { ...outcome.pipelineFault, source: input.passes };
         this.repairs.value = outcome.repairs ?? {};
         this.engineError.value = undefined;
+        this.stopped.value = false; // It may have finished before it heard.
       });
     } catch (error) {
       this.engineError.value = (error as Error).message;
     }
     if (input === this.input.value) this.busy.value = false;
+  }
+
+  /** Gives up the current run. The last result stays. */
+  stop() {
+    this.#ask("run", null).catch(() => null); // A failed engine runs nothing either.
+    batch(() => {
+      this.busy.value = false;
+      this.stopped.value = true;
+    });
   }
 
   /** Takes the IR box's text for a whole report: repairs it in place, and adopts the pipeline that it names. */
@@ -227,6 +245,21 @@ export class Experiment {
       this.engineError.value = (error as Error).message;
     }
   }
+}
+
+/** Keeps a signal at the progress of the latest call that reports any. A new run silences those before it. */
+function withProgress(session: Session, progress: Signal<number | undefined>): Session {
+  let [calls, latest] = [0, 0];
+  return (method, params, onProgress) => {
+    const call = ++calls;
+    const report = (done?: number) => {
+      if (call < latest) return;
+      latest = call;
+      progress.value = done && Math.floor(done * 100) / 100; // A repaint for each report would slow the run.
+    };
+    if (method === "run") report(undefined);
+    return session(method, params, onProgress, report).finally(() => call === latest && report(undefined));
+  };
 }
 
 /** Milliseconds to wait for more typing: next to none, unless the IR is costly to send. */

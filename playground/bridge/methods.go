@@ -67,10 +67,14 @@ func aboutRun[P any](answer func(call, *playground.Result, P) (any, error)) meth
 	})
 }
 
-func runPipeline(c call, input playground.Input) (any, error) {
+// runPipeline does nothing without an input: such a request only cancels the one before it.
+func runPipeline(c call, input *playground.Input) (any, error) {
+	if input == nil {
+		return nil, nil
+	}
 	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
 	yield()
-	outcome, err := playground.Run(c, c.table, input, c.options())
+	outcome, err := playground.Run(c, c.table, *input, c.options())
 	if err != nil || outcome.Result == nil {
 		return outcome, err
 	}

@@ -13,6 +13,7 @@ import (
 func Serve(table pipeline.Table) {
 	// With one thread, collecting stops the work, and most of what a run allocates lives to its end.
 	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(1536 << 20) // four times a large trace would not fit in the 4 GiB of WebAssembly
 
 	host := js.Global().Get("optplayHost")
 	s := newServer(table, func(message []byte) { host.Call("send", string(message)) })

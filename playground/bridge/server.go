@@ -34,10 +34,11 @@ type running struct {
 }
 
 type response struct {
-	Type    string `json:"type"`
-	ID      int    `json:"id"`
-	Reply   any    `json:"reply"`
-	Message string `json:"message,omitempty"`
+	Type    string  `json:"type"`
+	ID      int     `json:"id"`
+	Reply   any     `json:"reply"`
+	Message string  `json:"message,omitempty"`
+	Done    float64 `json:"done,omitempty"`
 }
 
 // run is a result that the page can ask about by the ID of the request that made it.
@@ -102,12 +103,16 @@ func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
 	return method(call{ctx, s, r})
 }
 
-// options let other requests in during long work, and tell the page's watchdog that it goes on.
-func (s *server) options() playground.Options {
-	return playground.Options{Yield: func() {
-		s.respond(response{Type: "working"})
-		yield()
-	}}
+// options let other requests in during long work, and tell the page that it goes on, and how far it is.
+func (c call) options() playground.Options {
+	working := response{Type: "working", ID: c.ID}
+	return playground.Options{
+		Progress: func(done float64) { working.Done = done },
+		Yield: func() {
+			c.respond(working)
+			yield()
+		},
+	}
 }
 
 // yield returns to JavaScript's event loop, which Go does only when every goroutine waits.

@@ -4,6 +4,8 @@ import type { Method, Methods, Request, Response } from "./protocol";
 
 /** Seconds of silence after which the worker counts as stuck. A busy one reports between passes. */
 const patience = { firstTry: 8, secondTry: 40 };
+/** After a request of this many characters, a slow pass is likelier than a hang, so a first try gets the longer time. */
+const largeRequest = 200_000;
 
 interface Call {
   request: Request;
@@ -11,6 +13,7 @@ interface Call {
   resolve(reply: unknown): void;
   reject(error: Error): void;
   onProgress?(reply: unknown): void;
+  onWorking?(done: number): void;
 }
 
 /** Asks the engine on behalf of one user. A call that a newer one cancels gives null. */
@@ -18,6 +21,8 @@ export type Session = <M extends Method>(
   method: M,
   params: Methods[M]["params"],
   onProgress?: (reply: Methods[M]["reply"]) => void,
+  /** Hears what share of a long call is done, from 0 to 1. */
+  onWorking?: (done: number) => void,
 ) => Promise<Methods[M]["reply"] | null>;
 
 /** What differs between a browser and Node. */
@@ -42,6 +47,7 @@ export class Engine {
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #silentSeconds = 0;
   readonly #onRestart: ((cause: string) => void) | undefined;
+  #hasLargeInput = false;
 
   /** `onRestart` hears why a worker was replaced. */
   constructor(host: Host, onRestart?: (cause: string) => void) {
@@ -51,11 +57,11 @@ export class Engine {
 
   openSession(): Session {
     const session = ++this.#lastId;
-    return async (method, params, onProgress) => {
+    return async (method, params, onProgress, onWorking) => {
       const module = await this.#compile();
       const request = { id: ++this.#lastId, session, method, params };
       const reply = await new Promise((resolve, reject) => {
-        this.#send({ request, retried: false, resolve, reject, onProgress }, module);
+        this.#send({ request, retried: false, resolve, reject, onProgress, onWorking }, module);
       });
       return reply as Methods[typeof method]["reply"] | null;
     };
@@ -74,7 +80,9 @@ export class Engine {
     this.#worker ??= this.#spawn(module);
     if (this.#calls.size === 0) this.#watch(module);
     this.#calls.set(call.request.id, call);
-    this.#worker.post(JSON.stringify(call.request));
+    const message = JSON.stringify(call.request);
+    this.#hasLargeInput ||= message.length > largeRequest;
+    this.#worker.post(message);
   }
 
   #spawn(module: WebAssembly.Module): Thread {
@@ -86,6 +94,7 @@ export class Engine {
       else if (response.type === "reply") this.#take(response.id)?.resolve(response.reply);
       else if (response.type === "progress") this.#calls.get(response.id)?.onProgress?.(response.reply);
       else if (response.type === "error") this.#take(response.id)?.reject(new Error(response.message));
+      else if (response.done) this.#calls.get(response.id)?.onWorking?.(response.done);
     });
     worker.post(module);
     return worker;
@@ -96,7 +105,8 @@ export class Engine {
     this.#silentSeconds = 0;
     // Ticks are counted rather than the clock read, so that a laptop's sleep is not a hang.
     this.#watchdog = setInterval(() => {
-      if (this.#isStuck(++this.#silentSeconds)) this.#restart(module, "it stopped answering");
+      const seconds = ++this.#silentSeconds;
+      if (this.#isStuck(seconds)) this.#restart(module, `one step took longer than the limit of ${seconds} seconds`);
     }, 1000);
   }
 
@@ -108,7 +118,9 @@ export class Engine {
   }
 
   #isStuck(seconds: number): boolean {
-    return [...this.#calls.values()].some((call) => seconds >= (call.retried ? patience.secondTry : patience.firstTry));
+    const calls = [...this.#calls.values()];
+    const isWorthWaiting = (call: Call) => call.retried || (this.#hasLargeInput && isWanted(call, calls));
+    return calls.some((call) => seconds >= (isWorthWaiting(call) ? patience.secondTry : patience.firstTry));
   }
 
   /** Replaces the worker. A call that is still wanted gets one more try, as it may be innocent. */
@@ -116,15 +128,20 @@ export class Engine {
     clearInterval(this.#watchdog);
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#hasLargeInput = false;
     const calls = [...this.#calls.values()];
     this.#calls.clear();
     this.#onRestart?.(cause);
     for (const call of calls) {
-      if (calls.some((other) => cancels(other.request, call.request))) call.resolve(null);
+      if (!isWanted(call, calls)) call.resolve(null);
       else if (call.retried) call.reject(new Error(`The engine failed twice: ${cause}.`));
       else this.#send({ ...call, retried: true }, module);
     }
   }
+}
+
+function isWanted(call: Call, all: Call[]): boolean {
+  return !all.some((other) => cancels(other.request, call.request));
 }
 
 function cancels(newer: Request, older: Request): boolean {

@@ -9,7 +9,8 @@ import type { ReduceMethods } from "./reduce";
 
 /** What the engine can be asked, and what it answers. */
 export interface Methods extends ExplainMethods, CallMethods, ReduceMethods {
-  run: { params: Input; reply: Outcome };
+  /** With null, it only stops the run before it. */
+  run: { params: Input | null; reply: Outcome };
   show: { params: Query; reply: View };
   graph: { params: GraphQuery; reply: Picture };
   /** Says what held the passes back. */
@@ -49,7 +50,8 @@ export type Response =
   | { type: "error"; id: number; message: string }
   /** What the reply would be if the work stopped now. */
   | { type: "progress"; id: number; reply: unknown }
-  | { type: "working" }
+  /** `done` is an estimate, from 0 to 1. */
+  | { type: "working"; id: number; done?: number }
   | { type: "crash"; message: string };
 
 /** The message that tells of a worker's end. */

@@ -1,6 +1,7 @@
 // The whole page: a header, the pipeline, the three panes and a status line.
 
 import { type Signal, useSignal } from "@preact/signals";
+import type { RenderableProps } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Address } from "../address";
 import type { Engine } from "../engine/engine";
@@ -18,6 +19,7 @@ import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
 import { PassesPane } from "./passes";
+import { Progress } from "./progress";
 import { FailureActions, ReduceButton, ReduceDialog, ReducedNotice } from "./reduce";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
@@ -84,7 +86,9 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
         </div>
       </main>
       {reducer.isOpen.value && <ReduceDialog reducer={reducer} experiment={experiment} />}
-      <StatusLine experiment={experiment} address={address} />
+      <StatusLine experiment={experiment} address={address}>
+        <Progress experiments={comparison ? [experiment, comparison.b] : [experiment]} />
+      </StatusLine>
     </>
   );
 }
@@ -157,12 +161,13 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
   );
 }
 
-function StatusLine({ experiment, address }: { experiment: Experiment; address: Address }) {
+function StatusLine({ experiment, address, children }: RenderableProps<{ experiment: Experiment; address: Address }>) {
   const opening = address.opening.value && !experiment.engineError.value;
   const result = opening ? undefined : experiment.result.value;
   const busy = opening || experiment.busy.value;
   return (
     <footer class="status" data-busy={busy}>
+      {children}
       {result ? (
         <>
           <p>

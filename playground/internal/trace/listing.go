@@ -26,6 +26,8 @@ type entry struct {
 	text     string
 }
 
+const entryBytes, pointerBytes = 40, 8
+
 // identity is the ir.ID of a value, or else one of the numbers below. It is unique in a listing.
 type identity uint64
 
@@ -75,6 +77,7 @@ type lister struct {
 	older   map[identity]*block
 	pending []entry
 	listing listing
+	bytes   int // in the blocks that are new
 }
 
 func newLister(text string, owners []ir.ID, older listing) *lister {
@@ -122,6 +125,7 @@ func (l *lister) endBlock() {
 	b := l.older[l.pending[0].identity]
 	if b == nil || !slices.Equal(b.entries, l.pending) {
 		b = newBlock(l.pending)
+		l.bytes += len(b.text) + len(b.entries)*entryBytes
 	}
 	l.listing, l.pending = append(l.listing, b), l.pending[:0]
 }

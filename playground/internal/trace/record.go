@@ -147,6 +147,7 @@ func (r *Recorder) list(g ir.Global) {
 	}
 	if !slices.Equal(l.listing, older) {
 		r.Trace.revise(g.ID(), l.listing, r.batch)
+		r.Trace.bytes += l.bytes + cap(l.listing)*pointerBytes
 	}
 }
 

@@ -23,6 +23,8 @@ type Trace struct {
 	descents []descent       // in order of time
 	heirs    map[ir.ID]ir.ID // for an instruction that was made to stand in for another, the first of their line
 	mentions []Mention       // in order of time
+
+	bytes int
 }
 
 // revision is a change to one global. Its listing is nil before it is added and after it is erased.
@@ -34,6 +36,9 @@ type revision struct {
 
 // Now is the moment after the last revision.
 func (t *Trace) Now() Moment { return Moment(len(t.revisions)) }
+
+// Bytes is about how much memory the listings take.
+func (t *Trace) Bytes() int { return t.bytes }
 
 func (t *Trace) revise(global ir.ID, after listing, batch Moment) {
 	now := t.Now()

@@ -1,0 +1,51 @@
+// Long runs, and inputs past a limit.
+
+import { expect, identity, manyFunctions, test } from "./fixtures";
+
+test("a long run shows its progress, and can be stopped and run again", async ({ play, page }) => {
+  await play.open(manyFunctions(300), "dce");
+  const [worker] = page.workers();
+  const status = page.getByRole("contentinfo");
+  const bar = status.getByRole("progressbar", { name: "Running" });
+  await play.pipeline.fill(`module(${"verify,".repeat(19_000)}globaldce)`);
+  await expect.poll(() => bar.evaluate((element: HTMLProgressElement) => element.value)).toBeGreaterThan(0);
+
+  await play.button("Stop").click();
+  await play.settled();
+  await expect(status).toContainText("(last good result)");
+  await expect(play.step(/^dce @f0/)).toBeVisible();
+  await play.button("Run again").click();
+  await expect(bar).toBeVisible();
+
+  await play.pipeline.fill("instnamer");
+  await expect(play.step(/^instnamer @f0/)).toBeVisible();
+  await expect(status).not.toContainText(/Running|Stopped|last good/);
+  expect(page.workers()).toEqual([worker]);
+});
+
+test("a step that never ends is given up, and the limit is named", async ({ play, page }) => {
+  await page.clock.install();
+  await play.open(identity("f"), "mem2reg");
+  await page.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await page.workers()[0]?.evaluate(() => {
+    self.onmessage = null;
+  });
+  await play.pipeline.fill("dce");
+  await expect(async () => {
+    await page.clock.runFor(10_000);
+    await expect(page.getByRole("alert")).toContainText("the limit of 40 seconds", { timeout: 100 });
+  }).toPass();
+  await expect(play.ir).toContainText("@f");
+});
+
+test("too large a file is refused, and the text is kept", async ({ play, page }) => {
+  await play.open(identity("f"), "mem2reg");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new ArrayBuffer(64 * 2 ** 20 + 1)], "huge.ll"));
+    return transfer;
+  });
+  await play.ir.dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByRole("alert")).toContainText("larger than 64 MiB");
+  await expect(play.ir).toContainText("@f");
+});
