@@ -13,6 +13,7 @@ type Block struct {
 	address     *Const
 	epoch       Epoch
 	index, size int32
+	phiEntry    int32 // where it was last seen in a long phi; only a guess
 	ordered     bool
 	erased      bool
 }

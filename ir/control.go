@@ -129,10 +129,28 @@ func (in *Instr) Incoming() iter.Seq2[Value, *Block] {
 
 // IncomingFrom is a phi's value for a predecessor, or nil.
 func (in *Instr) IncomingFrom(b *Block) Value {
-	if i := slices.Index(in.incoming, b); i >= 0 {
+	if i := in.entryFrom(b); i >= 0 {
 		return in.Operand(i)
 	}
 	return nil
+}
+
+// entryFrom finds one of a phi's entries for a block, or gives -1. A search of a long phi notes where each
+// block is, so that asking about all the arms of a switch is not quadratic.
+func (in *Instr) entryFrom(b *Block) int {
+	const longPhi = 64
+	if len(in.incoming) < longPhi || b == nil {
+		return slices.Index(in.incoming, b)
+	}
+	if i := int(b.phiEntry); i < len(in.incoming) && in.incoming[i] == b {
+		return i
+	}
+	for i, from := range slices.Backward(in.incoming) {
+		if from != nil {
+			from.phiEntry = int32(i)
+		}
+	}
+	return slices.Index(in.incoming, b)
 }
 
 // SetIncomingFrom changes every entry that a phi has for a predecessor.

@@ -129,13 +129,21 @@ func (m *Module) remove(g Global) {
 // a slice that it has handed out.
 type globalList[G Global] struct {
 	items []G
+	ahead map[Global][]G // those that wait to be put in front of each item
 	stale bool
 }
 
 func (l *globalList[G]) all() []G {
 	if l.stale {
-		l.items = slices.DeleteFunc(slices.Clone(l.items), func(g G) bool { return g.Module() == nil })
-		l.stale = false
+		var reversed []G
+		for work := slices.Clone(l.items); len(work) > 0; {
+			g := work[len(work)-1]
+			if work = append(work[:len(work)-1], l.ahead[g]...); g.Module() != nil {
+				reversed = append(reversed, g)
+			}
+		}
+		slices.Reverse(reversed)
+		l.items, l.ahead, l.stale = reversed, nil, false
 	}
 	return slices.Clip(l.items)
 }
@@ -145,8 +153,10 @@ func (l *globalList[G]) insert(g G, before Global) {
 		l.items = append(l.items, g)
 		return
 	}
-	i := slices.IndexFunc(l.items, func(each G) bool { return Global(each) == before })
-	l.items = slices.Insert(slices.Clip(l.items), i, g)
+	if l.ahead == nil {
+		l.ahead = map[Global][]G{}
+	}
+	l.ahead[before], l.stale = append(l.ahead[before], g), true
 }
 
 // NamedMetadata lists the module's named metadata.

@@ -195,7 +195,7 @@ func (p *pass) settled(br, test *ir.Instr, last *scev.Expr) ir.Value {
 // have come to in the end.
 func (p *pass) predicateExits() (changed bool) {
 	l, total := p.Loop, p.Scev.Counts(p.Loop).Exact
-	if total == nil || p.hasSideEffects() || !p.IsCheapAtEntry(math.MaxInt, total) || induction.MayHang(p.Scev, l) != nil {
+	if total == nil || p.hasSideEffects() || !p.IsCheapAtEntry(math.MaxInt, total) {
 		return false
 	}
 	branches := p.exitBranches()
@@ -210,6 +210,9 @@ func (p *pass) predicateExits() (changed bool) {
 			exit, stays = br.Succ(1), ir.NE
 		}
 		if ir.IsConstant(br.Operand(0)) || p.passesValues(exit) || count == nil || !p.IsCheapAtEntry(math.MaxInt, count) {
+			break
+		}
+		if !changed && induction.MayHang(p.Scev, l) != nil { // asked last, as it counts every inner loop
 			break
 		}
 		p.cx.Did(br, "nothing can tell the loop's iterations apart, so whether it leaves from %v is decided before it starts", br.Block())
