@@ -106,7 +106,7 @@ export class Engine {
     // Ticks are counted rather than the clock read, so that a laptop's sleep is not a hang.
     this.#watchdog = setInterval(() => {
       const seconds = ++this.#silentSeconds;
-      if (this.#isStuck(seconds)) this.#restart(module, `one step took longer than the limit of ${seconds} seconds`);
+      if (this.#isStuck(seconds)) this.#restart(module, `it stopped answering for the limit of ${seconds} seconds`);
     }, 1000);
   }
 
