@@ -191,7 +191,7 @@ func reachOf(in *ir.Instr) (r reach, known bool) {
 			case slices.Contains(r.objects, object):
 				continue
 			case source == nil || alias.IsIdentified(object):
-			case source.Op() == ir.Load || source.Op() == ir.IntToPtr || source.IsCall() && source.Intrinsic() == intrinsic.None:
+			case source.Op() == ir.Load || source.Op() == ir.IntToPtr || source.IsCall() && !handsBackArgument(source):
 				r.seesEscaped = true
 			default:
 				return r, false
@@ -200,4 +200,14 @@ func reachOf(in *ir.Instr) (r reach, known bool) {
 		}
 	}
 	return r, true
+}
+
+// handsBackArgument reports whether a call's result may be based on a pointer that the call does not let escape.
+func handsBackArgument(call *ir.Instr) bool {
+	for i := range call.NumArgs() {
+		if info := alias.UseCaptures(call.OperandUse(i)); info.Result&^info.Other != 0 {
+			return true
+		}
+	}
+	return call.Intrinsic() != intrinsic.None
 }
