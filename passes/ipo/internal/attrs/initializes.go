@@ -178,7 +178,7 @@ func initializedOnEntry(order []*ir.Block, touches map[*ir.Instr]touch) (bytes s
 		if touched.Has(b) {
 			for in := range b.Backward() {
 				t := touches[in]
-				if in.Op() == ir.Invoke && len(t.writes) > 0 && mayReturnFrom(in.UnwindDest()) {
+				if in.Op() == ir.Invoke && len(t.writes) > 0 && mayBeMissedFrom(in.UnwindDest(), &touched) {
 					t.writes = t.writes.intersect(atStart.Get(in.UnwindDest())) // the callee may throw before it writes
 				}
 				bytes = t.before(bytes)
@@ -189,12 +189,13 @@ func initializedOnEntry(order []*ir.Block, touches map[*ir.Instr]touch) (bytes s
 	return bytes
 }
 
-// mayReturnFrom reports whether a ret may follow a block. It gives up after a few blocks.
-func mayReturnFrom(start *ir.Block) (may bool) {
+// mayBeMissedFrom reports whether a ret, or a use of the argument, may follow the start of a block. It gives up
+// after a few blocks.
+func mayBeMissedFrom(start *ir.Block, touched *ir.BlockSet) (may bool) {
 	budget := 32
 	ir.DepthFirst(start, func(b *ir.Block) bool {
 		budget--
-		may = may || budget < 0 || b.Terminator().Op() == ir.Ret
+		may = may || budget < 0 || b.Terminator().Op() == ir.Ret || touched.Has(b)
 		return !may
 	}, func(*ir.Block) {})
 	return may

@@ -73,6 +73,8 @@ func instrEffects(in *ir.Instr) ir.MemoryEffects {
 	switch {
 	case access == ir.NoModRef || in.Address() == nil:
 		return everywhere(access)
+	case max(in.Ordering(), in.Atomic().Failure) > ir.Monotonic:
+		return ir.AnyMemory // it lets another thread's work show, as a lock does
 	case in.IsVolatile():
 		return accessEffects(alias.Of(in), access) | only(ir.InaccessibleMemory, access)
 	}

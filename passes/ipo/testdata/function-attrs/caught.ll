@@ -1,5 +1,5 @@
 ; RUN: optplay -passes=function-attrs
-; DIFFERS: opt says that @tries initializes %p, though it returns without writing if @fill throws.
+; DIFFERS: opt says that @tries initializes %p, though it returns without writing if @fill throws; and that @cleans_up does, though it then reads first.
 declare void @fill(ptr initializes((0, 4)))
 declare i32 @personality(...)
 
@@ -8,6 +8,17 @@ define void @tries(ptr %p) personality ptr @personality {
 pad:
   %e = landingpad { ptr, i32 } catch ptr null
   br label %done
+done:
+  ret void
+}
+
+define void @cleans_up(ptr %p, ptr %log) personality ptr @personality {
+  invoke void @fill(ptr %p) to label %done unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  %old = load i32, ptr %p
+  store i32 %old, ptr %log
+  resume { ptr, i32 } %e
 done:
   ret void
 }

@@ -28,7 +28,7 @@ define i32 @device(ptr %port) {
   ret i32 %v
 }
 
-define i32 @acquire(ptr %flag) {
-  %v = load atomic i32, ptr %flag acquire, align 4
+define i32 @peek(ptr %flag) {
+  %v = load atomic i32, ptr %flag monotonic, align 4
   ret i32 %v
 }

@@ -1,0 +1,22 @@
+; RUN: optplay -passes=function-attrs
+; DIFFERS: opt-22 says that @lock and @unlock touch only %lock, so that accesses may move out of the section between them.
+define void @lock(ptr %lock) {
+entry:
+  br label %wait
+wait:
+  %held = atomicrmw xchg ptr %lock, i8 1 acquire
+  %free = icmp eq i8 %held, 0
+  br i1 %free, label %done, label %wait
+done:
+  ret void
+}
+
+define void @unlock(ptr %lock) {
+  store atomic i8 0, ptr %lock release, align 1
+  ret void
+}
+
+define void @count(ptr %counter) {
+  %old = atomicrmw add ptr %counter, i32 1 monotonic
+  ret void
+}
