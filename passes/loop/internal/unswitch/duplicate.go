@@ -11,6 +11,12 @@ import (
 
 func (u *unswitcher) duplicate(c candidate) {
 	if c.test.Op() == ir.Select {
+		// A select, unlike the branch that it becomes, tolerates a condition that is poison.
+		at := c.test
+		if c.isWhole {
+			at = u.loop.Preheader().Last()
+		}
+		c.test.SetOperand(0, u.frozen(c.test.Operand(0), at))
 		c.test = u.selectToBranch(c.test)
 	}
 	test, isSure := c.test, u.isSureToRun(c.test)

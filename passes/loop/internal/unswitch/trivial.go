@@ -14,7 +14,7 @@ import (
 func (u *unswitcher) hoistExits() (changed bool) {
 	var seen ir.BlockSet
 	for b := u.loop.Header(); u.Loops.Of(b) == u.loop && seen.Add(b); b = b.Succ(0) {
-		if slices.ContainsFunc(slices.Collect(b.Instrs()), (*ir.Instr).MayHaveSideEffects) {
+		if slices.ContainsFunc(slices.Collect(b.Instrs()), cannotBeSkipped) {
 			break
 		}
 		test := b.Last()
@@ -26,6 +26,11 @@ func (u *unswitcher) hoistExits() (changed bool) {
 		}
 	}
 	return changed
+}
+
+// cannotBeSkipped counts a token too, since an exit may use that without a phi.
+func cannotBeSkipped(in *ir.Instr) bool {
+	return in.MayHaveSideEffects() || in.Type().IsToken() && in.HasUses()
 }
 
 // canLeaveEarly reports whether an edge is an exit that takes no value of the loop with it.
