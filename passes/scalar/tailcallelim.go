@@ -219,10 +219,19 @@ func (r *recursion) passArguments(call *ir.Instr) {
 		if arg.Attrs().Has(ir.AttrByVal) {
 			copyValue(arg, args[i], i)
 			args[i] = arg
-			r.f.SetAttrs(r.f.Attrs().WithParam(i, arg.Attrs().Without(ir.AttrReadOnly, ir.AttrReadNone)))
+			r.admitWrite(arg)
 		}
 		r.args[i].AddIncoming(args[i], call.Block())
 	}
+}
+
+// admitWrite takes back the promises not to write a byval argument, on which the inliner would leave out its copy.
+func (r *recursion) admitWrite(arg *ir.Arg) {
+	attrs := r.f.Attrs().WithParam(arg.Index(), arg.Attrs().Without(ir.AttrReadOnly, ir.AttrReadNone))
+	if effects := attrs.Fn.Memory(); effects.On(ir.ArgMemory) != ir.ModAndRef {
+		attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrMemory, Int: uint64(effects.With(ir.ArgMemory, ir.ModAndRef))})
+	}
+	r.f.SetAttrs(attrs)
 }
 
 func (r *recursion) makeAccumulator(accumulate, call *ir.Instr) {
