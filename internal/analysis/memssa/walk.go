@@ -74,6 +74,7 @@ type search struct {
 	round  int
 	seen   []int // by twice an access's index, plus one across iterations: the round that last met it
 	work   []path
+	rank   *ir.BlockMap[int] // the position in reverse post-order; nil until needed
 }
 
 type path struct {
@@ -128,9 +129,21 @@ func (m *SSA) isClearBetween(above, phi *Access, q query) bool {
 		}
 		for state, from := range p.state.Incoming() {
 			if m.tree.Reachable(from) {
-				s.work = append(s.work, path{state, p.crossed || m.tree.Dominates(p.state.block, from)})
+				s.work = append(s.work, path{state, p.crossed || m.closesCycle(from, p.state.block)})
 			}
 		}
 	}
 	return true
+}
+
+// closesCycle reports whether an edge goes backwards in reverse post-order. Dominance would miss a cycle
+// with two ways in.
+func (m *SSA) closesCycle(from, to *ir.Block) bool {
+	if m.search.rank == nil {
+		m.search.rank = new(ir.BlockMap[int])
+		for i, b := range m.tree.Function().ReversePostOrder() {
+			m.search.rank.Set(b, i)
+		}
+	}
+	return m.search.rank.Get(to) <= m.search.rank.Get(from)
 }
