@@ -98,3 +98,23 @@ func scopeList(cx *ir.Context, scopes []ir.Metadata) *ir.MDNode {
 	}
 	return cx.Tuple(scopes...)
 }
+
+// Above gives what is left of an access's tags once it is moved, or followed, upwards past an instruction. Above
+// the declaration of a scope, an earlier run of that scope may be under way, of which the tags say nothing.
+func (t Tags) Above(in *ir.Instr) Tags {
+	if t.Scopes == nil && t.NoAlias == nil || in.Intrinsic() != intrinsic.ExperimentalNoAliasScopeDecl {
+		return t
+	}
+	declared, ok := in.Operand(0).(*ir.MetadataValue).Metadata().(*ir.MDNode)
+	if !ok {
+		return t
+	}
+	isRenewed := func(scope ir.Metadata) bool { return domainOf(scope) == domainOf(declared.Operand(0)) }
+	rest := func(list *ir.MDNode) *ir.MDNode {
+		if list == nil {
+			return nil
+		}
+		return scopeList(list.Context(), slices.DeleteFunc(slices.Clone(list.Operands()), isRenewed))
+	}
+	return Tags{t.TBAA, rest(t.Scopes), rest(t.NoAlias)}
+}

@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
@@ -56,4 +57,18 @@ func declaredScopes(in *ir.Instr) []ir.Metadata {
 		}
 	}
 	return nil
+}
+
+// TagsAtTop gives the alias tags that an access keeps if it moves to the top of a block, from which control
+// runs straight to it.
+func TagsAtTop(access *ir.Instr, top *ir.Block) alias.Tags {
+	tags := alias.TagsOf(access)
+	for in := access; in != top.First() && (tags.Scopes != nil || tags.NoAlias != nil); tags = tags.Above(in) {
+		if in.Prev() != nil {
+			in = in.Prev()
+		} else {
+			in = in.Block().SinglePred().Last()
+		}
+	}
+	return tags
 }

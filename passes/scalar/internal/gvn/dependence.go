@@ -33,6 +33,7 @@ type dependence struct {
 	on      *ir.Instr
 	block   *ir.Block
 	address ir.Value
+	tags    alias.Tags // those of the load that still hold where the scan ended
 }
 
 // query is what a scan needs to know of a load.
@@ -48,7 +49,7 @@ func queryOf(load *ir.Instr) query {
 
 // scanBack looks at an instruction, which may be nil, and those before it in a block.
 func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
-	found := dependence{block: b, address: q.Ptr}
+	found := dependence{block: b, address: q.Ptr, tags: q.Tags}
 	object := facts.UnderlyingObject(q.Ptr)
 	for in, budget := last, maxScan; in != nil; in = in.Prev() {
 		if budget--; budget == 0 {
@@ -58,6 +59,8 @@ func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
 			found.kind, found.on = kind, in
 			return found
 		}
+		q.Tags = q.Tags.Above(in)
+		found.tags = q.Tags
 	}
 	if !b.IsEntry() {
 		found.kind = transparent
@@ -171,26 +174,27 @@ func (p *pass) scanBlock(q query, b *ir.Block) dependence {
 type visit struct {
 	search  int
 	address ir.Value
+	tags    alias.Tags
 }
 
 // dependencesAbove follows every path into a load's block back to the first thing that matters. It
 // returns nil if there is too much to look at.
-func (p *pass) dependencesAbove(load *ir.Instr) (found []dependence) {
+func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []dependence) {
 	p.search++
 	q := queryOf(load)
-	work, ok := p.enterPreds(nil, load.Block(), q.Ptr)
+	work, ok := p.enterPreds(nil, local)
 	if !ok {
 		return nil
 	}
 	for budget := maxBlocks; len(work) > 0; budget-- {
 		d := work[len(work)-1]
 		work = work[:len(work)-1]
-		if q.Ptr = d.address; d.address != nil {
+		if q.Ptr, q.Tags = d.address, d.tags; d.address != nil {
 			d = p.scanBlock(q, d.block)
 		}
 		if d.kind == transparent {
 			if ok = budget > 0; ok {
-				work, ok = p.enterPreds(work, d.block, d.address)
+				work, ok = p.enterPreds(work, d)
 			}
 			if ok {
 				continue
@@ -206,16 +210,16 @@ func (p *pass) dependencesAbove(load *ir.Instr) (found []dependence) {
 
 // enterPreds adds a block's predecessors to a search, each with what the address is there. It adds
 // none if one has been entered with another address, since a block can offer only one value.
-func (p *pass) enterPreds(work []dependence, b *ir.Block, address ir.Value) ([]dependence, bool) {
-	before := len(work)
+func (p *pass) enterPreds(work []dependence, below dependence) ([]dependence, bool) {
+	b, before := below.block, len(work)
 	for pred := range b.Preds() {
 		if !p.cfg.Tree.Reachable(pred) {
 			continue
 		}
-		here := visit{p.search, p.addressOnEdge(address, edge{pred, b}, maxAddressDepth)}
+		here := visit{p.search, p.addressOnEdge(below.address, edge{pred, b}, maxAddressDepth), below.tags}
 		switch v := p.visits.At(pred); {
 		case v.search != p.search:
-			*v, work = here, append(work, dependence{block: pred, address: here.address})
+			*v, work = here, append(work, dependence{block: pred, address: here.address, tags: here.tags})
 		case *v != here:
 			for _, undone := range work[before:] {
 				p.visits.Set(undone.block, visit{})
@@ -276,7 +280,7 @@ func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
 func (p *pass) scanForCall(call, last *ir.Instr) (*ir.Instr, dependenceKind) {
 	for in, budget := last, maxScan; in != nil; in = in.Prev() {
 		switch budget--; {
-		case budget == 0:
+		case budget == 0, alias.TagsOf(call).Above(in) != alias.TagsOf(call):
 			return nil, unknown
 		case in.MayWriteMemory() && p.aa.ModRefOnCall(in, call).MayWrite():
 			return in, clobbered

@@ -50,7 +50,7 @@ func (p *pass) moveToPred(load *ir.Instr, a availability) bool {
 		}
 	}
 	p.cx.Did(load, "moved the load %v to %v: on the other paths its value is already known", load, reloads[0].block)
-	p.replaceByReloads(load, a.sources, reloads)
+	p.replaceByReloads(load, join, a.sources, reloads)
 	return true
 }
 
@@ -177,7 +177,7 @@ func (p *pass) reloadInLoop(load *ir.Instr, a availability) bool {
 		return false
 	}
 	p.cx.Did(load, "%v is now loaded before the loop, and again only after %v, which may overwrite it", load, rare)
-	p.replaceByReloads(load, a.sources, []reload{{block: rare, address: address}, {block: l.Preheader(), address: address}})
+	p.replaceByReloads(load, load.Block(), a.sources, []reload{{block: rare, address: address}, {block: l.Preheader(), address: address}})
 	return true
 }
 
@@ -190,11 +190,13 @@ func (p *pass) mayBeFreed(address ir.Value) bool {
 	return !ir.IsConstant(address)
 }
 
-func (p *pass) replaceByReloads(load *ir.Instr, sources []source, reloads []reload) {
+func (p *pass) replaceByReloads(load *ir.Instr, join *ir.Block, sources []source, reloads []reload) {
+	tags := edit.TagsAtTop(load, join)
 	for _, r := range reloads {
 		fresh := load.Clone().Named(load.Name() + ".pre")
 		fresh.SetOperand(0, r.address)
 		fresh.KeepMetadata(ir.MDTBAA, ir.MDTBAAStruct, ir.MDAliasScope, ir.MDNoAlias, ir.MDNoAliasAddrSpace, ir.MDInvariantLoad, ir.MDInvariantGroup, ir.MDRange)
+		tags.Attach(fresh)
 		if p.cfg.Loops.Of(r.block) == p.cfg.Loops.Of(load.Block()) {
 			fresh.CopyMetadata(load, ir.MDAccessGroup)
 		}

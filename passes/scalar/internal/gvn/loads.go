@@ -49,7 +49,7 @@ func (p *pass) eliminateLoad(load *ir.Instr) bool {
 		d.kind, d.on = defined, access
 	}
 	if d.kind == transparent {
-		return p.eliminateAcrossBlocks(load)
+		return p.eliminateAcrossBlocks(load, d)
 	}
 	s, ok := p.sourceOf(load, d)
 	if !ok {
@@ -68,12 +68,12 @@ type availability struct {
 	blockers []*ir.Block
 }
 
-func (p *pass) eliminateAcrossBlocks(load *ir.Instr) bool {
+func (p *pass) eliminateAcrossBlocks(load *ir.Instr, local dependence) bool {
 	// An address sanitizer would report a load that is moved to where it did not run.
 	if p.f.HasAttr(ir.AttrSanitizeAddress) || p.f.HasAttr(ir.AttrSanitizeHWAddress) {
 		return false
 	}
-	dependences := p.dependencesAbove(load)
+	dependences := p.dependencesAbove(load, local)
 	if len(dependences) == 0 || len(dependences) == 1 && dependences[0].kind == unknown {
 		return false
 	}

@@ -122,7 +122,7 @@ func (t *threader) exposeLoad(load *ir.Instr) bool {
 		edit.ReplaceRedundant(load, local.Value)
 		return true
 	}
-	if !local.Clear {
+	if !local.Clear || edit.TagsAtTop(load, b) != alias.TagsOf(load) {
 		return false
 	}
 	values := map[*ir.Block]ir.Value{}
