@@ -2,6 +2,7 @@ package earlycse
 
 import (
 	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
@@ -65,7 +66,13 @@ func (a access) supplies(load access) bool {
 		return a.covers(load)
 	}
 	otherLanes := load.Operand(2)
-	return ir.IsUndefOrPoison(otherLanes) || a.stored == nil && a.mask == load.mask && a.Operand(2) == otherLanes
+	switch {
+	case ir.IsPoison(otherLanes), a.stored == nil && a.mask == load.mask && a.Operand(2) == otherLanes:
+		return true
+	case a.stored != nil: // poison may not take the place of undef
+		return ir.IsUndefOrPoison(otherLanes) && facts.Query{}.NotPoison(a.stored)
+	}
+	return ir.IsUndefOrPoison(otherLanes) && facts.Query{}.NotPoison(a.Instr)
 }
 
 func (w *walker) visitEffect(in *ir.Instr) {

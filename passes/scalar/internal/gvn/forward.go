@@ -2,6 +2,7 @@ package gvn
 
 import (
 	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -190,6 +191,13 @@ func extract(b edit.Builder, v ir.Value, offset int64, t *ir.Type) ir.Value {
 		if part := fold.LoadAt(t, c, offset); part != nil {
 			return part
 		}
+	}
+	// As one integer, a vector is poison if any lane is, even one that the load does not read or keeps apart.
+	if from.IsVector() && (t.IsVector() || t.SizeInBits() < from.SizeInBits()) && !(facts.Query{}).NotPoison(v) {
+		if t.SizeInBits() == from.SizeInBits() && ir.CastIsValid(ir.BitCast, from, t) {
+			return b.Cast(ir.BitCast, v, t, "")
+		}
+		v = b.Add(ir.NewUnary(ir.Freeze, v), "")
 	}
 	if from.Scalar().IsPointer() {
 		v = b.Cast(ir.PtrToInt, v, from.IntPtrType(), "")
