@@ -117,7 +117,7 @@ type mentioned struct {
 	epoch         ir.Epoch
 	globals       []ir.Global
 	widest        uint64 // see widestOffset
-	hasInvariants bool   // it has a load with !invariant.load
+	hasInvariants bool   // it has a load of memory that is promised not to change
 }
 
 // closure lists some globals and all that they lead to, nearest first.

@@ -44,7 +44,7 @@ func newMaker(r *runner, reaches []ir.Global) *maker {
 			m.variables = append(m.variables, v)
 		}
 	}
-	m.explorer = r.newMachine(r.memory+mostBuffers*room+4*m.widest, m.watch)
+	m.explorer = r.newMachine(r.memory+mostBuffers*room+4*largestBuffer, m.watch)
 	return m
 }
 
@@ -166,8 +166,8 @@ func (d *draft) pointerArgument(t *ir.Type, attrs *ir.AttrSet) interp.Scalar {
 		}
 	}
 	s := interp.Scalar{Bits: apint.Zero(int(t.SizeInBits()))}
-	if needed == 0 && !attrs.Has(ir.AttrNonNull) && d.serial > 0 && d.oneIn(12) {
-		return s
+	if isNarrow := int(t.StoreSize()) < pointerSize(t.Context().Layout()); isNarrow || needed == 0 && !attrs.Has(ir.AttrNonNull) && d.serial > 0 && d.oneIn(12) {
+		return s // a narrow pointer could not hold a buffer's address
 	}
 	needed = min(max(needed, attrs.Int(ir.AttrDereferenceableOrNull)), largestBuffer)
 	offset := uint64(0)

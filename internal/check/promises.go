@@ -7,6 +7,7 @@ import (
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/interp"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 type promises struct {
@@ -36,7 +37,9 @@ func (p *promises) begin(aliased bool) {
 }
 
 func (p *promises) watch(in *ir.Instr) func([]interp.Pointer) {
-	if in.IsCall() {
+	if in.Intrinsic() == intrinsic.InvariantStart {
+		return func([]interp.Pointer) { p.broken = p.broken || p.aliased }
+	} else if in.IsCall() {
 		return p.watchCall(in)
 	}
 	address, ok := addressOperand(in)
@@ -44,7 +47,7 @@ func (p *promises) watch(in *ir.Instr) func([]interp.Pointer) {
 		return nil
 	}
 	tags, size, writes := alias.TagsOf(in), in.AccessType().StoreSize(), in.Op() != ir.Load
-	isInvariant := in.Metadata(ir.MDInvariantLoad) != nil
+	isInvariant := isInvariantLoad(in)
 	if tags == (alias.Tags{}) && !isInvariant && !(writes && p.hasInvariants) {
 		return nil
 	}
@@ -111,10 +114,15 @@ func (p *promises) watchCall(call *ir.Instr) func([]interp.Pointer) {
 	}
 }
 
+func isInvariantLoad(in *ir.Instr) bool {
+	return in.Op() == ir.Load && (in.Metadata(ir.MDInvariantLoad) != nil || in.Metadata(ir.MDInvariantGroup) != nil ||
+		in.Metadata(ir.MDTBAA) != nil && ir.AsOp(in.Address(), ir.Alloca) == nil && alias.IsConstant(alias.Of(in)))
+}
+
 func hasInvariantLoad(g ir.Global) bool {
 	if f, ok := g.(*ir.Function); ok {
 		for in := range f.Instrs() {
-			if in.Op() == ir.Load && in.Metadata(ir.MDInvariantLoad) != nil {
+			if isInvariantLoad(in) {
 				return true
 			}
 		}

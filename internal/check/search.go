@@ -20,6 +20,7 @@ const (
 
 	fewestInputs, mostInputs = 6, 100
 	mostCandidates           = 160
+	impatient                = 8  // candidates, after which a function that has shown nothing gets the largest buffers
 	hopeless                 = 24 // candidates, after which a function that has always needed something unknown is given up
 )
 
@@ -62,6 +63,9 @@ func (s *searcher) search(m *maker) {
 		if found == mostInputs || found >= fewestInputs && (s.kept > passEffort || len(s.heavy) >= fewestInputs) ||
 			found == 0 && s.lacking != "" && n >= hopeless || n > 0 && !m.hasChoices() {
 			return
+		}
+		if found == 0 && n == impatient {
+			m.widest = largestBuffer
 		}
 		s.try(m.draft(n))
 	}

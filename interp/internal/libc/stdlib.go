@@ -28,14 +28,13 @@ func stdlib(name string) *Function {
 	case "bsearch":
 		return fixed(5, func(l *Library, a []cell) cell { return l.bsearch(a[0], a[1], a[2].Bits, a[3].Bits, a[4]) })
 	case "abs":
-		return fixed(1, func(_ *Library, a []cell) cell { return number(max(asInt(a[0]), -asInt(a[0]))) })
+		return fixed(1, func(l *Library, a []cell) cell { return l.abs(int64(asInt(a[0])), 32) })
 	case "labs", "llabs":
 		return fixed(1, func(l *Library, a []cell) cell {
-			n := int64(a[0].Bits)
 			if name == "labs" && l.PointerSize == 4 {
-				n = int64(int32(n))
+				return l.abs(int64(asInt(a[0])), 32)
 			}
-			return cell{Bits: uint64(max(n, -n))}
+			return l.abs(int64(a[0].Bits), 64)
 		})
 	case "rand":
 		return fixed(0, func(l *Library, _ []cell) cell { return cell{Bits: uint64(l.random.next())} })
@@ -128,4 +127,12 @@ func (g *generator) next() uint32 {
 	*ahead += g.state[g.at]
 	g.at = (g.at + 1) % len(g.state)
 	return *ahead >> 1
+}
+
+// abs gives poison where C leaves it undefined, as the llvm.abs that it becomes does.
+func (l *Library) abs(n int64, width int) cell {
+	if n == -1<<(width-1) {
+		return l.Poison(l.host.Site(), "the least integer has no absolute value, which gives poison")
+	}
+	return cell{Bits: uint64(max(n, -n))}
 }

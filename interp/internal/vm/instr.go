@@ -234,7 +234,9 @@ func (d *decoder) element(in *ir.Instr, result operand) {
 	d.rare(func(regs []Cell) {
 		n := NumberIn(index.in(regs), bitsOf(index.t))
 		if lane := n.Bits.Limit(lanes); n.Flaw.Undef != 0 {
-			spread(result.in(regs), n.Flaw)
+			if spread(result.in(regs), n.Flaw); !n.Flaw.IsPoison() {
+				m.Choices |= monitor.Undef // it might be no lane at all
+			}
 		} else if lane == lanes {
 			spread(result.in(regs), m.Memory.Poison(in, "this vector has no such lane, which gives poison"))
 		} else {

@@ -141,7 +141,12 @@ func (d *decoder) memoryIntrinsic(id intrinsic.ID, result operand, args []operan
 		at[i] = args[i].at
 	}
 	a, b, c := at[0], at[1], at[2]
-	length := func(regs []Cell) uint64 { return mem.Defined(regs[c], "the length is %s") }
+	length := func(regs []Cell) uint64 {
+		if args[2].cells > 1 && regs[c+1].Bits != 0 {
+			return ^uint64(0)
+		}
+		return mem.Defined(regs[c], "the length is %s")
+	}
 	switch id {
 	case intrinsic.Memcpy, intrinsic.MemcpyInline:
 		d.rare(func(regs []Cell) { mem.Memcpy(regs[a], regs[b], length(regs)) })
