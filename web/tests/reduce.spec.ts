@@ -57,13 +57,11 @@ test("a pattern shrinks a preset, and both Back and the editor's undo lead to th
   await expect(play.output).toContainText("shl");
   await expect(play.ir).not.toContainText("shl");
 
-  await page.goBack();
-  await expect(play.ir).toContainText("%factor = load");
-  await expect(play.pipeline).toHaveText("default<O2>");
-  await page.goForward();
-  await expect(play.ir).not.toContainText("%factor = load");
   await play.ir.press("ControlOrMeta+z");
   await expect(play.ir).toContainText("@first");
+  await page.goBack();
+  await expect(play.pipeline).toHaveText("default<O2>");
+  await expect(play.ir).toContainText("%factor = load");
 });
 
 test("progress is shown, and Stop keeps the best so far and frees the engine", async ({ play, page }) => {
