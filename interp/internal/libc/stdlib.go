@@ -5,6 +5,7 @@ package libc
 import (
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
+	"github.com/optplay/optplay/ir"
 )
 
 func stdlib(name string) *Function {
@@ -27,15 +28,8 @@ func stdlib(name string) *Function {
 		return action(4, (*Library).qsort)
 	case "bsearch":
 		return fixed(5, func(l *Library, a []cell) cell { return l.bsearch(a[0], a[1], a[2].Bits, a[3].Bits, a[4]) })
-	case "abs":
-		return fixed(1, func(l *Library, a []cell) cell { return l.abs(int64(asInt(a[0])), 32) })
-	case "labs", "llabs":
-		return fixed(1, func(l *Library, a []cell) cell {
-			if name == "labs" && l.PointerSize == 4 {
-				return l.abs(int64(asInt(a[0])), 32)
-			}
-			return l.abs(int64(a[0].Bits), 64)
-		})
+	case "abs", "labs", "llabs":
+		return fixed(1, func(l *Library, a []cell) cell { return l.abs(a[0]) })
 	case "rand":
 		return fixed(0, func(l *Library, _ []cell) cell { return cell{Bits: uint64(l.random.next())} })
 	case "srand":
@@ -130,7 +124,10 @@ func (g *generator) next() uint32 {
 }
 
 // abs gives poison where C leaves it undefined, as the llvm.abs that it becomes does.
-func (l *Library) abs(n int64, width int) cell {
+// The width is that of the call's argument, since that of a long depends on the target.
+func (l *Library) abs(x cell) cell {
+	width := ir.AsInstr(l.host.Site()).Operand(0).Type().SizeInBits()
+	n := int64(x.Bits) << (64 - width) >> (64 - width)
 	if n == -1<<(width-1) {
 		return l.Poison(l.host.Site(), "the least integer has no absolute value, which gives poison")
 	}
