@@ -62,6 +62,9 @@ func load(text string, withRepairs bool) (read *repair.Result, warning string, e
 func parsePipeline(table pipeline.Table, text string, withRepairs bool) (*pipeline.Pipeline, repair.Passes, error) {
 	passes := repair.Passes{Text: text}
 	if withRepairs {
+		if p, err := table.Parse(text); err == nil {
+			return p, passes, nil // and a preset is not expanded twice
+		}
 		passes = repair.Pipeline(table, text)
 	}
 	if strings.TrimSpace(passes.Text) == "" {

@@ -1,6 +1,6 @@
 package bridge
 
-// The only code that touches JavaScript. The other end is web/engine/worker.ts.
+// With yield, the only code that touches JavaScript. The other end is web/engine/program.ts.
 
 import (
 	"runtime/debug"

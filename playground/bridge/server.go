@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground"
@@ -73,6 +72,10 @@ func (s *server) receive(message []byte) {
 	if older, ok := s.cancels[r.lane]; ok {
 		older.cancel()
 	}
+	// The search for causes runs the last pipeline again and again, and would hold up the next.
+	if search, ok := s.cancels[lane{r.Session, "causes"}]; ok && r.Method == "run" {
+		search.cancel()
+	}
 	s.cancels[r.lane] = running{r.ID, cancel}
 	go func() { s.respond(s.answer(ctx, &r)) }()
 }
@@ -114,9 +117,6 @@ func (c call) options() playground.Options {
 		},
 	}
 }
-
-// yield returns to JavaScript's event loop, which Go does only when every goroutine waits.
-func yield() { time.Sleep(time.Millisecond) }
 
 func (s *server) respond(r response) {
 	message, err := json.Marshal(r)

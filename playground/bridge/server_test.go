@@ -86,3 +86,18 @@ func TestCancelEndsACall(t *testing.T) {
 	close(resume)
 	c.expect(`"id":2,"reply":null`)
 }
+
+func TestARunCancelsTheSearchForCauses(t *testing.T) {
+	started, resume := make(chan bool), make(chan bool)
+	wait := pipeline.OnModule(func(*ir.Module, *passes.Context) { started <- true; <-resume })
+	c := newClient(t, pipeline.Builtin().With(pipeline.Row{Name: "wait", Level: pipeline.ModuleLevel, New: wait}))
+	c.send(1, 1, "run", `{"ir":"define void @f() noinline { ret void } define void @g() { call void @f() ret void }","passes":"wait,cgscc(inline)"}`)
+	resume <- <-started
+	c.expect(`"run":1,`)
+	c.send(2, 1, "causes", `{"run":1}`)
+	<-started // in the run that tries the fix
+	c.send(3, 1, "run", `{}`)
+	c.expect(`"run":3,`)
+	close(resume)
+	c.expect(`"id":2,"reply":null`)
+}

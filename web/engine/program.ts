@@ -10,12 +10,26 @@ declare const Go: new () => {
 
 type Channel = (json: string) => void;
 
+/** Runs a task after the messages that are waiting. */
+const later: (task: () => void) => void = globalThis.setImmediate ?? laterByMessage();
+
+/** A browser would hold each timer back by 4 ms, which is a sixth of a long run. */
+function laterByMessage() {
+  const { port1, port2 } = new MessageChannel();
+  const tasks: (() => void)[] = [];
+  port1.onmessage = () => tasks.shift()?.();
+  return (task: () => void) => {
+    tasks.push(task);
+    port2.postMessage(null);
+  };
+}
+
 /** Starts the program, and gives the function that takes its requests. It answers through `send`. */
 export function start(module: WebAssembly.Module, send: Channel): Channel {
   const crash = (cause: unknown) => send(crashMessage(cause));
   // Go's bridge hands over its receiver through `optplayHost`.
   const started = new Promise<Channel>((listen) => {
-    Object.assign(globalThis, { optplayHost: { listen, send } });
+    Object.assign(globalThis, { optplayHost: { listen, send, later } });
     const go = new Go();
     const ranOut = watchForOutOfMemory();
     WebAssembly.instantiate(module, go.importObject)
