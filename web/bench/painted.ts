@@ -2,7 +2,8 @@
 
 /** Waits until the output holds a text and that frame has been painted, and gives the time then. */
 export function outputShowing(text: string): Promise<number> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`the output never held ${text}`)), 60_000);
     const look = () => {
       if (!document.querySelector('[aria-label="Output"] .cm-content')?.textContent?.includes(text)) return;
       observer.disconnect();

@@ -2,15 +2,18 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import type { Linked } from "../engine/protocol";
 import { openEngine } from "../tests/driver";
 import { Playground } from "../tests/fixtures";
-import { type Host, repository, test } from "../tests/hosts";
+import { fragment, type Host, repository, test } from "../tests/hosts";
 import { median, percentile, report, rounded } from "./figures";
 import { outputShowing } from "./painted";
 
 const keys = "abcde";
 /** Milliseconds from one result to the next key. */
 const pause = 60;
+
+const firstLine = (typed: string) => `source_filename = "lesson${typed}"`;
 
 interface Seen {
   lastKey: number;
@@ -19,12 +22,17 @@ interface Seen {
 
 async function lessonInputs(page: Page, host: Host) {
   const engine = await openEngine(page, host);
-  const inputs = new Map<string, { lesson: string; ir: string; passes: string }>();
+  const inputs = new Map<string, { lesson: string; experiment: Linked }>();
   for (const lesson of readdirSync(`${repository}lessons`).filter((file) => /^\d.*\.md$/.test(file))) {
     const text = readFileSync(`${repository}lessons/${lesson}`, "utf8");
     const reading = await engine.evaluate((ask, text) => ask("readLesson", { text }), text);
-    for (const { ir, passes } of reading?.steps?.map((step) => step.experiment) ?? []) {
-      inputs.set(passes + ir, { lesson, ir, passes });
+    for (const { ir, passes, rules } of reading?.steps?.map((step) => step.experiment) ?? []) {
+      // The keys will go into the module's name, so that each one changes the output and none breaks the input.
+      const named = `${firstLine("")}\n${ir.replace(/^source_filename.*/m, "")}`;
+      const experiment = { ir: named, passes, rules };
+      // A step that shows an error has no output to repaint.
+      const outcome = await engine.evaluate((ask, input) => ask("run", input), { ...experiment, repair: true });
+      if (outcome?.result && !outcome.result.failure) inputs.set(passes + ir, { lesson, experiment });
     }
   }
   return [...inputs.values()];
@@ -46,16 +54,16 @@ test("typing", async ({ page, host }) => {
   const seen = await page.evaluateHandle(watch);
   const byLesson = new Map<string, number[]>();
   const longTasks: number[] = [];
-  for (const { lesson, ir, passes } of inputs) {
-    // The keys go into the module's name, so that each one changes the output and none breaks the input.
-    await play.open(`source_filename = ""\n${ir.replace(/^source_filename.*/m, "")}`, passes);
-    await page.evaluate(outputShowing, "");
+  for (const { lesson, experiment } of inputs) {
+    await page.goto(host.url + fragment(experiment));
+    await page.evaluate(outputShowing, firstLine(""));
+    await play.settled();
     await play.ir.focus();
     for (const key of ["Control+Home", "End", "ArrowLeft"]) await page.keyboard.press(key);
     await seen.evaluate(({ longTasks }) => longTasks.splice(0));
     const times = byLesson.get(lesson) ?? [];
     for (const [i, key] of [...keys].entries()) {
-      const painted = page.evaluate(outputShowing, `source_filename = "${keys.slice(0, i + 1)}"`);
+      const painted = page.evaluate(outputShowing, firstLine(keys.slice(0, i + 1)));
       await page.waitForTimeout(pause);
       await page.keyboard.press(key);
       times.push((await painted) - (await seen.evaluate(({ lastKey }) => lastKey)));
