@@ -17,6 +17,7 @@ const restart = signal<string | undefined>(undefined);
 const engine = new Engine(browserHost, (cause) => {
   restart.value = cause;
 });
+engine.prefetch();
 const experiment = new Experiment(engine.openSession(), { ir: "", passes: "" });
 const address = new Address(experiment, engine.openSession(), examples[0]);
 const lessons = new Lessons(experiment, address);
@@ -25,4 +26,4 @@ render(
   <App experiment={experiment} address={address} engine={engine} restart={restart} lessons={lessons} />,
   document.body,
 );
-keepOffline();
+keepOffline(experiment.busy);

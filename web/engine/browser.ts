@@ -13,15 +13,20 @@ const entry =
     ? script
     : URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(script)})`], { type: "text/javascript" }));
 
+/** Streaming lets the browser keep its machine code for the next visit, but plain file servers may not send the type. */
+async function compileResponse(response: Response): Promise<WebAssembly.Module> {
+  if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
 export const browserHost: Host = {
-  // Not streamed, because that needs a content type that plain file servers may not send.
   async compile() {
     const response = await fetch(wasm).catch((error: Error) => {
       if (wasm.origin === globalThis.origin) throw error;
       throw new Error(`${wasm.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
     });
     if (!response.ok) throw new Error(`status ${response.status}`);
-    return WebAssembly.compile(await response.arrayBuffer()).catch((cause: Error) => {
+    return compileResponse(response).catch((cause: Error) => {
       throw new Error(`the download is cut short or damaged, or this browser cannot run it: ${cause.message}`);
     });
   },

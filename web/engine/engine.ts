@@ -67,6 +67,11 @@ export class Engine {
     };
   }
 
+  /** Starts the download before anything is asked. A failure shows when something is. */
+  prefetch() {
+    this.#compile().catch(() => {});
+  }
+
   // The module is compiled here so that it outlives a worker.
   #compile(): Promise<WebAssembly.Module> {
     this.#module ??= this.#host.compile().catch((cause: Error) => {
