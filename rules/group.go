@@ -1,8 +1,9 @@
-// The index of the rewrites that share a root, by the shapes of its first two operands.
+// The index of the rewrites that share a root, by the shape of its first operand.
 
 package rules
 
 import (
+	"cmp"
 	"math/bits"
 	"sync"
 
@@ -18,10 +19,15 @@ const (
 	anyShape      shape = ir.NumOpcodes + 1
 )
 
+// isNameable reports whether a pattern can ask for a shape. The opcodes that none can count as otherShape.
+func isNameable(s shape) bool { return s == otherShape || s == constantShape || opcodeTraits[s] != 0 }
+
 func shapeOf(v ir.Value) shape {
 	switch v := v.(type) {
 	case *ir.Instr:
-		return v.Op()
+		if isNameable(v.Op()) {
+			return v.Op()
+		}
 	case *ir.Const:
 		return constantShape
 	}
@@ -48,15 +54,24 @@ type group struct {
 	byFirst  [anyShape][]candidate
 }
 
-// candidate is a rewrite, with enough of its pattern to turn most operations away without reading it.
+// candidate is a rewrite with its root's operands in one order, and enough of its pattern to turn most
+// operations away without reading it.
 type candidate struct {
-	rewrite        *rewrite
-	preds          predicateSet // that the root may have, either way round
-	second, orElse shape        // the second operand must have one of these
+	needs   [maxOperands]traits
+	preds   predicateSet // that the root may have
+	flags   ir.Flags     // that it must have
+	rewrite *rewrite
 }
 
-func (c candidate) allows(second shape, p ir.Predicate) bool {
-	return c.preds.has(p) && (c.second == second || c.second == anyShape || c.orElse == second || c.orElse == anyShape)
+// nextFit returns the candidates from the first on that an operation with some traits may match.
+func nextFit(candidates []candidate, o *Operation, has *[maxOperands]traits) []candidate {
+	for i := range candidates {
+		c := &candidates[i]
+		if c.needs[0]&^has[0]|c.needs[1]&^has[1]|c.needs[2]&^has[2] == 0 && c.preds.has(o.Predicate) && o.Flags.Has(c.flags) {
+			return candidates[i:]
+		}
+	}
+	return nil
 }
 
 func (g *group) add(c *clause) {
@@ -85,33 +100,33 @@ func (g *group) compile() {
 
 func (g *group) file(r *rewrite) {
 	root := r.pattern[0]
-	left, right := root.operands[0].shape(), anyShape
-	if len(root.operands) > 1 {
-		right = root.operands[1].shape()
-	}
-	preds := root.writtenPredicates()
-	for first := range anyShape {
-		straight := left == first || left == anyShape
-		swapped := root.commutes() && (right == first || right == anyShape)
-		switch {
-		case straight && swapped:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, right, left})
-		case straight:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, right, right})
-		case swapped:
-			g.byFirst[first] = append(g.byFirst[first], candidate{r, preds, left, left})
+	straight := candidate{r.needs(), cmp.Or(root.preds, anyPredicate), root.flags, r}
+	g.fileUnder(root.operands[0].shape(), straight)
+	if root.commutes() {
+		swapped := straight
+		swapped.needs[0], swapped.needs[1], swapped.preds = straight.needs[1], straight.needs[0], straight.preds.swapped()
+		if swapped != straight || root.operands[0].shape() != root.operands[1].shape() {
+			g.fileUnder(root.operands[1].shape(), swapped)
 		}
 	}
 }
 
-// writtenPredicates are those that an instruction may have if it is to match the node.
-func (n *node) writtenPredicates() predicateSet {
-	if n.preds == 0 {
-		return ^predicateSet(0)
+func (g *group) fileUnder(wanted shape, c candidate) {
+	for first := range anyShape {
+		if first == wanted || wanted == anyShape && isNameable(first) {
+			g.byFirst[first] = append(g.byFirst[first], c)
+		}
 	}
-	all := n.preds
-	for rest := n.preds; rest != 0 && n.commutes(); rest &= rest - 1 {
-		all |= 1 << ir.Predicate(bits.TrailingZeros32(uint32(rest))).Swapped()
+}
+
+const anyPredicate = ^predicateSet(0)
+
+func (s predicateSet) swapped() (all predicateSet) {
+	if s == anyPredicate {
+		return s
+	}
+	for ; s != 0; s &= s - 1 {
+		all |= 1 << ir.Predicate(bits.TrailingZeros32(uint32(s))).Swapped()
 	}
 	return all
 }

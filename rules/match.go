@@ -21,18 +21,21 @@ func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value
 	if int(k) >= len(t.groups) || t.groups[k] == nil {
 		return nil, nil
 	}
-	candidates, second := t.groups[k].candidates(shapeOf(o.Operands[0])), shapeOf(o.Operands[1])
-	first := slices.IndexFunc(candidates, func(c candidate) bool { return c.allows(second, o.Predicate) })
-	if first < 0 {
+	has := o.traits()
+	candidates := nextFit(t.groups[k].candidates(shapeOf(o.Operands[0])), &o, &has)
+	if candidates == nil {
 		return nil, nil
 	}
-	m := matcher{root: o}
-	if m.query = q; o.Instr != nil {
+	var m matcher
+	if m.root, m.query = o, q; o.Instr != nil {
 		m.values[0] = o.Instr
 	}
-	for _, c := range candidates[first:] {
-		if m.rewrite = c.rewrite; c.allows(second, o.Predicate) && m.matchRoot() && m.canBuild(place != nil) {
-			return m.build(place), c.rewrite.rule
+	for ; candidates != nil; candidates = nextFit(candidates[1:], &o, &has) {
+		if candidates[0].rewrite == m.rewrite {
+			continue // the matcher has tried both orders
+		}
+		if m.rewrite = candidates[0].rewrite; m.matchRoot() && m.canBuild(place != nil) {
+			return m.build(place), m.rewrite.rule
 		}
 	}
 	return nil, nil
