@@ -9,7 +9,12 @@ import (
 )
 
 // OneBit returns the value with only bit n set.
-func OneBit(width, n int) Int { return One(width).Shl(n) }
+func OneBit(width, n int) Int {
+	if width <= 64 {
+		return narrow(width, 1<<uint(n))
+	}
+	return One(width).Shl(n)
+}
 
 // LowBits returns the value with the n low bits set.
 func LowBits(width, n int) Int {
@@ -20,7 +25,12 @@ func LowBits(width, n int) Int {
 }
 
 // HighBits returns the value with the n high bits set.
-func HighBits(width, n int) Int { return LowBits(width, max(width-n, 0)).Not() }
+func HighBits(width, n int) Int {
+	if width <= 64 {
+		return narrow(width, ^lowMask(max(width-n, 0)))
+	}
+	return LowBits(width, max(width-n, 0)).Not()
+}
 
 // BitsBetween returns the value with bits from up to, but not including, to set.
 func BitsBetween(width, from, to int) Int { return LowBits(width, to).AndNot(LowBits(width, from)) }
@@ -69,7 +79,9 @@ func (x Int) Not() Int {
 }
 
 // Intersects reports whether some bit is set in both x and y.
-func (x Int) Intersects(y Int) bool { return !x.And(y).IsZero() }
+func (x Int) Intersects(y Int) bool {
+	return x.low&y.low != 0 || x.high() != "" && !x.And(y).IsZero()
+}
 
 // IsSubsetOf reports whether every bit set in x is set in y.
 func (x Int) IsSubsetOf(y Int) bool { return x.AndNot(y).IsZero() }

@@ -57,9 +57,15 @@ func New(width int, v uint64) Int {
 	return Int{v, unique.Make(rest{width: width})}
 }
 
+// narrow is New for a width of 64 or less. Unlike New it is inlined.
+func narrow(width int, v uint64) Int { return Int{v & lowMask(width), commonRests[width]} }
+
 // NewSigned returns v, truncated or sign-extended to width bits.
 func NewSigned(width int, v int64) Int {
-	if width <= 64 || v >= 0 {
+	if width <= 64 {
+		return narrow(width, uint64(v))
+	}
+	if v >= 0 {
 		return New(width, uint64(v))
 	}
 	if width < len(negativeRests) {

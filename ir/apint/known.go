@@ -11,13 +11,25 @@ type Known struct {
 }
 
 // Unknown returns the description of any value.
-func Unknown(width int) Known { return Known{Zero(width), Zero(width)} }
+func Unknown(width int) Known {
+	zero := Zero(width)
+	return Known{zero, zero}
+}
 
 // KnownConstant returns the description of x alone.
 func KnownConstant(x Int) Known { return Known{x.Not(), x} }
 
 // Width returns the number of bits in the value.
 func (k Known) Width() int { return k.Zero.Width() }
+
+// isNarrow reports whether words hold the masks. The hottest operations then work on those.
+func (k Known) isNarrow() bool { return k.Width() <= 64 }
+
+// with returns a narrow description as wide as k.
+func (k Known) with(zero, one uint64) Known {
+	mask := lowMask(k.Width())
+	return Known{Int{zero & mask, k.Zero.rest}, Int{one & mask, k.Zero.rest}}
+}
 
 // Mask returns the bits that are known.
 func (k Known) Mask() Int { return k.Zero.Or(k.One) }
@@ -59,7 +71,12 @@ func (k Known) UMin() Int { return k.One }
 func (k Known) UMax() Int { return k.Zero.Not() }
 
 // SMin returns the least signed value that fits.
-func (k Known) SMin() Int { return k.One.Or(SignedMin(k.Width()).AndNot(k.Zero)) }
+func (k Known) SMin() Int {
+	if k.isNarrow() {
+		return Int{k.One.low | 1<<(uint(k.Width()-1)&63)&^k.Zero.low, k.One.rest}
+	}
+	return k.One.Or(SignedMin(k.Width()).AndNot(k.Zero))
+}
 
 // SMax returns the greatest signed value that fits.
 func (k Known) SMax() Int { return k.Not().SMin().Not() }
@@ -110,6 +127,9 @@ func (k Known) Both(l Known) Known { return Known{k.Zero.Or(l.Zero), k.One.Or(l.
 
 // refine adds what l knows of the bits that k does not.
 func (k Known) refine(l Known) Known {
+	if k.isNarrow() {
+		return k.with(k.Zero.low|l.Zero.low&^k.One.low, k.One.low|l.One.low&^k.Zero.low)
+	}
 	return Known{k.Zero.Or(l.Zero.AndNot(k.One)), k.One.Or(l.One.AndNot(k.Zero))}
 }
 

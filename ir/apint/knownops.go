@@ -3,9 +3,16 @@
 
 package apint
 
+import "math/bits"
+
 // addCarry describes k + l + carry. A column's carry-in is known if it is the
 // same in the least and the greatest sum, since carries only grow with the operands.
 func addCarry(k, l Known, carry Int) Known {
+	if k.isNarrow() {
+		least, most := k.One.low+l.One.low+carry.low, ^k.Zero.low+^l.Zero.low+carry.low
+		known := (k.Zero.low | k.One.low) & (l.Zero.low | l.One.low) &^ (least ^ most)
+		return k.with(^least&known, least&known)
+	}
 	least, most := k.UMin().Add(l.UMin()).Add(carry), k.UMax().Add(l.UMax()).Add(carry)
 	return KnownConstant(least).keep(k.Mask().And(l.Mask()).AndNot(least.Xor(most)))
 }
@@ -26,6 +33,10 @@ func (k Known) bounded(a, b Known, flags NoWrap, unsigned, signed func(a, b Know
 
 // commonPrefix describes the values between two bounds, by the leading bits that these share.
 func commonPrefix(least, most Int) Known {
+	if least.Width() <= 64 {
+		shared := ^lowMask(bits.Len64(least.low ^ most.low))
+		return Known{least.withLow(^least.low & shared), least.withLow(least.low & shared)}
+	}
 	return KnownConstant(least).keep(HighBits(least.Width(), least.Xor(most).LeadingZeros()))
 }
 
@@ -124,6 +135,9 @@ func (k Known) SRem(l Known) Known {
 // shiftBy joins the results of a shift by each amount up to limit that fits the description.
 func shiftBy(amount Known, limit int, shift func(n int) Known) Known {
 	width := amount.Width()
+	if n, ok := amount.Constant(); ok && n.Limit(width) <= min(limit, width-1) {
+		return shift(n.Limit(width))
+	}
 	result, first := KnownConstant(Zero(width)), true
 	for n, most := amount.UMin().Limit(width), amount.UMax().Limit(min(limit, width-1)); n <= most && !result.IsUnknown(); n++ {
 		switch {

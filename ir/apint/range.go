@@ -30,7 +30,12 @@ func NewRange(lower, upper Int) Range {
 }
 
 // Between returns the values met in counting from first to last, both included.
-func Between(first, last Int) Range { return NewRange(first, last.Inc()) }
+func Between(first, last Int) Range {
+	if width := first.Width(); width <= 64 && (last.low+1)&lowMask(width) != first.low {
+		return Range{first, Int{(last.low + 1) & lowMask(width), last.rest}}
+	}
+	return NewRange(first, last.Inc())
+}
 
 // Only returns the range that holds x alone.
 func Only(x Int) Range { return Between(x, x) }
@@ -46,6 +51,9 @@ func (r Range) Upper() Int { return r.upper }
 
 func (r Range) last() Int { return r.upper.Dec() }
 
+// isNarrow reports whether words hold the bounds. The hottest operations then work on those.
+func (r Range) isNarrow() bool { return r.Width() <= 64 }
+
 // span is one less than the number of values in a range that is not empty.
 func (r Range) span() Int { return r.last().Sub(r.lower) }
 
@@ -59,10 +67,21 @@ func (r Range) IsEmpty() bool { return r.lower == r.upper && r.lower.IsZero() }
 func (r Range) Single() (Int, bool) { return r.lower, r.lower.Inc() == r.upper }
 
 // IsWrapped reports whether r counts on from the largest unsigned value to 0. The full range does not.
-func (r Range) IsWrapped() bool { return r.lower.UGT(r.upper) && !r.upper.IsZero() }
+func (r Range) IsWrapped() bool {
+	if r.isNarrow() {
+		return r.lower.low > r.upper.low && r.upper.low != 0
+	}
+	return r.lower.UGT(r.upper) && !r.upper.IsZero()
+}
 
 // IsSignWrapped reports whether r counts on from the largest signed value to the smallest.
-func (r Range) IsSignWrapped() bool { return r.lower.SGT(r.upper) && !r.upper.IsSignedMin() }
+func (r Range) IsSignWrapped() bool {
+	if r.isNarrow() {
+		sign := uint64(1) << (uint(r.Width()-1) & 63)
+		return r.lower.low^sign > r.upper.low^sign && r.upper.low != sign
+	}
+	return r.lower.SGT(r.upper) && !r.upper.IsSignedMin()
+}
 
 // IsNegative reports whether every value is negative.
 func (r Range) IsNegative() bool { return r.IsEmpty() || r.SMax().IsNegative() }
@@ -76,7 +95,12 @@ func (r Range) IsSmallerThan(s Range) bool {
 }
 
 // UMin returns the least unsigned value. Like the other bounds, it means nothing for the empty range.
-func (r Range) UMin() Int { return pick(r.IsFull() || r.IsWrapped(), Zero(r.Width()), r.lower) }
+func (r Range) UMin() Int {
+	if r.IsFull() || r.IsWrapped() {
+		return Zero(r.Width())
+	}
+	return r.lower
+}
 
 // UMax returns the greatest unsigned value.
 func (r Range) UMax() Int {
@@ -112,6 +136,10 @@ func (r Range) SignificantBits() int {
 
 // Contains reports whether x is in r.
 func (r Range) Contains(x Int) bool {
+	if r.isNarrow() && r.lower.low != r.upper.low {
+		mask := lowMask(r.Width())
+		return (x.low-r.lower.low)&mask < (r.upper.low-r.lower.low)&mask
+	}
 	switch order := r.lower.UCmp(r.upper); {
 	case order < 0:
 		return x.UGE(r.lower) && x.ULT(r.upper)
@@ -122,7 +150,17 @@ func (r Range) Contains(x Int) bool {
 }
 
 // ContainsRange reports whether every value of s is in r.
-func (r Range) ContainsRange(s Range) bool { return !r.Inverse().Overlaps(s) }
+func (r Range) ContainsRange(s Range) bool {
+	switch {
+	case r.lower == r.upper || s.lower == s.upper:
+		return r.IsFull() || s.IsEmpty()
+	case r.isNarrow():
+		mask := lowMask(r.Width())
+		first, last := (s.lower.low-r.lower.low)&mask, (s.upper.low-1-r.lower.low)&mask
+		return first <= last && last < (r.upper.low-r.lower.low)&mask
+	}
+	return !r.Inverse().Overlaps(s)
+}
 
 // Overlaps reports whether some value is in both r and s.
 func (r Range) Overlaps(s Range) bool {
@@ -185,7 +223,7 @@ func (r Range) IntersectPreferring(s Range, p Preference) Range {
 // ExactIntersect returns the values that are in both r and s, if they form a range.
 func (r Range) ExactIntersect(s Range) (Range, bool) {
 	switch {
-	case r.IsFull() || r.ContainsRange(s):
+	case r.ContainsRange(s):
 		return s, true
 	case s.ContainsRange(r):
 		return r, true
