@@ -46,7 +46,7 @@ type Evolution struct {
 func New(loops *analysis.LoopInfo) *Evolution {
 	tree := loops.DomTree()
 	return &Evolution{
-		module: tree.Function().Module(), loops: loops, tree: tree, facts: facts.Query{Dom: tree},
+		module: tree.Function().Module(), loops: loops, tree: tree, facts: facts.Query{Dom: tree, Memo: new(facts.Memo)},
 		exprs: exprTable{buckets: make([]*Expr, 64)}, values: map[*ir.Instr]*Expr{}, counts: map[*analysis.Loop]*Counts{},
 		guards: map[*ir.Block][]guard{}, normalLoops: map[*analysis.Loop]bool{}, attempted: map[wrapAttempt]bool{},
 		distances: map[[2]*Expr]*Expr{},
@@ -57,6 +57,15 @@ func New(loops *analysis.LoopInfo) *Evolution {
 var Analysis = &analysis.Analysis[*Evolution]{
 	Name: "scalar-evolution", Reads: analysis.Instructions,
 	Compute: func(f *ir.Function, c *analysis.Cache) *Evolution { return New(c.Loops(f)) },
+}
+
+// For returns the cached Evolution of a loop's function, so that the passes which leave that as it is
+// share their work. The cache must know of the loop, as it does when a loop pass starts.
+func For(l *analysis.Loop, c *analysis.Cache) *Evolution {
+	if s := Analysis.Of(l.Function(), c); s.loops == l.Info() {
+		return s
+	}
+	return New(l.Info())
 }
 
 // Loops are the loops that recurrences refer to.

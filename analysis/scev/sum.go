@@ -220,14 +220,20 @@ func (s *Evolution) AtIteration(rec, n *Expr) *Expr {
 // strengthen adds the flags that follow from the ranges of the operands.
 func (s *Evolution) strengthen(kind Kind, ops []*Expr, flags Flags) Flags {
 	if kind != AddRec && len(ops) == 2 && ops[0].kind == Constant {
-		region := apint.AddNoWrapRegion
+		signed, unsigned := apint.Int.SAddOverflow, apint.Int.UAddOverflow
 		if kind == Mul {
-			region = apint.MulNoWrapRegion
+			signed, unsigned = apint.Int.SMulOverflow, apint.Int.UMulOverflow
 		}
-		if flags&NSW == 0 && region(apint.Only(ops[0].number), apint.NSW).ContainsRange(s.SignedRange(ops[1])) {
-			flags |= NSW
+		fits := func(op func(x, y apint.Int) (apint.Int, bool), extreme apint.Int) bool {
+			_, overflows := op(extreme, ops[0].number)
+			return !overflows
 		}
-		if flags&NUW == 0 && region(apint.Only(ops[0].number), apint.NUW).ContainsRange(s.Range(ops[1])) {
+		if flags&NSW == 0 {
+			if r := s.SignedRange(ops[1]); fits(signed, r.SMin()) && fits(signed, r.SMax()) {
+				flags |= NSW
+			}
+		}
+		if flags&NUW == 0 && fits(unsigned, s.Range(ops[1]).UMax()) {
 			flags |= NUW
 		}
 	}

@@ -167,16 +167,21 @@ func (s *Evolution) travelFits(rec *Expr, signedStart, signedStep bool) bool {
 	if !ok {
 		return false
 	}
-	wide := rec.Width() + most.Width() + 2
-	widened := func(r apint.Range, signed bool) apint.Range {
-		if signed {
-			return r.SExt(wide)
-		}
-		return r.ZExt(wide)
+	width, steps, starts := rec.Width(), s.rangeOf(rec.Step(), signedStep), s.rangeOf(rec.Start(), signedStart)
+	roomBelow, roomAbove := starts.UMin(), starts.UMax().Not()
+	if signedStart {
+		roomBelow, roomAbove = starts.SMin().Sub(apint.SignedMin(width)), apint.SignedMax(width).Sub(starts.SMax())
 	}
-	travel := widened(s.rangeOf(rec.Step(), signedStep), signedStep).Mul(apint.Between(apint.Zero(wide), most.ZExt(wide)))
-	reached := widened(s.rangeOf(rec.Start(), signedStart), signedStart).Add(travel)
-	return widened(apint.FullRange(rec.Width()), signedStart).ContainsRange(reached)
+	zero := apint.Zero(width)
+	down, up := zero, steps.UMax()
+	if signedStep {
+		down, up = steps.SMin().SMin(zero).Neg(), steps.SMax().SMax(zero)
+	}
+	fits := func(step, room apint.Int) bool {
+		travel, overflows := step.UMulOverflow(most.ZExt(width))
+		return step.IsZero() || most.ActiveBits() <= width && !overflows && travel.ULE(room)
+	}
+	return fits(down, roomBelow) && fits(up, roomAbove)
 }
 
 // staysAboveZero reports whether a recurrence that counts down never passes below zero, unsigned.

@@ -35,7 +35,7 @@ func Delete(l *analysis.Loop, cx *passes.Context) {
 	case canBypass && isDeadLoop(l, cx):
 		cx.Did(header, "the loop at %v has no effect and nothing uses what it computes, so it is deleted", header)
 		bypassLoop(l, cx)
-	case edit.CanSplitPreds(header, l.Latches()) && !header.IsEHPad() && runsOnce(l):
+	case edit.CanSplitPreds(header, l.Latches()) && !header.IsEHPad() && runsOnce(l, cx):
 		cx.Did(header, "the loop at %v always leaves in its first iteration, so it is no longer a loop", header)
 		induction.BreakBackedge(l, cx)
 	}
@@ -77,7 +77,7 @@ func isDeadLoop(l *analysis.Loop, cx *passes.Context) bool {
 		cx.Missed(l.Header(), "the loop at %v has no effect, but stays to compute %v", l.Header(), result)
 		return false
 	}
-	if cycle := induction.MayHang(scev.New(l.Info()), l); cycle != nil {
+	if cycle := induction.MayHang(scev.For(l, &cx.Cache), l); cycle != nil {
 		cx.Missed(l.Header(), "the loop at %v does nothing, but stays: it may go round %v for ever, and no mustprogress forbids that", l.Header(), cycle)
 		return false
 	}
@@ -126,15 +126,15 @@ func endVariables(blocks []*ir.Block, after *ir.Instr) {
 	}
 }
 
-func runsOnce(l *analysis.Loop) bool {
-	if most, ok := scev.New(l.Info()).MaxBackedges(l); ok && most.IsZero() {
+func runsOnce(l *analysis.Loop, cx *passes.Context) bool {
+	if most, ok := scev.For(l, &cx.Cache).MaxBackedges(l); ok && most.IsZero() {
 		return true
 	}
 	order, tangled := induction.ForwardOrder(l)
 	if tangled != nil {
 		return false
 	}
-	run := firstIteration{loop: l, values: edit.Clones{}, taken: map[[2]*ir.Block]bool{{l.Preheader(), l.Header()}: true}}
+	run := firstIteration{loop: l, steering: steeringValues(l), values: edit.Clones{}, taken: map[[2]*ir.Block]bool{{l.Preheader(), l.Header()}: true}}
 	for _, b := range order {
 		run.visit(b)
 	}
@@ -144,9 +144,31 @@ func runsOnce(l *analysis.Loop) bool {
 // firstIteration follows the edges that a loop's first iteration can take, with each value simplified
 // as far as the starts of the phis allow.
 type firstIteration struct {
-	loop   *analysis.Loop
-	values edit.Clones
-	taken  map[[2]*ir.Block]bool
+	loop     *analysis.Loop
+	steering ir.InstrSet
+	values   edit.Clones
+	taken    map[[2]*ir.Block]bool
+}
+
+// steeringValues finds the instructions that the branches of a loop's first iteration may depend on.
+func steeringValues(l *analysis.Loop) (found ir.InstrSet) {
+	var work []*ir.Instr
+	for _, b := range l.Blocks() {
+		work = append(work, b.Last())
+	}
+	for len(work) > 0 {
+		in := work[len(work)-1]
+		work = work[:len(work)-1]
+		if in.Op() == ir.Load || in.Op() == ir.Phi && in.Block() == l.Header() {
+			continue
+		}
+		for _, v := range in.Operands() {
+			if def := ir.AsInstr(v); def != nil && l.Contains(def.Block()) && found.Add(def) {
+				work = append(work, def)
+			}
+		}
+	}
+	return found
 }
 
 func (r firstIteration) visit(b *ir.Block) {
@@ -156,6 +178,9 @@ func (r firstIteration) visit(b *ir.Block) {
 	}
 	if r.loop.Info().Of(b) == r.loop { // the values of an inner loop are not one value each
 		for in := range b.Instrs() {
+			if !r.steering.Has(in) {
+				continue
+			}
 			if v := r.evaluate(in, live); v != nil {
 				r.values[in] = v
 			}

@@ -26,15 +26,17 @@ type Editor struct {
 }
 
 // NewEditor starts on a loop.
-func NewEditor(l *analysis.Loop, cx *passes.Context) *Editor {
+func NewEditor(l *analysis.Loop, s *scev.Evolution, cx *passes.Context) *Editor {
 	e := &Editor{Loop: l, cx: cx}
-	e.Rethink()
+	e.use(s)
 	return e
 }
 
 // Rethink forgets what scalar evolution has found. It is needed when the loop's exits have changed.
-func (e *Editor) Rethink() {
-	e.Scev = scev.New(e.Loop.Info())
+func (e *Editor) Rethink() { e.use(scev.New(e.Loop.Info())) }
+
+func (e *Editor) use(s *scev.Evolution) {
+	e.Scev = s
 	e.Expander = expand.New(e.Scev, "indvars")
 	e.Expander.OwnPhis = true
 }
@@ -74,7 +76,7 @@ func SimplifyUsers(l *analysis.Loop, cx *passes.Context) {
 	if !l.IsSimplified() {
 		return
 	}
-	e := NewEditor(l, cx)
+	e := NewEditor(l, scev.New(l.Info()), cx)
 	for _, phi := range slices.Collect(l.Header().Phis()) {
 		e.SimplifyUsersOf(phi)
 	}

@@ -29,7 +29,7 @@ func Run(l *analysis.Loop, cx *passes.Context) {
 	if !l.IsSimplified() || slices.Contains([]string{"memset", "memcpy", "memmove", "strlen"}, f.Name()) {
 		return
 	}
-	s := scev.New(l.Info())
+	s := scev.For(l, &cx.Cache)
 	p := &pass{l, cx, s, expand.New(s, "loop-idiom"), alias.For(f, l.Info().DomTree(), &cx.Cache).AcrossIterations(), s.Counts(l).Exact}
 	if p.backedges == nil {
 		p.countBits()

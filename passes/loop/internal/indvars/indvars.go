@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
@@ -28,7 +29,7 @@ func Run(l *analysis.Loop, cx *passes.Context) {
 	if !l.IsSimplified() || l.Header().FirstInsertionPoint() == nil {
 		return
 	}
-	p := &pass{induction.NewEditor(l, cx), cx, l.Info(), l.Info().DomTree(), map[*ir.Instr]*ir.Instr{}}
+	p := &pass{induction.NewEditor(l, scev.For(l, &cx.Cache), cx), cx, l.Info(), l.Info().DomTree(), map[*ir.Instr]*ir.Instr{}}
 	for _, br := range p.exitBranches() {
 		p.convertFloatCounter(br)
 	}
