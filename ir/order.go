@@ -39,20 +39,17 @@ func DepthFirst(start *Block, enter func(*Block) bool, leave func(*Block)) (seen
 		block    *Block
 		nextEdge int
 	}
-	var stack []frame
-	visit := func(b *Block) {
-		if seen.Add(b) && enter(b) {
-			stack = append(stack, frame{block: b})
-		}
-	}
-	if start != nil {
-		visit(start)
+	stack := make([]frame, 0, 32)
+	if start != nil && seen.Add(start) && enter(start) {
+		stack = append(stack, frame{block: start})
 	}
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if top.nextEdge < top.block.NumSuccs() {
 			top.nextEdge++
-			visit(top.block.Succ(top.nextEdge - 1))
+			if succ := top.block.Succ(top.nextEdge - 1); seen.Add(succ) && enter(succ) {
+				stack = append(stack, frame{block: succ})
+			}
 		} else {
 			leave(top.block)
 			stack = stack[:len(stack)-1]

@@ -36,8 +36,8 @@ type Query struct {
 	depth int
 }
 
-// For returns a query that uses a function's dominator tree.
-func For(f *ir.Function, c *analysis.Cache) Query { return Query{Dom: c.DomTree(f)} }
+// For returns a query that uses a function's dominator tree, and a Memo.
+func For(f *ir.Function, c *analysis.Cache) Query { return Query{Dom: c.DomTree(f), Memo: new(Memo)} }
 
 // At returns the query for just before an instruction.
 func (q Query) At(in *ir.Instr) Query {

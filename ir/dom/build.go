@@ -26,7 +26,7 @@ func (s *search) visit(root *ir.Block) {
 		block  *ir.Block
 		parent int32
 	}
-	for stack := []pending{{root, 0}}; len(stack) > 0; {
+	for stack := append(make([]pending, 0, 32), pending{root, 0}); len(stack) > 0; {
 		top := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if s.number.Get(top.block) != 0 {

@@ -51,6 +51,7 @@ func NewPost(f *ir.Function) *Tree {
 // Recompute makes the tree true again after any change to the function.
 func (t *Tree) Recompute() {
 	s := newSearch(t.post)
+	s.blocks, s.parent = slices.Grow(s.blocks, t.function.NumBlocks()), slices.Grow(s.parent, t.function.NumBlocks())
 	if t.post {
 		t.exits = exitsOf(t.function)
 		for _, exit := range t.exits {
@@ -61,7 +62,7 @@ func (t *Tree) Recompute() {
 	}
 	idom := s.immediateDominators()
 
-	nodes, counts := make([]node, len(idom)), make([]int, len(idom))
+	nodes, counts := make([]node, len(idom)), make([]int32, len(idom))
 	for _, parent := range idom[1:] {
 		counts[parent]++
 	}
@@ -85,7 +86,7 @@ func (t *Tree) walk(top *node, enter, leave func(*node)) {
 		node *node
 		next int
 	}
-	for stack := []frame{{node: top}}; ; {
+	for stack := append(make([]frame, 0, 32), frame{node: top}); ; {
 		f := &stack[len(stack)-1]
 		if f.next < len(f.node.children) {
 			child := t.nodes.Get(f.node.children[f.next])

@@ -144,7 +144,9 @@ func (a *Analysis) ofSelect(sel *ir.Instr) Set {
 type summary struct {
 	block   *ir.Block
 	assumes []*ir.Instr
-	nonNull map[ir.Value]*ir.Instr // pointers that cannot be null if the block is left, and why
+
+	hasNonNull bool // whether the next has been filled in
+	nonNull    map[ir.Value]*ir.Instr
 }
 
 // summaryOf reads a block only once, so its users check that the instructions that it names are
@@ -159,6 +161,19 @@ func (a *Analysis) summaryOf(b *ir.Block) *summary {
 		if id := in.Intrinsic(); id == intrinsic.Assume || id == intrinsic.ExperimentalGuard {
 			s.assumes = append(s.assumes, in)
 		}
+	}
+	a.summaries.Set(b, s)
+	return s
+}
+
+// nonNullIn finds the pointers that cannot be null if a block is left, and why.
+func (a *Analysis) nonNullIn(b *ir.Block) map[ir.Value]*ir.Instr {
+	s := a.summaryOf(b)
+	if s.hasNonNull {
+		return s.nonNull
+	}
+	s.hasNonNull = true
+	for in := range b.Instrs() {
 		for i, p := range in.Operands() {
 			if p.Type().IsPointer() && (facts.RejectsNull(in, i) || isCopiedThrough(in, i)) {
 				if s.nonNull == nil {
@@ -170,8 +185,7 @@ func (a *Analysis) summaryOf(b *ir.Block) *summary {
 			}
 		}
 	}
-	a.summaries.Set(b, s)
-	return s
+	return s.nonNull
 }
 
 // isCopiedThrough reports whether a memcpy, memmove or memset is sure to access memory through an operand.
@@ -215,7 +229,7 @@ func (a *Analysis) narrowAt(v ir.Value, set Set, at *ir.Instr) Set {
 
 // isUsedAsNonNull reports whether it would be undefined behaviour to get through a block with a null p.
 func (a *Analysis) isUsedAsNonNull(p ir.Value, b *ir.Block) bool {
-	proof := a.summaryOf(b).nonNull[withoutOffsets(p)]
+	proof := a.nonNullIn(b)[withoutOffsets(p)]
 	return proof != nil && proof.Block() == b
 }
 

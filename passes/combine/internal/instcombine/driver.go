@@ -48,7 +48,7 @@ const (
 // Run combines the instructions of a function.
 func Run(f *ir.Function, cx *passes.Context, maxIterations int) {
 	c := &combiner{f: f, cx: cx, q: facts.For(f, &cx.Cache), fuel: baseFuel + fuelPerInstr*f.NumInstrs()}
-	c.q.Branches, c.q.Memo = true, new(facts.Memo)
+	c.q.Branches = true
 	c.onAdded = func(in *ir.Instr) {
 		c.made = append(c.made, in)
 		c.work.postpone(in)

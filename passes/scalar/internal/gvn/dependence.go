@@ -149,25 +149,38 @@ func (p *pass) writesBack(q query, store *ir.Instr) bool {
 	return true
 }
 
+// scanKey names a query by its place in pass.queries, since a small key is quick to hash.
 type scanKey struct {
-	query
-	block *ir.Block
+	query uint32
+	block ir.ID
 }
 
 // scan is the outcome for a whole block, which holds until that block changes.
 type scan struct {
-	dependence
+	kind  dependenceKind
+	on    *ir.Instr
+	tags  alias.Tags
 	epoch ir.Epoch
 }
 
-func (p *pass) scanBlock(q query, b *ir.Block) dependence {
-	key := scanKey{q, b}
+func (p *pass) numberOfQuery(q query) uint32 {
+	n, ok := p.queries[q]
+	if !ok {
+		n = uint32(len(p.queries))
+		p.queries[q] = n
+	}
+	return n
+}
+
+func (p *pass) scanBlock(q query, number uint32, b *ir.Block) dependence {
+	key := scanKey{number, b.ID()}
 	s, ok := p.scans[key]
 	if !ok || s.epoch != b.Epoch() {
-		s = scan{p.scanBack(q, b, b.Last()), b.Epoch()}
+		found := p.scanBack(q, b, b.Last())
+		s = scan{found.kind, found.on, found.tags, b.Epoch()}
 		p.scans[key] = s
 	}
-	return s.dependence
+	return dependence{s.kind, s.on, b, q.Ptr, s.tags}
 }
 
 // visit records the address with which a search has entered a block from below.
@@ -182,15 +195,20 @@ type visit struct {
 func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []dependence) {
 	p.search++
 	q := queryOf(load)
-	work, ok := p.enterPreds(nil, local)
+	number := p.numberOfQuery(q)
+	work, ok := p.enterPreds(make([]dependence, 0, 16), local)
 	if !ok {
 		return nil
 	}
 	for budget := maxBlocks; len(work) > 0; budget-- {
 		d := work[len(work)-1]
 		work = work[:len(work)-1]
-		if q.Ptr, q.Tags = d.address, d.tags; d.address != nil {
-			d = p.scanBlock(q, d.block)
+		if d.address != nil {
+			if d.address != q.Ptr || d.tags != q.Tags {
+				q.Ptr, q.Tags = d.address, d.tags
+				number = p.numberOfQuery(q)
+			}
+			d = p.scanBlock(q, number, d.block)
 		}
 		if d.kind == transparent {
 			if ok = budget > 0; ok {

@@ -37,6 +37,7 @@ type pass struct {
 	dead     ir.BlockSet      // behind a branch that is never taken
 	merges   ir.InstrSet      // the phis that stand for a partially redundant instruction
 	exits    ir.BlockMap[earlyExit]
+	queries  map[query]uint32
 	scans    map[scanKey]scan
 	visits   ir.BlockMap[visit]
 	search   int // counts the searches that have used visits
@@ -57,10 +58,11 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	tree := loops.DomTree()
 	p := &pass{
 		Options: options, f: f, cx: cx,
-		cfg:   edit.CFG{Tree: tree, Loops: loops},
-		q:     facts.Query{Dom: tree},
-		aa:    alias.For(f, tree, &cx.Cache).WithEscapeOrder(loops),
-		scans: map[scanKey]scan{},
+		cfg:     edit.CFG{Tree: tree, Loops: loops},
+		q:       facts.Query{Dom: tree, Memo: new(facts.Memo)},
+		aa:      alias.For(f, tree, &cx.Cache).WithEscapeOrder(loops),
+		queries: map[query]uint32{},
+		scans:   map[scanKey]scan{},
 	}
 	p.untilStable(p.removeRedundancies)
 	p.reportStuckLoads()
@@ -90,7 +92,7 @@ func (p *pass) orderBlocks() []*ir.Block {
 
 // removeRedundancies numbers the function afresh. Each value is met before its uses, phis aside.
 func (p *pass) removeRedundancies() {
-	p.table.reset()
+	p.table.reset(p.f.NumInstrs())
 	p.stuck, p.merges = p.stuck[:0], ir.InstrSet{}
 	var instrs []*ir.Instr
 	for _, b := range p.orderBlocks() {

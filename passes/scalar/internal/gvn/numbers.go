@@ -52,9 +52,10 @@ type table struct {
 	classes     []class
 }
 
-func (t *table) reset() {
+func (t *table) reset(instrs int) {
 	if t.others == nil {
-		t.others, t.expressions = map[ir.Value]number{}, map[expression]number{}
+		t.others, t.expressions = map[ir.Value]number{}, make(map[expression]number, instrs/2)
+		t.classes = make([]class, 0, instrs+instrs/4)
 	}
 	clear(t.others)
 	clear(t.expressions)
