@@ -20,7 +20,7 @@ type Block struct {
 
 // NewBlock returns an empty block that is in no function yet.
 func (cx *Context) NewBlock(name string) *Block {
-	b := &cx.blocks.take(1)[0]
+	b := new(Block)
 	b.typ, b.name, b.id, b.index = cx.Basic(LabelType), name, cx.newID(), -1
 	return b
 }

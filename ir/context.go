@@ -41,10 +41,6 @@ type Context struct {
 	mdKinds      map[string]MDKind
 	mdKindNames  []string
 	key          []byte // scratch space for the keys of those maps
-
-	instrs slab[Instr]
-	blocks slab[Block]
-	uses   slab[Use]
 }
 
 func newContext() *Context {
@@ -82,23 +78,4 @@ func (cx *Context) tick() Epoch {
 func (cx *Context) newID() ID {
 	cx.lastID++
 	return cx.lastID
-}
-
-// slab hands out nodes from shared arrays, which under wasm is twice as fast as one allocation each.
-type slab[T any] struct {
-	free []T
-	size int
-}
-
-func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		s.size = min(max(2*s.size, 16), 512)
-		if n > s.size/4 {
-			return make([]T, n)
-		}
-		s.free = make([]T, s.size)
-	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
 }

@@ -175,7 +175,7 @@ func (in *Instr) swapSlots(i, j int) {
 func (in *Instr) AddOperand(v Value) {
 	n := len(in.operands)
 	if n == cap(in.operands) {
-		grown := in.typ.cx.uses.take(max(2*n, 2))
+		grown := make([]Use, max(2*n, 2))
 		for i := range in.operands {
 			in.operands[i].moveTo(&grown[i], i)
 		}

@@ -6,13 +6,37 @@ import "slices"
 // one that turns out not to be needed must be erased. They do not check types: the verifier does.
 
 func (cx *Context) newInstr(op Opcode, t *Type, numOperands int) *Instr {
-	in := &cx.instrs.take(1)[0]
+	in := allocateInstr(numOperands)
 	in.op, in.typ, in.id, in.index = op, t, cx.newID(), -1
-	in.operands = cx.uses.take(numOperands)
 	for i := range in.operands {
 		in.operands[i].user, in.operands[i].index = in, int32(i)
 	}
 	return in
+}
+
+// withOperands is an instruction and the array of its operands in one allocation. Instructions do not
+// share allocations, since most are erased, and one that stayed would keep all its neighbours in memory.
+type withOperands[Array any] struct {
+	instr Instr
+	slots Array
+}
+
+func allocateInstr(numOperands int) *Instr {
+	switch numOperands {
+	case 1:
+		w := new(withOperands[[1]Use])
+		w.instr.operands = w.slots[:]
+		return &w.instr
+	case 2:
+		w := new(withOperands[[2]Use])
+		w.instr.operands = w.slots[:]
+		return &w.instr
+	case 3:
+		w := new(withOperands[[3]Use])
+		w.instr.operands = w.slots[:]
+		return &w.instr
+	}
+	return &Instr{operands: make([]Use, numOperands)}
 }
 
 // NewInstr returns any instruction, given the type of its result and its operands in the order

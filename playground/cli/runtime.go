@@ -7,7 +7,7 @@ import (
 )
 
 // firstCollection is the size of heap up to which garbage is left to pile up.
-const firstCollection = 256 << 20
+const firstCollection = 56 << 20
 
 // TuneRuntime suits Go's garbage collector to a process that handles one module and exits: nearly all that it
 // allocates early stays live, so collecting it is wasted work. It leaves the settings alone if GOGC or GOMEMLIMIT is set.
