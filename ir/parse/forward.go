@@ -55,10 +55,14 @@ func guessKinds(source string) map[symbol]globalKind {
 	const maxKeywords = 16
 	guesses := map[symbol]globalKind{}
 	for line := range strings.Lines(source) {
-		if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "@") {
+		start := 0
+		for start < len(line) && (line[start] == ' ' || line[start] == '\t') {
+			start++
+		}
+		if !strings.HasPrefix(line[start:], "@") {
 			continue
 		}
-		tok := lex.At(line, 0)
+		tok := lex.At(line, start)
 		s := symbol{tok.Text, tok.Number, tok.Numbered}
 		for range maxKeywords {
 			if tok.Next(); tok.Kind == lex.Word && globalKinds[tok.Text] != functionKind {

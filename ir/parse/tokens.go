@@ -153,7 +153,7 @@ func (p *parser) expectWord(word string) {
 
 // acceptComma takes a comma, unless that starts the metadata at the end of an instruction.
 func (p *parser) acceptComma() bool {
-	return p.tok.Kind == ',' && p.peek().Kind != lex.MDName && p.accept(',')
+	return p.tok.Kind == ',' && (p.tok.IsBeforeWord() || p.peek().Kind != lex.MDName) && p.accept(',')
 }
 
 // list reads items between two brackets, with commas between them.

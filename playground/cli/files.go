@@ -25,7 +25,9 @@ func readInput(path string, stdin io.Reader) (name, text string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if len(data) > 0 && data[0] >= 0xef { // it may start with a byte order mark
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	return name, string(data), err
 }
 

@@ -2,6 +2,7 @@
 package lex
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -97,7 +98,10 @@ func (l *Lexer) emitAsWritten(kind Kind, end int) { l.emit(kind, end, l.source[l
 // Next moves to the next token.
 func (l *Lexer) Next() {
 	l.PrevEnd, l.Numbered, l.Number = l.End, false, 0
-	i := l.skipBlanks(l.End)
+	i := l.skip(l.End, space)
+	if c := l.char(i); c == ';' || c == '/' {
+		i = l.skipBlanks(i)
+	}
 	l.Start = i
 	if i == len(l.source) {
 		l.emit(EOF, i, "")
@@ -130,6 +134,9 @@ func (l *Lexer) Next() {
 	}
 }
 
+// IsBeforeWord reports whether the next token plainly starts with a letter or a digit, without reading it.
+func (l *Lexer) IsBeforeWord() bool { return classes[l.char(l.skip(l.End, space))]&wordChar != 0 }
+
 // skipBlanks passes over white space and comments, but stops at a comment that never ends.
 func (l *Lexer) skipBlanks(i int) int {
 	for {
@@ -155,7 +162,8 @@ func (l *Lexer) skipBlanks(i int) int {
 
 // bare reads a token that has no sigil and no quotes.
 func (l *Lexer) bare(first byte) {
-	end := l.skip(l.Start, nameChar)
+	wordEnd := l.skip(l.Start, wordChar)
+	end := l.skip(wordEnd, nameChar)
 	switch {
 	case end > l.Start && l.char(end) == ':':
 		if l.skip(l.Start, digit) == end {
@@ -167,7 +175,7 @@ func (l *Lexer) bare(first byte) {
 	case classes[first]&digit != 0, (first == '-' || first == '+') && l.isDigit(l.Start+1):
 		l.number()
 	case classes[first]&wordChar != 0:
-		l.word()
+		l.word(wordEnd)
 	case first == '$':
 		l.name(Comdat)
 	case strings.HasPrefix(l.source[l.Start:], "..."):
@@ -184,7 +192,7 @@ func (l *Lexer) bare(first byte) {
 	}
 }
 
-func (l *Lexer) word() {
+func (l *Lexer) word(end int) {
 	start := l.Start
 	switch first := l.source[start]; {
 	case first == 'i' && l.isDigit(start+1):
@@ -194,7 +202,7 @@ func (l *Lexer) word() {
 	case (first == 'u' || first == 's') && strings.HasPrefix(l.source[start+1:], "0x") && l.skip(start+3, hexDigit) > start+3:
 		l.emitAsWritten(Int, l.skip(start+3, hexDigit))
 	default:
-		l.emitAsWritten(Word, l.skip(start, wordChar))
+		l.emitAsWritten(Word, end)
 	}
 }
 
@@ -260,8 +268,11 @@ func (l *Lexer) refuseNUL() {
 
 func (l *Lexer) numbered(kind Kind, i int) {
 	end := l.skip(i, digit)
-	n, err := strconv.ParseUint(l.source[i:end], 10, 32)
-	if err != nil {
+	n := uint64(0)
+	for at := i; at < end && n <= math.MaxUint32; at++ {
+		n = 10*n + uint64(l.source[at]-'0')
+	}
+	if end == i || n > math.MaxUint32 {
 		l.emit(Bad, end, "expected a number below 4294967296")
 		return
 	}
