@@ -116,8 +116,13 @@ func (l *Loop) Preheader() *ir.Block {
 }
 
 // Latches lists the source of each edge back to the header.
-func (l *Loop) Latches() []*ir.Block {
-	return slices.DeleteFunc(slices.Collect(l.Header().Preds()), func(b *ir.Block) bool { return !l.Contains(b) })
+func (l *Loop) Latches() (latches []*ir.Block) {
+	for pred := range l.Header().Preds() {
+		if l.Contains(pred) {
+			latches = append(latches, pred)
+		}
+	}
+	return latches
 }
 
 // Latch is the source of the only edge back to the header, or nil.

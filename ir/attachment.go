@@ -30,6 +30,9 @@ func withAttachment(list []Attachment, kind MDKind, node *MDNode) []Attachment {
 	if node == nil {
 		return list
 	}
+	if len(list) == 0 {
+		return []Attachment{{kind, node}}
+	}
 	i := 0
 	for i < len(list) && list[i].Kind <= kind {
 		i++

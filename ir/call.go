@@ -182,11 +182,11 @@ func (in *Instr) SetAttrs(attrs Attrs) {
 	}
 }
 
-func (in *Instr) calleeAttrs() Attrs {
+func (in *Instr) calleeAttrs() *Attrs {
 	if f := in.CalledFunction(); f != nil {
-		return f.attrs
+		return &f.attrs
 	}
-	return Attrs{}
+	return &noDetails.attrs
 }
 
 // FnAttr finds a function attribute on a call, or else on its callee.
@@ -213,7 +213,7 @@ func firstAttr(kind AttrKind, first, second *AttrSet) (Attr, bool) {
 
 // HasFnAttr reports whether a call or its callee has a function attribute.
 func (in *Instr) HasFnAttr(kind AttrKind) bool {
-	return in.Attrs().Fn.Has(kind) || in.calleeAttrs().Fn.Has(kind)
+	return in.details().attrs.Fn.Has(kind) || in.calleeAttrs().Fn.Has(kind)
 }
 
 // HasRetAttr reports whether a call or its callee has an attribute on the result.
@@ -223,5 +223,5 @@ func (in *Instr) HasRetAttr(kind AttrKind) bool {
 
 // HasArgAttr reports whether a call or its callee has an attribute on an argument.
 func (in *Instr) HasArgAttr(i int, kind AttrKind) bool {
-	return in.Attrs().Param(i).Has(kind) || in.calleeAttrs().Param(i).Has(kind)
+	return in.details().attrs.Param(i).Has(kind) || in.calleeAttrs().Param(i).Has(kind)
 }

@@ -202,9 +202,9 @@ func findRule(rules []alignRule, bits int) (int, bool) {
 }
 
 func (l *Layout) pointer(addrSpace int) pointerRule {
-	for _, rule := range l.pointers[1:] {
-		if rule.space == addrSpace {
-			return rule
+	for i := 1; addrSpace != 0 && i < len(l.pointers); i++ {
+		if l.pointers[i].space == addrSpace {
+			return l.pointers[i]
 		}
 	}
 	return l.pointers[0]

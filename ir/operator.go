@@ -68,6 +68,14 @@ func ConstantOffset(gep Operator) (offset int64, ok bool) {
 	if bits > 64 {
 		return 0, false
 	}
+	// Alias analysis asks this more than anything else, and mostly of an instruction with one index.
+	if in, _ := gep.(*Instr); in != nil && len(in.operands) == 2 && in.typ.IsPointer() && !in.elemType.IsScalable() {
+		index, isConstant := AsInt(in.Operand(1))
+		if !isConstant || index.IsZero() {
+			return 0, isConstant
+		}
+		return index.Int64() * int64(in.elemType.AllocSize()) << (64 - bits) >> (64 - bits), true
+	}
 	for _, step := range IndexSteps(gep) {
 		index, isConstant := AsIntOrSplat(step.Index)
 		switch {

@@ -8,10 +8,15 @@ type InstrMap[T any] struct{ window[T] }
 func (m *InstrMap[T]) Get(in *Instr) T { return m.get(in.index) }
 
 // Set stores the entry of an instruction.
-func (m *InstrMap[T]) Set(in *Instr, v T) { *m.at(in.index) = v }
+func (m *InstrMap[T]) Set(in *Instr, v T) { *m.At(in) = v }
 
 // At points at the entry of an instruction, until the table next grows.
-func (m *InstrMap[T]) At(in *Instr) *T { return m.at(in.index) }
+func (m *InstrMap[T]) At(in *Instr) *T {
+	if !m.covers(in.index) {
+		m.widen(in.index, in.home.instrIndexes())
+	}
+	return &m.slots[in.index-m.first]
+}
 
 // BlockMap is a side table with a T for each block of one function. Its zero value is empty.
 type BlockMap[T any] struct{ window[T] }
@@ -20,10 +25,15 @@ type BlockMap[T any] struct{ window[T] }
 func (m *BlockMap[T]) Get(b *Block) T { return m.get(b.index) }
 
 // Set stores the entry of a block.
-func (m *BlockMap[T]) Set(b *Block, v T) { *m.at(b.index) = v }
+func (m *BlockMap[T]) Set(b *Block, v T) { *m.At(b) = v }
 
 // At points at the entry of a block, until the table next grows.
-func (m *BlockMap[T]) At(b *Block) *T { return m.at(b.index) }
+func (m *BlockMap[T]) At(b *Block) *T {
+	if !m.covers(b.index) {
+		m.widen(b.index, b.function.blockIndexes())
+	}
+	return &m.slots[b.index-m.first]
+}
 
 // window is a slice that covers only the stretch of indexes in use, so that a table about one loop
 // is small however long its function is.
@@ -39,16 +49,35 @@ func (w *window[T]) get(index int32) (entry T) {
 	return entry
 }
 
-func (w *window[T]) at(index int32) *T {
-	if uint(index-w.first) >= uint(len(w.slots)) {
-		first, size := widened(w.first, int32(len(w.slots)), index)
-		larger := make([]T, size)
-		if w.slots != nil {
-			copy(larger[w.first-first:], w.slots)
-		}
-		w.first, w.slots = first, larger
+func (w *window[T]) covers(index int32) bool { return uint(index-w.first) < uint(len(w.slots)) }
+
+// widen makes the window cover an index. Once it would hold a good part of all the indexes that there
+// are so far, it takes them all, which saves the steps between.
+func (w *window[T]) widen(index, all int32) {
+	first, size := widened(w.first, int32(len(w.slots)), index)
+	if end := max(w.first+int32(len(w.slots)), index+1); end <= all && all <= 4*size {
+		first, size = 0, all
 	}
-	return &w.slots[index-w.first]
+	larger := make([]T, size)
+	if w.slots != nil {
+		copy(larger[w.first-first:], w.slots)
+	}
+	w.first, w.slots = first, larger
+}
+
+// instrIndexes is how many indexes a function, which may be nil, has given to instructions.
+func (f *Function) instrIndexes() int32 {
+	if f == nil {
+		return 0
+	}
+	return f.numInstrIndexes
+}
+
+func (f *Function) blockIndexes() int32 {
+	if f == nil {
+		return 0
+	}
+	return f.numBlockIndexes
 }
 
 // widened is a stretch that holds an old one and an index, and is about twice as long or more.
@@ -88,20 +117,40 @@ func (s *InstrSet) Add(in *Instr) bool { return s.bits.add(in.index) }
 // Remove takes the instruction out of the set.
 func (s *InstrSet) Remove(in *Instr) { s.bits.remove(in.index) }
 
-type bitSet struct{ words window[uint64] }
+// bitSet holds the first indexes in itself, so that a set about a small function allocates nothing.
+type bitSet struct {
+	first [wordsInside]uint64
+	later window[uint64]
+}
 
-func (s *bitSet) has(i int32) bool { return s.words.get(i>>6)>>(i&63)&1 != 0 }
+const wordsInside = 8
+
+func (s *bitSet) has(i int32) bool {
+	if n := uint32(i) >> 6; n < wordsInside {
+		return s.first[n]>>(i&63)&1 != 0
+	}
+	return s.later.get(i>>6)>>(i&63)&1 != 0
+}
+
+func (s *bitSet) word(i int32) *uint64 {
+	if n := uint32(i) >> 6; n < wordsInside {
+		return &s.first[n]
+	}
+	if !s.later.covers(i >> 6) {
+		s.later.widen(i>>6, 0)
+	}
+	return &s.later.slots[i>>6-s.later.first]
+}
 
 func (s *bitSet) add(i int32) bool {
-	if s.has(i) {
-		return false
-	}
-	*s.words.at(i >> 6) |= 1 << (i & 63)
-	return true
+	word, bit := s.word(i), uint64(1)<<(i&63)
+	isNew := *word&bit == 0
+	*word |= bit
+	return isNew
 }
 
 func (s *bitSet) remove(i int32) {
 	if s.has(i) {
-		*s.words.at(i >> 6) &^= 1 << (i & 63)
+		*s.word(i) &^= 1 << (i & 63)
 	}
 }

@@ -82,7 +82,11 @@ func (a *Analysis) AcrossIterations() *Analysis { return &Analysis{a.memo, true}
 
 func (m *memo) refresh() {
 	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch && !m.batch {
-		m.epoch, m.answers, m.escapes, m.renewed, m.addressTaken = epoch, nil, nil, nil, nil
+		m.epoch, m.escapes, m.renewed, m.addressTaken = epoch, nil, nil, nil
+		if len(m.answers) > maxReused {
+			m.answers = nil
+		}
+		clear(m.answers)
 	}
 }
 
@@ -106,8 +110,10 @@ const (
 	maxSteps = 400
 )
 
-// maxAnswers bounds the memory that remembered answers take.
-const maxAnswers = 1 << 14
+const (
+	maxAnswers = 1 << 14 // bounds the memory that remembered answers take
+	maxReused  = 200     // a table that has held more takes longer to empty than to make anew
+)
 
 func (a *Analysis) relate(x, y Location) relation {
 	r := a.compareNeighbours(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})

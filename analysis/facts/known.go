@@ -31,9 +31,11 @@ func (q Query) Known(v ir.Value) apint.Known {
 
 func (q Query) computeKnown(v ir.Value) apint.Known {
 	width := widthOf(v)
-	known := apint.Unknown(width)
+	var known apint.Known
 	if op := ir.AsOperator(v); op != nil && !q.exhausted() {
 		known = q.deeper().knownOfOperator(op, width)
+	} else {
+		known = apint.Unknown(width)
 	}
 	if r, ok := DeclaredRange(v); ok {
 		known = known.Both(r.Known())

@@ -57,6 +57,9 @@ func rangeOfMetadata(node *ir.MDNode, width int) apint.Range {
 
 // ConstantRange returns the range of the lanes of an integer constant.
 func ConstantRange(c *ir.Const) apint.Range {
+	if c.Kind() == ir.IntConst {
+		return apint.Only(c.Int())
+	}
 	r := apint.EmptyRange(widthOf(c))
 	if everyLane(c, func(lane *ir.Const) bool {
 		n, ok := intOrNull(lane)

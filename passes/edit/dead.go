@@ -54,8 +54,8 @@ func isIdleCall(call *ir.Instr) bool {
 }
 
 func hasOnlyLifetimeMarkers(object ir.Value) bool {
-	for user := range object.Users() {
-		if !user.IsLifetimeMarker() {
+	for u := object.FirstUse(); u != nil; u = u.Next() {
+		if user := u.Instr(); user != nil && !user.IsLifetimeMarker() {
 			return false
 		}
 	}

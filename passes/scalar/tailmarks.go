@@ -71,8 +71,11 @@ func (uses *frameUses) note(u *ir.Use) bool {
 func (uses *frameUses) blocksAfterEscape(f *ir.Function, reachable *ir.BlockSet) (after ir.BlockSet) {
 	var work []*ir.Block
 	for b := range f.Blocks() {
-		if reachable.Has(b) && slices.ContainsFunc(slices.Collect(b.Instrs()), uses.escapes.Has) {
-			work = append(work, b)
+		for in := range b.Instrs() {
+			if reachable.Has(b) && uses.escapes.Has(in) {
+				work = append(work, b)
+				break
+			}
 		}
 	}
 	for ; len(work) > 0; work = work[1:] {

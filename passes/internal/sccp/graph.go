@@ -57,9 +57,14 @@ func (b *builder) makeNodes() {
 		instrs, sets, operands = instrs+1, sets+numSets(in.Type()), operands+in.NumOperands()
 	}
 	nodeSlab, setSlab, operandSlab := make([]node, instrs), make([]ranges.Set, sets), make([]*node, operands)
+	userSlab, scheduleSlab := make([]*node, operands), make([]*node, instrs)
+	for block := range b.function.Blocks() {
+		b.blocks.Set(block, cut(&scheduleSlab, block.Len())[:0])
+	}
 	for in := range b.function.Instrs() {
 		n := &cut(&nodeSlab, 1)[0]
 		*n = node{typ: in.Type(), instr: in, sets: cut(&setSlab, numSets(in.Type())), operands: cut(&operandSlab, in.NumOperands())}
+		n.users = cut(&userSlab, min(in.NumUses(), len(userSlab)))[:0]
 		b.instrs.Set(in, n)
 		if in.Op() == ir.Phi {
 			for i, from := range in.IncomingBlocks() {

@@ -335,7 +335,7 @@ const maxUsesSearched = 32
 
 func (s simplifier) assumed(p ir.Predicate, x, y ir.Value) (holds, decided bool) {
 	for _, v := range [...]ir.Value{x, y} {
-		if s.q.Instr == nil || ir.IsConstant(v) {
+		if s.q.Instr == nil || !s.q.Instr.Function().MayAssume() || ir.IsConstant(v) {
 			continue
 		}
 		for u, n := v.FirstUse(), 0; u != nil && n < maxUsesSearched; u, n = u.Next(), n+1 {

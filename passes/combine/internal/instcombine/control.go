@@ -83,7 +83,8 @@ func (c *combiner) conditionAfterBranch(br *ir.Instr) (changed ir.Value) {
 		return nil
 	}
 	cond := br.Operand(0)
-	for u := range cond.Uses() {
+	for u, next := cond.FirstUse(), (*ir.Use)(nil); u != nil; u = next {
+		next = u.Next()
 		for i := range 2 {
 			if user := u.Instr(); c.q.Dom.EdgeDominatesUse(br.Block(), br.Succ(i), u) {
 				u.Set(ir.ConstBool(cond.Type(), i == 0))

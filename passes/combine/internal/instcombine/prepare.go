@@ -40,8 +40,9 @@ func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 		}
 	}
 	c.work.postponed = instrStack{}
-	c.work.stack = instrStack{entries: make([]*ir.Instr, 0, len(queue))}
-	for _, in := range slices.Backward(queue) {
+	slices.Reverse(queue)
+	c.work.stack = instrStack{entries: queue[:0]} // it fills no faster than the queue is read
+	for _, in := range queue {
 		if edit.IsDead(in) {
 			c.cx.Did(in, "%v is removed: nothing uses it", in)
 			edit.Salvage(in)

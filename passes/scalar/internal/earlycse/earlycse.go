@@ -244,8 +244,13 @@ func (s *scoped[K, V]) set(k K, v V) {
 func (s *scoped[K, V]) mark() int { return len(s.undo) }
 
 func (s *scoped[K, V]) restore(mark int) {
+	var none V
 	for _, c := range slices.Backward(s.undo[mark:]) {
-		s.entries[c.key] = c.old
+		if c.old == none {
+			delete(s.entries, c.key)
+		} else {
+			s.entries[c.key] = c.old
+		}
 	}
 	s.undo = s.undo[:mark]
 }

@@ -68,7 +68,11 @@ func (p *pass) twin(like *ir.Instr, operands []ir.Value, b *ir.Block) ir.Value {
 	// A constant has users all over the module.
 	i := slices.IndexFunc(operands, func(v ir.Value) bool { return !ir.IsConstant(v) })
 	budget := maxTwinSearch
-	for user := range operands[max(i, 0)].Users() {
+	for u := operands[max(i, 0)].FirstUse(); u != nil; u = u.Next() {
+		user := u.Instr()
+		if user == nil {
+			continue
+		}
 		if budget--; budget == 0 {
 			break
 		}

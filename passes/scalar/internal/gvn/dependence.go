@@ -260,7 +260,8 @@ func (p *pass) sameInvariantGroup(load *ir.Instr) (nearest *ir.Instr) {
 		}
 		return p.cfg.Tree.Dominates(a.Block(), b.Block())
 	}
-	for user := range load.Address().Users() {
+	for u := load.Address().FirstUse(); u != nil; u = u.Next() {
+		user := u.Instr()
 		isAccess := (user.Op() == ir.Load || user.Op() == ir.Store) && user.Address() == load.Address()
 		if isAccess && user.Metadata(ir.MDInvariantGroup) != nil && dominates(user, load) && (nearest == nil || dominates(nearest, user)) {
 			nearest = user

@@ -50,6 +50,7 @@ type table struct {
 	others      map[ir.Value]number
 	expressions map[expression]number
 	classes     []class
+	room        []leader // for the first leaders of classes, since most have only one
 }
 
 func (t *table) reset(instrs int) {
@@ -103,6 +104,12 @@ func (t *table) intern(o operation, operands []number) number {
 }
 
 func (t *table) addLeader(n number, v ir.Value, b *ir.Block) {
+	if t.classes[n].leaders == nil {
+		if len(t.room) == 0 {
+			t.room = make([]leader, min(len(t.classes)+8, 128))
+		}
+		t.classes[n].leaders, t.room = t.room[:0:1], t.room[1:]
+	}
 	t.classes[n].leaders = append(t.classes[n].leaders, leader{v, b})
 }
 
