@@ -74,7 +74,7 @@ func (in *Instr) operandChanged(old Value) {
 }
 
 func (in *Instr) noteAssumption() {
-	if in.op.IsCall() && in.home != nil && in.Intrinsic() == intrinsic.Assume {
+	if in.op.IsCall() && in.home != nil && len(in.operands) > 0 && in.Intrinsic() == intrinsic.Assume {
 		in.home.mayAssume = true
 	}
 }
