@@ -360,8 +360,14 @@ func (p *parser) predicateOf(n *node) {
 			p.predicateSet(n)
 		}
 	case isVariable || t.text == "(" || p.atCall(0):
-		own := &expr{kind: variable, sort: predicate, node: n}
-		p.implied = append(p.implied, p.compare(token{text: "=="}, own, p.as(predicate, p.primary())))
+		own, wanted := &expr{kind: variable, sort: predicate, node: n}, p.as(predicate, p.primary())
+		p.implied = append(p.implied, p.compare(token{text: "=="}, own, wanted))
+		if !wanted.has(func(e *expr) bool { return e.sort != predicate || e.kind == variable }) {
+			// It is known already, as in swapped(ult), so the index can use it.
+			if only := n.preds & (1 << new(env).eval(wanted).Uint64()); only != 0 {
+				n.preds = only
+			}
+		}
 	default:
 		p.predicateSet(n)
 	}

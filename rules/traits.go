@@ -18,10 +18,11 @@ const (
 	isZero
 	isOne
 	isAllOnes
+	isLarge // as unsigned numbers, SMAX and SMIN are
 	firstOpcode
 
 	// The same bits, shifted by so many, say what some operand of the value is.
-	ofOperand = 26
+	ofOperand = 27
 )
 
 const (
@@ -74,7 +75,8 @@ func valueTraits(v ir.Value) traits {
 		return opcodeTraits[v.Op()]
 	case *ir.Const:
 		if v.Kind() == ir.IntConst {
-			return numberTraits(v.Int())
+			n := v.Int()
+			return numberTraits(n) | traitIf(n.ActiveBits() >= n.Width()-1, isLarge)
 		}
 		return firstOpcode - 1
 	}
@@ -93,6 +95,10 @@ func nodeTraits(n *node) traits {
 	case computed:
 		if n.value.kind == literal {
 			return numberTraits(n.value.bits)
+		}
+	case symbol:
+		if e := n.value; e != nil && (e.fn == functions()["SMIN"] || e.fn == functions()["SMAX"]) {
+			return isConstant | isLarge
 		}
 	}
 	return isConstant

@@ -135,16 +135,25 @@ func (r Range) noWrap(s Range, flags NoWrap, wrapping Range, unsigned, signed fu
 
 // AddNoWrap returns the sums that keep the promises.
 func (r Range) AddNoWrap(s Range, flags NoWrap) Range {
+	if r.IsFull() && s.IsFull() {
+		return r
+	}
 	return r.noWrap(s, flags, r.Add(s), Range.UAddSat, Range.SAddSat)
 }
 
 // SubNoWrap returns the differences that keep the promises.
 func (r Range) SubNoWrap(s Range, flags NoWrap) Range {
+	if r.IsFull() && s.IsFull() {
+		return r
+	}
 	return r.noWrap(s, flags, r.Sub(s), Range.USubSat, Range.SSubSat)
 }
 
 // MulNoWrap returns the products that keep the promises.
 func (r Range) MulNoWrap(s Range, flags NoWrap) Range {
+	if r.IsFull() && s.IsFull() && r.Width() > 1 {
+		return r
+	}
 	product := r.noWrap(s, flags, r.Mul(s), Range.UMulSat, Range.SMulSat)
 	if one := One(r.Width()); flags == NUW|NSW && r.Width() > 1 && (r.SMin().SGT(one) || s.SMin().SGT(one)) {
 		// Twice a negative value wraps as unsigned, so the other factor is not negative.

@@ -95,7 +95,7 @@ var peepholeTable = sync.OnceValue(func() *peepholeIndex {
 
 func peepholesFor(in *ir.Instr) *staged {
 	index := peepholeTable()
-	if in.Op() == ir.Call && !in.Has(ir.MustTail) {
+	if in.Op() == ir.Call && !in.Has(ir.MustTail) && in.Intrinsic() != intrinsic.None {
 		if stages := index.byIntrinsic[in.Intrinsic()]; stages != nil {
 			return stages
 		}
