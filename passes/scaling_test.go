@@ -71,14 +71,6 @@ func reportGrowth(b *testing.B, p *pipeline.Pipeline, small, large *subject) {
 	b.ReportMetric(after.instrs/max(before.instrs, 1), "x-output")
 }
 
-func mustParse(t irtest.T, text string) *pipeline.Pipeline {
-	p, err := table.Parse(text)
-	if err != nil {
-		t.Fatalf("%s: %v", text, err)
-	}
-	return p
-}
-
 // subject is some copies of an input, which are parsed again only after a pass has changed them. Ten
 // small ones are measured against one large one, so that both runs miss the processor's caches alike.
 type subject struct {

@@ -136,6 +136,17 @@ func TestNestingIsCapped(t *testing.T) {
 	}
 }
 
+func TestWidthsHaveLimits(t *testing.T) {
+	for text, want := range map[string]string{
+		"@g = external global i8388609": "8388608 bits",
+		"define void @f(<2 x i8> %v) {\n  %s = shufflevector <2 x i8> %v, <2 x i8> %v, <65537 x i32> zeroinitializer\n  ret void\n}": "65536 elements",
+	} {
+		if _, err := parse.Module("a.ll", text, parse.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestAliasesCannotBlowUp(t *testing.T) {
 	for body, want := range map[string]string{"[1 x %N]": "200 levels", "[1 x { %N, %N }]": "parts"} {
 		text := "%0 = type i8\n"

@@ -18,6 +18,7 @@ func permutationPeepholes() []peephole {
 const (
 	maxTracedWidth = 128
 	maxTracedSteps = 160
+	maxTracedDepth = 64 // for the sake of a browser's stack
 	zeroBit        = -1
 )
 
@@ -26,6 +27,7 @@ type bitTracer struct {
 	source ir.Value
 	seen   map[ir.Value][]int8
 	steps  int
+	depth  int
 }
 
 // origins gives, for each bit of v, the bit of the source that it is, or zeroBit. It returns nil on failure.
@@ -33,10 +35,12 @@ func (t *bitTracer) origins(v ir.Value) []int8 {
 	if known, ok := t.seen[v]; ok {
 		return known
 	}
-	if t.steps++; t.steps > maxTracedSteps || !isInteger(v) || widthOf(v) > maxTracedWidth {
+	if t.steps++; t.steps > maxTracedSteps || t.depth == maxTracedDepth || !isInteger(v) || widthOf(v) > maxTracedWidth {
 		return nil
 	}
+	t.depth++
 	from, isMove := t.throughMove(ir.AsInstr(v))
+	t.depth--
 	if !isMove && t.source == nil {
 		t.source = v
 		from = eachBit(v, func(i int) int8 { return int8(i) })

@@ -36,8 +36,8 @@ func feedsOnlyTrunc(in *ir.Instr) bool {
 	return in.HasOneUse() && in.FirstUse().Instr().Op() == ir.Trunc
 }
 
-// maxRetyped bounds the size of an expression, and so the recursion over it.
-const maxRetyped = 128
+// The size and the depth of an expression. Each level of it takes five frames of a browser's small stack.
+const maxRetyped, maxRetypedDepth = 128, 48
 
 // retyping moves the expression under a cast to another type.
 type retyping struct {
@@ -63,7 +63,7 @@ func (r *retyping) accepts(v ir.Value, test func(*ir.Instr) bool) bool {
 	switch {
 	case r.isFree(v):
 		return true
-	case in == nil || len(r.inner) == maxRetyped:
+	case in == nil || len(r.inner) == maxRetyped || len(r.path) == maxRetypedDepth:
 		return false
 	case slices.Contains(r.inner, in):
 		return in.Op() != ir.Phi && !slices.Contains(r.path, in) // a cycle has no place to start rebuilding

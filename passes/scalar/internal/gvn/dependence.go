@@ -16,6 +16,7 @@ const (
 	maxScan         = 100 // instructions in one block
 	maxBlocks       = 200 // blocks in one search
 	maxDependencies = 100
+	maxScansKept    = 1 << 13
 )
 
 type dependenceKind uint8
@@ -176,6 +177,9 @@ func (p *pass) scanBlock(q query, number uint32, b *ir.Block) dependence {
 	key := scanKey{number, b.ID()}
 	s, ok := p.scans[key]
 	if !ok || s.epoch != b.Epoch() {
+		if len(p.scans) == maxScansKept {
+			clear(p.scans)
+		}
 		found := p.scanBack(q, b, b.Last())
 		s = scan{found.kind, found.on, found.tags, b.Epoch()}
 		p.scans[key] = s
