@@ -33,6 +33,7 @@ type Picture struct {
 	Function  string   `json:"function,omitempty"`
 	Loop      ir.ID    `json:"loop,omitempty"`     // the header of the loop that the graph is limited to
 	TooLarge  *[2]int  `json:"tooLarge,omitempty"` // how many nodes and edges were left out, which is all
+	Limit     *[2]int  `json:"limit,omitempty"`    // set with TooLarge: how many may be drawn
 }
 
 // Nobody can read a larger graph, and its layout would take seconds.
@@ -171,5 +172,6 @@ func idsOf(l *analysis.Loop) (ids []ir.ID) {
 func (p *Picture) limit() {
 	if len(p.Nodes) > mostNodes || len(p.Edges) > mostEdges {
 		p.TooLarge, p.Nodes, p.Edges = &[2]int{len(p.Nodes), len(p.Edges)}, nil, nil
+		p.Limit = &[2]int{mostNodes, mostEdges}
 	}
 }

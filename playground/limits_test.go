@@ -37,7 +37,7 @@ func TestARunStopsAtALimitAndKeepsItsSteps(t *testing.T) {
 			t.Fatal(outcome, err)
 		}
 		r := outcome.Result
-		if !strings.HasPrefix(r.Failure, "the run was stopped at the limit of "+c.want) {
+		if r.FailureKind != LimitFailure || !strings.HasPrefix(r.Failure, "the run was stopped at the limit of "+c.want) {
 			t.Errorf("%s fails with %q", c.passes, r.Failure)
 		}
 		view, err := r.Show(t.Context(), 0, ModuleMode, Options{})

@@ -10,7 +10,7 @@ import type { Linked } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
 /** Chromium refuses an address of more than 2 MiB. */
-const longestFragment = 2_000_000;
+export const longestFragment = 2_000_000;
 /** Milliseconds between rewrites, each of two calls. Safari allows a hundred calls in ten seconds. */
 const rewriteInterval = 320;
 

@@ -27,6 +27,8 @@ export interface Picture {
   loop?: Id;
   /** How many nodes and edges there are, if they are too many to be sent. */
   tooLarge?: [number, number];
+  /** How many nodes and edges may be drawn. It comes with `tooLarge`. */
+  limit?: [number, number];
 }
 
 export interface GraphNode {

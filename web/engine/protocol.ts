@@ -141,8 +141,8 @@ export interface Result {
   warnings?: string[];
   /** Why the pipeline stopped early. The steps up to there are kept. */
   failure?: string;
-  /** "check" if `Setup.checkEach` found a difference. */
-  failureKind?: "pass" | "check";
+  /** "check" if `Setup.checkEach` found a difference, and "limit" if the trace grew too large. */
+  failureKind?: "pass" | "check" | "limit";
   instructionsBefore: number;
   instructionsAfter: number;
   milliseconds: number;

@@ -119,7 +119,7 @@ function Absence({ state, scene }: { state: GraphState; scene: Scene | undefined
   return (
     <div class="graph-absence" role="status">
       <p>
-        <b>This graph is too large to read:</b> {size}. {advice}
+        <b>This graph is too large to read:</b> {size}, where the limits are {picture.limit?.join(" and ")}. {advice}
       </p>
       {others.map(({ header, label }) => (
         <button

@@ -157,7 +157,9 @@ test("the SVG file stands alone, and names in it stay text", async ({ play, page
 test("a graph that is too large offers one loop at a time", async ({ play }) => {
   const chain = Array.from({ length: 200 }, (_, i) => `  br label %b${i}\nb${i}:\n`).join("");
   await openLink(play, counting.replace("  ret i32", `${chain}  ret i32`), "", "graph");
-  await expect(play.output).toContainText("too large to read: 204 blocks and 204 edges");
+  await expect(play.output).toContainText(
+    "too large to read: 204 blocks and 204 edges, where the limits are 120 and 300",
+  );
   await play.button("L1 at %head: 2 blocks").click();
   await expect(port(play).locator(".name")).toHaveText(["%entry", "%head", "%body", "%done"]);
 });

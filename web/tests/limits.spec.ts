@@ -1,5 +1,6 @@
 // Long runs, and inputs past a limit.
 
+import { randomBytes } from "node:crypto";
 import { expect, identity, manyFunctions, test } from "./fixtures";
 
 test("a long run shows its progress, and can be stopped and run again", async ({ play, page }) => {
@@ -36,6 +37,18 @@ test("a step that never ends is given up, and the limit is named", async ({ play
     await expect(page.getByRole("alert")).toContainText("the limit of 40 seconds", { timeout: 100 });
   }).toPass();
   await expect(play.ir).toContainText("@f");
+});
+
+test("an experiment that is too long for the address says so", async ({ play, page }) => {
+  await play.open(identity("f"), "mem2reg");
+  const noise = randomBytes(1_600_000)
+    .toString("base64")
+    .replace(/.{1,1000}/g, "; $&\n");
+  const chooser = page.waitForEvent("filechooser");
+  await play.button("Open…").click();
+  await (await chooser).setFiles({ name: "a.ll", mimeType: "text/plain", buffer: Buffer.from(identity("g") + noise) });
+  await expect(page.getByText("too large for a link")).toContainText("2,000,000 characters");
+  await expect(play.output).toContainText("@g");
 });
 
 test("too large a file is refused, and the text is kept", async ({ play, page }) => {

@@ -3,7 +3,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { RenderableProps } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Address } from "../address";
+import { type Address, longestFragment } from "../address";
 import type { Engine } from "../engine/engine";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
@@ -141,7 +141,7 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
         <Notice kind="warning">
           <p>
             This experiment is too large for a link{address.unsaved.value && ", and for the browser to keep as a draft"}
-            .
+            . A link has at most {longestFragment.toLocaleString("en")} characters.
           </p>
         </Notice>
       )}

@@ -27,7 +27,7 @@ export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
       {result?.failure && (
         <Notice kind="error">
           {result.failureKind === "check" ? <Counterexample text={result.failure} /> : <p>{result.failure}</p>}
-          {ifFailed}
+          {result.failureKind !== "limit" && ifFailed}
         </Notice>
       )}
       <CauseNotices experiment={experiment} />
