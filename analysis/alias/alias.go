@@ -42,6 +42,7 @@ type memo struct {
 	loops    *analysis.LoopInfo // may be nil
 	ordered  bool               // an escape counts only after the place where it happens
 	batch    bool
+	setsJump *bool // nil until needed
 
 	seesGlobals  bool
 	addressTaken map[*ir.GlobalVar]bool

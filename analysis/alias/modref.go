@@ -117,10 +117,10 @@ func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	}
 	// After a longjmp, setjmp returns with whatever later code wrote, except to the stack.
 	if other != ir.NoModRef && object != call && (alloca != nil || !call.HasFnAttr(ir.AttrReturnsTwice)) {
-		switch a.escapedBefore(object, call, false) {
-		case ir.CapturesNothing:
+		switch escaped := a.escapedBefore(object, call, false); {
+		case escaped == ir.CapturesNothing && (alloca != nil || !a.mayBeJumpedInto()):
 			other = ir.NoModRef
-		case ir.CapturesReadProvenance:
+		case escaped == ir.CapturesNothing, escaped == ir.CapturesReadProvenance:
 			other &= ir.Ref
 		}
 	}
@@ -138,6 +138,18 @@ func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 		return ir.NoModRef
 	}
 	return effect
+}
+
+// mayBeJumpedInto reports whether the function calls setjmp or its like. Any other call may then longjmp
+// to code that reads the function's private memory. No pass adds such a call, so the answer is kept.
+func (a *Analysis) mayBeJumpedInto() bool {
+	if a.setsJump == nil {
+		a.setsJump = new(bool)
+		for in := range a.function.Instrs() {
+			*a.setsJump = *a.setsJump || in.IsCall() && in.HasFnAttr(ir.AttrReturnsTwice)
+		}
+	}
+	return *a.setsJump
 }
 
 // avoidsCallersStack reports whether a call is marked tail, and copies no argument.
