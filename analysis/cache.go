@@ -170,7 +170,7 @@ var (
 	}
 	LoopInfos = &Analysis[*LoopInfo]{
 		Name: "loops", Reads: CFG, Compare: compareLoops,
-		Compute: func(f *ir.Function, c *Cache) *LoopInfo { return FindLoops(c.DomTree(f)) },
+		Compute: func(f *ir.Function, c *Cache) *LoopInfo { return findLoops(c.DomTree(f)) },
 	}
 )
 

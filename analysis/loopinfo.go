@@ -20,8 +20,8 @@ type LoopInfo struct {
 	validFrom int // lower numbers date from before the forest last changed shape
 }
 
-// FindLoops finds the loops of a function.
-func FindLoops(tree *dom.Tree) *LoopInfo {
+// findLoops finds the loops of a function.
+func findLoops(tree *dom.Tree) *LoopInfo {
 	info := &LoopInfo{tree: tree}
 	info.find(tree.Function().PostOrder(), nil)
 	return info
@@ -100,15 +100,6 @@ func (info *LoopInfo) PreOrder() []*Loop {
 		loops = append(loops, l.PreOrder()...)
 	}
 	return loops
-}
-
-// NewLoop adds a loop inside another, or at the top level if that is nil. The first block that it
-// is given is its header.
-func (info *LoopInfo) NewLoop(parent *Loop) *Loop {
-	l := &Loop{info: info, parent: parent}
-	*l.siblings() = append(*l.siblings(), l)
-	info.reshaped()
-	return l
 }
 
 // Place makes l the innermost loop of a block, new or old; nil puts the block in no loop.

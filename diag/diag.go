@@ -15,6 +15,7 @@ type Error struct {
 	Suggestion string // optional: text to try in place of the whole source
 }
 
+// Error returns the message alone. Render adds the place, the note and the suggestion.
 func (e *Error) Error() string { return e.Message }
 
 // Position gives the line and the column, in bytes, of an offset. Both count from 1.

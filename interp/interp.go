@@ -241,9 +241,6 @@ func (m *Machine) write(stream int, text string) {
 	}
 }
 
-// Provides reports whether a function that is only declared is in the interpreter's C library.
-func (m *Machine) Provides(f *ir.Function) bool { return m.vm.Provides(f) }
-
 // BlockCount is the number of times that control entered a block.
 func (m *Machine) BlockCount(b *ir.Block) uint64 { return m.vm.BlockCount(b) }
 

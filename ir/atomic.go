@@ -14,6 +14,7 @@ const (
 	SeqCst
 )
 
+// String returns the keyword.
 func (o Ordering) String() string {
 	return [...]string{"", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"}[o]
 }
@@ -49,6 +50,7 @@ const (
 	NumRMWOps
 )
 
+// String returns the keyword.
 func (op RMWOp) String() string {
 	return [NumRMWOps]string{
 		"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap",

@@ -85,4 +85,5 @@ func (f Flags) Append(text []byte) []byte {
 	return text
 }
 
+// String returns the keywords, with spaces between them.
 func (f Flags) String() string { return strings.TrimPrefix(string(f.Append(nil)), " ") }

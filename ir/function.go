@@ -111,12 +111,6 @@ func (f *Function) NumInstrs() int {
 	return n
 }
 
-// BlockIndexBound is above the Index of every block in the function.
-func (f *Function) BlockIndexBound() int { return int(f.numBlockIndexes) }
-
-// InstrIndexBound is above the Index of every instruction in the function.
-func (f *Function) InstrIndexBound() int { return int(f.numInstrIndexes) }
-
 // Blocks yields the blocks as they are written, new ones included. The loop may erase the block that
 // it is given or others, but not that block together with both of its neighbours.
 func (f *Function) Blocks() iter.Seq[*Block] {

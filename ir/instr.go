@@ -281,9 +281,6 @@ func (in *Instr) SetAlign(align uint64) {
 // which -1 is poison.
 func (in *Instr) Indices() []int { return in.details().indices }
 
-// SetIndices changes Indices, in a way that must keep the result's type.
-func (in *Instr) SetIndices(indices []int) { in.editDetails().indices = slices.Clone(indices) }
-
 // Address is the pointer that a load, store, cmpxchg, atomicrmw or va_arg accesses; else nil.
 func (in *Instr) Address() Value {
 	switch in.op {

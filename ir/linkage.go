@@ -18,6 +18,7 @@ const (
 	CommonLinkage
 )
 
+// String returns the keyword.
 func (l Linkage) String() string {
 	return [...]string{
 		"external", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr", "appending",
@@ -48,6 +49,7 @@ const (
 	ProtectedVisibility
 )
 
+// String returns the keyword.
 func (v Visibility) String() string { return [...]string{"default", "hidden", "protected"}[v] }
 
 // DLLStorage says whether a global crosses the boundary of a Windows DLL.
@@ -60,6 +62,7 @@ const (
 	DLLExport
 )
 
+// String returns the keyword, or "" for the default.
 func (s DLLStorage) String() string { return [...]string{"", "dllimport", "dllexport"}[s] }
 
 // TLSModel says whether each thread has its own copy of a global, and how that is found.
@@ -89,6 +92,7 @@ const (
 	GlobalUnnamedAddr
 )
 
+// String returns the keyword, or "" for the default.
 func (u UnnamedAddr) String() string { return [...]string{"", "local_unnamed_addr", "unnamed_addr"}[u] }
 
 // Comdat is a group of globals that the linker keeps or drops together.

@@ -43,6 +43,7 @@ var predicateNames = [NumPredicates]string{
 	"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle",
 }
 
+// String returns the keyword.
 func (p Predicate) String() string { return predicateNames[p] }
 
 // PredicateNamed finds the predicate that a keyword means after icmp or fcmp.

@@ -69,6 +69,7 @@ type PassError struct {
 	Stack string // of a panic
 }
 
+// Error names the pass and its unit, and says what went wrong.
 func (e *PassError) Error() string {
 	where := "the module"
 	if functions := e.Visit.Unit.Functions(); e.Visit.Unit.Level != ModuleLevel && len(functions) > 0 {
@@ -77,4 +78,5 @@ func (e *PassError) Error() string {
 	return e.Visit.Step.Name + " failed on " + where + ": " + e.Err.Error()
 }
 
+// Unwrap returns Err.
 func (e *PassError) Unwrap() error { return e.Err }

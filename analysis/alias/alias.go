@@ -24,6 +24,7 @@ const (
 	Must                  // they start at the same address, whatever their sizes
 )
 
+// String returns the name that LLVM gives the result.
 func (r Result) String() string {
 	return [...]string{"NoAlias", "MayAlias", "PartialAlias", "MustAlias"}[r]
 }
@@ -41,8 +42,7 @@ type memo struct {
 	tree     *dom.Tree          // may be nil
 	loops    *analysis.LoopInfo // may be nil
 	ordered  bool               // an escape counts only after the place where it happens
-	batch    bool
-	setsJump *bool // nil until needed
+	setsJump *bool              // nil until needed
 
 	seesGlobals  bool
 	addressTaken map[*ir.GlobalVar]bool
@@ -69,20 +69,12 @@ func (a *Analysis) WithEscapeOrder(loops *analysis.LoopInfo) *Analysis {
 	return a
 }
 
-// Batch makes the analysis keep its answers although the function changes, and returns it. The
-// caller promises not to change the CFG or what a pointer points to, nor to add or move an escape.
-func (a *Analysis) Batch() *Analysis {
-	a.refresh()
-	a.batch = true
-	return a
-}
-
 // AcrossIterations is a view of the analysis whose answers hold even if the two accesses happen in
 // different iterations of a loop.
 func (a *Analysis) AcrossIterations() *Analysis { return &Analysis{a.memo, true} }
 
 func (m *memo) refresh() {
-	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch && !m.batch {
+	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch {
 		m.epoch, m.escapes, m.renewed, m.addressTaken = epoch, nil, nil, nil
 		if len(m.answers) > maxReused {
 			m.answers = nil

@@ -72,12 +72,12 @@ func when(possible bool, classes apfloat.Class) apfloat.Class {
 	return 0
 }
 
-// NegatedClasses returns the classes of -x for an x in the given ones.
-func NegatedClasses(c apfloat.Class) apfloat.Class {
+// negatedClasses returns the classes of -x for an x in the given ones.
+func negatedClasses(c apfloat.Class) apfloat.Class {
 	return c&apfloat.AnyNaN | apfloat.Class(bits.Reverse8(uint8(c>>2)))<<2 // the eight others mirror each other
 }
 
-func magnitudes(c apfloat.Class) apfloat.Class { return (c | NegatedClasses(c)) &^ apfloat.AnyNegative }
+func magnitudes(c apfloat.Class) apfloat.Class { return (c | negatedClasses(c)) &^ apfloat.AnyNegative }
 
 // ClassesSatisfying returns the classes that hold some x for which "x p bound" is true.
 func ClassesSatisfying(p ir.Predicate, bound apfloat.Float) apfloat.Class {
@@ -119,7 +119,7 @@ func classesIf(v, cond ir.Value, isTrue bool) apfloat.Class {
 			classes &= allowed
 		} else if abs != nil && abs.Operand(0) == v {
 			allowed &^= apfloat.AnyNegative
-			classes &= allowed | NegatedClasses(allowed)
+			classes &= allowed | negatedClasses(allowed)
 		}
 	})
 	return classes
@@ -146,7 +146,7 @@ func classTest(test ir.Value, isTrue bool) (ir.Value, apfloat.Class) {
 func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {
 	switch in.Op() {
 	case ir.FNeg:
-		return NegatedClasses(q.FloatClasses(in.Operand(0)))
+		return negatedClasses(q.FloatClasses(in.Operand(0)))
 	case ir.Select:
 		for arm := 1; arm <= 2; arm++ {
 			classes |= q.FloatClasses(in.Operand(arm)) & classesIf(in.Operand(arm), in.Operand(0), arm == 1)
@@ -174,7 +174,7 @@ func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {
 		return magnitudes(q.FloatClasses(in.Operand(0)))
 	case id == intrinsic.CopySign:
 		size, sign := magnitudes(q.FloatClasses(in.Operand(0))), q.FloatClasses(in.Operand(1))
-		return when(sign&^apfloat.AnyNegative != 0, size) | when(sign&^apfloat.AnyPositive != 0, NegatedClasses(size))
+		return when(sign&^apfloat.AnyNegative != 0, size) | when(sign&^apfloat.AnyPositive != 0, negatedClasses(size))
 	case id == intrinsic.ExperimentalConstrainedSIToFP || id == intrinsic.ExperimentalConstrainedUIToFP:
 		return classesOfConversion(in, id == intrinsic.ExperimentalConstrainedSIToFP)
 	case id == intrinsic.FPTruncRound:
@@ -191,7 +191,7 @@ func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {
 func classesOfConversion(in *ir.Instr, signed bool) apfloat.Class {
 	overflows := widthOf(in.Operand(0)) > in.Type().Format().MaxExponent()
 	classes := apfloat.PosNormal | when(overflows, apfloat.PosInf)
-	return apfloat.PosZero | classes | when(signed, NegatedClasses(classes))
+	return apfloat.PosZero | classes | when(signed, negatedClasses(classes))
 }
 
 // operandClasses are those of an operand as arithmetic reads it.
@@ -219,7 +219,7 @@ func (q Query) classesOfArithmetic(in *ir.Instr) apfloat.Class {
 	}
 	y := q.operandClasses(in, 1)
 	if in.Op() == ir.FSub {
-		y = NegatedClasses(y)
+		y = negatedClasses(y)
 	}
 	both := func(a, b apfloat.Class) bool { return x&a != 0 && y&b != 0 }
 	either := func(a, b apfloat.Class) bool { return both(a, b) || both(b, a) }
@@ -278,7 +278,7 @@ func classesOfMinMax(id intrinsic.ID, x, y apfloat.Class) apfloat.Class {
 	spreadsNaN := id == intrinsic.Minimum || id == intrinsic.Maximum
 	isMax := id == intrinsic.Maximum || id == intrinsic.MaxNum || id == intrinsic.MaximumNum
 	if !isMax {
-		x, y = NegatedClasses(x), NegatedClasses(y)
+		x, y = negatedClasses(x), negatedClasses(y)
 	}
 	hasNaN := func(c apfloat.Class) bool { return c&apfloat.AnyNaN != 0 }
 	classes := (x|y)&^apfloat.AnyNaN | when(hasNaN(x) && hasNaN(y) || spreadsNaN && hasNaN(x|y), apfloat.AnyNaN)
@@ -289,7 +289,7 @@ func classesOfMinMax(id intrinsic.ID, x, y apfloat.Class) apfloat.Class {
 		}
 	}
 	if !isMax {
-		return NegatedClasses(classes)
+		return negatedClasses(classes)
 	}
 	return classes
 }

@@ -65,8 +65,8 @@ func (q Query) IsPositive(v ir.Value) bool {
 	return known.IsNonNegative() && (known.IsNonZero() || q.IsNonZero(v))
 }
 
-// NoWrap returns the nuw and nsw among some flags, in the form that ranges and known bits take.
-func NoWrap(flags ir.Flags) (promises apint.NoWrap) {
+// noWrapOf returns the nuw and nsw among some flags, in the form that ranges and known bits take.
+func noWrapOf(flags ir.Flags) (promises apint.NoWrap) {
 	if flags.Has(ir.NUW) {
 		promises |= apint.NUW
 	}
@@ -142,7 +142,7 @@ func (q Query) knownOfOperator(op ir.Operator, width int) apint.Known {
 
 // KnownOfBinary applies an integer operator to what is known of its operands.
 func KnownOfBinary(op ir.Opcode, flags ir.Flags, x, y apint.Known) apint.Known {
-	promises, exact := NoWrap(flags), flags.Has(ir.Exact)
+	promises, exact := noWrapOf(flags), flags.Has(ir.Exact)
 	switch op {
 	case ir.Add:
 		return x.Add(y, promises)

@@ -77,13 +77,13 @@ func ConstantRange(c *ir.Const) apint.Range {
 func BinaryRange(op ir.Opcode, flags ir.Flags, x, y apint.Range) apint.Range {
 	switch op {
 	case ir.Add:
-		return x.AddNoWrap(y, NoWrap(flags))
+		return x.AddNoWrap(y, noWrapOf(flags))
 	case ir.Sub:
-		return x.SubNoWrap(y, NoWrap(flags))
+		return x.SubNoWrap(y, noWrapOf(flags))
 	case ir.Mul:
-		return x.MulNoWrap(y, NoWrap(flags))
+		return x.MulNoWrap(y, noWrapOf(flags))
 	case ir.Shl:
-		return x.ShlNoWrap(y, NoWrap(flags))
+		return x.ShlNoWrap(y, noWrapOf(flags))
 	case ir.UDiv:
 		return x.UDiv(y)
 	case ir.SDiv:
@@ -108,7 +108,7 @@ func BinaryRange(op ir.Opcode, flags ir.Flags, x, y apint.Range) apint.Range {
 func CastRange(op ir.Opcode, flags ir.Flags, x apint.Range, width int) apint.Range {
 	switch op {
 	case ir.Trunc:
-		return x.TruncNoWrap(width, NoWrap(flags&ir.NUW))
+		return x.TruncNoWrap(width, noWrapOf(flags&ir.NUW))
 	case ir.ZExt:
 		return x.ZExt(width)
 	case ir.SExt:
@@ -155,13 +155,13 @@ func IntrinsicRange(id intrinsic.ID, arg func(int) apint.Range) (apint.Range, bo
 func NoWrapRegion(op ir.Opcode, y apint.Range, promises ir.Flags) apint.Range {
 	switch op {
 	case ir.Add:
-		return apint.AddNoWrapRegion(y, NoWrap(promises))
+		return apint.AddNoWrapRegion(y, noWrapOf(promises))
 	case ir.Sub:
-		return apint.SubNoWrapRegion(y, NoWrap(promises))
+		return apint.SubNoWrapRegion(y, noWrapOf(promises))
 	case ir.Mul:
-		return apint.MulNoWrapRegion(y, NoWrap(promises))
+		return apint.MulNoWrapRegion(y, noWrapOf(promises))
 	}
-	return apint.ShlNoWrapRegion(y, NoWrap(promises))
+	return apint.ShlNoWrapRegion(y, noWrapOf(promises))
 }
 
 // ProvenNoWrap returns those of nuw and nsw that add, sub, mul or shl keeps on all values of two ranges.

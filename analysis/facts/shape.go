@@ -29,8 +29,8 @@ func Negated(v ir.Value) ir.Value {
 	return nil
 }
 
-// AreNegations reports whether x is -y: one negates the other, or they are a-b and b-a.
-func AreNegations(x, y ir.Value) bool {
+// areNegations reports whether x is -y: one negates the other, or they are a-b and b-a.
+func areNegations(x, y ir.Value) bool {
 	a, b := ir.AsOp(x, ir.Sub), ir.AsOp(y, ir.Sub)
 	return Negated(x) == y || Negated(y) == x ||
 		a != nil && b != nil && a.Operand(0) == b.Operand(1) && a.Operand(1) == b.Operand(0)
@@ -196,7 +196,7 @@ func matchChoice(p ir.Predicate, x, bound, other ir.Value) SelectPattern {
 			}
 		}
 	}
-	if zero := apint.Zero(limit.Width()); AreNegations(x, other) && (chooses(ir.SGT, zero) || chooses(ir.SLT, zero)) {
+	if zero := apint.Zero(limit.Width()); areNegations(x, other) && (chooses(ir.SGT, zero) || chooses(ir.SLT, zero)) {
 		negated := !chooses(ir.SGT, zero)
 		if Negated(x) == other {
 			x, other = other, x

@@ -33,6 +33,7 @@ func (e *Expr) Text(names *print.Printer) string {
 	return "(" + strings.Join(parts, " "+kindWords[e.kind]+" ") + ")" + e.flags.String()
 }
 
+// String returns the flags as they follow an expression.
 func (f Flags) String() string {
 	if f == NW {
 		return "<nw>"

@@ -117,30 +117,6 @@ func (x Int) UDivCeil(y Int) Int {
 	return x.UDiv(y).Inc()
 }
 
-// SDivFloor returns the signed quotient, rounded down.
-func (x Int) SDivFloor(y Int) Int {
-	if x.IsNegative() != y.IsNegative() && !x.SRem(y).IsZero() {
-		return x.SDiv(y).Dec()
-	}
-	return x.SDiv(y)
-}
-
-// SDivCeil returns the signed quotient, rounded up.
-func (x Int) SDivCeil(y Int) Int {
-	if x.IsNegative() == y.IsNegative() && !x.SRem(y).IsZero() {
-		return x.SDiv(y).Inc()
-	}
-	return x.SDiv(y)
-}
-
-// GCD returns the greatest common divisor of the unsigned values.
-func (x Int) GCD(y Int) Int {
-	for !y.IsZero() {
-		x, y = y, x.URem(y)
-	}
-	return x
-}
-
 // Inverse returns the y for which x * y wraps to 1. x must be odd.
 func (x Int) Inverse() Int {
 	// Each step of Newton's iteration doubles the number of correct low bits.
@@ -257,9 +233,6 @@ func (x Int) SShlSat(n int) Int {
 	v, overflow := x.SShlOverflow(n)
 	return clampSigned(v, overflow && !x.IsZero(), x.IsNegative())
 }
-
-// UTruncSat returns the unsigned value of the given width nearest to x.
-func (x Int) UTruncSat(width int) Int { return clampUnsigned(x.Trunc(width), x.ActiveBits() > width) }
 
 // STruncSat returns the signed value of the given width nearest to x.
 func (x Int) STruncSat(width int) Int {

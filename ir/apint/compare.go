@@ -89,9 +89,6 @@ const (
 // Inverse returns the comparison that holds exactly when p does not.
 func (p Pred) Inverse() Pred { return [...]Pred{NE, EQ, ULE, ULT, UGE, UGT, SLE, SLT, SGE, SGT}[p] }
 
-// Swapped returns the comparison that means the same with its operands exchanged.
-func (p Pred) Swapped() Pred { return [...]Pred{EQ, NE, ULT, ULE, UGT, UGE, SLT, SLE, SGT, SGE}[p] }
-
 // IsSigned reports whether p reads its operands as signed.
 func (p Pred) IsSigned() bool { return p >= SGT }
 

@@ -49,9 +49,6 @@ func (k Known) HasConflict() bool { return k.Zero.Intersects(k.One) }
 // Allows reports whether x fits the description.
 func (k Known) Allows(x Int) bool { return !x.Intersects(k.Zero) && k.One.IsSubsetOf(x) }
 
-// IsZero reports whether the value is certainly 0.
-func (k Known) IsZero() bool { return k.Zero.IsAllOnes() }
-
 // IsNonZero reports whether some bit is certainly set.
 func (k Known) IsNonZero() bool { return !k.One.IsZero() }
 
@@ -60,9 +57,6 @@ func (k Known) IsNegative() bool { return k.One.IsNegative() }
 
 // IsNonNegative reports whether the sign bit is certainly clear.
 func (k Known) IsNonNegative() bool { return k.Zero.IsNegative() }
-
-// IsPositive reports whether the signed value is certainly above 0.
-func (k Known) IsPositive() bool { return k.IsNonNegative() && k.IsNonZero() }
 
 // UMin returns the least unsigned value that fits.
 func (k Known) UMin() Int { return k.One }

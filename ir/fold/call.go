@@ -116,7 +116,7 @@ func intrinsicWithUndef(id intrinsic.ID, t *ir.Type, args []ir.Constant) ir.Cons
 		intrinsic.SMulFix, intrinsic.SMulFixSat, intrinsic.Cos, intrinsic.Canonicalize:
 		return ir.Zero(t)
 	case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax:
-		return orElse(keepIf(both, args[0]), ir.ConstAP(t, Extreme(id, t.Bits())))
+		return orElse(keepIf(both, args[0]), ir.ConstAP(t, extreme(id, t.Bits())))
 	case intrinsic.SAddSat, intrinsic.UAddSat:
 		return orElse(keepIf(both, args[0]), ir.AllOnes(t))
 	case intrinsic.SSubSat, intrinsic.USubSat:

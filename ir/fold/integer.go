@@ -108,8 +108,8 @@ func reduction(id intrinsic.ID) func(x, y apint.Int) apint.Int {
 	return nil
 }
 
-// Extreme returns the value that llvm.smin, smax, umin or umax prefers to every other.
-func Extreme(id intrinsic.ID, width int) apint.Int {
+// extreme returns the value that llvm.smin, smax, umin or umax prefers to every other.
+func extreme(id intrinsic.ID, width int) apint.Int {
 	switch id {
 	case intrinsic.SMin:
 		return apint.SignedMin(width)

@@ -59,11 +59,6 @@ type Spec struct {
 	ParamAttrs  []string // one for each of Params
 }
 
-// IsImmArg reports whether a call must pass a literal constant for parameter i.
-func (s Spec) IsImmArg(i int) bool {
-	return i < len(s.ParamAttrs) && slices.Contains(strings.Fields(s.ParamAttrs[i]), "immarg")
-}
-
 // Find describes the intrinsic that a function name refers to. It knows the
 // target-independent ones and those of the common targets.
 func Find(name string) (Spec, bool) {

@@ -74,14 +74,6 @@ func (p *Printer) Module() string {
 	})
 }
 
-// Head returns what comes before the functions: the header, types, comdats, variables and aliases.
-// It looks through the whole module for the types.
-func (p *Printer) Head() string { return p.lines(p.head) }
-
-// Tail returns what comes after the functions: the groups of attributes and the metadata that have
-// been given numbers so far.
-func (p *Printer) Tail() string { return p.lines(p.tail) }
-
 // Function returns a definition or a declaration, with its last newline.
 func (p *Printer) Function(f *ir.Function) string { return p.lines(func() { p.function(f) }) }
 

@@ -31,7 +31,7 @@ func same(t *testing.T, got, want string) {
 	}
 }
 
-// Each file is what opt prints for it, and what we print for it, whole or in parts.
+// Each file is what opt prints for it, and what we print for it.
 func TestFilesRoundTrip(t *testing.T) {
 	for _, name := range []string{"globals.ll", "instructions.ll", "debug.ll"} {
 		t.Run(name, func(t *testing.T) {
@@ -39,13 +39,6 @@ func TestFilesRoundTrip(t *testing.T) {
 			same(t, irtest.Tool(t, text, "opt-22", "-S"), text)
 			m := irtest.Parse(t, text)
 			same(t, print.Module(m), text)
-
-			p := print.New(m)
-			parts := p.Head()
-			for _, f := range m.Functions() {
-				parts += "\n" + p.Function(f)
-			}
-			same(t, parts+p.Tail(), text)
 		})
 	}
 }

@@ -9,8 +9,8 @@ import (
 type AllocaUses struct {
 	Alloca        *ir.Instr
 	Loads, Stores []*ir.Instr // of the alloca's own type
-	Ignorable     []*ir.Use   // by lifetime markers, and by instructions that only state facts
-	Aliases       []*ir.Instr // casts and GEPs that give the same address, each after its operand
+	ignorable     []*ir.Use   // by lifetime markers, and by instructions that only state facts
+	aliases       []*ir.Instr // casts and GEPs that give the same address, each after its operand
 }
 
 // Blocker is the use that keeps an alloca in memory.
@@ -28,19 +28,19 @@ func ClassifyUses(alloca *ir.Instr) (AllocaUses, *Blocker) {
 	uses := AllocaUses{Alloca: alloca}
 	for address, walked := alloca, 0; ; walked++ {
 		for u := range address.Uses() {
-			if blocker := uses.Add(u); blocker != nil {
+			if blocker := uses.add(u); blocker != nil {
 				return AllocaUses{}, blocker
 			}
 		}
-		if walked == len(uses.Aliases) {
+		if walked == len(uses.aliases) {
 			return uses, nil
 		}
-		address = uses.Aliases[walked]
+		address = uses.aliases[walked]
 	}
 }
 
-// Add sorts one use of the alloca or of one of its aliases, or says why it forbids promotion.
-func (uses *AllocaUses) Add(u *ir.Use) *Blocker {
+// add sorts one use of the alloca or of one of its aliases, or says why it forbids promotion.
+func (uses *AllocaUses) add(u *ir.Use) *Blocker {
 	user := u.Instr()
 	switch op := user.Op(); {
 	case op == ir.Store && u.Index() == 0:
@@ -58,9 +58,9 @@ func (uses *AllocaUses) Add(u *ir.Use) *Blocker {
 	case op == ir.GetElementPtr && !ir.HasAllZeroIndices(user):
 		return &Blocker{u, "%v points into it; sroa can split it if the indices are constants", user}
 	case (op == ir.BitCast || op == ir.AddrSpaceCast || op == ir.GetElementPtr) && user.Type().IsPointer():
-		uses.Aliases = append(uses.Aliases, user)
+		uses.aliases = append(uses.aliases, user)
 	case user.IsLifetimeMarker() || user.IsDroppable() || user.Intrinsic() == intrinsic.FakeUse:
-		uses.Ignorable = append(uses.Ignorable, u)
+		uses.ignorable = append(uses.ignorable, u)
 	case user.IsCall():
 		return &Blocker{u, "its address is passed to %v", user.Callee()}
 	case user.Type().IsVoid():

@@ -3,8 +3,8 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // debugVariable is what the debugger has been told lives at an alloca. When the alloca goes, records
@@ -34,7 +34,7 @@ func (d debugVariable) stored(store *ir.Instr) {
 	for _, spec := range d.describes {
 		// An assignment already has a record of its value.
 		if spec.Kind == ir.DeclareRecord || store.Metadata(ir.MDAssignID) == nil {
-			store.AppendRecord(ValueRecord(spec, store.Operand(0)))
+			store.AppendRecord(valueRecord(spec, store.Operand(0)))
 		}
 	}
 }
@@ -43,7 +43,7 @@ func (d debugVariable) stored(store *ir.Instr) {
 func (d debugVariable) merged(phi *ir.Instr) {
 	if at := phi.Block().FirstInsertionPoint(); at != nil {
 		for _, spec := range d.describes {
-			at.PrependRecord(ValueRecord(spec, phi))
+			at.PrependRecord(valueRecord(spec, phi))
 		}
 	}
 }
@@ -65,9 +65,9 @@ func startsWithDeref(expr *ir.MDNode) bool {
 	return len(elements) > 0 && elements[0] == debuginfo.OpDeref
 }
 
-// ValueRecord returns a record that gives a declared variable the value that is in its memory.
+// valueRecord returns a record that gives a declared variable the value that is in its memory.
 // If that is only some of the variable, the record says that its value is unknown.
-func ValueRecord(declare ir.RecordSpec, v ir.Value) *ir.DebugRecord {
+func valueRecord(declare ir.RecordSpec, v ir.Value) *ir.DebugRecord {
 	_, bits, known := debuginfo.Fragment(declare.Expr)
 	if !known {
 		bits, known = debuginfo.VariableBits(declare.Variable)

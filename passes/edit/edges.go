@@ -225,3 +225,10 @@ func DeleteUnreachableBlocks(f *ir.Function) bool {
 	DeleteBlocks(dead, false)
 	return len(dead) > 0
 }
+
+// DropCase removes one case of a switch, and its entries in phis. The last case takes its place.
+func DropCase(sw *ir.Instr, i int) {
+	_, target := sw.Case(i)
+	DropPhiEntries(target, sw.Block(), false)
+	sw.RemoveCase(i)
+}

@@ -105,9 +105,6 @@ func (s loopSimplifier) dedicateExits() {
 	}
 }
 
-// DedicateExits makes each exit of a loop one that only the loop leads to.
-func (g CFG) DedicateExits(l *analysis.Loop) { loopSimplifier{CFG: g, loop: l}.dedicateExits() }
-
 func (g CFG) dedicateExit(l *analysis.Loop, exit *ir.Block, suffix string) *ir.Block {
 	inside := slices.DeleteFunc(slices.Collect(exit.Preds()), func(b *ir.Block) bool { return !l.Contains(b) })
 	if len(inside) == 0 || len(inside) == exit.NumPreds() {

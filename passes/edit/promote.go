@@ -65,10 +65,10 @@ type promoter struct {
 
 // prepare leaves the alloca with no uses but its loads and stores.
 func (v *variable) prepare() {
-	for _, u := range v.Ignorable {
+	for _, u := range v.ignorable {
 		DropUse(u)
 	}
-	for _, alias := range v.Aliases {
+	for _, alias := range v.aliases {
 		ir.ReplaceUsesIf(alias, v.Alloca, func(*ir.Use) bool { return true })
 		alias.Erase()
 	}

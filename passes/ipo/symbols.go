@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/ipo/internal/globals"
 )

@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
@@ -221,8 +222,8 @@ func (r *rotation) copyHeader(preheader, body *ir.Block) edit.Clones {
 	for _, declaration := range declarations {
 		body.InsertAtTop(declaration)
 	}
-	edit.RenewScopes(copied, "pre.rot")
-	edit.RenewScopes(slices.Collect(r.header.Instrs()), "h.rot")
+	shared.RenewScopes(copied, "pre.rot")
+	shared.RenewScopes(slices.Collect(r.header.Instrs()), "h.rot")
 	return copies
 }
 

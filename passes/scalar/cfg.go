@@ -6,6 +6,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 	"github.com/optplay/optplay/passes/scalar/internal/jumpthread"
 	"github.com/optplay/optplay/passes/scalar/internal/simplifycfg"
 )
@@ -39,8 +40,8 @@ func BreakCriticalEdges(f *ir.Function, cx *passes.Context) {
 // MergeReturn leaves a function with at most one ret and one unreachable.
 func MergeReturn(f *ir.Function, cx *passes.Context) {
 	merge := func(op ir.Opcode, name string) {
-		if exits := edit.MovableExits(f, op); len(exits) > 1 {
-			common := edit.MergeExits(exits, name, "UnifiedRetVal", nil)
+		if exits := shared.MovableExits(f, op); len(exits) > 1 {
+			common := shared.MergeExits(exits, name, "UnifiedRetVal", nil)
 			cx.Did(common, "gave %v blocks one shared %v, in %v", len(exits), op, common)
 		}
 	}

@@ -19,7 +19,7 @@ function levelOf({ token }: Node): number {
   return token.type === "heading_open" ? Number(token.tag.slice(1)) : 0;
 }
 
-export function isParagraph({ token }: Node): boolean {
+function isParagraph({ token }: Node): boolean {
   return token.type === "paragraph_open";
 }
 

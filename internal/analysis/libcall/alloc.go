@@ -39,9 +39,6 @@ func kindOf(call *ir.Instr) uint64 {
 	return 0
 }
 
-// IsAllocation reports whether an instruction returns new memory, as malloc, new and realloc do.
-func IsAllocation(call *ir.Instr) bool { return kindOf(call)&(kindAlloc|kindRealloc) != 0 }
-
 // IsRemovableAllocation reports whether an instruction does nothing but allocate, so that it can go
 // if the memory is not needed.
 func IsRemovableAllocation(call *ir.Instr) bool { return kindOf(call)&kindAlloc != 0 }
@@ -72,14 +69,6 @@ func Freed(call *ir.Instr) ir.Value {
 	}
 	if Name(call) != "" {
 		return call.Operand(0)
-	}
-	return argumentWith(call, ir.AttrAllocPtr)
-}
-
-// Reallocated is the pointer whose memory a call such as realloc resizes, or nil.
-func Reallocated(call *ir.Instr) ir.Value {
-	if kindOf(call)&kindRealloc == 0 {
-		return nil
 	}
 	return argumentWith(call, ir.AttrAllocPtr)
 }

@@ -56,20 +56,8 @@ func (e *edge) set(state *Access) {
 // Kind says what the access is.
 func (a *Access) Kind() Kind { return a.kind }
 
-// Index is a small number, unique in the function, for side tables.
-func (a *Access) Index() int { return a.index }
-
 // Instr is the instruction of a Use or a Def, and otherwise nil.
 func (a *Access) Instr() *ir.Instr { return a.instr }
-
-// Block is where the access is; for LiveOnEntry, the entry block.
-func (a *Access) Block() *ir.Block { return a.block }
-
-// IsRemoved reports whether the access has been taken out of the graph.
-func (a *Access) IsRemoved() bool { return a.removed }
-
-// Prev is the access before this one in its block, or nil.
-func (a *Access) Prev() *Access { return a.prev }
 
 // Next is the access after this one in its block, or nil.
 func (a *Access) Next() *Access { return a.next }

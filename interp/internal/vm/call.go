@@ -40,9 +40,6 @@ func (m *Machine) function(f *ir.Function) *function {
 
 func (f *function) isProvided() bool { return f.native != nil || f.math != nil }
 
-// Provides reports whether the machine has a body of its own for a declaration.
-func (m *Machine) Provides(f *ir.Function) bool { return m.function(f).isProvided() }
-
 func (m *Machine) functionAt(address Cell) *function {
 	m.Memory.Defined(address, "call through a pointer that is %s")
 	if o := m.Memory.Target(address); o != nil && o.Base == address.Bits {

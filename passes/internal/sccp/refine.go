@@ -10,6 +10,7 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // operandRange is the range of an integer operand, as the instruction now reads.
@@ -30,7 +31,7 @@ func useRanges(n *node, cx *passes.Context) {
 	in := n.instr
 	if isNeedlesslySigned(n) {
 		cx.Did(in, "%v is now unsigned: it is given no negative number", in)
-		edit.MakeUnsigned(in)
+		shared.MakeUnsigned(in)
 	} else if promises := provenPromises(n) &^ in.Flags(); promises != 0 {
 		cx.Did(in, "%v is now %v: the ranges of its operands prove it", in, promises)
 		in.AddFlags(promises)
@@ -58,7 +59,7 @@ func provenPromises(n *node) ir.Flags {
 			return ir.NonNeg
 		}
 	case ir.Trunc:
-		return edit.TruncPromises(n.operandRange(0), in.Type().Bits())
+		return shared.TruncPromises(n.operandRange(0), in.Type().Bits())
 	case ir.GetElementPtr:
 		forwards := in.Has(ir.NUSW)
 		for i := 1; forwards && i < in.NumOperands(); i++ {

@@ -7,6 +7,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // Rewrite replaces the instructions and arguments of a function that turned out constant, uses
@@ -157,7 +158,7 @@ func (s *Solver) pruneCases(sw *ir.Instr, unreachable **ir.Block, cx *passes.Con
 	if old := sw.Succ(0); !s.isTaken(b, old) {
 		cx.Did(sw, "the switch in %v never takes its default: its cases cover every possible value", b)
 		if *unreachable == nil {
-			*unreachable = edit.NewUnreachableDefault(sw)
+			*unreachable = shared.NewUnreachableDefault(sw)
 		}
 		edit.DropPhiEntries(old, b, false)
 		sw.SetSucc(0, *unreachable)
@@ -187,7 +188,7 @@ func (s *Solver) AnnotateResult(f *ir.Function, cx *passes.Context) {
 func Annotated(attrs *ir.AttrSet, set ranges.Set, t *ir.Type) (*ir.AttrSet, bool) {
 	switch {
 	case set.IsRange() && !set.MayBeUndef():
-		return edit.WithRange(attrs, set.Range(t.Bits()))
+		return shared.WithRange(attrs, set.Range(t.Bits()))
 	case set.IsNonNull() && t.IsPointer() && !attrs.Has(ir.AttrNonNull):
 		return attrs.With(ir.Attr{Kind: ir.AttrNonNull}), true
 	}

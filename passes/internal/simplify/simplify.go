@@ -62,16 +62,6 @@ func Cast(op ir.Opcode, x ir.Value, to *ir.Type, q facts.Query) ir.Value {
 	return start(q, nil).cast(op, 0, x, to).Value
 }
 
-// Select simplifies "condition ? x : y".
-func Select(condition, x, y ir.Value, q facts.Query) ir.Value {
-	return start(q, nil).selection(0, condition, x, y).Value
-}
-
-// GEP simplifies a getelementptr. The operands are the base and the indices.
-func GEP(elemType *ir.Type, flags ir.Flags, operands []ir.Value, q facts.Query) ir.Value {
-	return start(q, nil).gep(elemType, flags, operands).Value
-}
-
 // maxDepth bounds how many folds may wait on the simplification of a smaller expression.
 const maxDepth = 3
 

@@ -12,25 +12,11 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
-// Substituting simplifies v as it would be with old replaced by an equal value. It returns nil if that
-// gains nothing. Without allowRefinement, the result is exactly as poisonous as v.
-func Substituting(v, old, equal ir.Value, q facts.Query, allowRefinement bool) ir.Value {
-	return start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, mayRefine: allowRefinement})
-}
-
-// SubstitutingExactly is Substituting without refinement, for a caller that can take the promises off
-// some instructions. The result holds once DropPoisonPromises has been called on each that it lists.
-func SubstitutingExactly(v, old, equal ir.Value, q facts.Query) (result ir.Value, weaken []*ir.Instr) {
-	result = start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, weaken: &weaken})
-	return result, weaken
-}
-
 type replacement struct{ old, equal ir.Value }
 
 type substitution struct {
 	pairs     []replacement
 	mayRefine bool
-	weaken    *[]*ir.Instr // if not nil, collects the instructions whose promises stand in the way
 }
 
 func (s simplifier) substitute(v ir.Value, sub substitution) ir.Value {
@@ -114,7 +100,7 @@ func (sub substitution) exactly(in *ir.Instr, operands []ir.Value) ir.Value {
 		mayBePoison = mayBePoison && (!ok || n.IsSignedMin())
 	}
 	result := fold.Instr(in, c)
-	if result == nil || mayBePoison || mayVary(in, result) || facts.HasPoisonPromises(in) && !sub.weakens(in) {
+	if result == nil || mayBePoison || mayVary(in, result) || facts.HasPoisonPromises(in) {
 		return nil
 	}
 	return result
@@ -129,13 +115,6 @@ func mayVary(in *ir.Instr, result ir.Constant) bool {
 	return isLibrary || in.Flags()&ir.FastMath&^ir.PoisonFlags != 0 || !(facts.Query{}).FloatIsNever(result, apfloat.AnyNaN)
 }
 
-func (sub substitution) weakens(in *ir.Instr) bool {
-	if sub.weaken != nil {
-		*sub.weaken = append(*sub.weaken, in)
-	}
-	return sub.weaken != nil
-}
-
 func (sub substitution) exactBinary(in *ir.Instr, x, y ir.Value) ir.Value {
 	op, t := in.Op(), in.Type()
 	identity, absorber := fold.Identity(op, t), fold.Absorber(op, t)
@@ -144,7 +123,7 @@ func (sub substitution) exactBinary(in *ir.Instr, x, y ir.Value) ir.Value {
 		return x
 	case identity != nil && x == identity && op.IsCommutative():
 		return y
-	case x == y && (op == ir.And || op == ir.Or) && (!in.Has(ir.Disjoint) || sub.weakens(in)):
+	case x == y && (op == ir.And || op == ir.Or) && !in.Has(ir.Disjoint):
 		return x
 	}
 	// What has been compared is not poison, or else the comparison's user is poison anyway.

@@ -6,8 +6,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // cut is one kind of edit. It need not keep the module's meaning, nor always keep it valid.

@@ -16,11 +16,6 @@ type Span struct {
 	To   int `json:"to"`
 }
 
-// ChangedWords compares two texts word by word.
-func ChangedWords(old, new string) (inOld, inNew []Span) {
-	return changedWords(wordsOf(old, nil), wordsOf(new, nil))
-}
-
 // comparer compares the entries of two listings. A numbered value counts by what it is, not by its number.
 type comparer struct {
 	trace         *Trace

@@ -6,8 +6,8 @@ package split
 import (
 	"slices"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // rescoper maps debug nodes to what stands for them in a part.

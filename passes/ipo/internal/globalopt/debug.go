@@ -3,8 +3,8 @@ package globalopt
 // This file tells the debugger where a source variable is after its global has been split or shrunk.
 
 import (
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // redescribe gives fresh each description of old for which locate finds an expression.

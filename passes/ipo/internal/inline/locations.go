@@ -6,8 +6,8 @@ package inline
 import (
 	"slices"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 type relocator struct {

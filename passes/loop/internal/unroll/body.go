@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 	"github.com/optplay/optplay/passes/loop/internal/hint"
 )
 
@@ -52,7 +53,7 @@ func (b *body) copyLoop(suffix string, before *ir.Block) edit.Clones {
 	for _, block := range clones.Blocks(b.blocks, suffix, b.header.Function(), before) {
 		code = slices.AppendSeq(code, block.Instrs())
 	}
-	edit.RenewScopes(code, suffix[1:])
+	shared.RenewScopes(code, suffix[1:])
 	return clones
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // addPromises sets the flags that the ranges of the operands prove.
@@ -19,7 +20,7 @@ func (p *propagator) addPromises(in *ir.Instr) {
 	case op == ir.Add, op == ir.Sub, op == ir.Mul, op == ir.Shl:
 		proven = facts.ProvenNoWrap(op, p.operand(in, 0), p.operand(in, 1))
 	case op == ir.Trunc:
-		proven = edit.TruncPromises(p.operand(in, 0), in.Type().Bits())
+		proven = shared.TruncPromises(p.operand(in, 0), in.Type().Bits())
 	case (op == ir.ZExt || op == ir.UIToFP) && p.operand(in, 0).IsNonNegative():
 		proven = ir.NonNeg
 	}
@@ -36,7 +37,7 @@ func (p *propagator) dropSign(in *ir.Instr) {
 		in.ReplaceWith(in.Operand(0))
 	} else if x.IsNonNegative() {
 		p.Did(in, "%v is now unsigned: %v is not negative here", in, in.Operand(0))
-		edit.MakeUnsigned(in)
+		shared.MakeUnsigned(in)
 	}
 }
 

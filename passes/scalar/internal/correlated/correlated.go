@@ -12,6 +12,7 @@ import (
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 	"github.com/optplay/optplay/passes/internal/simplify"
 )
 
@@ -229,7 +230,7 @@ func (p *propagator) pruneSwitch(sw *ir.Instr) {
 	}
 	if old := sw.Succ(0); sw.NumCases() > 1 && old.FirstNonPhi().Op() != ir.Unreachable && coversAll(sw, p.operand(sw, 0)) {
 		p.Did(sw, "the switch in %v never takes its default: its cases cover every possible value", b)
-		unreachable := edit.NewUnreachableDefault(sw)
+		unreachable := shared.NewUnreachableDefault(sw)
 		edit.DropPhiEntries(old, b, false)
 		sw.SetSucc(0, unreachable)
 		changed = true
@@ -286,7 +287,7 @@ func (p *propagator) annotateResult(f *ir.Function) {
 		return
 	}
 	attrs := f.Attrs()
-	if narrower, changed := edit.WithRange(attrs.Ret, p.returned.Range(f.ResultType().Bits())); changed {
+	if narrower, changed := shared.WithRange(attrs.Ret, p.returned.Range(f.ResultType().Bits())); changed {
 		p.Did(f, "the result of %v is now declared to be %v", f, p.returned)
 		attrs.Ret = narrower
 		f.SetAttrs(attrs)

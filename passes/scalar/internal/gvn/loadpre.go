@@ -5,6 +5,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // This file removes the partial redundancy of loads: it moves a load to the paths on which its value
@@ -191,7 +192,7 @@ func (p *pass) mayBeFreed(address ir.Value) bool {
 }
 
 func (p *pass) replaceByReloads(load *ir.Instr, join *ir.Block, sources []source, reloads []reload) {
-	tags := edit.TagsAtTop(load, join)
+	tags := shared.TagsAtTop(load, join)
 	for _, r := range reloads {
 		fresh := load.Clone().Named(load.Name() + ".pre")
 		fresh.SetOperand(0, r.address)

@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // branchLike returns a branch on a select's condition, to be put in place of at. A select tolerates poison; a branch does not.
@@ -122,7 +123,7 @@ func (t *threader) exposeLoad(load *ir.Instr) bool {
 		edit.ReplaceRedundant(load, local.Value)
 		return true
 	}
-	if !local.Clear || edit.TagsAtTop(load, b) != alias.TagsOf(load) {
+	if !local.Clear || shared.TagsAtTop(load, b) != alias.TagsOf(load) {
 		return false
 	}
 	values := map[*ir.Block]ir.Value{}

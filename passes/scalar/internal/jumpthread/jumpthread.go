@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 const (
@@ -37,7 +38,7 @@ type threader struct {
 
 // Run threads the jumps of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	t := &threader{f: f, cx: cx, ranges: ranges.New(f), aa: alias.New(f, nil), costs: cost.For(f.Module()), headers: edit.BackEdgeTargets(f)}
+	t := &threader{f: f, cx: cx, ranges: ranges.New(f), aa: alias.New(f, nil), costs: cost.For(f.Module()), headers: shared.BackEdgeTargets(f)}
 	if t.budget = copyBudget; f.HasAttr(ir.AttrMinSize) {
 		t.budget /= 2
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // maxSkipped is how many differing instructions hoisting looks past.
@@ -80,7 +81,7 @@ func (r row) fuse() {
 
 func mayMerge(in *ir.Instr) bool {
 	return !in.IsCall() || !in.HasFnAttr(ir.AttrNoMerge) && !in.HasFnAttr(ir.AttrConvergent) && !in.Has(ir.MustTail) &&
-		(in.Next() == nil || !in.Next().IsTerminator() || !edit.IsTiedToCall(in.Next()))
+		(in.Next() == nil || !in.Next().IsTerminator() || !shared.IsTiedToCall(in.Next()))
 }
 
 // obstacles sums up the instructions that stay behind, which later ones must be able to pass.

@@ -10,6 +10,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/internal/shared"
 )
 
 // Options choose the rewrites. Some lose information that other passes use, so pipelines leave them for late.
@@ -59,7 +60,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 }
 
 func (s *simplifier) settle() bool {
-	s.headers = edit.BackEdgeTargets(s.f)
+	s.headers = shared.BackEdgeTargets(s.f)
 	start := s.f.Epoch()
 	for range maxRounds {
 		before := s.f.Epoch()
@@ -182,8 +183,8 @@ func (s *simplifier) foldImplied(br *ir.Instr) bool {
 
 // mergeExits gives a function one block that ends with ret, or with resume.
 func (s *simplifier) mergeExits(op ir.Opcode) {
-	if exits := edit.MovableExits(s.f, op); len(exits) > 1 {
-		common := edit.MergeExits(exits, "common."+op.String(), "common."+op.String()+".op", exits[0].Block())
+	if exits := shared.MovableExits(s.f, op); len(exits) > 1 {
+		common := shared.MergeExits(exits, "common."+op.String(), "common."+op.String()+".op", exits[0].Block())
 		s.cx.Did(common, "gave %v blocks one shared %v, in %v", len(exits), op, common)
 	}
 }

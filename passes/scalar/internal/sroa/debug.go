@@ -1,8 +1,8 @@
 package sroa
 
 import (
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // piece is a new alloca, and the bytes of the old one that it holds.

@@ -1,6 +1,6 @@
 // Changes that passes make once they know the range of a value.
 
-package edit
+package shared
 
 import (
 	"github.com/optplay/optplay/ir"
@@ -59,11 +59,4 @@ func NewUnreachableDefault(sw *ir.Instr) *ir.Block {
 	b := sw.Function().NewBlock("default.unreachable", sw.Succ(0))
 	b.Append(ir.NewUnreachable(sw.Type().Context()))
 	return b
-}
-
-// DropCase removes one case of a switch, and its entries in phis. The last case takes its place.
-func DropCase(sw *ir.Instr, i int) {
-	_, target := sw.Case(i)
-	DropPhiEntries(target, sw.Block(), false)
-	sw.RemoveCase(i)
 }

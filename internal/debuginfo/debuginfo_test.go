@@ -3,9 +3,9 @@ package debuginfo_test
 import (
 	"testing"
 
+	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/ir/print"
 )
 

@@ -1,4 +1,4 @@
-package edit
+package shared
 
 // This file deals with where a function's paths end, and where they turn back.
 
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes/edit"
 )
 
 // IsTiedToCall reports whether a terminator must stay just after the call whose result it returns.
@@ -36,18 +37,18 @@ func MergeExits(exits []*ir.Instr, name, phiName string, before *ir.Block) *ir.B
 	if before != nil && before.IsEntry() {
 		before = before.Next()
 	}
-	common, shared := exits[0].Function().NewBlock(name, before), exits[0].Clone()
-	common.Append(shared)
-	if shared.NumOperands() > 0 {
-		phi := ir.NewPhi(shared.Operand(0).Type(), len(exits))
+	common, merged := exits[0].Function().NewBlock(name, before), exits[0].Clone()
+	common.Append(merged)
+	if merged.NumOperands() > 0 {
+		phi := ir.NewPhi(merged.Operand(0).Type(), len(exits))
 		common.Prepend(phi.Named(phiName))
 		for _, exit := range exits {
 			phi.AddIncoming(exit.Operand(0), exit.Block())
 		}
-		shared.SetOperand(0, phi)
+		merged.SetOperand(0, phi)
 	}
 	for _, exit := range exits {
-		SetMergedLoc(shared, shared.Loc(), exit.Loc())
+		edit.SetMergedLoc(merged, merged.Loc(), exit.Loc())
 		exit.ReplaceWithNew(ir.NewBr(common))
 	}
 	return common

@@ -7,8 +7,8 @@ package debuginfo
 import (
 	"slices"
 
+	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/internal/schema"
 )
 
 // Field is a node's field, or nil. Numbers, booleans, enumerators and flags are each an [ir.MDInt].
