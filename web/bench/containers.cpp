@@ -1,4 +1,4 @@
-// About 5,000 lines of IR, most of them small functions of the standard library to inline.
+// About 2,700 lines of IR, most of them small functions of the standard library to inline.
 
 #include <algorithm>
 #include <vector>

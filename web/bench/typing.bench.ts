@@ -76,5 +76,5 @@ test("typing", async ({ page, host }) => {
     { keys: times.length, "median ms": rounded(median(times)), "95% ms": rounded(percentile(times, 0.95)) },
   ]);
   report("From a keystroke to the repainted output", Object.fromEntries(rows));
-  console.log(`Main-thread tasks of over 50 ms: ${longTasks.length}`, longTasks);
+  console.log(`Main-thread tasks of over 50 ms: ${longTasks.length}, the longest ${Math.max(0, ...longTasks)} ms`);
 });

@@ -57,6 +57,9 @@ class Gap extends WidgetType {
   }
 }
 
+/** One for every text, or each would draw its margin anew. */
+const numbers = lineNumbers();
+
 /** Shows an experiment's view as it is. */
 export function outputEditor({ view }: Experiment): EditorView {
   return listingEditor(
@@ -76,7 +79,7 @@ export function listingEditor(
     if (!shown) return;
     const changes = editor.state.changes(replacement(editor.state.doc.toString(), shown.text));
     const doc = changes.apply(editor.state.doc);
-    const margin = shown.marks ? diffMargin(doc, shown.marks) : lineNumbers();
+    const margin = shown.marks ? diffMargin(doc, shown.marks) : numbers;
     const effects = dressing.reconfigure([margin, changed(doc, shown), outOfSight(doc, shown), gaps(doc, shown)]);
     if (subject !== shown.subject) editor.scrollDOM.scrollTo(0, 0);
     subject = shown.subject;
