@@ -129,3 +129,8 @@ define <3 x i8> @masked(ptr %p, <3 x i1> %mask) {
   %v = call <3 x i8> @llvm.masked.load.v3i8.p0(ptr %p, <3 x i1> %mask, <3 x i8> splat (i8 9))
   ret <3 x i8> %v
 }
+
+; @nothing(1) = []
+define [0 x i32] @nothing(i8 %x) {
+  ret [0 x i32] zeroinitializer
+}

@@ -132,6 +132,9 @@ func (d *decoder) spend(cost int) {
 }
 
 func (d *decoder) reserve(cells int32) register {
+	if cells == 0 {
+		return 0 // the next free register may lie past the frame's end
+	}
 	d.spend(int(cells))
 	d.f.size += int(cells)
 	return register(d.f.size) - cells
