@@ -37,9 +37,6 @@ func (c *command) check(args []string) error {
 	flags.BoolVar(&k.update, "update", false, "")
 	paths, err := parseAll(flags, args)
 	switch {
-	case errors.Is(err, flag.ErrHelp):
-		writeHelp(c.stdout)
-		return nil
 	case err != nil:
 		return err
 	case len(paths) == 0:

@@ -5,6 +5,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -23,6 +24,10 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 	c := command{table: table, stdin: stdin, stdout: stdout, stderr: stderr}
 	err := c.run(args)
 	if err == nil {
+		return 0
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		writeHelp(stdout)
 		return 0
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -34,9 +33,6 @@ func (c *command) link(args []string) error {
 	})
 	names, err := parseAll(flags, args)
 	switch {
-	case errors.Is(err, flag.ErrHelp):
-		writeHelp(c.stdout)
-		return nil
 	case err != nil:
 		return err
 	case len(names) > 1:

@@ -23,10 +23,7 @@ func serve(ctx context.Context, args []string, stdout io.Writer) error {
 	flags.SetOutput(io.Discard)
 	port := flags.Int("port", 8080, "")
 	dirs, err := parseAll(flags, args)
-	if errors.Is(err, flag.ErrHelp) {
-		writeHelp(stdout)
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	site, err := findSite(dirs)

@@ -32,9 +32,6 @@ func (c *command) why(args []string) error {
 	}
 	names, err := parseAll(flags, args)
 	switch {
-	case errors.Is(err, flag.ErrHelp):
-		writeHelp(c.stdout)
-		return nil
 	case err != nil:
 		return err
 	case !namesInstruction(names):
