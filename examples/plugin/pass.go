@@ -1,5 +1,5 @@
 // Command plugin is optplay with one more pass. Built natively it is the command, and for js/wasm the
-// engine of a playground; `./build.sh plugin examples/plugin` does both.
+// engine of a playground; `build.sh plugin` does both.
 package main
 
 import (
