@@ -28,7 +28,7 @@ var rows = [][]string{
 	{"pipeline"},
 	{"internal/check", "internal/planted"},
 	{"playground/link", "playground/internal/repair", "playground/internal/reduce"},
-	{"playground"},
+	{"playground"}, // the engine, and what only it uses
 	{"playground/cli", "playground/bridge"},
 	{"cmd", "examples", "web/build"},
 }

@@ -2,9 +2,9 @@ package bridge
 
 // Requests that may take long, and the one that ends them early.
 
-import "github.com/optplay/optplay/playground"
+import "github.com/optplay/optplay/playground/internal/engine"
 
-func interpret(c call, r *playground.Result, p struct {
+func interpret(c call, r *engine.Result, p struct {
 	Step int
 	Call string
 }) (any, error) {
@@ -12,7 +12,7 @@ func interpret(c call, r *playground.Result, p struct {
 	return r.Call(c, p.Step, p.Call, c.options())
 }
 
-func profile(c call, r *playground.Result, p struct{ Call string }) (any, error) {
+func profile(c call, r *engine.Result, p struct{ Call string }) (any, error) {
 	return r.Profile(c, p.Call, c.options())
 }
 

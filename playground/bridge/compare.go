@@ -2,11 +2,11 @@ package bridge
 
 // Comparing two runs. Each pipeline has a session of its own.
 
-import "github.com/optplay/optplay/playground"
+import "github.com/optplay/optplay/playground/internal/engine"
 
 // compareRuns gives the diff from another session's run to this one, or null if that is no longer kept.
-func compareRuns(c call, r *playground.Result, p struct{ From int }) (any, error) {
-	var from *playground.Result
+func compareRuns(c call, r *engine.Result, p struct{ From int }) (any, error) {
+	var from *engine.Result
 	c.mutex.Lock()
 	for _, kept := range c.runs {
 		if kept.ID == p.From {

@@ -2,12 +2,12 @@ package bridge
 
 // Questions about what is under the pointer.
 
-import "github.com/optplay/optplay/playground"
+import "github.com/optplay/optplay/playground/internal/engine"
 
 // history takes either a spot or an instruction that an earlier history named.
-func history(c call, r *playground.Result, p struct {
-	Spot        *playground.Spot
-	Instruction playground.Instruction
+func history(c call, r *engine.Result, p struct {
+	Spot        *engine.Spot
+	Instruction engine.Instruction
 }) (_ any, err error) {
 	if p.Spot != nil {
 		if p.Instruction, err = r.InstructionAt(c, *p.Spot, c.options()); err != nil {
@@ -17,15 +17,15 @@ func history(c call, r *playground.Result, p struct {
 	return r.History(p.Instruction), nil
 }
 
-func locate(c call, r *playground.Result, p struct {
+func locate(c call, r *engine.Result, p struct {
 	Step         int
-	Mode         playground.Mode
-	Instructions []playground.Instruction
+	Mode         engine.Mode
+	Instructions []engine.Instruction
 }) (any, error) {
 	return r.LinesOf(c, p.Step, p.Mode, p.Instructions, c.options())
 }
 
-func hint(c call, r *playground.Result, spot playground.Spot) (any, error) {
+func hint(c call, r *engine.Result, spot engine.Spot) (any, error) {
 	return r.Hint(c, spot, c.options())
 }
 
@@ -33,12 +33,12 @@ func passHint(c call, p struct {
 	Passes string
 	Cursor int
 }) (any, error) {
-	return playground.PassHint(c.table, p.Passes, p.Cursor), nil
+	return engine.PassHint(c.table, p.Passes, p.Cursor), nil
 }
 
 func clutter(_ call, p struct {
 	Text string
-	Hide playground.Filters
+	Hide engine.Filters
 }) (any, error) {
 	return p.Hide.Find(p.Text), nil
 }

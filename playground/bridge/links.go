@@ -3,7 +3,7 @@ package bridge
 // The page's requests to write and read links. A refusal is an answer, and no failure of the engine.
 
 import (
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/link"
 )
 
@@ -13,7 +13,7 @@ type encoded struct {
 }
 
 func encodeLink(_ call, p struct{ Experiment link.Experiment }) (any, error) {
-	p.Experiment.Engine = playground.Version
+	p.Experiment.Engine = engine.Version
 	fragment, err := link.Encode(p.Experiment)
 	if err != nil {
 		return encoded{Refusal: err.Error()}, nil
@@ -30,7 +30,7 @@ type decoded struct {
 func decodeLink(_ call, p struct{ URL string }) (any, error) {
 	e, err := link.Decode(p.URL)
 	if err != nil {
-		return decoded{Refusal: err.Error(), Engine: playground.Version}, nil
+		return decoded{Refusal: err.Error(), Engine: engine.Version}, nil
 	}
-	return decoded{Experiment: &e, Engine: playground.Version}, nil
+	return decoded{Experiment: &e, Engine: engine.Version}, nil
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 )
 
 var methods = map[string]method{
@@ -55,7 +55,7 @@ func plain[P any](answer func(call, P) (any, error)) method {
 
 // aboutRun makes a method that asks about the result that the parameter "run" names.
 // The reply is null if that is no longer kept.
-func aboutRun[P any](answer func(call, *playground.Result, P) (any, error)) method {
+func aboutRun[P any](answer func(call, *engine.Result, P) (any, error)) method {
 	return plain(func(c call, about struct{ Run int }) (any, error) {
 		c.mutex.Lock()
 		kept := c.runs[c.Session]
@@ -68,13 +68,13 @@ func aboutRun[P any](answer func(call, *playground.Result, P) (any, error)) meth
 }
 
 // runPipeline does nothing without an input: such a request only cancels the one before it.
-func runPipeline(c call, input *playground.Input) (any, error) {
+func runPipeline(c call, input *engine.Input) (any, error) {
 	if input == nil {
 		return nil, nil
 	}
 	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
 	yield()
-	outcome, err := playground.Run(c, c.table, *input, c.options())
+	outcome, err := engine.Run(c, c.table, *input, c.options())
 	if err != nil || outcome.Result == nil {
 		return outcome, err
 	}
@@ -86,42 +86,42 @@ func runPipeline(c call, input *playground.Input) (any, error) {
 	}
 	c.runs[c.Session] = kept
 	return struct {
-		Result  *run               `json:"result"`
-		Repairs playground.Repairs `json:"repairs,omitzero"`
+		Result  *run           `json:"result"`
+		Repairs engine.Repairs `json:"repairs,omitzero"`
 	}{kept, outcome.Repairs}, nil
 }
 
-func show(c call, r *playground.Result, p struct {
+func show(c call, r *engine.Result, p struct {
 	Step int
-	Mode playground.Mode
+	Mode engine.Mode
 }) (any, error) {
 	return r.Show(c, p.Step, p.Mode, c.options())
 }
 
-func graph(c call, r *playground.Result, query playground.GraphQuery) (any, error) {
+func graph(c call, r *engine.Result, query engine.GraphQuery) (any, error) {
 	return r.Graph(c, query, c.options())
 }
 
-func causes(c call, r *playground.Result, _ struct{}) (any, error) {
+func causes(c call, r *engine.Result, _ struct{}) (any, error) {
 	return r.Causes(c, c.options())
 }
 
-func share(_ call, r *playground.Result, p struct{ URL, Fragment string }) (any, error) {
+func share(_ call, r *engine.Result, p struct{ URL, Fragment string }) (any, error) {
 	return r.Share(p.URL, p.Fragment), nil
 }
 
 func paste(c call, p struct{ IR string }) (any, error) {
-	return playground.Paste(c.table, p.IR), nil
+	return engine.Paste(c.table, p.IR), nil
 }
 
 func checkRules(c call, p struct{ Rules string }) (any, error) {
 	yield() // as before a run
-	return playground.CheckRules(c, p.Rules, c.options())
+	return engine.CheckRules(c, p.Rules, c.options())
 }
 
 func complete(c call, p struct {
 	Passes string
 	Cursor int
 }) (any, error) {
-	return playground.Complete(c.table, p.Passes, p.Cursor), nil
+	return engine.Complete(c.table, p.Passes, p.Cursor), nil
 }

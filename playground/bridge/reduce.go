@@ -5,20 +5,20 @@ package bridge
 import (
 	"time"
 
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 )
 
 // progressInterval is the time between reports that only count the tries.
 const progressInterval = 250 * time.Millisecond
 
-func reduce(c call, r *playground.Result, p struct{ Pattern string }) (any, error) {
+func reduce(c call, r *engine.Result, p struct{ Pattern string }) (any, error) {
 	var matches func(string) bool
 	if p.Pattern != "" {
 		matches = matcher(p.Pattern)
 	}
-	var sent playground.Reduction
+	var sent engine.Reduction
 	var sentAt time.Time
-	return r.Reduce(c, matches, func(now playground.Reduction) {
+	return r.Reduce(c, matches, func(now engine.Reduction) {
 		if now.IR != sent.IR || now.Passes != sent.Passes || time.Since(sentAt) >= progressInterval {
 			c.respond(response{Type: "progress", ID: c.ID, Reply: now})
 			sent, sentAt = now, time.Now()

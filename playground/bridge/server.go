@@ -1,4 +1,4 @@
-// Package bridge serves package playground to the page, from inside a Web Worker.
+// Package bridge serves package engine to the page, from inside a Web Worker.
 //
 // Each message is JSON text; web/engine/protocol.ts describes them. A build for js/wasm also has
 // Serve, which a plugin's main function calls with its own table of passes.
@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 )
 
 type request struct {
@@ -43,7 +43,7 @@ type response struct {
 // run is a result that the page can ask about by the ID of the request that made it.
 type run struct {
 	ID int `json:"run"`
-	*playground.Result
+	*engine.Result
 }
 
 type server struct {
@@ -107,9 +107,9 @@ func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
 }
 
 // options let other requests in during long work, and tell the page that it goes on, and how far it is.
-func (c call) options() playground.Options {
+func (c call) options() engine.Options {
 	working := response{Type: "working", ID: c.ID}
-	return playground.Options{
+	return engine.Options{
 		Progress: func(done float64) { working.Done = done },
 		Yield: func() {
 			c.respond(working)

@@ -17,8 +17,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground"
 	"github.com/optplay/optplay/playground/cli/internal/embeds"
+	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/internal/lesson"
 )
 
@@ -165,8 +165,8 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	if example.Err != nil {
 		return "", example.Err
 	}
-	ctx, input := context.Background(), playground.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: true}
-	outcome, err := playground.Run(ctx, k.table, input, playground.Options{})
+	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: true}
+	outcome, err := engine.Run(ctx, k.table, input, engine.Options{})
 	switch {
 	case err != nil:
 		return "", err
@@ -177,6 +177,6 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	case outcome.Result.Failure != "":
 		return "", errors.New(outcome.Result.Failure)
 	}
-	view, err := outcome.Result.Show(ctx, 0, playground.ModuleMode, playground.Options{})
+	view, err := outcome.Result.Show(ctx, 0, engine.ModuleMode, engine.Options{})
 	return strings.TrimRight(view.Text+view.Printed, "\n") + "\n", err
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/internal/reduce"
 	"github.com/optplay/optplay/playground/link"
 )
@@ -39,7 +39,7 @@ const longestShownLink = 4000
 
 // offerLink writes to standard error a link that runs a case as the flags do.
 func (c *command) offerLink(shown reduce.Case, base string) error {
-	e := link.Experiment{IR: shown.IR, Passes: shown.Passes, Rules: c.rulesText, Engine: playground.Version}
+	e := link.Experiment{IR: shown.IR, Passes: shown.Passes, Rules: c.rulesText, Engine: engine.Version}
 	e.CheckAnalyses, e.CheckEach = c.verifyClaims, c.checkEach
 	if p, err := c.table.Parse(e.Passes); err == nil && (c.coroutines || c.extensions != nil) {
 		e.Passes = p.String() // these flags change what a preset stands for

@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/playground/link"
 )
@@ -55,7 +55,7 @@ func (c *command) writeLink(e link.Experiment, path, passes, base string) error 
 		found, _ := repair.FindPipeline(c.table, text)
 		passes = found.String()
 	}
-	e.IR, e.Passes, e.Engine = text, passes, playground.Version
+	e.IR, e.Passes, e.Engine = text, passes, engine.Version
 	fragment, err := link.Encode(e)
 	if err != nil {
 		return err
@@ -76,8 +76,8 @@ func (c *command) readLink(address string) (err error) {
 	if err != nil {
 		return err
 	}
-	if cmp.Or(e.Engine, playground.Version) != playground.Version {
-		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, playground.Version))
+	if cmp.Or(e.Engine, engine.Version) != engine.Version {
+		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, engine.Version))
 	}
 	passes := repair.Pipeline(c.table, e.Passes).Text
 	if p, err := c.table.Parse(passes); err == nil {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 )
 
 func (c *command) why(args []string) error {
@@ -62,7 +62,7 @@ func namesInstruction(names []string) bool {
 }
 
 // traced runs the pipeline as the page does. Both texts are read here first, for the command's own errors.
-func (c *command) traced() (*playground.Result, error) {
+func (c *command) traced() (*engine.Result, error) {
 	if err := c.loadRules(c.rules, c.input); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (c *command) traced() (*playground.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := playground.Run(context.Background(), c.table, playground.Input{IR: input.text, Passes: c.passes, Repair: c.repair}, playground.Options{})
+	outcome, err := engine.Run(context.Background(), c.table, engine.Input{IR: input.text, Passes: c.passes, Repair: c.repair}, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -86,26 +86,26 @@ func (c *command) traced() (*playground.Result, error) {
 	return outcome.Result, nil
 }
 
-func findInstruction(r *playground.Result, names []string, inOutput bool) (in playground.Instruction, err error) {
-	spot, text, advice := playground.Spot{}, "input", "\n  try: -in-output, for an instruction of the optimized IR"
+func findInstruction(r *engine.Result, names []string, inOutput bool) (in engine.Instruction, err error) {
+	spot, text, advice := engine.Spot{}, "input", "\n  try: -in-output, for an instruction of the optimized IR"
 	if inOutput {
-		spot.Mode, text, advice = playground.ModuleMode, "output", ""
+		spot.Mode, text, advice = engine.ModuleMode, "output", ""
 	}
 	if len(names) == 2 {
-		if in, err = r.InstructionNamed(context.Background(), spot, names[0], names[1], playground.Options{}); err != nil {
+		if in, err = r.InstructionNamed(context.Background(), spot, names[0], names[1], engine.Options{}); err != nil {
 			err = fmt.Errorf("%w in the %s%s", err, text, advice)
 		}
 		return in, err
 	}
 	line, _ := strconv.Atoi(names[0])
 	spot.Line = line - 1
-	if in, err = r.InstructionAt(context.Background(), spot, playground.Options{}); err == nil && in == 0 {
+	if in, err = r.InstructionAt(context.Background(), spot, engine.Options{}); err == nil && in == 0 {
 		err = fmt.Errorf("there is no instruction on line %d of the %s%s", line, text, advice)
 	}
 	return in, err
 }
 
-func historyText(r *playground.Result, h playground.History) string {
+func historyText(r *engine.Result, h engine.History) string {
 	var text strings.Builder
 	for _, e := range h.Events {
 		step := r.Steps[e.Step]
@@ -132,7 +132,7 @@ func historyText(r *playground.Result, h playground.History) string {
 	return text.String()
 }
 
-func writeUnderlined(out *strings.Builder, text string, changes []playground.Span) {
+func writeUnderlined(out *strings.Builder, text string, changes []engine.Span) {
 	if text == "" {
 		return
 	}

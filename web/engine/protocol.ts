@@ -1,4 +1,4 @@
-// The messages between the page and the engine. Go's side is package playground and its bridge.
+// The messages between the page and the engine. Go's side is packages engine and bridge, under playground/.
 // Offsets count UTF-16 code units, as JavaScript does.
 
 import type { CallMethods } from "./call";

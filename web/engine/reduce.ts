@@ -1,4 +1,4 @@
-// Shrinking an experiment. Go's side is playground.Reduction.
+// Shrinking an experiment. Go's side is engine.Reduction.
 
 export interface ReduceMethods {
   /** Keeps the output matching `pattern` or, if that is empty, the run's failure. It reports progress. */

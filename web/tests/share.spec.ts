@@ -1,4 +1,4 @@
-// The Share dialog. What its texts do in a shell, lit and Markdown is tested in package playground.
+// The Share dialog. What its texts do in a shell, lit and Markdown is tested in package engine.
 
 import { randomBytes } from "node:crypto";
 import { AxeBuilder } from "@axe-core/playwright";

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground"
+	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/link"
 )
 
@@ -49,18 +49,18 @@ func (s Step) checkSide(ctx context.Context, table pipeline.Table, passes string
 // observation is what a reader sees of one pipeline.
 type observation struct {
 	errors []string
-	result *playground.Result // nil if the texts could not be read
-	step   playground.Step    // the selected one
-	view   playground.View    // of it
+	result *engine.Result // nil if the texts could not be read
+	step   engine.Step    // the selected one
+	view   engine.View    // of it
 
-	trial    playground.Trial    // of the view's call, if it has one
-	profiled playground.Profiled // by that call
+	trial    engine.Trial    // of the view's call, if it has one
+	profiled engine.Profiled // by that call
 }
 
 func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, selected link.Step) (*observation, error) {
 	e, seen := s.Experiment, &observation{}
-	input := playground.Input{IR: e.IR, Passes: passes, Rules: e.Rules, ShowAnalyses: e.ShowAnalyses, Repair: true}
-	outcome, err := playground.Run(ctx, table, input, playground.Options{})
+	input := engine.Input{IR: e.IR, Passes: passes, Rules: e.Rules, ShowAnalyses: e.ShowAnalyses, Repair: true}
+	outcome, err := engine.Run(ctx, table, input, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 		seen.errors = append(seen.errors, "the pipeline: "+f.Message)
 	}
 	if e.Rules != "" {
-		verdicts, err := playground.CheckRules(ctx, e.Rules, playground.Options{})
+		verdicts, err := engine.CheckRules(ctx, e.Rules, engine.Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +90,7 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 		return nil, err
 	}
 	seen.step = seen.result.Steps[index]
-	seen.view, err = seen.result.Show(ctx, index, playground.UnitMode, playground.Options{})
+	seen.view, err = seen.result.Show(ctx, index, engine.UnitMode, engine.Options{})
 	if call, hasCall := s.call(); hasCall && err == nil {
 		err = seen.makeCall(ctx, index, call)
 	}
@@ -98,18 +98,18 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 }
 
 func (seen *observation) makeCall(ctx context.Context, step int, call string) (err error) {
-	if seen.trial, err = seen.result.Call(ctx, step, call, playground.Options{}); err != nil {
+	if seen.trial, err = seen.result.Call(ctx, step, call, engine.Options{}); err != nil {
 		return err
 	}
 	if seen.trial.Fault != "" {
 		seen.errors = append(seen.errors, "the call: "+seen.trial.Fault)
 	}
-	seen.profiled, err = seen.result.Profile(ctx, seen.trial.Call, playground.Options{})
+	seen.profiled, err = seen.result.Profile(ctx, seen.trial.Call, engine.Options{})
 	return err
 }
 
 // find gives the index of the step that a link would select.
-func find(steps []playground.Step, wanted link.Step) (int, error) {
+func find(steps []engine.Step, wanted link.Step) (int, error) {
 	if wanted == (link.Step{}) {
 		return 0, nil
 	}

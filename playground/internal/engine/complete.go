@@ -1,0 +1,60 @@
+package engine
+
+// Completion for the pipeline box.
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/optplay/optplay/pipeline"
+)
+
+// Completions are the words that could replace a part of a pipeline. Offsets count UTF-16 code units.
+type Completions struct {
+	From    int          `json:"from"`
+	To      int          `json:"to"`
+	Options []Completion `json:"options,omitempty"` // the likeliest first
+}
+
+// Completion is a pass, a manager or a parameter.
+type Completion struct {
+	Text    string `json:"text"`
+	Detail  string `json:"detail"` // the level of a pass, or else "manager", "preset" or "parameter"
+	Summary string `json:"summary,omitempty"`
+	Skipped bool   `json:"skipped,omitempty"` // LLVM has it, but it would do nothing here
+}
+
+// Complete lists what fits at the cursor and contains what has been typed of the word there.
+func Complete(table pipeline.Table, passes string, cursor int) Completions {
+	cursor = fromUTF16(passes, cursor)
+	found := table.Complete(passes, cursor)
+	typed := passes[found.Start:cursor]
+
+	var options []Completion
+	for _, item := range found.Items {
+		if strings.Contains(strings.ToLower(item.Text), strings.ToLower(typed)) {
+			options = append(options, Completion{item.Text, item.Kind, item.Summary, !item.Implemented})
+		}
+	}
+	slices.SortStableFunc(options, func(a, b Completion) int { return cmp.Compare(a.rank(typed), b.rank(typed)) })
+	if len(options) == 1 && options[0].Text == typed {
+		options = nil // nothing is left to choose, and the list would only hide the result
+	}
+	return Completions{From: toUTF16(passes, found.Start), To: toUTF16(passes, found.End), Options: options}
+}
+
+// rank puts the exact word first, then what would run, and within each what starts as typed.
+func (c Completion) rank(typed string) int {
+	if c.Text == typed {
+		return 0
+	}
+	rank := 1
+	if c.Skipped {
+		rank += 2
+	}
+	if !strings.HasPrefix(c.Text, typed) {
+		rank++
+	}
+	return rank
+}

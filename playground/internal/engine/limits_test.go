@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/optplay/optplay/internal/irtest"
+	"github.com/optplay/optplay/pipeline"
+)
+
+func TestTooLargeAnInputIsRefusedUnread(t *testing.T) {
+	text := "broken" + strings.Repeat("\n", mostInputBytes)
+	outcome, err := Run(t.Context(), pipeline.Builtin(), Input{IR: text, Repair: true}, Options{})
+	if err != nil || outcome.IRFault == nil || outcome.IRFault.Message != "the IR is over the limit of 32 MiB" {
+		t.Errorf("got %+v, %v", outcome.IRFault, err)
+	}
+	if pasted := Paste(pipeline.Builtin(), "; RUN: opt -passes=dce\n"+text); pasted.Passes != "" {
+		t.Errorf("a paste was read, and gave the pipeline %s", pasted.Passes)
+	}
+}
+
+func TestARunStopsAtALimitAndKeepsItsSteps(t *testing.T) {
+	for _, c := range []struct {
+		limit        *int
+		lowered      int
+		passes, want string
+	}{
+		{&mostTraceSteps, 100, "sroa,dce", "100 steps"},
+		{&mostTraceBytes, 1 << 20, "sroa" + strings.Repeat(",reg2mem,sroa", 10), "1 MiB of trace"},
+		{&mostTraceBytes, 1 << 20, "sroa" + strings.Repeat(",print", 50), "1 MiB of trace"},
+	} {
+		usual := *c.limit
+		*c.limit = c.lowered
+		outcome, err := Run(t.Context(), pipeline.Builtin(), Input{IR: irtest.Functions(200), Passes: c.passes}, Options{})
+		if *c.limit = usual; err != nil || outcome.Result == nil {
+			t.Fatal(outcome, err)
+		}
+		r := outcome.Result
+		if r.FailureKind != LimitFailure || !strings.HasPrefix(r.Failure, "the run was stopped at the limit of "+c.want) {
+			t.Errorf("%s fails with %q", c.passes, r.Failure)
+		}
+		view, err := r.Show(t.Context(), 0, ModuleMode, Options{})
+		first, last, _ := strings.Cut(view.Text, "define internal i32 @helper2(")
+		if err != nil || strings.Contains(first, "= alloca") || !strings.Contains(last, "= alloca") {
+			t.Errorf("%s should have reached the first function and not the last: %v", c.passes, err)
+		}
+	}
+}
+
+func TestProgressRisesWithTheFunctionsDone(t *testing.T) {
+	p, err := pipeline.Builtin().Parse("globaldce,cgscc(inline,function(sroa,loop(indvars),dce)),function(dce)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reports []float64
+	hooks := watchProgress(p, Options{Progress: func(done float64) { reports = append(reports, done) }})
+	report := func(*pipeline.Visit) error { hooks.Yield(); return nil }
+	if err := p.Run(t.Context(), irtest.Parse(t, irtest.Functions(10)), nil, pipeline.Hooks{Enter: hooks.Enter, Leave: report}); err != nil {
+		t.Fatal(err)
+	}
+	if last := reports[len(reports)-1]; !slices.IsSorted(reports) || reports[0] != 0 || last < 0.9 || last > 1 {
+		t.Fatalf("got %.2f", reports)
+	}
+	for i := range reports[1:] {
+		if reports[i+1]-reports[i] > 0.15 {
+			t.Fatalf("it jumps from %.2f to %.2f", reports[i], reports[i+1])
+		}
+	}
+}

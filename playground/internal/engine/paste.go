@@ -1,0 +1,75 @@
+package engine
+
+// Reading the two texts, strictly or with repairs.
+
+import (
+	"strings"
+
+	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/ir/verify"
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/repair"
+)
+
+// Repairs say, in sentences, how each text had to be changed to be read.
+type Repairs struct {
+	IR     []string `json:"ir,omitempty"`
+	Passes []string `json:"passes,omitempty"` // only what was ignored: spaces and quotes get no mention
+}
+
+// Pasted is an experiment that was found in one text.
+type Pasted struct {
+	IR      string  `json:"ir"`     // as it was given, unless it needed repair and that succeeded
+	Passes  string  `json:"passes"` // empty if the text names no pipeline
+	Repairs Repairs `json:"repairs"`
+}
+
+// Paste finds the IR and the pipeline in a bug report, a test or a plain module.
+func Paste(table pipeline.Table, text string) Pasted {
+	if checkInputSize(text) != nil {
+		return Pasted{IR: text}
+	}
+	passes, _ := repair.FindPipeline(table, text)
+	found := Pasted{IR: text, Passes: passes.String(), Repairs: Repairs{Passes: passes.Notices}}
+	if read, err := repair.Module(inputName, text, parse.Options{}); err == nil {
+		found.IR, found.Repairs.IR = read.Text, read.Repairs
+	}
+	return found
+}
+
+// inputName is what opt calls its standard input.
+const inputName = "<stdin>"
+
+// load reads and verifies IR. A fault is placed in text.
+func load(text string, withRepairs bool) (read *repair.Result, warning string, err error) {
+	if err := checkInputSize(text); err != nil {
+		return &repair.Result{}, "", err
+	}
+	if withRepairs {
+		read, err = repair.Module(inputName, text, parse.Options{})
+	} else {
+		read = &repair.Result{Text: text}
+		read.Module, err = parse.Module(inputName, text, parse.Options{})
+	}
+	if err != nil {
+		return &repair.Result{}, "", err
+	}
+	warning, err = verify.Input(read.Module)
+	return read, warning, read.Place(err)
+}
+
+// parsePipeline takes a blank text for no passes. A fault is placed in text.
+func parsePipeline(table pipeline.Table, text string, withRepairs bool) (*pipeline.Pipeline, repair.Passes, error) {
+	passes := repair.Passes{Text: text}
+	if withRepairs {
+		if p, err := table.Parse(text); err == nil {
+			return p, passes, nil // and a preset is not expanded twice
+		}
+		passes = repair.Pipeline(table, text)
+	}
+	if strings.TrimSpace(passes.Text) == "" {
+		return &pipeline.Pipeline{}, repair.Passes{Notices: passes.Notices}, nil
+	}
+	p, err := passes.Table(table).Parse(passes.Text)
+	return p, passes, passes.Place(text, err)
+}

@@ -1,0 +1,131 @@
+package engine
+
+// An experiment written for other places: a shell, an issue tracker, a test suite and a web page.
+// Each has its own way to keep the user's text from being taken for anything but text.
+
+import (
+	"html"
+	"strconv"
+	"strings"
+)
+
+// Shared holds the forms of an experiment. Each has the IR as it was read, repairs included.
+type Shared struct {
+	Command  string `json:"command"` // for a POSIX shell, with the IR as its input
+	Markdown string `json:"markdown"`
+	Test     string `json:"test,omitempty"` // for lit and FileCheck; empty if a pass failed, or rules ran
+	Embed    string `json:"embed"`
+	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
+}
+
+// Share writes the experiment out. Site is the URL of the page's folder, and fragment that of the
+// experiment's link, or empty if it is too large for one.
+func (r *Result) Share(site, fragment string) Shared {
+	site = strings.TrimSuffix(site, "/") + "/"
+	source := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(r.source, "\uFEFF"), "\r\n", "\n"), "\n") + "\n"
+	end := absentFrom(source, "EOF")
+	shared := Shared{
+		Command:  r.Command + " <<'" + end + "'\n" + source + end + "\n",
+		Markdown: fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
+		Embed: `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
+			`<opt-play passes="` + html.EscapeString(r.passes) + `"><pre>` + html.EscapeString(source) + "</pre></opt-play>\n",
+	}
+	if r.rules != "" {
+		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced("rules", r.rules)
+	}
+	if r.output != "" {
+		shared.Markdown += "\nOutput of optplay " + Version + ":\n\n" + fenced("llvm", r.output)
+		shared.Test = litTest(source, r.Command, r.output)
+	}
+	if fragment != "" {
+		shared.Markdown += "\n[Open in optplay](<" + site + fragment + ">)\n"
+		shared.Frame = `<iframe src="` + html.EscapeString(site+"embed.html"+fragment) +
+			`" title="optplay" width="100%" height="420" loading="lazy"></iframe>` + "\n"
+	}
+	if r.pipeline.RunsRules() {
+		return r.withRules(shared, source)
+	}
+	return shared
+}
+
+func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+// absentFrom gives a word, with a number after it if the text has it already.
+func absentFrom(text, word string) string {
+	candidate := word
+	for n := 1; strings.Contains(text, candidate); n *= 2 {
+		candidate = word + strconv.Itoa(n)
+	}
+	return candidate
+}
+
+// fenced uses more backticks than the text has in a row.
+func fenced(language, text string) string {
+	longest := 2
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + language + "\n" + text + fence + "\n"
+}
+
+// litTest gives the source with a RUN line before it and checks of the output after it.
+func litTest(source, command, output string) string {
+	source = withoutDirectives(source)
+	prefix, fileCheck := absentFrom(source+command, "CHECK"), "FileCheck %s"
+	if prefix != "CHECK" {
+		fileCheck += " --check-prefix=" + prefix
+	}
+	command = strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(command)
+	test := "; RUN: " + command + " < %s | " + fileCheck + "\n"
+	if strings.Contains(source+output, "RUN:") {
+		test += "; END.\n" // or lit would run what follows those letters in a string
+	}
+	return test + "\n" + strings.Trim(source, "\n") + "\n\n" + checks(prefix, output)
+}
+
+// withoutDirectives drops the comments of an earlier test.
+func withoutDirectives(source string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(source) {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), ";")
+		word, _, hasColon := strings.Cut(strings.TrimSpace(comment), ":")
+		word = strings.TrimSuffix(word, "{LITERAL}")
+		isDirective := hasColon && word != "" && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") == ""
+		if !isComment || !isDirective {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// checks covers the globals, the declarations and every line of each function.
+func checks(prefix, output string) string {
+	var out strings.Builder
+	check := func(kind, pattern string) {
+		if strings.Contains(pattern, "[[") || strings.Contains(pattern, "{{") {
+			kind += "{LITERAL}"
+		}
+		out.WriteString(strings.TrimSpace("; "+prefix+kind+": "+pattern) + "\n")
+	}
+	inFunction := false
+	for line := range strings.SplitSeq(output, "\n") {
+		switch {
+		case strings.HasPrefix(line, "define "):
+			check("-LABEL", line)
+			inFunction = true
+		case inFunction && line == "":
+			check("-EMPTY", "")
+		case inFunction:
+			line, _, _ = strings.Cut(line, " ; preds = ")
+			check("-NEXT", line)
+			inFunction = line != "}"
+		case strings.HasPrefix(line, "@"), strings.HasPrefix(line, "declare "):
+			check("", line)
+		}
+	}
+	if out.Len() == 0 {
+		check("-NOT", "define")
+	}
+	return out.String()
+}
