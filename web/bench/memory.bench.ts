@@ -23,7 +23,7 @@ test("memory", async ({ page, host }) => {
   const rows: Record<string, object> = {};
   for (let edit = 1; edit <= Math.max(...reported); edit++) {
     // Each edit brings a new name, type and constant, which a table that outlived a run would gather.
-    await play.ir.fill(`@edit${edit} = global i${100 + edit} ${2n ** 90n + BigInt(edit)}\n${ir}`);
+    await play.ir.fill(`${ir}\n@edit${edit} = global i${100 + edit} ${2n ** 90n + BigInt(edit)}`);
     await page.evaluate(outputShowing, `@edit${edit} `);
     if (!reported.includes(edit)) continue;
     const bytes = await worker?.evaluate<number>("engine.exports.mem.buffer.byteLength");
