@@ -55,7 +55,7 @@ func (w *window[T]) covers(index int32) bool { return uint(index-w.first) < uint
 // are so far, it takes them all, which saves the steps between.
 func (w *window[T]) widen(index, all int32) {
 	first, size := widened(w.first, int32(len(w.slots)), index)
-	if end := max(w.first+int32(len(w.slots)), index+1); end <= all && all <= 4*size {
+	if first+size <= all && all <= 4*size {
 		first, size = 0, all
 	}
 	larger := make([]T, size)
