@@ -19,13 +19,10 @@ const (
 	anyShape      shape = ir.NumOpcodes + 1
 )
 
-// isNameable reports whether a pattern can ask for a shape. The opcodes that none can count as otherShape.
-func isNameable(s shape) bool { return s == otherShape || s == constantShape || opcodeTraits[s] != 0 }
-
 func shapeOf(v ir.Value) shape {
 	switch v := v.(type) {
 	case *ir.Instr:
-		if isNameable(v.Op()) {
+		if opcodeTraits[v.Op()] != 0 { // no pattern can tell the others apart
 			return v.Op()
 		}
 	case *ir.Const:
@@ -51,7 +48,11 @@ type group struct {
 	clauses []*clause
 
 	compiled sync.Once
-	byFirst  [anyShape][]candidate
+	all      []candidate
+	byFirst  [anyShape]struct {
+		listed sync.Once
+		list   []candidate
+	}
 }
 
 // candidate is a rewrite with its root's operands in one order, and enough of its pattern to turn most
@@ -60,6 +61,7 @@ type candidate struct {
 	needs   [maxOperands]traits
 	preds   predicateSet // that the root may have
 	flags   ir.Flags     // that it must have
+	first   shape        // that its first operand must have
 	rewrite *rewrite
 }
 
@@ -82,8 +84,16 @@ func (g *group) add(c *clause) {
 
 // candidates lists the rewrites that allow a first operand of some shape.
 func (g *group) candidates(first shape) []candidate {
-	g.compiled.Do(g.compile)
-	return g.byFirst[first]
+	some := &g.byFirst[first]
+	some.listed.Do(func() {
+		g.compiled.Do(g.compile)
+		for _, c := range g.all {
+			if c.first == first || c.first == anyShape {
+				some.list = append(some.list, c)
+			}
+		}
+	})
+	return some.list
 }
 
 func (g *group) compile() {
@@ -100,21 +110,13 @@ func (g *group) compile() {
 
 func (g *group) file(r *rewrite) {
 	root := r.pattern[0]
-	straight := candidate{r.needs(), cmp.Or(root.preds, anyPredicate), root.flags, r}
-	g.fileUnder(root.operands[0].shape(), straight)
+	straight := candidate{r.needs(), cmp.Or(root.preds, anyPredicate), root.flags, root.operands[0].shape(), r}
+	g.all = append(g.all, straight)
 	if root.commutes() {
 		swapped := straight
-		swapped.needs[0], swapped.needs[1], swapped.preds = straight.needs[1], straight.needs[0], straight.preds.swapped()
-		if swapped != straight || root.operands[0].shape() != root.operands[1].shape() {
-			g.fileUnder(root.operands[1].shape(), swapped)
-		}
-	}
-}
-
-func (g *group) fileUnder(wanted shape, c candidate) {
-	for first := range anyShape {
-		if first == wanted || wanted == anyShape && isNameable(first) {
-			g.byFirst[first] = append(g.byFirst[first], c)
+		swapped.needs[0], swapped.needs[1] = straight.needs[1], straight.needs[0]
+		if swapped.preds, swapped.first = straight.preds.swapped(), root.operands[1].shape(); swapped != straight {
+			g.all = append(g.all, swapped)
 		}
 	}
 }

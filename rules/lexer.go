@@ -28,7 +28,7 @@ func isWordByte(c byte) bool {
 
 // tokenize reads source[start:end].
 func tokenize(source string, start, end int) []token {
-	tokens := make([]token, 0, (end-start)/3+2)
+	tokens := make([]token, 0, (end-start)/2+2)
 	for at, glued := start, false; at < end; {
 		switch source[at] {
 		case ' ', '\t', '\r', '\n':

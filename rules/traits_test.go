@@ -23,14 +23,12 @@ func checkIndex(t *rapid.T, table *Table, in *ir.Instr) (matches int) {
 	}
 	m := matcher{root: o}
 	m.query, m.values[0] = facts.Query{}.At(in), in
-	for _, candidates := range table.groups[k].byFirst {
-		for _, c := range candidates {
-			if m.rewrite = c.rewrite; !m.matchRoot() {
-				continue
-			}
-			if matches++; !offered[c.rewrite] {
-				t.Fatalf("%s matches %%%s, but the index does not offer it", c.rewrite.rule.Name, in.Name())
-			}
+	for _, c := range table.groups[k].all {
+		if m.rewrite = c.rewrite; !m.matchRoot() {
+			continue
+		}
+		if matches++; !offered[c.rewrite] {
+			t.Fatalf("%s matches %%%s, but the index does not offer it", c.rewrite.rule.Name, in.Name())
 		}
 	}
 	return matches
