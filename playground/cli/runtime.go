@@ -6,7 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// firstCollection is the size of heap up to which garbage is left to pile up.
+// firstCollection is the size of heap up to which garbage is left to pile up. The process then stays a little
+// smaller than opt, whose code alone takes about as much.
 const firstCollection = 56 << 20
 
 // TuneRuntime suits Go's garbage collector to a process that handles one module and exits: nearly all that it
