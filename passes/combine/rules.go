@@ -25,7 +25,7 @@ func Rules(table *rules.Table) passes.FunctionPass {
 	isEmpty := len(table.Rules()) == 0
 	return func(f *ir.Function, cx *passes.Context) {
 		if isEmpty {
-			cx.Missed(f, "there is no rule to try on %v: write one under Rules in the page, or give the command -rules FILE", f)
+			cx.Missed(f, "no rule has passed the check, so none is tried on %v. Rules are written under Rules in the page, or given with -rules FILE", f)
 			return
 		}
 		s := sweeper{table: table, cx: cx, q: facts.For(f, &cx.Cache), room: baseGrowth + maxGrowth*f.NumInstrs()}
