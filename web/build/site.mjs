@@ -46,5 +46,7 @@ bundle({
   outdir: site,
 });
 for (const page of pages) writeFileSync(join(site, page), readFileSync(page, "utf8").replaceAll("RELEASE", release));
-for (const file of ["web/hosting/_headers", "web/embed/gallery.html"]) copyFileSync(file, join(site, basename(file)));
+for (const file of ["web/hosting/_headers", "web/embed/gallery.html", "web/embed/gallery.css"]) {
+  copyFileSync(file, join(site, basename(file)));
+}
 writeLicenses(site);

@@ -44,6 +44,8 @@ export function pipelineEditor(experiment: Experiment, more: Extension = [], lab
       optionClass: (option) => option.type ?? "",
       addToOptions: [{ position: 70, render: (option) => summaryOf(option) }],
     }),
+    // The list scrolls, so assistive tools must be able to focus it.
+    EditorView.updateListener.of(({ view }) => view.dom.querySelector("[role=listbox]")?.setAttribute("tabindex", "0")),
     // The result follows the typing, so Enter has nothing to do but accept a completion.
     Prec.high(
       keymap.of([
@@ -131,5 +133,8 @@ async function complete(experiment: Experiment, context: CompletionContext): Pro
 
 function summaryOf({ summary }: { label: string; summary?: string }): Node | null {
   if (!summary) return null;
-  return Object.assign(document.createElement("span"), { className: "summary", textContent: summary });
+  return Object.assign(document.createElement("span"), {
+    className: "summary",
+    textContent: summary.replaceAll("`", ""),
+  });
 }

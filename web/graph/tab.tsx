@@ -5,6 +5,7 @@ import type { Change } from "../engine/graph";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { RunState } from "../run/state";
+import { IconButton } from "../ui/icons";
 import { Notice } from "../ui/parts";
 import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
@@ -78,23 +79,13 @@ function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
       </div>
       <div class="graph-foot">
         <p aria-live="polite">{scene.caption ?? changesIn(scene)}</p>
-        <Tool label="Zoom out" icon="M3.5 8h9" onClick={() => camera.zoom(0.8)} />
-        <Tool label="Zoom in" icon="M3.5 8h9M8 3.5v9" onClick={() => camera.zoom(1.25)} />
-        <Tool label="Fit" icon="M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10" onClick={() => camera.fit()} />
-        <Tool label="Widen" icon="M2 8h12M4.5 5.5 2 8l2.5 2.5m7-5L14 8l-2.5 2.5" isOn={isWide.value} onClick={widen} />
-        <Tool label="Download SVG" icon="M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10" onClick={save} />
+        <IconButton icon="minus" label="Zoom out" onClick={() => camera.zoom(0.8)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => camera.zoom(1.25)} />
+        <IconButton icon="fit" label="Fit" onClick={() => camera.fit()} />
+        <IconButton icon="widen" label="Widen" aria-pressed={isWide.value} onClick={widen} />
+        <IconButton icon="download" label="Download SVG" onClick={save} />
       </div>
     </>
-  );
-}
-
-function Tool({ label, icon, isOn, onClick }: { label: string; icon: string; isOn?: boolean; onClick(): void }) {
-  return (
-    <button type="button" class="quiet icon" aria-label={label} title={label} aria-pressed={isOn} onClick={onClick}>
-      <svg viewBox="0 0 16 16" aria-hidden="true">
-        <path d={icon} />
-      </svg>
-    </button>
   );
 }
 

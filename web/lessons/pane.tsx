@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LessonStep } from "../engine/lesson";
+import { IconButton } from "../ui/icons";
 import { DismissibleNotice } from "../ui/parts";
 import type { Node } from "./library";
 import { lineOf } from "./outline";
@@ -12,7 +13,7 @@ export function LessonsButton({ lessons }: { lessons: Lessons }) {
   const isOpen = lessons.isOpen.value;
   const toggle = () => (isOpen ? lessons.close() : lessons.showList());
   return (
-    <button type="button" class="lessons-toggle" aria-expanded={isOpen} onClick={toggle}>
+    <button type="button" class="quiet lessons-toggle" aria-expanded={isOpen} onClick={toggle}>
       Lessons
     </button>
   );
@@ -36,11 +37,7 @@ export function LessonPane({ lessons }: { lessons: Lessons }) {
           <Title text="Lessons" />
         )}
         <OpenLesson lessons={lessons} />
-        <button type="button" class="quiet icon" aria-label="Close the lessons" title="Close" onClick={close}>
-          <svg viewBox="0 0 16 16" aria-hidden="true">
-            <path d="m4 4 8 8m0-8-8 8" />
-          </svg>
-        </button>
+        <IconButton icon="close" label="Close the lessons" onClick={close} />
       </div>
       <DismissibleNotice kind="error" cause={lessons.failure}>
         {lessons.failure.value}

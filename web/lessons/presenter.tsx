@@ -9,7 +9,12 @@ import { prose } from "./prose";
 
 export function PresentButton({ presenting }: { presenting: Presenting }) {
   return (
-    <button type="button" class="present" title="Large type, one step at a time" onClick={() => presenting.start()}>
+    <button
+      type="button"
+      class="quiet present"
+      title="Large type, one step at a time"
+      onClick={() => presenting.start()}
+    >
       Present
     </button>
   );

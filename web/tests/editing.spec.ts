@@ -40,19 +40,21 @@ test("gives the command's bytes for what clang emits", async ({ play }) => {
 
 test("marks a fault in place and dims the last good result until it is mended", async ({ play, page }) => {
   await play.open(identity("f"), "mem2reg");
+  const opcode = play.output.locator(".tok-opcode").first();
+  const vivid = await opcode.evaluate((element) => getComputedStyle(element).color);
   // Characters of two and four bytes come before the fault.
   await play.ir.fill(`; é 😀\n${identity("f").replace("ret i32 %value", "ret i32 %missing")}`);
   await expect(page.getByRole("alert")).toContainText(/Line 7.*%missing/);
   await expect(play.ir.locator(".cm-lintRange-error")).toHaveText("%missing");
   await expect(play.output).toContainText("ret i32 %x");
-  await expect(play.tree).toHaveCSS("opacity", "0.45");
+  await expect(opcode).not.toHaveCSS("color", vivid);
   await play.step(/^mem2reg/).click();
   await play.button("Diff").click();
   await expect(play.output).toContainText("alloca");
 
   await play.ir.fill(identity("f"));
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await expect(play.tree).toHaveCSS("opacity", "1");
+  await expect(opcode).toHaveCSS("color", vivid);
 });
 
 test("offers a corrected pipeline", async ({ play, page }) => {

@@ -14,6 +14,7 @@ import type { Lessons } from "../lessons/state";
 import { Reducer } from "../reducer";
 import { OwnRules } from "../rules";
 import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
+import { HelpButton } from "./help";
 import { IRPane, PipelineBar } from "./inputs";
 import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
@@ -48,10 +49,13 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
           opt<span>play</span>
         </h1>
         <p>LLVM’s optimizer, step by step</p>
-        <ExamplePicker address={address} />
-        <LessonsButton lessons={lessons} />
-        <CompareButton experiment={experiment} />
-        <PresentButton presenting={presenting} />
+        <div class="tools">
+          <ExamplePicker address={address} />
+          <LessonsButton lessons={lessons} />
+          <CompareButton experiment={experiment} />
+          <PresentButton presenting={presenting} />
+        </div>
+        <HelpButton />
         <CopyButton label="Copy link" text={() => address.link()} disabled={address.overflowed.value} />
         <ShareButton experiment={experiment} address={address} />
       </header>
@@ -100,7 +104,7 @@ function ExamplePicker({ address }: { address: Address }) {
     if (example) address.visit(example);
   };
   return (
-    <select aria-label="Examples" onChange={(event) => pick(event.currentTarget)}>
+    <select class="quiet" aria-label="Examples" onChange={(event) => pick(event.currentTarget)}>
       <option hidden>Examples</option>
       {examples.map(({ title }) => (
         <option key={title}>{title}</option>
@@ -171,6 +175,7 @@ function StatusLine({ experiment, address, children }: RenderableProps<{ experim
       {result ? (
         <>
           <p>
+            {experiment.rival.value.compare && "A: "}
             <b>{result.instructionsBefore.toLocaleString("en")}</b> →{" "}
             <b>{result.instructionsAfter.toLocaleString("en")}</b> instructions, {Math.ceil(result.milliseconds)} ms
             {experiment.stale.value && " (last good result)"}

@@ -3,6 +3,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
+import { IconButton } from "./icons";
 
 interface ChartProps {
   result: Result;
@@ -45,24 +46,19 @@ export function Chart({ result, changes, selected, previous, next }: ChartProps)
     event.preventDefault();
   };
   // Not disabled outright, which would drop the focus at the last change.
-  const arrow = (label: string, key: string, path: string, target: number | undefined) => (
-    <button
-      type="button"
-      class="quiet icon"
-      aria-label={label}
+  const arrow = (icon: "previous" | "next", label: string, key: string, target: number | undefined) => (
+    <IconButton
+      icon={icon}
+      label={label}
       title={`${label} (Shift+${key} in the tree)`}
       aria-disabled={target === undefined}
       onClick={() => select(target)}
-    >
-      <svg viewBox="0 0 16 16" aria-hidden="true">
-        <path d={path} />
-      </svg>
-    </button>
+    />
   );
   return (
     <div class="chart">
-      {arrow("Previous change", "Up", "M10 3.5 5.5 8l4.5 4.5", previous)}
-      {arrow("Next change", "Down", "M6 3.5 10.5 8 6 12.5", next)}
+      {arrow("previous", "Previous change", "Up", previous)}
+      {arrow("next", "Next change", "Down", next)}
       <div
         role="slider"
         tabIndex={0}
@@ -85,7 +81,7 @@ export function Chart({ result, changes, selected, previous, next }: ChartProps)
         </svg>
       </div>
       <p aria-hidden="true">
-        <b>{counts[column]?.toLocaleString("en")}</b> instructions
+        <b>{counts[column]?.toLocaleString("en")}</b> {counts[column] === 1 ? "instruction" : "instructions"}
       </p>
     </div>
   );

@@ -7,9 +7,9 @@ import type { Engine } from "../engine/engine";
 import type { Experiment } from "../experiment";
 import { PipelineBar } from "./inputs";
 import { OutputPane } from "./output";
-import { CopyButton, Notice } from "./parts";
+import { Notice } from "./parts";
 import { PassesPane } from "./passes";
-import { copyable, ViewText } from "./text";
+import { ViewText } from "./text";
 
 /** Gives the comparison while it is open. It is made when it is first opened. */
 export function useComparison(experiment: Experiment, engine: Engine): Comparison | undefined {
@@ -34,7 +34,7 @@ export function CompareButton({ experiment }: { experiment: Experiment }) {
   return (
     <button
       type="button"
-      class="compare"
+      class="quiet"
       title="Run a second pipeline on the same IR"
       aria-pressed={Boolean(rival.value.compare)}
       onClick={toggle}
@@ -110,7 +110,6 @@ function Difference({ comparison }: { comparison: Comparison }) {
         <Count sign="−" name="A" experiment={a} />
         <Count sign="+" name="B" experiment={b} />
         <p class="balance">{!failure && balance(a, b)}</p>
-        <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
       </div>
       {failure && (
         <Notice kind="error">

@@ -2,7 +2,6 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { Result } from "../engine/protocol";
 import type { Filter } from "./outline";
 
 /** What the controls hold. A function goes by its name, which outlasts a run. */
@@ -12,7 +11,7 @@ interface Choices {
   changedOnly: boolean;
 }
 
-export function useFilter({ functions }: Result) {
+export function useFilter(functions: string[] | undefined) {
   const choices = useSignal<Choices>({ pass: "", functionName: "", changedOnly: false });
   const { functionName, changedOnly } = choices.value;
   const pass = choices.value.pass.trim().toLowerCase();

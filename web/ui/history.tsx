@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HistoryEvent } from "../engine/explain";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
+import { IconButton } from "./icons";
 
 export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   const following = followingOf(experiment);
@@ -31,11 +32,7 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
       <header>
         <h3>History</h3>
         <p role="status">{verdict(history)}</p>
-        <button type="button" class="quiet icon" aria-label="Close the history" onClick={() => following.close()}>
-          <svg viewBox="0 0 16 16" aria-hidden="true">
-            <path d="m4 4 8 8M12 4l-8 8" />
-          </svg>
-        </button>
+        <IconButton icon="close" label="Close the history" onClick={() => following.close()} />
       </header>
       <ol ref={list}>
         {history.events.map((event, i) => (

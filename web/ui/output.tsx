@@ -1,73 +1,57 @@
 // The output pane: the selected step's IR or diff, and what its passes had to say.
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
-import { download } from "../files";
 import { followingOf } from "../following";
 import { CheckDetails } from "./checks";
 import { HistoryPanel } from "./history";
-import { CopyButton } from "./parts";
 import { type Tab, tabs } from "./tabs";
-import { copyable, ViewText } from "./text";
+import { ViewText } from "./text";
 
 export function OutputPane({ experiment }: { experiment: Experiment }) {
   const view = experiment.view.value;
   const step = experiment.result.value?.steps[experiment.selected.value];
-  const isDiff = view?.mode === "diff";
   const tab = tabs.find(({ name }) => name === experiment.tab.value.split("/")[0]);
-  const head = (
-    <>
-      <h2>Output</h2>
-      <p class="subject">{step && subject(step)}</p>
-      <Modes experiment={experiment} step={step} tab={tab} />
-    </>
-  );
-  if (tab) {
-    return (
-      <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
-        <div class="pane-head">{head}</div>
-        <tab.Body experiment={experiment} />
-        {tab.hasRemarks && view && <Remarks view={view} />}
-        <HistoryPanel key="history" experiment={experiment} />
-      </section>
-    );
-  }
   return (
     <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
       <div class="pane-head">
-        {head}
-        <CopyButton label="Copy" text={() => (view ? copyable(view) : "")} disabled={!view?.text} />
-        <button
-          type="button"
-          class="quiet icon"
-          aria-label="Download"
-          title="Download"
-          disabled={!view?.text}
-          onClick={() => view && download(isDiff ? "output.diff" : "output.ll", copyable(view))}
-        >
-          <svg viewBox="0 0 16 16" aria-hidden="true">
-            <path d="M8 2v8M4.5 7 8 10.5 11.5 7M3 13.5h10" />
-          </svg>
-        </button>
+        <h2>Output</h2>
+        <p class="subject" title={step && subject(step)}>
+          {step && subject(step)}
+        </p>
+        <Modes experiment={experiment} step={step} tab={tab} />
       </div>
-      <CheckDetails experiment={experiment} />
-      {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
-      {isDiff && !view.text && !step?.skipped && (
-        <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
-      )}
-      <ViewText experiment={experiment} view={experiment.view} label="Result" />
-      {view && <Remarks view={view} />}
-      <HistoryPanel key="history" experiment={experiment} />
-      {!followingOf(experiment).history.value && <Invitation />}
+      {tab ? <tab.Body experiment={experiment} /> : <StepText experiment={experiment} step={step} />}
+      {view && (!tab || tab.hasRemarks) && <Remarks view={view} />}
+      <HistoryPanel experiment={experiment} />
+      <Invitation experiment={experiment} isApt={!tab} />
     </section>
   );
 }
 
-function Invitation() {
+function StepText({ experiment, step }: { experiment: Experiment; step: Step | undefined }) {
+  const view = experiment.view.value;
+  return (
+    <>
+      <CheckDetails experiment={experiment} />
+      {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
+      {view?.mode === "diff" && !view.text && !step?.skipped && (
+        <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
+      )}
+      <ViewText experiment={experiment} view={experiment.view} label="Result" />
+    </>
+  );
+}
+
+/** It gives its room back once it has been taken up. */
+function Invitation({ experiment, isApt }: { experiment: Experiment; isApt: boolean }) {
+  const isTaken = useRef(false);
+  if (followingOf(experiment).history.value) isTaken.current = true;
+  if (isTaken.current || !isApt) return null;
   return (
     <p class="invitation">
-      Click an instruction for its history<span> (Ctrl+Enter). Hover for hints (Ctrl+I)</span>.
+      Click an instruction for its history<span>, or hover a word for a hint</span>.
     </p>
   );
 }
@@ -122,9 +106,13 @@ function Remarks({ view: { remarks, moreRemarks, printed } }: { view: View }) {
         <ul>
           {remarks.map(({ pass, text, missed }, i) => (
             <li key={i} class={missed ? "missed" : "done"}>
-              <span class="verdict">{missed ? "missed" : "done"}</span>
-              <span class="pass">{pass}</span>
-              <span>{text}</span>
+              <span class="sign" aria-hidden="true">
+                {missed ? "!" : "✓"}
+              </span>
+              <p>
+                <span class="pass">{pass}</span> {missed && <em>missed: </em>}
+                {text}
+              </p>
             </li>
           ))}
         </ul>

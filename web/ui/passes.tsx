@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import type { Experiment } from "../experiment";
 import { CauseNotices } from "./causes";
 import { Counterexample } from "./checks";
+import { FilterBar, useFilter } from "./filter";
 import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
@@ -17,13 +18,15 @@ interface Props {
 
 export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   const result = experiment.result.value;
+  const { choices, filter } = useFilter(result?.functions);
   return (
     <div class="pane passes" data-stale={experiment.stale.value}>
       <div class="pane-head">
         <h2>{title}</h2>
         <OptionsButton experiment={experiment} />
+        {result && <FilterBar choices={choices} functions={result.functions} />}
       </div>
-      <PassTree experiment={experiment} label={title} />
+      {result && <PassTree experiment={experiment} result={result} filter={filter} label={title} />}
       {result?.failure && (
         <Notice kind="error">
           {result.failureKind === "check" ? <Counterexample text={result.failure} /> : <p>{result.failure}</p>}

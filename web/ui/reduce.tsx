@@ -6,6 +6,7 @@ import type { Address } from "../address";
 import type { Reduction } from "../engine/reduce";
 import type { Experiment } from "../experiment";
 import type { Progress, Reducer } from "../reducer";
+import { Dialog } from "./dialog";
 import { CopyButton, Notice } from "./parts";
 
 interface Props {
@@ -46,12 +47,10 @@ export function FailureActions({ reducer, address }: { reducer: Reducer; address
 }
 
 export function ReduceDialog({ reducer, experiment }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const field = useRef<HTMLInputElement>(null);
   const failure = experiment.result.value?.failure;
   const keepsFailure = useSignal(Boolean(failure));
   useLayoutEffect(() => {
-    dialog.current?.showModal();
     if (!failure) field.current?.focus();
   }, []);
   const job = reducer.job.value;
@@ -73,14 +72,8 @@ export function ReduceDialog({ reducer, experiment }: Props) {
   };
   const isReady = !experiment.busy.value && !experiment.stale.value && (keepsFailure.value || reducer.pattern.value);
   return (
-    <dialog class="reduce" ref={dialog} aria-labelledby="reduce-title" onClose={close}>
+    <Dialog title="Reduce" class="reduce" holdsWork={Boolean(job)} onClose={close}>
       <form onSubmit={startOrStop}>
-        <div class="row">
-          <h2 id="reduce-title">Reduce</h2>
-          <button type="button" class="quiet" onClick={close}>
-            Close
-          </button>
-        </div>
         <fieldset disabled={Boolean(job)}>
           <legend>Shrink the pipeline and the IR, as long as</legend>
           <label>
@@ -117,7 +110,7 @@ export function ReduceDialog({ reducer, experiment }: Props) {
           </button>
         </div>
       </form>
-    </dialog>
+    </Dialog>
   );
 }
 

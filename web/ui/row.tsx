@@ -87,7 +87,8 @@ export function AnalysisLine({ row, onClick }: RowProps) {
 /** The part of a step's unit that the row above it has not given already. */
 function ownUnit({ step, parent }: Row): string | undefined {
   const outer = parent?.step.unit;
-  return step.name && step.unit === outer ? undefined : step.unit?.replace(` in ${outer}`, "");
+  if (step.name && step.unit === outer) return undefined;
+  return step.unit?.replace(` in ${outer?.replace(/^.* in @/, "@")}`, "");
 }
 
 /** The ways in which a step changes instructions, and the sign of each. */

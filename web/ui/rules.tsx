@@ -26,7 +26,7 @@ export function RulesButton({ rules: { isOpen } }: { rules: OwnRules }) {
   return (
     <button
       type="button"
-      class="quiet rules-toggle"
+      class="quiet"
       title="Write peephole rules of your own"
       aria-expanded={isOpen.value}
       onClick={toggle}

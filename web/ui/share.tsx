@@ -1,11 +1,12 @@
 // The Share dialog: the link, and the experiment in the forms that other places take.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { encode } from "uqr";
 import type { Address } from "../address";
 import type { Shared } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { Dialog } from "./dialog";
 import { CopyButton } from "./parts";
 
 interface Props {
@@ -40,21 +41,13 @@ export function ShareButton(props: Props) {
 }
 
 function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const made = useShared({ experiment, address });
   const chosen = useSignal<Form>("qr");
   const choose = (form: Form) => () => {
     chosen.value = form;
   };
   return (
-    <dialog class="share" ref={dialog} aria-labelledby="share-title" closedby="any" onClose={onClose}>
-      <div class="row">
-        <h2 id="share-title">Share</h2>
-        <button type="button" class="quiet" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
-      </div>
+    <Dialog title="Share" class="share" onClose={onClose}>
       <div class="row">
         <input readOnly aria-label="Link" value={made?.link ?? ""} onFocus={(event) => event.currentTarget.select()} />
         <CopyButton label="Copy link" text={() => made?.link ?? ""} disabled={!made?.link} />
@@ -72,7 +65,7 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
         ))}
       </div>
       <div class="form">{made && <FormView {...made} form={chosen.value} />}</div>
-    </dialog>
+    </Dialog>
   );
 }
 

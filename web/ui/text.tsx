@@ -1,4 +1,4 @@
-// The text of a view, inline or side by side, above the bar that chooses how it is displayed.
+// The text of a view, inline or side by side, above the bar that filters and copies it.
 
 import type { EditorView } from "@codemirror/view";
 import { computed, type ReadonlySignal, signal, useSignal, useSignalEffect } from "@preact/signals";
@@ -9,8 +9,10 @@ import { listingEditor } from "../editor/output";
 import type { Filters } from "../engine/explain";
 import type { Query, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { download } from "../files";
 import { followingOf, type Marked } from "../following";
-import { Editor } from "./parts";
+import { IconButton } from "./icons";
+import { CopyButton, Editor } from "./parts";
 
 // These are the reader's own, so no link holds them, and nothing is hidden when the page opens.
 const filters = signal<Filters>({ debug: false, attributes: false, metadata: false });
@@ -49,7 +51,7 @@ export function ViewText({ experiment, view, label }: Props) {
   return (
     <>
       {layout.value?.listings.length === 2 ? <Sides {...parts} /> : <Single {...parts} />}
-      <DisplayBar isDiff={Boolean(view.value?.marks)} />
+      <DisplayBar view={view.value} />
     </>
   );
 }
@@ -128,7 +130,9 @@ const filterNames: [keyof Filters, string][] = [
   ["metadata", "metadata"],
 ];
 
-function DisplayBar({ isDiff }: { isDiff: boolean }) {
+function DisplayBar({ view }: { view: View | undefined }) {
+  const isDiff = Boolean(view?.marks);
+  const text = () => (view ? copyable(view) : "");
   const toggle = (filter: keyof Filters) => {
     filters.value = { ...filters.value, [filter]: !filters.value[filter] };
   };
@@ -149,18 +153,27 @@ function DisplayBar({ isDiff }: { isDiff: boolean }) {
           {name}
         </label>
       ))}
-      {isDiff && (
-        <label class="layout">
-          <input type="checkbox" checked={isSideBySide.value} onChange={toggleSides} />
-          Side by side
-        </label>
-      )}
+      <div class="actions">
+        {isDiff && (
+          <label>
+            <input type="checkbox" checked={isSideBySide.value} onChange={toggleSides} />
+            Side by side
+          </label>
+        )}
+        <CopyButton label="Copy" text={text} disabled={!view?.text} />
+        <IconButton
+          icon="download"
+          label="Download"
+          disabled={!view?.text}
+          onClick={() => download(isDiff ? "output.diff" : "output.ll", text())}
+        />
+      </div>
     </div>
   );
 }
 
 /** A diff is copied with its signs, as without them old and new lines look alike. */
-export function copyable({ text, marks }: View): string {
+function copyable({ text, marks }: View): string {
   if (!marks) return text;
   return text
     .split("\n")

@@ -1,4 +1,4 @@
-// The pass tree, with its filters and its chart. Only the rows near the viewport are in the DOM, so its size
+// The pass tree, with its chart. Only the rows near the viewport are in the DOM, so its size
 // hardly matters.
 
 import { useSignal } from "@preact/signals";
@@ -6,7 +6,6 @@ import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { Chart } from "./chart";
-import { FilterBar, useFilter } from "./filter";
 import {
   changesIn,
   type Filter,
@@ -21,21 +20,16 @@ import {
 import { AnalysisLine, TreeItem } from "./row";
 import { toggleStep } from "./switches";
 
-/** The tree of any experiment. It fills a flex column; `label` tells several on one page apart. */
-export function PassTree({ experiment, label = "Passes" }: { experiment: Experiment; label?: string }) {
-  const result = experiment.result.value;
-  return result ? <Explorer experiment={experiment} result={result} label={label} /> : null;
-}
-
-interface ExplorerProps {
+interface Props {
   experiment: Experiment;
   result: Result;
+  filter: Filter;
+  /** Tells several trees on one page apart. */
   label: string;
 }
 
-function Explorer({ experiment, result, label }: ExplorerProps) {
+export function PassTree({ experiment, result, filter, label }: Props) {
   const { steps } = result;
-  const { choices, filter } = useFilter(result);
   const changes = useMemo(() => changesIn(steps), [steps]);
   const stops = useMemo(() => changes.filter((index) => matches(steps[index] as Step, filter)), [changes, filter]);
   const selected = experiment.selected.value;
@@ -45,7 +39,6 @@ function Explorer({ experiment, result, label }: ExplorerProps) {
   };
   return (
     <>
-      <FilterBar choices={choices} functions={result.functions} />
       <Tree {...{ experiment, result, label, filter, ...around }} />
       <Chart {...{ result, changes, ...around }} selected={experiment.selected} />
     </>
@@ -55,8 +48,7 @@ function Explorer({ experiment, result, label }: ExplorerProps) {
 /** The DOM holds three chunks of rows: the one at the top of the viewport and its neighbours. */
 const chunkLength = 100;
 
-interface TreeProps extends ExplorerProps {
-  filter: Filter;
+interface TreeProps extends Props {
   /** The changes on either side of the selected step. */
   previous: number | undefined;
   next: number | undefined;
