@@ -1,7 +1,6 @@
 // Histories, hints, the two layouts of a diff, and display filters.
 
 import { execFileSync } from "node:child_process";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { expect, optimizeNatively, test } from "./fixtures";
 
@@ -46,7 +45,7 @@ async function hover(target: Locator, word: string) {
   await target.page().mouse.move(x, y);
 }
 
-test("finds which -O2 pass removed a null check", async ({ play, page }) => {
+test("lists each step that touched an instruction, for as long as the IR stays", async ({ play, page }) => {
   await play.open(nullCheck, "");
   await play.button("O2").click();
   await expect(play.step(/^sroa/).first()).toBeVisible();
@@ -64,7 +63,6 @@ test("finds which -O2 pass removed a null check", async ({ play, page }) => {
   await expect(play.step(/^early-cse/).first()).toHaveAttribute("aria-selected", "true");
   await expect(play.output.locator(".followed.diff-removed")).toContainText("icmp ne ptr %0, null");
   await expect(play.output.locator(".cm-line mark")).toHaveText(["%3", "true"]);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   // It stays open for another pipeline, but not for other IR.
   await play.pipeline.fill("sroa");
@@ -110,7 +108,6 @@ test("explains a value, a flag and a pass under the pointer", async ({ play, pag
   await expect(tooltip).toHaveText(/^nuwNo unsigned wrap/);
   await hover(line(play.pipeline, "instsimplify"), "instsimplify");
   await expect(tooltip).toHaveText(/^instsimplify\w.*\.$/);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });
 
 test("shows a move as a move, inline and side by side", async ({ play, page }) => {

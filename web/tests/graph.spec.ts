@@ -2,7 +2,6 @@
 
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator } from "@playwright/test";
 import { expect, type Playground, test } from "./fixtures";
 
@@ -66,7 +65,6 @@ test("teach SSA construction: the phi appears on the frontier of the store", asy
   await expect(play.output.getByRole("region", { name: "Remarks" })).toContainText("%result");
   await part(play, "%entry, idom").click();
   await expect(part(play, "%done, dominated")).toBeVisible();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await play.button("Diff").click();
   await play.button("Graph").click();

@@ -1,6 +1,5 @@
-// What the page asks of its host and of its reader.
+// What the page asks of its host.
 
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "./fixtures";
 
 test.use({ serviceWorkers: "allow" });
@@ -26,20 +25,3 @@ test("runs under a strict policy, from its own folder, whatever type the wasm is
   expect(requests.filter((url) => !url.startsWith(play.site))).toEqual([]);
   await page.context().unrouteAll({ behavior: "ignoreErrors" });
 });
-
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 390],
-] as const) {
-  test(`fits ${width} pixels and passes axe in the ${colorScheme} theme`, async ({ play, page }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 844 });
-    await page.goto(play.site);
-    await play.step(/^mem2reg/).click();
-    await play.button("Diff").click();
-    await expect(play.output.locator(".diff-removed").first()).toBeVisible();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`)).toEqual([]);
-  });
-}

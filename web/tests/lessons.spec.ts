@@ -1,11 +1,9 @@
 // Lessons: the list, the steps, addresses, and a teacher's own file.
 
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, identity, test } from "./fixtures";
 
 const paneOf = (page: Page) => page.getByRole("complementary", { name: "Lessons" });
-const violations = async (page: Page) => (await new AxeBuilder({ page }).analyze()).violations;
 
 test("a lesson's steps load beside it, and one Back returns to the user's own work", async ({ play, page }) => {
   const pane = paneOf(page);
@@ -16,7 +14,6 @@ test("a lesson's steps load beside it, and one Back returns to the user's own wo
   expect(fetched.join()).not.toContain("lessons.js");
   await play.button("Lessons").click();
   await expect(pane.getByRole("listitem")).toHaveCount(17);
-  expect(await violations(page)).toEqual([]);
 
   await pane.getByRole("link", { name: "Rotation and LICM" }).click();
   await expect(play.output).toContainText("the sdiv may trap");
@@ -28,7 +25,6 @@ test("a lesson's steps load beside it, and one Back returns to the user's own wo
   await expect(pane.getByText("as harmless as adding")).toBeHidden();
   await pane.getByText("Answer", { exact: true }).click();
   await expect(pane.getByText("as harmless as adding")).toBeVisible();
-  expect(await violations(page)).toEqual([]);
 
   await page.goBack();
   await expect(play.ir).toContainText("@mine");

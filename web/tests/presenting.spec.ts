@@ -17,7 +17,6 @@ test("a lesson is presented by a clicker, each result hidden until asked for", a
   expect(await typeSize(play.ir)).toBeGreaterThan(usualSize * 1.3);
   await expect(play.output).toBeHidden();
   await expect(play.tree).toBeHidden();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await page.keyboard.press("Space");
   await expect(play.output).toBeVisible();

@@ -1,6 +1,5 @@
 // The Reduce button: a failure, a pattern, stopping, and the way back.
 
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, identity, manyFunctions, optplay, test } from "./fixtures";
 
@@ -42,7 +41,6 @@ test("a pattern shrinks a preset, and both Back and the editor's undo lead to th
   await play.button("Reduce").click();
   await expect(page.getByRole("radio", { name: /fails in the same way/ })).toBeDisabled();
   await expect(pattern(page)).toBeFocused();
-  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
   for (const [text, refusal] of [
     ["shl (", "Invalid regular expression"],
     ["frem", "nothing to reduce: the output does not match"],

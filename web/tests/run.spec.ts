@@ -24,7 +24,6 @@ test("a call is made before and after any step, and a link holds it", async ({ p
   await expect(before).toContainText("Returned i32 -125 instructions executed");
   await expect(after).toContainText("Returned i32 -121 instruction executed (4 fewer)");
   await expect(outcome).toContainText("Both do the same.");
-  expect(await violations(page)).toEqual([]);
 
   await play.step(/^dce/).click();
   await expect(before).toContainText(/^Before dce.*2 instructions executed/);

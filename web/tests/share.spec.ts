@@ -1,7 +1,6 @@
 // The Share dialog. What its texts do in a shell, lit and Markdown is tested in package engine.
 
 import { randomBytes } from "node:crypto";
-import { AxeBuilder } from "@axe-core/playwright";
 import jsQR from "jsqr";
 import { expect, identity, test } from "./fixtures";
 
@@ -20,8 +19,6 @@ test("the QR code reads as the link, unless that is too long", async ({ play, pa
   });
   expect(jsQR(Uint8ClampedArray.from(pixels), size, size)?.data).toBe(page.url());
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(page.url());
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id }) => id)).toEqual([]);
 
   await page.keyboard.press("Escape");
   await play.ir.fill(`; ${randomBytes(3000).toString("hex")}\n${identity("f")}`);

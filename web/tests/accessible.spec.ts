@@ -1,0 +1,77 @@
+// Every view passes axe and fits its window, and the keyboard reaches everything.
+
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixtures";
+import { leaveScene, scenes } from "./scenes";
+
+async function violations(page: Page, { hasIR, rules }: { hasIR: boolean; rules?: string[] }) {
+  const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).setLegacyMode();
+  if (!hasIR) axe.exclude(".pane.ir .cm-scroller");
+  if (rules) axe.withRules(rules);
+  return (await axe.analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
+}
+
+test("every view passes axe and fits, in a light window and on a dark phone", async ({ play, page }) => {
+  test.slow();
+  for (const [name, enter] of Object.entries(scenes)) {
+    // Most of axe's time goes on the colours of the input's words, which are the same in nearly every scene.
+    const hasIR = name === "errors";
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await page.emulateMedia({ colorScheme: "light", reducedMotion: "reduce" });
+    await test.step(name, () => enter(play));
+    expect.soft(await violations(page, { hasIR }), name).toEqual([]);
+
+    // The markup is the same there, so only what depends on colour and size is looked at again.
+    await page.setViewportSize({ width: 390, height: 844 });
+    await page.emulateMedia({ colorScheme: "dark" });
+    const rules = ["color-contrast", "scrollable-region-focusable"];
+    expect.soft(await violations(page, { hasIR, rules }), `${name}, on a phone`).toEqual([]);
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390);
+    await leaveScene(play);
+  }
+});
+
+test("Tab reaches every control, each shows that it has the focus, and a dialog gives it back", async ({
+  play,
+  page,
+}) => {
+  await scenes["first visit"]?.(play);
+  const stops = await page
+    .locator("button:enabled:not(.switch), select, input, [tabindex='0']")
+    .filter({ visible: true })
+    .count();
+  const reached = new Set<string>();
+  for (let i = 0; i < stops; i++) {
+    await page.keyboard.press("Tab");
+    const { html, isMarked } = await page.locator(":focus").evaluate((element) => {
+      // An editor is marked by its frame or its pane's heading, and the tree by its selected row.
+      const frame =
+        element.matches(".cm-content") && (element.closest(".pane")?.firstElementChild ?? element.closest(".editor"));
+      const style = getComputedStyle(frame || (element.querySelector("[aria-selected=true]") ?? element));
+      return { html: element.outerHTML, isMarked: (frame ? style.boxShadow : style.outlineStyle) !== "none" };
+    });
+    expect(isMarked, html).toBe(true);
+    reached.add(html);
+  }
+  expect(reached.size).toBe(stops);
+
+  for (const name of ["Help", "Share", "Reduce"]) {
+    await play.button(name).press("Enter");
+    await expect(page.getByRole("dialog", { name }).locator(":focus")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(play.button(name)).toBeFocused();
+  }
+});
+
+test("a tree keeps its rows in a small window, and beside a lesson and a notice", async ({ play, page }) => {
+  const rowsOf = (tree: Element) => tree.clientHeight / (tree.querySelector(".step")?.clientHeight ?? Number.NaN);
+  await page.setViewportSize({ width: 1000, height: 700 });
+  await scenes["first visit"]?.(play);
+  expect(await play.tree.evaluate(rowsOf)).toBeGreaterThanOrEqual(10);
+
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await scenes["lesson with a comparison"]?.(play);
+  await expect(play.button("Run mem2reg first")).toBeInViewport({ ratio: 1 });
+  expect(await page.getByRole("tree", { name: "Passes of A" }).evaluate(rowsOf)).toBeGreaterThanOrEqual(4);
+});
