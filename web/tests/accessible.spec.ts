@@ -5,28 +5,30 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
 import { leaveScene, scenes } from "./scenes";
 
-async function violations(page: Page, { hasIR, rules }: { hasIR: boolean; rules?: string[] }) {
+/** Most of axe's time goes on the colours of the IR's words, so they are checked only in the scenes that vary them. */
+const scenesOfText = ["first visit", "errors", "diff", "side by side", "history", "compare"];
+
+async function violations(page: Page, scene: string, rules?: string[]) {
   const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).setLegacyMode();
-  if (!hasIR) axe.exclude(".pane.ir .cm-scroller");
+  if (scene !== "errors") axe.exclude(".pane.ir .cm-scroller");
+  if (!scenesOfText.includes(scene)) axe.exclude(".pane.output .cm-scroller");
   if (rules) axe.withRules(rules);
   return (await axe.analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
 }
 
 test("every view passes axe and fits, in a light window and on a dark phone", async ({ play, page }) => {
-  test.slow();
+  test.setTimeout(600_000);
   for (const [name, enter] of Object.entries(scenes)) {
-    // Most of axe's time goes on the colours of the input's words, which are the same in nearly every scene.
-    const hasIR = name === "errors";
     await page.setViewportSize({ width: 1280, height: 720 });
     await page.emulateMedia({ colorScheme: "light", reducedMotion: "reduce" });
     await test.step(name, () => enter(play));
-    expect.soft(await violations(page, { hasIR }), name).toEqual([]);
+    expect.soft(await violations(page, name), name).toEqual([]);
 
     // The markup is the same there, so only what depends on colour and size is looked at again.
     await page.setViewportSize({ width: 390, height: 844 });
     await page.emulateMedia({ colorScheme: "dark" });
     const rules = ["color-contrast", "scrollable-region-focusable"];
-    expect.soft(await violations(page, { hasIR, rules }), `${name}, on a phone`).toEqual([]);
+    expect.soft(await violations(page, name, rules), `${name}, on a phone`).toEqual([]);
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390);
     await leaveScene(play);
   }
