@@ -1,6 +1,6 @@
 package edit
 
-// This file removes the blocks that only pass control on, and the phis that repeat each other.
+// This file removes the blocks that only pass control on.
 
 import (
 	"slices"
@@ -178,33 +178,4 @@ func spreadEntry(phi *ir.Instr, b *ir.Block, preds []*ir.Block, stays *ir.Block)
 	if stays != nil {
 		phi.AddIncoming(ValueOnEdge(through, stays, b), b)
 	}
-}
-
-// MergeEqualPhis replaces each phi of a block that repeats an earlier one, and reports whether any did.
-func MergeEqualPhis(b *ir.Block) (changed bool) {
-	if !b.HasPhis() || b.First().Next().Op() != ir.Phi {
-		return false
-	}
-	for mergeEqualPhisOnce(b) {
-		changed = true
-	}
-	return changed
-}
-
-func mergeEqualPhisOnce(b *ir.Block) (changed bool) {
-	byHash := map[uint64]*ir.Instr{}
-	for phi := range b.Phis() {
-		hash := uint64(phi.Type().ID())
-		for v, from := range phi.Incoming() {
-			hash = (hash*1000003+uint64(v.ID()))*1000003 + uint64(from.ID())
-		}
-		if earlier := byHash[hash]; earlier != nil && earlier.SameComputation(phi) && earlier.Flags() == phi.Flags() &&
-			slices.Equal(earlier.IncomingBlocks(), phi.IncomingBlocks()) {
-			phi.ReplaceWith(earlier)
-			changed = true
-		} else {
-			byHash[hash] = phi
-		}
-	}
-	return changed
 }

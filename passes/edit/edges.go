@@ -14,31 +14,6 @@ func Distinct(blocks []*ir.Block) []*ir.Block {
 	return slices.DeleteFunc(blocks, func(b *ir.Block) bool { return !seen.Add(b) })
 }
 
-// FoldSingleEntryPhis replaces the phis of a block with one predecessor by their values.
-func FoldSingleEntryPhis(b *ir.Block) {
-	for phi := range b.Phis() {
-		phi.ReplaceWith(phi.SoleIncoming())
-	}
-}
-
-// DropPhiEntries removes from b's phis the entries of one edge from pred. Unless keepTrivial is set,
-// as LCSSA form needs, a phi that is left with one value is replaced by it.
-func DropPhiEntries(b, pred *ir.Block, keepTrivial bool) {
-	for phi := range b.Phis() {
-		phi.RemoveIncoming(slices.Index(phi.IncomingBlocks(), pred))
-		if sole := phi.SoleIncoming(); sole != nil && (!keepTrivial || phi.NumOperands() == 0) {
-			phi.ReplaceWith(sole)
-		}
-	}
-}
-
-// CopyPhiEntries gives b's phis, for a new edge from pred, the values that they have for like.
-func CopyPhiEntries(b, pred, like *ir.Block) {
-	for phi := range b.Phis() {
-		phi.AddIncoming(phi.IncomingFrom(like), pred)
-	}
-}
-
 // BranchTo replaces a br, switch or indirectbr with a branch along one of its edges, which it
 // returns. keepTrivial is as for DropPhiEntries. The old condition is left, even if it is dead.
 func BranchTo(terminator *ir.Instr, target *ir.Block, keepTrivial bool) *ir.Instr {

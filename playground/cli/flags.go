@@ -1,6 +1,6 @@
 package cli
 
-// The flags of the command, and its help.
+// The flags of the command.
 
 import (
 	"cmp"
@@ -68,18 +68,6 @@ type flagList struct {
 	*flag.FlagSet
 	classic             []string // passes, levels and the like, in the order given
 	classicBeforePasses int      // how many of them came before -passes
-}
-
-// helpSections gives each heading of the help, and the flags under it.
-var helpSections = []struct{ heading, flags string }{
-	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict opt-bisect-limit"},
-	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
-	{"Tuning", "force-vector-interleave force-vector-width inline-threshold unroll-count unroll-threshold"},
-	{"Input and output", "o S repair disable-output mtriple data-layout"},
-	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
-		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed hints time-passes"},
-	{"Checking", "check-each verify-each verify-analysis-invalidation disable-verify"},
-	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
 }
 
 func declareFlags(o *options) *flagList {
@@ -221,51 +209,3 @@ func (f *flagList) explain(err error, table pipeline.Table) error {
 }
 
 func singleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
-const helpIntroduction = `optplay optimizes LLVM IR as LLVM 22's opt does.
-
-Usage:
-  optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR
-  optplay why FILE -passes=PIPELINE [-in-output] (@FUNCTION %VALUE | LINE)
-                                    tell what each pass did to one instruction
-  optplay run [flags] FILE [-entry @FUNCTION] [ARGUMENT...]
-                                    interpret main or one function, after any passes; also takes
-                                    -count, -profile OUT.ll, -max-steps, -max-memory, -max-depth
-                                    and -max-output
-  optplay compare FILE -passes=A -with=B
-                                    print how the results of two pipelines differ
-  optplay reduce [flags] FILE [-match REGEX | -test SCRIPT]
-                                    shrink the pipeline and the IR while they fail in the same way,
-                                    or match, or SCRIPT succeeds; also takes -test-timeout and -base
-  optplay check [-update] PATH...   run the embeds, links and lessons in Markdown and HTML
-  optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
-  optplay link [FILE] [-passes=PIPELINE] [-base URL]
-                                    print a link that opens FILE in the page
-  optplay link -d URL               print a link's IR, with its pipeline as a RUN line
-
-Examples:
-  optplay -passes=mem2reg sum.ll
-  optplay -mem2reg -O2 -gvn sum.ll     (passes and levels run in the order written)
-  clang -S -emit-llvm -Xclang -disable-O0-optnone -o - sum.c | optplay -O2 -print-changed=diff-quiet
-
-A flag takes one dash or two.
-`
-
-func writeHelp(out io.Writer) {
-	f := declareFlags(&options{})
-	fmt.Fprint(out, helpIntroduction)
-	for _, section := range helpSections {
-		fmt.Fprintf(out, "\n%s:\n", section.heading)
-		for name := range strings.FieldsSeq(section.flags) {
-			value, usage := flag.UnquoteUsage(f.Lookup(name))
-			if value != "" {
-				name += "=" + value
-			}
-			fmt.Fprintf(out, "  -%-30s %s\n", name, usage)
-		}
-	}
-	fmt.Fprintf(out, "\n-passes-ep-POINT=PIPELINE adds passes to the presets. POINT is one of:\n")
-	for points := range slices.Chunk(pipeline.ExtensionPoints(), 3) {
-		fmt.Fprintf(out, "  %s\n", strings.Join(points, ", "))
-	}
-}
