@@ -156,6 +156,28 @@ func (info *LoopInfo) RefreshPart(blocks []*ir.Block) (added []*Loop) {
 	return added
 }
 
+// Adopt takes into the loop those of some blocks that are in none yet, and returns the loops among them.
+// The blocks are in post-order, and the dominator tree is already true of them.
+func (l *Loop) Adopt(postOrder []*ir.Block) (added []*Loop) {
+	info, outermost := l.info, l.info.outermost
+	blocks := slices.DeleteFunc(slices.Clone(postOrder), func(b *ir.Block) bool { return info.Of(b) != nil })
+	info.outermost = nil
+	info.find(blocks, nil)
+	added, info.outermost = info.outermost, outermost
+	for _, inner := range added {
+		inner.parent, l.children = l, append(l.children, inner)
+	}
+	for _, b := range slices.Backward(blocks) {
+		if info.Of(b) == nil {
+			info.innermost.Set(b, l)
+		}
+		for outer := l; outer != nil; outer = outer.parent {
+			outer.blocks = append(outer.blocks, b)
+		}
+	}
+	return added
+}
+
 // replace fills an empty forest with the loops among some blocks, in the place of some old nests.
 func (info *LoopInfo) replace(old []*Loop, postOrder []*ir.Block) (added []*Loop) {
 	known := map[*ir.Block]*Loop{}

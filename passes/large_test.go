@@ -35,9 +35,11 @@ func TestLoopsInARowAreAllUnrolledOrVectorized(t *testing.T) {
 	if log := runChecked(t, m, prepare+"loop-unroll", nil); strings.Count(log, "unrolled in full") != 60 {
 		t.Errorf("not all 60 are unrolled:\n%s", log)
 	}
-	m = irtest.Parse(t, irtest.Loops(70))
-	if runChecked(t, m, prepare+"loop-vectorize", nil); strings.Count(print.Module(m), "\nvector.body") != 70 {
-		t.Error("not all 70 are vectorized")
+	for _, text := range []string{irtest.Loops(70), irtest.LoopsInLoop(70)} {
+		m = irtest.Parse(t, text)
+		if runChecked(t, m, prepare+"loop-vectorize", nil); strings.Count(print.Module(m), "\nvector.body") != 70 {
+			t.Error("not all 70 are vectorized")
+		}
 	}
 }
 

@@ -69,17 +69,47 @@ func (n *Nest) Restore(cx *passes.Context, changed ...*ir.Block) []*analysis.Loo
 		if slices.ContainsFunc(done, func(outermost *analysis.Loop) bool { return outermost.ContainsLoop(l) }) {
 			continue
 		}
-		outermost := l.Outermost()
-		FormLCSSA(outermost, nil)
-		for _, each := range outermost.PostOrder() {
-			s := loopSimplifier{CFG: InLoopForm(loops), loop: each}
-			s.cutDeadEntries()
-			s.addPreheader()
-			s.dedicateExits()
-			s.mergeBackedges()
-		}
-		done = append(done, outermost)
+		restoreForm(l.Outermost())
+		done = append(done, l.Outermost())
 	}
 	cx.KeepLoops(loops)
 	return added
+}
+
+func restoreForm(l *analysis.Loop) {
+	FormLCSSA(l, nil)
+	for _, each := range l.PostOrder() {
+		s := loopSimplifier{CFG: InLoopForm(l.Info()), loop: each}
+		s.cutDeadEntries()
+		s.addPreheader()
+		s.dedicateExits()
+		s.mergeBackedges()
+	}
+}
+
+// AddBeside runs an edit that only adds blocks and loops between a loop's preheader and its exit, and then does
+// what [Nest.Restore] does. In a large nest, that takes time in step with the one loop.
+func AddBeside(l *analysis.Loop, cx *passes.Context, add func()) {
+	loops, header, exits := l.Info(), l.Header(), l.Exits()
+	var part *dom.Part
+	if l.Parent() != nil && len(l.Outermost().Blocks()) > smallFunction && len(exits) == 1 && loops.Of(exits[0]) == l.Parent() {
+		part = loops.DomTree().Part(slices.Concat([]*ir.Block{l.Preheader()}, l.Blocks(), exits))
+	}
+	nest := Nest{loops: loops}
+	if part == nil {
+		nest = NestOf(l)
+	}
+	add()
+	var blocks []*ir.Block
+	if part != nil {
+		blocks = part.Recompute()
+	}
+	if !slices.Contains(blocks, header) {
+		nest.Restore(cx, header)
+		return
+	}
+	for _, each := range append(l.Parent().Adopt(blocks), l) {
+		restoreForm(each)
+	}
+	cx.KeepLoops(loops)
 }

@@ -53,9 +53,7 @@ func Function(f *ir.Function, cx *passes.Context, options Options) {
 			continue
 		}
 		c.announce()
-		nest := edit.NestOf(l)
-		c.build()
-		nest.Restore(cx, c.header)
+		edit.AddBeside(l, cx, c.build)
 	}
 }
 

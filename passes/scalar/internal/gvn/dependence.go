@@ -200,7 +200,8 @@ func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []depen
 	p.search++
 	q := queryOf(load)
 	number := p.numberOfQuery(q)
-	work, ok := p.enterPreds(make([]dependence, 0, 16), local)
+	work, ok := p.enterPreds(p.searchStack[:0], local)
+	defer func() { p.searchStack = work }()
 	if !ok {
 		return nil
 	}

@@ -32,15 +32,16 @@ type pass struct {
 	q   facts.Query
 	aa  *alias.Analysis
 
-	table    table
-	position ir.BlockMap[int] // in reverse post-order, from 1
-	dead     ir.BlockSet      // behind a branch that is never taken
-	merges   ir.InstrSet      // the phis that stand for a partially redundant instruction
-	exits    ir.BlockMap[earlyExit]
-	queries  map[query]uint32
-	scans    map[scanKey]scan
-	visits   ir.BlockMap[visit]
-	search   int // counts the searches that have used visits
+	table       table
+	position    ir.BlockMap[int] // in reverse post-order, from 1
+	dead        ir.BlockSet      // behind a branch that is never taken
+	merges      ir.InstrSet      // the phis that stand for a partially redundant instruction
+	exits       ir.BlockMap[earlyExit]
+	queries     map[query]uint32
+	scans       map[scanKey]scan
+	visits      ir.BlockMap[visit]
+	search      int          // counts the searches that have used visits
+	searchStack []dependence // kept for its room
 
 	toSplit []edge
 	stuck   []stuckLoad
