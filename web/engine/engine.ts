@@ -47,7 +47,8 @@ export class Engine {
   #watchdog: ReturnType<typeof setInterval> | undefined;
   #silentSeconds = 0;
   readonly #onRestart: ((cause: string) => void) | undefined;
-  #hasLargeInput = false;
+  /** Whether this worker was sent a large request, or has been at work for long and still answered. */
+  #hasLargeWork = false;
 
   /** `onRestart` hears why a worker was replaced. */
   constructor(host: Host, onRestart?: (cause: string) => void) {
@@ -86,7 +87,7 @@ export class Engine {
     if (this.#calls.size === 0) this.#watch(module);
     this.#calls.set(call.request.id, call);
     const message = JSON.stringify(call.request);
-    this.#hasLargeInput ||= message.length > largeRequest;
+    this.#hasLargeWork ||= message.length > largeRequest;
     this.#worker.post(message);
   }
 
@@ -108,9 +109,11 @@ export class Engine {
   /** The watchdog runs only while calls wait. In Node, it is also what keeps the process alive. */
   #watch(module: WebAssembly.Module) {
     this.#silentSeconds = 0;
+    let busySeconds = 0;
     // Ticks are counted rather than the clock read, so that a laptop's sleep is not a hang.
     this.#watchdog = setInterval(() => {
       const seconds = ++this.#silentSeconds;
+      this.#hasLargeWork ||= ++busySeconds - seconds >= patience.firstTry;
       if (this.#isStuck(seconds)) this.#restart(module, `it stopped answering for the limit of ${seconds} seconds`);
     }, 1000);
   }
@@ -124,7 +127,7 @@ export class Engine {
 
   #isStuck(seconds: number): boolean {
     const calls = [...this.#calls.values()];
-    const isWorthWaiting = (call: Call) => call.retried || (this.#hasLargeInput && isWanted(call, calls));
+    const isWorthWaiting = (call: Call) => call.retried || (this.#hasLargeWork && isWanted(call, calls));
     return calls.some((call) => seconds >= (isWorthWaiting(call) ? patience.secondTry : patience.firstTry));
   }
 
@@ -133,7 +136,7 @@ export class Engine {
     clearInterval(this.#watchdog);
     this.#worker?.terminate();
     this.#worker = undefined;
-    this.#hasLargeInput = false;
+    this.#hasLargeWork = false;
     const calls = [...this.#calls.values()];
     this.#calls.clear();
     this.#onRestart?.(cause);
