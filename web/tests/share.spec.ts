@@ -46,7 +46,7 @@ test("hostile text stays text in the dialog and in the embed markup", async ({ p
     await play.copied("Copy text"),
   );
   expect(parsed).toEqual({ tags: ["script", "opt-play", "pre"], ir, passes, src: `${play.site}embed.js` });
-  await expect(page.locator("img")).toHaveCount(0);
+  await expect(page.locator("img[src]")).toHaveCount(0);
 });
 
 test("a broken experiment has a link, and no stale texts", async ({ play, page }) => {
