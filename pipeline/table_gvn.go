@@ -18,7 +18,7 @@ func gvnRows() []Row {
 		},
 		Ignores: []string{"memoryssa"},
 		Summary: "Removes computations and loads whose value is already known, on all paths or on all but one.",
-		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one.",
+		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one. Never accesses a variable by name in place of a pointer that only equals its address.",
 	}, {
 		Name: "reassociate", Level: FunctionLevel, New: OnFunction(scalar.Reassociate),
 		Summary: "Regroups sums, products and bitwise operations, so that constants fold and equal expressions look alike.",

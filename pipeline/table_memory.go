@@ -21,7 +21,7 @@ func memoryRows() []Row {
 			Weaker:  "Knows no target's own load and store intrinsics."},
 		Row{Name: "dse", Level: FunctionLevel, New: OnFunction(scalar.DSE),
 			Summary: "Removes the writes to memory that nothing can read, and those that change nothing.",
-			Weaker:  "Merges constant stores only within a block."},
+			Weaker:  "Merges constant stores only within a block. Keeps a store to the heap that may be read after a longjmp."},
 		Row{Name: "memcpyopt", Level: FunctionLevel, New: OnFunction(scalar.MemCpyOpt),
 			Summary: "Removes needless copies of memory, and joins runs of stores into a memset.",
 			Weaker:  "Moves only an address computation out of the way, when it turns a load and a store into a copy."},

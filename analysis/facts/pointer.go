@@ -284,9 +284,14 @@ func (q Query) SafeToSpeculate(in *ir.Instr) bool {
 }
 
 // CanStandForEqual reports whether a constant may replace a value that is known to compare equal to
-// it. An address one past the end of an object may equal that of the next, without giving access to it;
-// so, like LLVM, this takes only null, a function, and an address that can be read.
+// it. Of addresses this takes only null, a function, and one inside a constant, as in a vtable. The start
+// of an object may also be the end of another. And an access to a variable by its name would get round
+// what noalias and memory attributes say of the pointer that it replaces.
 func CanStandForEqual(c ir.Constant) bool {
-	_, isFunction := c.(*ir.Function)
-	return !c.Type().IsPointer() || ir.IsZero(c) || isFunction || Query{}.IsDereferenceable(c, 1, 1)
+	if _, isFunction := c.(*ir.Function); !c.Type().IsPointer() || ir.IsZero(c) || isFunction {
+		return true
+	}
+	base, offset := StripOffsets(c, false)
+	g, ok := base.(*ir.GlobalVar)
+	return ok && g.IsReadOnly() && offset > 0 && Query{}.IsDereferenceable(c, 1, 1)
 }
