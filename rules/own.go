@@ -4,8 +4,10 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,12 +68,26 @@ func (j *Judge) Admit(ctx context.Context, source string, yield func()) (*Table,
 		if verdict.Fault != nil {
 			placed := *verdict.Fault
 			placed.Start, placed.End, placed.Suggestion = placed.Start+span.start, placed.End+span.start, ""
+			placed.Note = cmp.Or(placed.Note, unseenNote(text))
 			verdict.Fault = &placed
 		}
 		verdicts = append(verdicts, verdict)
 	}
 	right.index()
 	return right, verdicts, nil
+}
+
+// unseenNote names a character that copying may have left in a rule, and that an editor does not show.
+func unseenNote(text string) string {
+	switch {
+	case strings.Contains(text, "\u00a0"):
+		return "this rule has a no-break space (U+00A0); type a plain space in its place"
+	case strings.Contains(text, "\x1b["):
+		return "this rule has a terminal's colour codes; delete them"
+	case strings.Count(text, "\r") > strings.Count(text, "\r\n"):
+		return "a line of this rule ends with CR alone; save the text with LF or CRLF"
+	}
+	return ""
 }
 
 // ruleSpans cuts a text before each line that starts a rule.

@@ -64,3 +64,16 @@ func TestRulesPastTheLimitsDoNotRun(t *testing.T) {
 		t.Error(verdicts)
 	}
 }
+
+func TestAFaultNamesACharacterThatDoesNotShow(t *testing.T) {
+	for text, want := range map[string]string{
+		"rule\u00a0r: Nothing.\n  add %x, 0 => %x":    "no-break space",
+		"\x1b[32mrule r: Nothing.\n  add %x, 0 => %x": "colour codes",
+		"rule r: Nothing.\r  add %x, 0 => %x":         "CR alone",
+	} {
+		_, verdicts, _ := new(Judge).Admit(t.Context(), text, nil)
+		if fault := verdicts[0].Fault; fault == nil || !strings.Contains(fault.Note, want) {
+			t.Errorf("%q: got %+v", text, fault)
+		}
+	}
+}
