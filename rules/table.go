@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/optplay/optplay/diag"
 )
@@ -99,7 +100,7 @@ func statementsOf(source string) []statement {
 	var all []statement
 	next := 0
 	for line := range strings.Lines(source) {
-		text := strings.TrimLeft(line, " \t")
+		text := strings.TrimLeftFunc(line, unicode.IsSpace)
 		s := statement{indent: len(line) - len(text), isHeader: strings.HasPrefix(text, "rule ")}
 		s.start, next = next+s.indent, next+len(line)
 		if text = strings.TrimSpace(text); text == "" || text[0] == '#' {

@@ -66,7 +66,7 @@ func (d *document) keepIR() bool {
 
 func isSentence(l *line) bool {
 	text := strings.TrimSpace(l.text)
-	return len(strings.Fields(text)) > 2 || strings.ContainsAny(text[len(text)-1:], ":.,?!")
+	return len(strings.Fields(text)) > 2 || strings.TrimRight(text, ":.,?!") != text
 }
 
 func (d *document) cutSections() []*section {
