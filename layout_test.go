@@ -24,7 +24,7 @@ var rows = [][]string{
 	{"interp", "rules", "internal/graph"},
 	{"passes"},
 	{"passes/edit"},
-	{"passes/scalar", "passes/combine", "passes/loop", "passes/ipo", "passes/coro", "passes/inspect"},
+	{"internal/passes/scalar", "internal/passes/combine", "internal/passes/loop", "internal/passes/ipo", "internal/passes/coro", "internal/passes/inspect"},
 	{"pipeline"},
 	{"internal/check", "internal/planted"},
 	{"playground/link", "playground/internal/repair", "playground/internal/reduce"},
@@ -34,7 +34,7 @@ var rows = [][]string{
 }
 
 // privateHalves names the folder whose place each of these takes: they hold what it does not export.
-var privateHalves = strings.NewReplacer("/internal/analysis/", "/analysis/", "/passes/internal/", "/passes/edit/")
+var privateHalves = strings.NewReplacer("/internal/analysis/", "/analysis/", "/internal/edit/", "/passes/edit/")
 
 func placeOf(pkg string) (folder string, row int) {
 	pkg = privateHalves.Replace(pkg)

@@ -1,7 +1,7 @@
 package pipeline
 
 import (
-	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/internal/passes/loop"
 )
 
 // The rows of the loop passes that rest on scalar evolution.

@@ -4,9 +4,9 @@ package pipeline
 
 import (
 	"github.com/optplay/optplay/internal/analysis/memssa"
+	"github.com/optplay/optplay/internal/passes/inspect"
+	"github.com/optplay/optplay/internal/passes/scalar"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/passes/inspect"
-	"github.com/optplay/optplay/passes/scalar"
 )
 
 func memoryRows() []Row {

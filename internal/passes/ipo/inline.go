@@ -1,0 +1,25 @@
+// Package ipo holds the interprocedural passes: those that look at more than one function.
+package ipo
+
+import (
+	"github.com/optplay/optplay/internal/passes/ipo/internal/inline"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
+)
+
+// InlineOptions tune Inline.
+type InlineOptions struct {
+	Level         string // "O1" to "Oz", which sets the thresholds; "" outside a preset
+	OnlyMandatory bool   // inline only what is marked alwaysinline
+}
+
+// Inline replaces calls by the bodies of their callees, where that costs less than a threshold.
+// The setting "inline-threshold" replaces the level's.
+func Inline(options InlineOptions) passes.SCCPass {
+	return func(scc []*ir.Function, cx *passes.Context) {
+		inline.Run(scc, cx, options.Level, options.OnlyMandatory)
+	}
+}
+
+// AlwaysInline inlines every call that is marked alwaysinline, or whose callee is, whatever it costs.
+func AlwaysInline(m *ir.Module, cx *passes.Context) { inline.RunAlways(m, cx) }
