@@ -43,10 +43,27 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** Has the engine hear nothing while `meanwhile` runs, as if it were busy. That gets a way to read what is waiting. */
+  async delayingEngine(meanwhile: (waiting: () => Promise<string | undefined>) => Promise<void>) {
+    const held = await this.page.workers()[0]?.evaluateHandle(() => {
+      const state = { receive: self.onmessage, events: [] as MessageEvent[] };
+      self.onmessage = (event) => state.events.push(event);
+      return state;
+    });
+    await meanwhile(async () => held?.evaluate(({ events }) => events.map(({ data }) => data).join()));
+    await held?.evaluate(({ receive, events }) => {
+      self.onmessage = receive;
+      for (const event of events) receive?.call(self, event);
+    });
+  }
+
   /** Presses a copy button and gives what it copied. */
   async copied(button: string): Promise<string> {
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
     await this.page.getByRole("button", { name: new RegExp(`^${button}( Copied)?$`) }).click();
-    return this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    return read();
   }
 }
 

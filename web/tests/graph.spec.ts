@@ -68,9 +68,8 @@ test("teach SSA construction: the phi appears on the frontier of the store", asy
 
   await play.button("Diff").click();
   await play.button("Graph").click();
-  await play.button("Copy link").click();
+  const link = await play.copied("Copy link");
   await expect(page.getByText("Copied")).toBeVisible();
-  const link = await page.evaluate(() => navigator.clipboard.readText());
   await page.goto("about:blank");
   await page.goto(link);
   await expect(part(play, "%entry, chosen")).toBeVisible();
