@@ -8,6 +8,7 @@ import {
   hasHoverTooltips,
   hoverTooltip,
   keymap,
+  type Tooltip,
   tooltips,
 } from "@codemirror/view";
 import { render } from "preact";
@@ -19,31 +20,36 @@ import { HintCard } from "../ui/hint";
 export type HintSource = (view: EditorView, position: number) => Promise<Hint | null>;
 
 export function hints(source: HintSource): Extension {
-  let isByKey = false;
+  const cardAt = async (view: EditorView, position: number): Promise<Tooltip | null> => {
+    const { doc } = view.state;
+    // A failed engine is already reported beside the result.
+    const hint = await source(view, position).catch(() => null);
+    if (!hint?.title || doc !== view.state.doc) return null;
+    const create = () => {
+      const dom = document.createElement("div");
+      render(HintCard(hint), dom);
+      return { dom };
+    };
+    return { pos: hint.from, end: hint.to, create };
+  };
+  // A key fetches its card first: at any update the editor drops an awaited one, and asks again at the pointer.
+  let fetched: Tooltip | null = null;
   const tooltip = hoverTooltip(
-    async (view, position, side) => {
-      const speaks = isByKey;
-      isByKey = false;
-      const { doc } = view.state;
-      // The pointer is on the character before the position if it is on that side of it.
-      const at = side < 0 && position > doc.lineAt(position).from ? position - 1 : position;
-      // A failed engine is already reported beside the result.
-      const hint = await source(view, at).catch(() => null);
-      if (!hint?.title || doc !== view.state.doc) return null;
-      const create = () => {
-        const dom = document.createElement("div");
-        render(HintCard(hint), dom);
-        // biome-ignore lint/performance/useDomNodeTextContent: only innerText parts the lines
-        if (speaks) queueMicrotask(() => view.dispatch({ effects: EditorView.announce.of(dom.innerText) }));
-        return { dom };
-      };
-      return { pos: hint.from, end: hint.to, create };
-    },
+    // The pointer is on the character before the position if it is on that side of it.
+    (view, at, side) => fetched ?? cardAt(view, side < 0 && at > view.state.doc.lineAt(at).from ? at - 1 : at),
     { hideOnChange: true },
   );
   const show = (view: EditorView) => {
-    isByKey = true;
-    activateHover(view, view.state.selection.main.head, 1, { tooltip, until: (each) => each.selection !== undefined });
+    const { head } = view.state.selection.main;
+    void cardAt(view, head).then((card) => {
+      if (!card || !view.hasFocus || head !== view.state.selection.main.head) return;
+      fetched = card;
+      activateHover(view, head, 1, { tooltip, until: (each) => each.selection !== undefined });
+      fetched = null;
+      // biome-ignore lint/performance/useDomNodeTextContent: only innerText parts the lines
+      const spoken = view.dom.querySelector<HTMLElement>(".hint")?.innerText ?? "";
+      view.dispatch({ effects: EditorView.announce.of(spoken) });
+    });
     return true;
   };
   const close = (view: EditorView) => {

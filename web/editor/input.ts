@@ -117,7 +117,8 @@ async function complete(experiment: Experiment, context: CompletionContext): Pro
   if (!context.explicit && !context.matchBefore(/[-\w<;(,]/)) return null;
   // A failed engine is already reported beside the result.
   const found = await experiment.complete(context.state.doc.toString(), context.pos).catch(() => null);
-  if (!found?.options) return null;
+  // A list that opened after the focus had left would stay open.
+  if (!found?.options || !context.view?.hasFocus) return null;
   return {
     from: found.from,
     to: found.to,

@@ -77,6 +77,20 @@ test("completes pass names, with summaries, and parameters", async ({ play, page
   await expect(play.pipeline).toContainText("dce,mem2reg,sroa<preserve-cfg");
 });
 
+test("completions that come after the focus has left stay closed", async ({ play, page }) => {
+  await play.open(identity("f"), "mem2reg,dc");
+  await play.pipeline.press("End");
+  await play.delayingEngine(async (waiting) => {
+    await play.pipeline.press("e");
+    await expect.poll(waiting).toContain('"complete"');
+    await play.ir.focus();
+  });
+  await expect(play.output).toContainText("ret i32 %x");
+  await play.ir.fill(identity("later"));
+  await expect(play.output).toContainText("@later");
+  await expect(page.getByRole("listbox")).toHaveCount(0);
+});
+
 test("keeps markup in names as text", async ({ play, page }) => {
   const name = '"<img src=x onerror=alert(1)></script>"';
   await play.open(identity(name), "mem2reg");

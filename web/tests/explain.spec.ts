@@ -99,6 +99,16 @@ test("gives histories and hints by keyboard", async ({ play, page }) => {
   await expect(historyOn(page).getByRole("status")).toHaveText("Deleted by instsimplify.");
 });
 
+test("a hint asked for by key comes though the editor is redrawn meanwhile", async ({ play, page }) => {
+  await play.open(counting, "dce");
+  await play.ir.focus();
+  for (const key of ["Control+Home", "End", ...Array(4).fill("ArrowLeft")]) await page.keyboard.press(key);
+  await play.delayingEngine(async () => {
+    for (const key of ["Control+i", "ArrowLeft", "ArrowRight"]) await page.keyboard.press(key);
+  });
+  await expect(page.getByRole("tooltip")).toContainText("%p");
+});
+
 test("explains a value, a flag and a pass under the pointer", async ({ play, page }) => {
   await play.open(counting, "instsimplify");
   const tooltip = page.getByRole("tooltip");
