@@ -89,3 +89,20 @@ func TestFailedMatchDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestATableIsUsableWhileItCompiles(t *testing.T) {
+	table, done := load("combine"), make(chan struct{})
+	go func() {
+		table.Compile()
+		close(done)
+	}()
+	if got, want := applied(table, lastOf(t, "mul i8 %x, 4")), "%n = shl i8 %x, 2"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	<-done
+	for _, g := range table.groups {
+		if g != nil {
+			g.compiled.Do(func() { t.Errorf("the group of key %d was left to compile", g.key) })
+		}
+	}
+}

@@ -230,3 +230,13 @@ func (t *Table) groupFor(k key) *group {
 	}
 	return t.groups[k]
 }
+
+// Compile does now what matching would otherwise do bit by bit, as it meets each kind of operation. Another
+// goroutine may use the table meanwhile.
+func (t *Table) Compile() {
+	for _, g := range t.groups {
+		if g != nil {
+			g.compiled.Do(g.compile)
+		}
+	}
+}

@@ -4,6 +4,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 )
@@ -114,24 +116,15 @@ type kin[T comparable] struct {
 
 // relate adds the traits that say which of the first n operands have something in common.
 func (k *kin[T]) relate(n int) [maxOperands]traits {
-	for i := range n {
-		for j := range n {
-			if i == j {
-				continue
+	for i := 1; i < n; i++ {
+		for j := range i {
+			ofI, ofJ := k.inner[i][:k.counts[i]], k.inner[j][:k.counts[j]]
+			both := traitIf(k.outer[i] == k.outer[j], equalsSibling)
+			for _, operand := range ofI {
+				both |= traitIf(slices.Contains(ofJ, operand), sharesOperand)
 			}
-			if k.outer[i] == k.outer[j] {
-				k.traits[i] |= equalsSibling
-			}
-			for _, mine := range k.inner[i][:k.counts[i]] {
-				if mine == k.outer[j] {
-					k.traits[i] |= usesSibling
-				}
-				for _, theirs := range k.inner[j][:k.counts[j]] {
-					if mine == theirs {
-						k.traits[i] |= sharesOperand
-					}
-				}
-			}
+			k.traits[i] |= both | traitIf(slices.Contains(ofI, k.outer[j]), usesSibling)
+			k.traits[j] |= both | traitIf(slices.Contains(ofJ, k.outer[i]), usesSibling)
 		}
 	}
 	return k.traits

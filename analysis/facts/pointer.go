@@ -52,15 +52,22 @@ func UnderlyingObject(p ir.Value) ir.Value {
 }
 
 func derivedFrom(p ir.Value) ir.Value {
-	if alias, ok := p.(*ir.Alias); ok && !alias.IsIFunc() && !alias.IsInterposable() {
-		return alias.Target()
-	}
-	switch op := ir.AsOperator(p); {
-	case op == nil:
-	case op.Op() == ir.GetElementPtr, op.Op() == ir.BitCast, op.Op() == ir.AddrSpaceCast, op.Op() == ir.Phi && op.NumOperands() == 1:
-		return op.Operand(0)
-	case op.Op().IsCall():
-		return ReturnedArgument(ir.AsInstr(p))
+	passesOn := func(op ir.Opcode) bool { return op == ir.GetElementPtr || op == ir.BitCast || op == ir.AddrSpaceCast }
+	switch p := p.(type) {
+	case *ir.Instr:
+		if passesOn(p.Op()) || p.Op() == ir.Phi && p.NumOperands() == 1 {
+			return p.Operand(0)
+		} else if p.IsCall() {
+			return ReturnedArgument(p)
+		}
+	case *ir.Const:
+		if op := ir.AsOperator(p); op != nil && passesOn(op.Op()) {
+			return op.Operand(0)
+		}
+	case *ir.Alias:
+		if !p.IsIFunc() && !p.IsInterposable() {
+			return p.Target()
+		}
 	}
 	return nil
 }
