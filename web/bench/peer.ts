@@ -30,8 +30,14 @@ function run(page: Page, command: "runClang" | "runLLVM", args: string[], files:
     async ({ script, command, args, files }) => {
       const commands: Record<typeof command, Command> = await import(script);
       const start = performance.now();
-      const output = await commands[command]([...args, "-o", "out.ll"], files, { fetchProgress() {} });
-      return { ir: output["out.ll"] ?? "", milliseconds: performance.now() - start };
+      // Printed, since a file of the package is copied whole at each write, which takes longer than the passes.
+      const decoder = new TextDecoder();
+      let ir = "";
+      const stdout = (bytes: Uint8Array | null) => {
+        if (bytes) ir += decoder.decode(bytes, { stream: true });
+      };
+      await commands[command]([...args, "-o", "-"], files, { fetchProgress() {}, stdout });
+      return { ir, milliseconds: performance.now() - start };
     },
     { script: "/bundle.js", command, args, files },
   );
