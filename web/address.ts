@@ -4,7 +4,7 @@
 // its experiment as plain state, which makes Back, Forward and a reload immediate.
 
 import { batch, effect, signal } from "@preact/signals";
-import { asSnapshot, readDraft, type Snapshot, saveDraft } from "./draft";
+import { asSnapshot, leaveInTab, readDraft, type Snapshot, saveDraft, takeFromTab } from "./draft";
 import type { Session } from "./engine/engine";
 import type { Linked } from "./engine/protocol";
 import type { Experiment } from "./experiment";
@@ -44,18 +44,23 @@ export class Address {
     this.#experiment = experiment;
     this.#ask = session;
     this.#fallback = fallback;
-    this.arrive();
+    // Chromium drops a state that is set while a reload begins, so the tab's storage carries the text over that.
+    const left = takeFromTab();
+    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    const isSameEntry = load?.type === "reload" || left?.entry === asSnapshot(history.state)?.entry;
+    this.arrive(isSameEntry ? left : undefined);
     // Edits rewrite the current history entry, so typing adds none.
     effect(() => {
       if (experiment.linked.value) this.#timer ??= setTimeout(() => this.flush(), rewriteInterval);
     });
     // Leaving the page for the address bar or the reload button must find the last key there.
     addEventListener("blur", () => this.#timer && this.flush());
-    // If storage is full, only the history entry can carry that key over a reload, and pagehide is too late for it.
-    addEventListener("beforeunload", () => {
-      if (this.#isBehind()) this.#remember();
+    addEventListener("pagehide", () => {
+      if (!this.opening.value && !this.refusal.value) leaveInTab(this.#snapshot());
+      this.#saveIfEdited();
     });
-    addEventListener("pagehide", () => this.#saveIfEdited());
+    // A page that comes back from the browser's cache goes on, so what it left would go stale.
+    addEventListener("pageshow", takeFromTab);
     addEventListener("popstate", () => {
       this.#saveIfEdited();
       this.arrive();
@@ -63,8 +68,7 @@ export class Address {
   }
 
   /** Opens the experiment of the current history entry. */
-  async arrive() {
-    const state = asSnapshot(history.state);
+  async arrive(state = asSnapshot(history.state)) {
     const draft = readDraft();
     const fields = new URLSearchParams(location.hash.slice(1));
     this.#entry = state?.entry ?? Math.random();

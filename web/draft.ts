@@ -1,4 +1,4 @@
-// The experiment that was last edited, kept in this browser for the next visit.
+// Experiments that this browser keeps: the one last edited for the next visit, and a tab's own for a reload.
 
 import type { Linked } from "./engine/protocol";
 
@@ -18,18 +18,34 @@ export function asSnapshot(value: unknown): Snapshot | undefined {
   return typeof linked?.ir === "string" && typeof linked.passes === "string" ? (value as Snapshot) : undefined;
 }
 
-export function readDraft(): Snapshot | undefined {
+export const readDraft = () => read("localStorage");
+
+/** Reports whether it could: storage may be full or forbidden. */
+export const saveDraft = (draft: Snapshot) => save("localStorage", draft);
+
+/** The tab's own storage has room when the draft's is full, and no other tab writes over it. */
+export const leaveInTab = (snapshot: Snapshot) => save("sessionStorage", snapshot);
+
+export function takeFromTab(): Snapshot | undefined {
+  const left = read("sessionStorage");
+  if (left) sessionStorage.removeItem(key);
+  return left;
+}
+
+/** By name, since even to mention a forbidden storage throws. */
+type Store = "localStorage" | "sessionStorage";
+
+function read(store: Store): Snapshot | undefined {
   try {
-    return asSnapshot(JSON.parse(localStorage.getItem(key) ?? "null"));
+    return asSnapshot(JSON.parse(window[store].getItem(key) ?? "null"));
   } catch {
     return undefined;
   }
 }
 
-/** Reports whether it could: storage may be full or forbidden. */
-export function saveDraft(draft: Snapshot): boolean {
+function save(store: Store, snapshot: Snapshot): boolean {
   try {
-    localStorage.setItem(key, JSON.stringify(draft));
+    window[store].setItem(key, JSON.stringify(snapshot));
     return true;
   } catch {
     return false;

@@ -75,6 +75,20 @@ test("a draft survives a reload at once, a new visit, and links good and bad", a
   await expect(play.output).toContainText("@mine");
 });
 
+test("a reload keeps the last edit though the address is behind and the browser drops the state", async ({
+  play,
+  page,
+}) => {
+  await play.open(identity("linked"), "dce");
+  await page.evaluate(() => {
+    history.replaceState(null, "");
+    history.replaceState = () => {};
+  });
+  await play.ir.fill(identity("mine"));
+  await page.reload();
+  await expect(play.output).toContainText("@mine");
+});
+
 test("a link opens once a failed engine is tried again", async ({ play, page }) => {
   await page.route("**/optplay.wasm", (route) => route.fulfill({ status: 503 }));
   await page.goto(optplay(["link", "-base", play.site], identity("patient")));
