@@ -13,7 +13,7 @@ const module = "github.com/optplay/optplay/"
 var rows = [][]string{
 	{"diag"},
 	{"ir/apint"},
-	{"ir/apfloat", "ir/intrinsic", "ir/internal/target"},
+	{"ir/apfloat", "ir/intrinsic", "ir/target"},
 	{"ir"},
 	{"internal/debuginfo", "ir/dom"},
 	{"ir/fold"},

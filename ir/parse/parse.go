@@ -13,7 +13,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/internal/target"
+	"github.com/optplay/optplay/ir/target"
 	"github.com/optplay/optplay/ir/parse/internal/lex"
 	"github.com/optplay/optplay/ir/parse/internal/upgrade"
 )
