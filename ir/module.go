@@ -1,11 +1,16 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir/target"
+)
 
 // Module is one file of IR.
 type Module struct {
 	*Context
 	header    Header
+	target    *target.Target // of the header's triple
 	functions globalList[*Function]
 	vars      globalList[*GlobalVar]
 	aliases   globalList[*Alias]
@@ -30,7 +35,8 @@ type NamedMD struct {
 
 // NewModule returns an empty module with a context of its own.
 func NewModule(name string) *Module {
-	return &Module{Context: newContext(), header: Header{Name: name, SourceFile: name}, names: symbols{global: true}}
+	header := Header{Name: name, SourceFile: name}
+	return &Module{Context: newContext(), header: header, target: target.Of(""), names: symbols{global: true}}
 }
 
 func (m *Module) touch() Epoch {
@@ -47,9 +53,12 @@ func (m *Module) Header() Header { return m.header }
 
 // SetHeader replaces the module's header.
 func (m *Module) SetHeader(h Header) {
-	m.header = h
+	m.header, m.target = h, target.Of(h.Triple)
 	m.touch()
 }
+
+// Target describes the machine that the module's triple names.
+func (m *Module) Target() *target.Target { return m.target }
 
 // SetLayout replaces the data layout.
 func (m *Module) SetLayout(l *Layout) {

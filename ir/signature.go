@@ -69,7 +69,7 @@ func (cx *Context) instantiate(p intrinsic.Pattern, types []*Type) *Type {
 	}
 	switch p.Kind {
 	case intrinsic.KindSVCount:
-		return cx.Target("aarch64.svcount", nil, nil)
+		return cx.TargetType("aarch64.svcount", nil, nil)
 	case intrinsic.KindInt:
 		return cx.Int(p.N)
 	case intrinsic.KindPtr:

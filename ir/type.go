@@ -105,8 +105,8 @@ func (cx *Context) Struct(fields []*Type, packed bool) *Type {
 	return cx.internType(Type{kind: StructType, members: fields, packed: packed})
 }
 
-// Target returns the type target("name", types..., ints...).
-func (cx *Context) Target(name string, types []*Type, ints []uint64) *Type {
+// TargetType returns the type target("name", types..., ints...).
+func (cx *Context) TargetType(name string, types []*Type, ints []uint64) *Type {
 	return cx.internType(Type{kind: TargetType, name: name, members: types, ints: ints})
 }
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/target"
 	"github.com/optplay/optplay/ir/parse/internal/lex"
 	"github.com/optplay/optplay/ir/parse/internal/upgrade"
+	"github.com/optplay/optplay/ir/target"
 )
 
 // Options replace what a module says about its target. An empty one replaces nothing.
@@ -92,7 +92,7 @@ func (p *parser) targetDefinitions(opts Options) {
 		layoutAt, layoutText = span{}, opts.DataLayout
 	}
 	if layoutText == "" {
-		layoutText = target.DataLayout(header.Triple)
+		layoutText = target.ParseTriple(header.Triple).DataLayout()
 	}
 	layout, err := ir.ParseLayout(layoutText)
 	if err != nil {

@@ -261,7 +261,7 @@ func (p *parser) targetType() *ir.Type {
 	if shape, known := targetTypeShapes[name]; known && shape != [2]int{len(types), len(ints)} {
 		p.fail(at, "this target type takes %d types and %d integers", shape[0], shape[1])
 	}
-	return p.m.Target(name, types, ints)
+	return p.m.TargetType(name, types, ints)
 }
 
 // typeDefinition reads %name = type ...

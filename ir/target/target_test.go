@@ -17,11 +17,28 @@ func TestDataLayoutIsWhatOptInfers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := DataLayout(triple); !strings.Contains(string(output), `datalayout = "`+got+`"`) {
+		if got := ParseTriple(triple).DataLayout(); !strings.Contains(string(output), `datalayout = "`+got+`"`) {
 			t.Errorf("%s: got %q, but opt prints\n%s", triple, got, output)
 		}
 	}
-	if got := DataLayout("unknown-unknown-linux"); got != "" {
+	if got := ParseTriple("unknown-unknown-linux").DataLayout(); got != "" {
 		t.Errorf("an unknown architecture has layout %q", got)
+	}
+}
+
+func TestParseTriple(t *testing.T) {
+	for text, want := range map[string]Triple{
+		"":                          {},
+		"x86_64-linux-gnu":          {Arch: "x86_64", System: "linux", Environment: "gnu"},
+		"arm64-apple-macosx14.2.0":  {Arch: "aarch64", System: "macos", Version: Version{14, 2}},
+		"x86_64-apple-darwin13":     {Arch: "x86_64", System: "macos", Version: Version{10, 9}},
+		"i686-pc-win32":             {Arch: "i386", System: "windows", Environment: "msvc"},
+		"thumbv7m-none-eabi":        {Arch: "arm", isThumb: true},
+		"armv7-linux-androideabi21": {Arch: "arm", System: "linux", Environment: "android", environmentVersion: Version{21}},
+		"nvptx64-nvidia-cuda":       {Arch: "nvptx64"},
+	} {
+		if got := ParseTriple(text); got != want {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
 	}
 }

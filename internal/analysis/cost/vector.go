@@ -19,24 +19,20 @@ type VectorUnit struct {
 
 // VectorUnitOf reads a function's triple, and its "target-features" and "target-cpu".
 func VectorUnitOf(f *ir.Function) VectorUnit {
-	arch, _, _ := strings.Cut(f.Module().Header().Triple, "-")
+	t := f.Module().Target()
 	list, _ := f.Attrs().Fn.Lookup("target-features")
 	cpu, _ := f.Attrs().Fn.Lookup("target-cpu")
 	features := strings.Split(list, ",")
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(features, func(feature string) bool { return slices.Contains(names, feature) })
 	}
-	is := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arch, prefix) })
-	}
-	isX86 := is("x86_64", "amd64", "i386", "i486", "i586", "i686")
 	cpuHasAVX := strings.HasPrefix(cpu, "znver") ||
 		slices.Contains([]string{"x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "skylake-avx512"}, cpu)
 	switch {
-	case arch == "", isX86 && has("-sse", "-sse2"), has("-neon"):
-	case isX86 && (has("+avx", "+avx2", "+avx512f") || cpuHasAVX) && !has("-avx"):
+	case t.Arch == "", t.IsX86() && has("-sse", "-sse2"), has("-neon"):
+	case t.IsX86() && (has("+avx", "+avx2", "+avx512f") || cpuHasAVX) && !has("-avx"):
 		return VectorUnit{Bits: 256, Interleave: 4, HasMasks: true}
-	case is("x86_64", "amd64", "aarch64", "arm64", "powerpc64le"), has("+sse2", "+neon", "+simd128", "+altivec", "+vector", "+v", "+lsx"):
+	case t.Arch == "x86_64", t.IsAArch64(), t.Arch == "powerpc64le", has("+sse2", "+neon", "+simd128", "+altivec", "+vector", "+v", "+lsx"):
 		return VectorUnit{Bits: 128, Interleave: 2}
 	}
 	return VectorUnit{}
