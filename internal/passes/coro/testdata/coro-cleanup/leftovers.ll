@@ -1,11 +1,11 @@
 ; RUN: optplay -passes=coro-cleanup
-; DIFFERS: opt addresses the frame as a struct
 
 @f.resumers = constant [3 x ptr] [ptr @free, ptr @free, ptr @free]
 
 declare ptr @allocateIf(i1)
 declare void @free(ptr)
 
+; DIFFERS: opt addresses the frame as a struct.
 define void @f() {
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr @f, ptr @f.resumers)
   %needed = call i1 @llvm.coro.alloc(token %id)

@@ -1,6 +1,6 @@
 ; RUN: optplay -passes=coro-early
-; DIFFERS: opt declares the intrinsics in another order
 
+; DIFFERS: opt gives the offset of the promise as an i32.
 define i1 @drive(ptr %handle) {
   call void @llvm.coro.resume(ptr %handle)
   %promise = call ptr @llvm.coro.promise(ptr %handle, i32 32, i1 false)

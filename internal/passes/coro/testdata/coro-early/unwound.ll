@@ -1,11 +1,11 @@
 ; RUN: optplay -passes=coro-early
-; DIFFERS: opt draws no edge from the exception to the final cleanup
 ; @undrawn gets no edge: its cleanup uses a value that the exception's path lacks.
 
 declare i32 @work()
 declare void @print(i32)
 declare i32 @personality(...)
 
+; DIFFERS: opt draws no edge from the exception to the final cleanup.
 define void @drawn(ptr %memory) presplitcoroutine personality ptr @personality {
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
   %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)

@@ -1,5 +1,4 @@
 ; RUN: optplay -passes=coro-elide
-; DIFFERS: opt elides @mayThrow, whose handle a catcher could still use, and settles nothing for a frame on the heap
 
 @f.resumers = private constant [3 x ptr] [ptr @f.resume, ptr @f.destroy, ptr @f.cleanup]
 
@@ -13,6 +12,7 @@ define fastcc void @f.resume(ptr align 8 dereferenceable(24) %frame) {
   ret void
 }
 
+; DIFFERS: opt keeps llvm.coro.id, and casts the frame.
 define void @destroyed() {
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr @f, ptr @f.resumers)
   %needed = call i1 @llvm.coro.alloc(token %id)
@@ -35,6 +35,7 @@ define ptr @returned() {
   ret ptr %handle
 }
 
+; DIFFERS: opt settles nothing for a frame on the heap.
 define void @sometimes(i1 %c) {
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr @f, ptr @f.resumers)
   %needed = call i1 @llvm.coro.alloc(token %id)
@@ -49,6 +50,7 @@ no:
   ret void
 }
 
+; DIFFERS: opt keeps llvm.coro.id, and elides the frame that is made in a loop.
 define void @several(i1 %c) {
   br label %loop
 loop:
@@ -63,6 +65,7 @@ last:
   ret void
 }
 
+; DIFFERS: opt elides the frame, though a catcher could still use its handle.
 define void @mayThrow() {
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr @f, ptr @f.resumers)
   %needed = call i1 @llvm.coro.alloc(token %id)

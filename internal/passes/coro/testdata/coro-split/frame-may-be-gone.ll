@@ -1,5 +1,4 @@
 ; RUN: optplay -passes=cgscc(coro-split)
-; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed
 ; Once @wait has the handle, the frame may be freed. So %late is computed again after resuming, and %shared, which is
 ; also computed on the way out, is stored only at the next save.
 
@@ -8,6 +7,7 @@ declare void @free(ptr)
 declare void @print(i32)
 declare void @wait(ptr, ptr)
 
+; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed.
 define ptr @f(i32 %n) presplitcoroutine {
 entry:
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)

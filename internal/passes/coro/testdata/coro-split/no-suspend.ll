@@ -1,10 +1,10 @@
 ; RUN: optplay -passes=cgscc(coro-split)
-; DIFFERS: dead blocks are removed
 
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare void @print(i32)
 
+; DIFFERS: dead blocks are removed.
 define ptr @f(i32 %n) presplitcoroutine {
 entry:
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)

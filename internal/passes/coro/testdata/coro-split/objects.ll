@@ -1,5 +1,4 @@
 ; RUN: optplay -passes=cgscc(coro-split)
-; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed
 ; Only %brief and %scratch stay on the stack. %early and %copy hold something before there is a frame.
 
 declare ptr @malloc(i64)
@@ -7,6 +6,7 @@ declare void @free(ptr)
 declare void @print(i32)
 declare void @keep(ptr)
 
+; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed.
 define ptr @f(ptr byval(i32) %copy, i64 %i) presplitcoroutine {
 entry:
   %early = alloca [4 x i32]

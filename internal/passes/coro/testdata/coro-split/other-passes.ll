@@ -1,10 +1,10 @@
 ; RUN: optplay -passes=instcombine,loop(indvars),early-cse,gvn,loop-mssa(licm)
-; DIFFERS: opt asks for %before after the suspend point
 ; A coroutine may resume on another thread, so no pass may move or merge the calls of @thread.
 
 declare i64 @thread() nounwind willreturn memory(none)
 declare void @compare(i64, i64)
 
+; DIFFERS: opt asks for %before after the suspend point.
 define void @f() presplitcoroutine {
 entry:
   %before = call i64 @thread()

@@ -1,5 +1,4 @@
 ; RUN: optplay -passes=cgscc(coro-split)
-; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed
 ; The transfer is a tail call outside the ramp. An exception leaves the coroutine done, and only the ramp frees the frame.
 
 declare ptr @malloc(i64)
@@ -8,6 +7,7 @@ declare void @print(i32)
 declare ptr @choose(ptr, ptr)
 declare i32 @personality(...)
 
+; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed.
 define ptr @f() presplitcoroutine personality ptr @personality {
 entry:
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)

@@ -1,11 +1,11 @@
 ; RUN: optplay -passes=cgscc(coro-split)
-; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed
 ; %step is stored once and %next each time round. %early is not used after a suspend point.
 
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare void @print(i32)
 
+; DIFFERS: values are loaded where the coroutine resumes, and dead blocks are removed.
 define ptr @count(i32 %step) presplitcoroutine {
 entry:
   %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)

@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=function-attrs
-; DIFFERS: opt says that @tries initializes %p, though it returns without writing if @fill throws; and that @cleans_up does, though it then reads first.
 declare void @fill(ptr initializes((0, 4)))
 declare i32 @personality(...)
 
+; DIFFERS: opt says that this initializes %p, though it returns without writing if @fill throws.
 define void @tries(ptr %p) personality ptr @personality {
   invoke void @fill(ptr %p) to label %done unwind label %pad
 pad:
@@ -12,6 +12,7 @@ done:
   ret void
 }
 
+; DIFFERS: opt says that this initializes %p, though it reads first if @fill throws.
 define void @cleans_up(ptr %p, ptr %log) personality ptr @personality {
   invoke void @fill(ptr %p) to label %done unwind label %pad
 pad:

@@ -1,5 +1,5 @@
 ; RUN: optplay -passes=function-attrs
-; DIFFERS: opt-22 says that @lock and @unlock touch only %lock, so that accesses may move out of the section between them.
+; DIFFERS: opt says that this touches only %lock, so that accesses may move out of the locked section.
 define void @lock(ptr %lock) {
 entry:
   br label %wait
@@ -11,6 +11,7 @@ done:
   ret void
 }
 
+; DIFFERS: opt says that this touches only %lock, so that accesses may move out of the locked section.
 define void @unlock(ptr %lock) {
   store atomic i8 0, ptr %lock release, align 1
   ret void

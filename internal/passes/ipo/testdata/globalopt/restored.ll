@@ -1,10 +1,10 @@
 ; RUN: optplay -passes=globalopt
-; DIFFERS: opt-22 loads the boolean a second time.
 ; Putting back what a variable held gives it no third value.
 @mode = internal global i32 3
 
 declare void @work(i32)
 
+; DIFFERS: opt loads the boolean a second time.
 define void @f() {
   %old = load i32, ptr @mode
   store i32 9, ptr @mode

@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-idiom
-; DIFFERS: opt marks the address that memmove reads from as nuw
 target datalayout = "e-i64:64-n8:16:32:64"
 
+; DIFFERS: opt marks the address that memmove reads from as nuw.
 define void @shift_down(ptr %a) {
 entry:
   br label %loop

@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-unroll-full
-; DIFFERS: only in the name of the new scope.
 
 ; What a noalias scope promises holds within one iteration, so each copy gets its own.
+; DIFFERS: only in the name of the new scope.
 define void @own_scopes(ptr %p, i32 %from, i32 %n) {
 entry:
   br label %loop

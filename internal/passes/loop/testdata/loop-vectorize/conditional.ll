@@ -1,10 +1,10 @@
 ; RUN: optplay -passes=loop-vectorize -force-vector-width=4 -force-vector-interleave=1
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form
 target triple = "x86_64-unknown-linux-gnu"
 
 @table = global [64 x i32] zeroinitializer
 
 ; Lanes that skip the division divide by 1, and each store has its own branch.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @divide(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -27,6 +27,7 @@ done:
 }
 
 ; This target can skip lanes.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @masked(ptr noalias %a, ptr %b, i64 %n) "target-features"="+avx2" {
 entry:
   br label %loop
@@ -50,6 +51,7 @@ done:
 }
 
 ; All of the table can be read, so the load needs no mask.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @within_table(ptr noalias %a) {
 entry:
   br label %loop

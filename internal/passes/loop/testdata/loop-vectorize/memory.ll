@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-vectorize -force-vector-width=4 -force-vector-interleave=1
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form
 
 ; The two may overlap, unless %b is just ahead of %a.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @copy(ptr %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -19,6 +19,7 @@ done:
 }
 
 ; An element is read two iterations after it is written, so there are two lanes.
+; DIFFERS: opt does not vectorize this.
 define void @distance_two(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -36,6 +37,7 @@ done:
 }
 
 ; Going opposite ways, the two must not overlap at all.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @mirror(ptr %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -54,6 +56,7 @@ done:
 }
 
 ; Both fields of a pair share one load and one store.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @swap_fields(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -73,6 +76,7 @@ done:
 }
 
 ; An array pads each x86_fp80 and a vector does not, so these are loaded one by one.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @padded(ptr noalias %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -91,6 +95,7 @@ done:
 }
 
 ; The counter is narrower than its bound, so both the count and the address rest on its not wrapping.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @narrow_counter(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -108,6 +113,7 @@ done:
 }
 
 ; The stores are made together at the second, so the load of %left must not move up to that of %right.
+; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
 define void @reread(ptr %a, ptr noalias %b, i64 %n) {
 entry:
   br label %loop

@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-vectorize -force-vector-width=4
-; DIFFERS: opt lets the lanes share a variable that lives for one iteration
 
 ; Each iteration has a new %buffer.
+; DIFFERS: opt lets the lanes share a variable that lives for one iteration.
 define void @scratch(i64 %n) {
 entry:
   %buffer = alloca [64 x i64]

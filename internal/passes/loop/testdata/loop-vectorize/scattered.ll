@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=loop-vectorize
-; DIFFERS: opt adds a vector loop for the case that %step is 1
 target triple = "x86_64-unknown-linux-gnu"
 
 ; Scattered stores of a constant would stay what they are.
+; DIFFERS: opt adds a vector loop for the case that %step is 1.
 define void @sieve(ptr %a, i64 %step, i64 %n) {
 entry:
   br label %loop

@@ -1,7 +1,7 @@
 ; RUN: optplay -passes='simple-loop-unswitch<nontrivial>'
-; DIFFERS: opt-22 branches on %both, which may be poison.
 declare i1 @more(i32)
 
+; DIFFERS: opt branches on %both, which may be poison.
 define void @part(i1 noundef %c, ptr %p) {
 entry:
   br label %loop

@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=dse
-; DIFFERS: opt-22 removes the store of 2, which is read if @work calls longjmp.
 declare i32 @setjmp(ptr) returns_twice
 declare void @work() nounwind
 
+; DIFFERS: opt removes the store of 2, which is read if @work calls longjmp.
 define i32 @progress(ptr %buffer, ptr noalias %stage) {
 entry:
   %code = call i32 @setjmp(ptr %buffer)

@@ -1,6 +1,6 @@
 ; RUN: optplay -passes=early-cse
-; DIFFERS: opt returns %v from @may_be_poison, and so puts poison where there was undef.
 
+; DIFFERS: opt returns %v, and so puts poison where there was undef.
 define <2 x i8> @may_be_poison(ptr %p, <2 x i8> %v) {
   call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr %p, <2 x i1> <i1 true, i1 false>)
   %back = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %p, <2 x i1> <i1 true, i1 false>, <2 x i8> undef)

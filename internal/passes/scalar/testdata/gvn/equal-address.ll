@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=gvn
-; DIFFERS: opt-22 stores to @counter by name, takes that not to alias %p, and so returns 1.
 @counter = global i32 0
 @table = constant [2 x i32] [i32 4, i32 9]
 
+; DIFFERS: opt stores to @counter by name, takes that not to alias %p, and so returns 1.
 define i32 @same_as_variable(ptr noalias %p) {
 entry:
   store i32 1, ptr %p

@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=jump-threading
-; DIFFERS: opt branches on %d unfrozen, which is undefined behaviour if %d is undef.
 
 declare void @a()
 
+; DIFFERS: opt branches on %d unfrozen, which is undefined behaviour if %d is undef.
 define void @unfold(i1 %c, i1 %d, i32 %x) {
 entry:
   br i1 %c, label %choose, label %test

@@ -1,6 +1,6 @@
 ; RUN: optplay -passes=mem2reg
-; DIFFERS: opt promotes through a cast only if lifetime markers are all that use it.
 
+; DIFFERS: opt promotes through a cast only if lifetime markers are all that use it.
 define i32 @f(i32 %x) {
   %v = alloca i32
   %cast = bitcast ptr %v to ptr

@@ -1,10 +1,10 @@
 ; RUN: optplay -passes=memcpyopt
-; DIFFERS: opt reads %parameter after the suspend point, where it no longer exists
 ; An alloca that stays outside the frame cannot stand in for its copy.
 
 declare void @fill(ptr captures(none))
 declare void @take(ptr byval([4 x i64]) align 8)
 
+; DIFFERS: opt reads %parameter after the suspend point, where it no longer exists.
 define void @f(ptr %out) presplitcoroutine {
   %parameter = alloca [4 x i64], align 8, !coro.outside.frame !{}
   %copy = alloca [5 x i64], align 8

@@ -1,5 +1,5 @@
 ; RUN: optplay -passes=tailcallelim
-; DIFFERS: opt-22 keeps memory(argmem: read), though the loop writes %n.
+; DIFFERS: opt keeps memory(argmem: read), though the loop writes %n.
 define i32 @down(ptr byval(i32) %n) memory(argmem: read) {
 entry:
   %next = alloca i32

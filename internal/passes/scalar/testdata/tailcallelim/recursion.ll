@@ -1,5 +1,4 @@
 ; RUN: optplay -passes=tailcallelim
-; DIFFERS: opt keeps nsw on the accumulation, though its operands meet in another order and could overflow.
 
 declare void @g(ptr)
 declare void @h()
@@ -17,6 +16,7 @@ exit:
   ret i32 %r
 }
 
+; DIFFERS: opt keeps nsw on the accumulation, though its operands meet in another order and could overflow.
 define i32 @factorial(i32 %n) {
 entry:
   %done = icmp eq i32 %n, 0
