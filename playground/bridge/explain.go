@@ -18,11 +18,10 @@ func history(c call, r *engine.Result, p struct {
 }
 
 func locate(c call, r *engine.Result, p struct {
-	Step         int
-	Mode         engine.Mode
+	engine.Spot
 	Instructions []engine.Instruction
 }) (any, error) {
-	return r.LinesOf(c, p.Step, p.Mode, p.Instructions, c.options())
+	return r.LinesOf(c, p.Spot, p.Instructions, c.options())
 }
 
 func hint(c call, r *engine.Result, spot engine.Spot) (any, error) {

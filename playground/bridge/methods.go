@@ -94,8 +94,9 @@ func runPipeline(c call, input *engine.Input) (any, error) {
 func show(c call, r *engine.Result, p struct {
 	Step int
 	Mode engine.Mode
+	Only string
 }) (any, error) {
-	return r.Show(c, p.Step, p.Mode, c.options())
+	return r.ShowOnly(c, p.Step, p.Mode, p.Only, c.options())
 }
 
 func graph(c call, r *engine.Result, query engine.GraphQuery) (any, error) {

@@ -126,7 +126,9 @@ func historyText(r *engine.Result, h engine.History) string {
 			fmt.Fprintf(&text, "    ; %s: %s\n", verdict, remark.Text)
 		}
 	}
-	if h.Survives {
+	if h.Verdict != "" {
+		fmt.Fprintf(&text, "with all its copies, it was %s\n", h.Verdict)
+	} else if h.Survives {
 		text.WriteString("the output has it\n")
 	}
 	return text.String()

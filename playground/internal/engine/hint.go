@@ -23,6 +23,8 @@ type Hint struct {
 	Facts    []Fact   `json:"facts,omitempty"`
 	Uses     []string `json:"uses,omitempty"`     // the first few instructions that use the value
 	MoreUses int      `json:"moreUses,omitempty"` // how many others do
+
+	Differences string `json:"differences,omitempty"` // of a pass, where it is known to differ from LLVM's
 }
 
 // Fact is something that an analysis knows.
@@ -35,7 +37,7 @@ type Fact struct {
 func (r *Result) Hint(ctx context.Context, spot Spot, options Options) (Hint, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, spot.Step, spot.Mode, options)
+	s, err := r.sheetOf(ctx, spot, options)
 	if err != nil {
 		return Hint{}, err
 	}
@@ -119,6 +121,11 @@ func PassHint(table pipeline.Table, passes string, cursor int) Hint {
 		itemName := item.Text[:strings.IndexAny(item.Text+"(", "<(")]
 		if itemName == name || strings.HasSuffix(itemName, "=") && strings.HasPrefix(name, itemName) {
 			hint.Title, hint.Sentence = name, item.Summary
+			for level := pipeline.ModuleLevel; level <= pipeline.LoopLevel; level++ {
+				if row := table.Lookup(itemName, level); row != nil && item.Kind == level.String() {
+					hint.Differences = row.Weaker
+				}
+			}
 			break
 		}
 	}

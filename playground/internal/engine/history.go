@@ -14,7 +14,10 @@ import (
 type History struct {
 	Instruction Instruction `json:"instruction"` // the one that was asked about
 	Events      []Event     `json:"events"`      // in order; none if there is no such instruction
-	Survives    bool        `json:"survives"`    // whether the last of the line is in the output
+	Survives    bool        `json:"survives"`    // whether the last of the line, or any copy, is in the output
+
+	Fates   []Fate `json:"fates,omitempty"`   // of all its copies, of which Events follows at most one
+	Verdict string `json:"verdict,omitempty"` // such as "deleted in @f, kept in @g", if they ended in several functions
 }
 
 // Event is one step's part in a history.
@@ -73,7 +76,9 @@ func (r *Result) History(of Instruction) History {
 			}
 		}
 	}
-	h.Survives = followed != 0
+	h.Fates = r.fatesOf(of)
+	h.Verdict = sumUp(h.Fates)
+	h.Survives = followed != 0 || slices.ContainsFunc(h.Fates, func(fate Fate) bool { return fate.Kind == "kept" })
 	return h
 }
 

@@ -154,7 +154,7 @@ func checkHistories(t *testing.T, r *Result) {
 	isInDiff := func(e Event) bool {
 		if diffs[e.Step] == nil {
 			diffs[e.Step] = map[Instruction]bool{}
-			diff := r.trace.Diff(r.Steps[e.Step].start.trace, r.Steps[e.Step].end.trace)
+			diff := r.trace.Diff(r.Steps[e.Step].start.trace, r.Steps[e.Step].end.trace, "")
 			for i, line := range diff.Lines {
 				if diff.Marks[i] != ' ' {
 					diffs[e.Step][Instruction(line.Instr)] = true
@@ -165,7 +165,7 @@ func checkHistories(t *testing.T, r *Result) {
 	}
 	inOutput := map[Instruction]bool{}
 	for _, line := range r.trace.Lines(r.output, r.trace.Now()) {
-		inOutput[Instruction(line.Instr)] = true
+		inOutput[Instruction(line.Instr)] = line.Instr != 0
 	}
 	for in := range Instruction(2000) {
 		h := r.History(in)
@@ -176,7 +176,14 @@ func checkHistories(t *testing.T, r *Result) {
 			continue
 		}
 		last := h.Events[len(h.Events)-1].Instructions
-		if h.Survives != inOutput[last[len(last)-1]] || !slices.ContainsFunc(h.Events, func(e Event) bool { return slices.Contains(e.Instructions, in) }) {
+		isLeft := inOutput[last[len(last)-1]]
+		for _, fate := range h.Fates {
+			isLeft = isLeft || inOutput[fate.Instruction]
+			if (fate.Kind == "kept") != inOutput[fate.Instruction] {
+				t.Errorf("of instruction %d, the output belies %q", in, fate.Summary)
+			}
+		}
+		if h.Survives != isLeft || !slices.ContainsFunc(h.Events, func(e Event) bool { return slices.Contains(e.Instructions, in) }) {
 			t.Errorf("instruction %d, which survives: %v, has the history%s", in, h.Survives, told(r, h))
 		}
 		for _, e := range h.Events {

@@ -207,7 +207,7 @@ func TestTraceAgreesWithReplay(t *testing.T) {
 
 func TestRemarksUseTheNumbersFromBeforeTheStep(t *testing.T) {
 	r := mustRun(t, twoFunctions, "drop-xor,swap-sub")
-	want := []Remark{{Pass: "drop-xor", Text: "dropped %3"}, {Pass: "drop-xor", Text: "dropped %4"}}
+	want := []Remark{{Pass: "drop-xor", Text: "dropped %3", Function: "@f"}, {Pass: "drop-xor", Text: "dropped %4", Function: "@f"}}
 	if got := mustShow(t, r, "drop-xor", UnitMode).Remarks; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

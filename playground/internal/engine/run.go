@@ -66,6 +66,7 @@ type Result struct {
 
 	Functions      []string          `json:"functions,omitempty"`      // the names of all that had a body at some time
 	Summaries      map[string]string `json:"summaries,omitempty"`      // a sentence on each pass, by its name without parameters
+	Differences    map[string]string `json:"differences,omitempty"`    // likewise, where it is known to differ from LLVM's
 	Switched       *Switched         `json:"switched,omitempty"`       // nil if every step is on
 	Expanded       string            `json:"expanded,omitempty"`       // the pipeline with its presets spelled out, if it has any
 	ExpansionLoses string            `json:"expansionLoses,omitempty"` // how that differs from the preset, if it does

@@ -6,6 +6,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/playground/internal/trace"
@@ -46,19 +47,27 @@ type View struct {
 const mostRemarks = 200
 
 // Show gives a view of the step with an index in Steps.
-func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options) (view View, err error) {
+func (r *Result) Show(ctx context.Context, index int, mode Mode, options Options) (View, error) {
+	return r.ShowOnly(ctx, index, mode, "", options)
+}
+
+// ShowOnly is Show with the diff and the remarks narrowed to a function, such as "@f". With "", they are whole.
+func (r *Result) ShowOnly(ctx context.Context, index int, mode Mode, function string, options Options) (view View, err error) {
 	step, err := r.step(index)
 	if err != nil {
 		return View{}, err
 	}
 	remarks := r.remarks[step.start.remarks:step.end.remarks]
+	if function != "" {
+		remarks = slices.DeleteFunc(slices.Clone(remarks), func(each Remark) bool { return each.Function != function })
+	}
 	view.MoreRemarks = max(len(remarks)-mostRemarks, 0)
 	view.Remarks = remarks[:len(remarks)-view.MoreRemarks]
 	view.Printed = r.printed[step.start.printed:step.end.printed]
 
 	switch {
 	case mode == DiffMode:
-		diff := r.trace.Diff(step.start.trace, step.end.trace)
+		diff := r.trace.Diff(step.start.trace, step.end.trace, function)
 		view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
 	case mode == UnitMode && step.Unit != "":
 		view.Text = r.trace.Text(step.functions, step.end.trace)

@@ -21,6 +21,8 @@ type Spot struct {
 	Line   int  `json:"line"`   // from 0
 	Column int  `json:"column"` // from 0, in UTF-16 code units
 	Before bool `json:"before"` // a diff's kept line is meant as it was before the step
+
+	Only string `json:"only"` // the function that the view is narrowed to, if any
 }
 
 // Instruction identifies an instruction within one [Result]. It is 0 for none.
@@ -37,6 +39,7 @@ type recent struct {
 type sheet struct {
 	step   int
 	mode   Mode
+	only   string
 	lines  []string
 	about  []trace.Line
 	before []LineText
@@ -47,7 +50,7 @@ type sheet struct {
 func (r *Result) InstructionAt(ctx context.Context, spot Spot, options Options) (Instruction, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, spot.Step, spot.Mode, options)
+	s, err := r.sheetOf(ctx, spot, options)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +62,7 @@ func (r *Result) InstructionAt(ctx context.Context, spot Spot, options Options) 
 func (r *Result) InstructionNamed(ctx context.Context, within Spot, function, value string, options Options) (Instruction, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, within.Step, within.Mode, options)
+	s, err := r.sheetOf(ctx, within, options)
 	if err != nil {
 		return 0, err
 	}
@@ -84,11 +87,11 @@ func (r *Result) InstructionNamed(ctx context.Context, within Spot, function, va
 	return 0, fmt.Errorf("no instruction of %s defines %s", function, value)
 }
 
-// LinesOf lists the lines of a view, or of the input if there is no mode, that show any of some instructions.
-func (r *Result) LinesOf(ctx context.Context, step int, mode Mode, wanted []Instruction, options Options) ([]int, error) {
+// LinesOf lists the lines of the text that a spot is in that show any of some instructions.
+func (r *Result) LinesOf(ctx context.Context, within Spot, wanted []Instruction, options Options) ([]int, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, step, mode, options)
+	s, err := r.sheetOf(ctx, within, options)
 	if err != nil {
 		return nil, err
 	}
@@ -101,15 +104,16 @@ func (r *Result) LinesOf(ctx context.Context, step int, mode Mode, wanted []Inst
 	return lines, nil
 }
 
-func (r *Result) sheetOf(ctx context.Context, index int, mode Mode, options Options) (*sheet, error) {
-	if s := r.recent.sheet; s != nil && s.step == index && s.mode == mode {
+func (r *Result) sheetOf(ctx context.Context, within Spot, options Options) (*sheet, error) {
+	index, mode := within.Step, within.Mode
+	if s := r.recent.sheet; s != nil && s.step == index && s.mode == mode && s.only == within.Only {
 		return s, nil
 	}
 	step, err := r.step(index)
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{step: index, mode: mode}
+	s := &sheet{step: index, mode: mode, only: within.Only}
 	switch mode {
 	case "":
 		if s.input, err = r.liveInput(); err != nil {
@@ -121,7 +125,7 @@ func (r *Result) sheetOf(ctx context.Context, index int, mode Mode, options Opti
 			_, s.about[i] = s.at(Spot{Line: i})
 		}
 	case DiffMode:
-		diff := r.trace.Diff(step.start.trace, step.end.trace)
+		diff := r.trace.Diff(step.start.trace, step.end.trace, within.Only)
 		s.lines, s.about, s.before = strings.Split(diff.Text, "\n"), diff.Lines, diff.Before
 	default:
 		view, err := r.Show(ctx, index, mode, options)

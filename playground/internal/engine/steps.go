@@ -65,6 +65,8 @@ type Remark struct {
 	Pass   string `json:"pass"`
 	Text   string `json:"text"`
 	Missed bool   `json:"missed,omitempty"`
+
+	Function string `json:"function,omitempty"` // the one that it is about, if any
 }
 
 type treeBuilder struct {
@@ -90,9 +92,13 @@ type openStep struct {
 // runTraced runs the pipeline and fills in the steps, even if a pass fails.
 func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) error {
 	b := &treeBuilder{Result: r, recorder: trace.NewRecorder(m), numbers: map[ir.ID]int{}}
+	r.Differences = map[string]string{}
 	r.Summaries = map[string]string{"module": "The whole pipeline."}
 	for s := range r.pipeline.All() {
 		r.Summaries[s.Name] = s.Summary()
+		if !s.IsManager() && s.Row.Weaker != "" {
+			r.Differences[s.Name] = s.Row.Weaker
+		}
 	}
 	r.trace = b.recorder.Trace
 	b.number(pipeline.Unit{Level: pipeline.ModuleLevel, Module: m}.Functions())
@@ -237,6 +243,23 @@ func (b *treeBuilder) describe(unit pipeline.Unit) (label string, functions []ir
 func (b *treeBuilder) remark(r passes.Remark) {
 	pass, _, _ := strings.Cut(b.Steps[len(b.Steps)-1].Name, "<")
 	b.recorder.Mention(len(b.remarks), r.Subject, r.Args)
-	b.remarks = append(b.remarks, Remark{pass, r.Text(b.recorder.Name, b.recorder.TypeName), r.Missed})
+	b.remarks = append(b.remarks, Remark{
+		Pass: pass, Text: r.Text(b.recorder.Name, b.recorder.TypeName), Missed: r.Missed, Function: b.functionOf(r.Subject),
+	})
 	b.remarkBytes += len(b.remarks[len(b.remarks)-1].Text)
+}
+
+// functionOf names the function that a remark belongs to: that of the running pass, or else that of its subject.
+func (b *treeBuilder) functionOf(subject ir.Value) string {
+	if about := b.Steps[len(b.Steps)-1].About; len(about) == 1 {
+		return b.Functions[about[0]]
+	}
+	f, _ := subject.(*ir.Function)
+	if local, ok := subject.(interface{ Function() *ir.Function }); ok {
+		f = local.Function()
+	}
+	if f == nil {
+		return ""
+	}
+	return b.recorder.Name(f)
 }

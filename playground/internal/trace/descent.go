@@ -16,6 +16,7 @@ type descent struct {
 	from, to ir.ID
 	isCopy   bool
 	value    string // how the replacement is spelled, if it is no instruction
+	within   ir.ID  // the function in which a replacement was made, if that is known
 }
 
 // hearing is the module's observer. It holds IR only until the pass ends.
@@ -25,13 +26,16 @@ type heard struct {
 	from   *ir.Instr
 	to     ir.Value
 	isCopy bool
+	within *ir.Function
 }
 
-func (h *hearing) Cloned(original, clone *ir.Instr) { *h = append(*h, heard{original, clone, true}) }
+func (h *hearing) Cloned(original, clone *ir.Instr) {
+	*h = append(*h, heard{original, clone, true, nil})
+}
 
 func (h *hearing) Replaced(old, replacement ir.Value) {
 	if in, ok := old.(*ir.Instr); ok {
-		*h = append(*h, heard{in, replacement, false})
+		*h = append(*h, heard{in, replacement, false, in.Function()})
 	}
 }
 
@@ -39,6 +43,9 @@ func (r *Recorder) recordDescents() {
 	t := r.Trace
 	for _, h := range r.heard {
 		d := descent{batch: r.batch, from: h.from.ID(), isCopy: h.isCopy}
+		if h.within != nil {
+			d.within = h.within.ID()
+		}
 		if in, ok := h.to.(*ir.Instr); !ok {
 			d.value = r.Name(h.to)
 		} else if d.to = in.ID(); !h.isCopy && h.from.IsErased() && t.birth(d.to) == 0 && t.heirs[d.to] == 0 {

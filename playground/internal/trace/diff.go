@@ -67,10 +67,13 @@ type LineText struct {
 	Text string `json:"text"`
 }
 
-// Diff shows what changed between two moments.
-func (t *Trace) Diff(from, to Moment) Diff {
+// Diff shows what changed between two moments, in one function if that is named, as in "@f".
+func (t *Trace) Diff(from, to Moment, only string) Diff {
 	var w diffWriter
 	for _, r := range t.between(from, to) {
+		if only != "" && r.before.name() != only && r.after.name() != only {
+			continue
+		}
 		edits := align(r.before, r.after)
 		if countKept(edits) == len(edits) {
 			continue
