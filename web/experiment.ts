@@ -30,6 +30,16 @@ export interface Rewrite {
   repairs: Repairs;
 }
 
+/** What the reader is looking for in a run. */
+export interface Finding {
+  /** The text of the search box. */
+  search?: string;
+  /** The chosen function, by its name, which outlasts a run. */
+  function?: string;
+  /** Until it is set, the size of the tree decides. */
+  changedOnly?: boolean;
+}
+
 type StepName = NonNullable<Linked["step"]>;
 
 export class Experiment {
@@ -79,6 +89,9 @@ export class Experiment {
   readonly mode = signal<Mode>("unit");
   /** The name of what the output pane shows in place of text, or "". */
   readonly tab = signal("");
+  readonly finding = signal<Finding>({});
+  /** The function that the tree, the diff and the remarks are narrowed to: the chosen one, if the result has it. */
+  readonly only = computed(() => this.result.value?.functions?.find((name) => name === this.finding.value.function));
   /** The latest view, with the query that it answers. */
   readonly view = signal<(View & Query) | undefined>(undefined);
 
@@ -103,8 +116,8 @@ export class Experiment {
       return () => clearTimeout(timer);
     });
     effect(() => {
-      const run = this.result.value?.run;
-      if (run !== undefined) this.#show({ run, step: this.selected.value, mode: this.mode.value });
+      const [run, only] = [this.result.value?.run, this.only.value];
+      if (run !== undefined) this.#show({ run, step: this.selected.value, mode: this.mode.value, only });
     });
   }
 
@@ -122,6 +135,7 @@ export class Experiment {
       if (!hasSetup) this.setup.value = setup;
       this.rival.value = compare ? { compare, with: second.replace(/\r\n?/g, "\n"), withOff } : {};
       this.repairing.value = true;
+      this.finding.value = {};
       this.#rewrite.value = undefined;
       this.mode.value = view === "module" || view === "diff" ? view : "unit";
       this.tab.value = view === this.mode.value ? "" : view;

@@ -1,7 +1,7 @@
 // The instruction whose history is open, and the lines that show it.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
-import type { History, HistoryEvent, Spot } from "./engine/explain";
+import type { History, HistoryEvent, Sheet, Spot } from "./engine/explain";
 import type { Query, Step } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
@@ -56,6 +56,10 @@ export class Following {
     const experiment = this.#experiment;
     if (this.history.value?.run !== experiment.result.value?.run) return;
     batch(() => {
+      // The chosen function must not hide the diff that was asked for.
+      if (experiment.only.value && event.function && event.function !== experiment.only.value) {
+        experiment.finding.value = { ...experiment.finding.value, function: event.function };
+      }
       experiment.selected.value = event.step;
       experiment.mode.value = event.kind === "kept" ? "unit" : "diff";
       if (event.kind === "input") this.inInput.value = { ...this.inInput.value, reveal: true };
@@ -94,9 +98,11 @@ export class Following {
     if (history === this.history.value) this.inView.value = { lines, view, reveal: view !== this.#clickedView };
   }
 
-  async #locate({ events }: History, { step, mode }: Pick<Spot, "step" | "mode">): Promise<number[]> {
+  async #locate({ events, fates = [] }: History, { step, mode, only }: Sheet): Promise<number[]> {
     const instructions = (mode ? events : events.slice(0, 1)).flatMap((event) => event.instructions);
-    return (await this.#experiment.askAboutResult("locate", { step, mode, instructions }).catch(() => null)) ?? [];
+    if (mode) instructions.push(...fates.flatMap(({ instruction }) => instruction ?? []));
+    const query = { step, mode, only, instructions };
+    return (await this.#experiment.askAboutResult("locate", query).catch(() => null)) ?? [];
   }
 }
 

@@ -5,17 +5,22 @@ import type { Mode, Remark } from "./protocol";
 export interface ExplainMethods {
   history: { params: { run: number; spot?: Spot; instruction?: number }; reply: History };
   /** The lines of a text that show any of some instructions. */
-  locate: { params: { run: number; step: number; mode: Spot["mode"]; instructions: number[] }; reply: number[] };
+  locate: { params: Sheet & { run: number; instructions: number[] }; reply: number[] };
   hint: { params: Spot & { run: number }; reply: Hint };
   passHint: { params: { passes: string; cursor: number }; reply: Hint };
   /** What the filters would hide, in order. A span from column 0 is a whole line. */
   clutter: { params: { text: string; hide: Filters }; reply: Span[] };
 }
 
-/** A place in a view's text, or in the input if the mode is "". */
-export interface Spot {
+/** A view's text, or the input if the mode is "". */
+export interface Sheet {
   step: number;
   mode: Mode | "";
+  /** As `Query.only`. */
+  only?: string;
+}
+
+export interface Spot extends Sheet {
   line: number;
   column: number;
   /** A diff's kept line is meant as it was before the step. */
@@ -39,6 +44,17 @@ export interface History {
   /** None if there is no instruction at the spot. */
   events: HistoryEvent[];
   survives: boolean;
+  /** The ends of all its copies, of which the events follow at most one. */
+  fates?: Fate[];
+  /** Such as "deleted in @f, kept in @g", if they ended in several functions. */
+  verdict?: string;
+}
+
+export interface Fate {
+  kind: "deleted" | "replaced" | "kept";
+  summary: string;
+  /** One of those copies, unless they went as soon as they were made. */
+  instruction?: number;
 }
 
 export interface HistoryEvent {
@@ -65,4 +81,6 @@ export interface Hint {
   facts?: { name: string; text: string }[];
   uses?: string[];
   moreUses?: number;
+  /** Of a pass, where it is known to differ from LLVM's. */
+  differences?: string;
 }

@@ -154,6 +154,8 @@ export interface Result {
   functions?: string[];
   /** A sentence on each pass, by its name without parameters. */
   summaries?: Record<string, string>;
+  /** Likewise, where it is known to differ from LLVM's. */
+  differences?: Record<string, string>;
   /** The steps that are off, and the instructions that would be left with all on, or -1 if that run fails. */
   switched?: { keys: string[]; instructionsAllOn: number };
   /** The pipeline with its presets spelled out, if it has any. */
@@ -204,6 +206,8 @@ export interface Query {
   run: number;
   step: number;
   mode: Mode;
+  /** The function, such as "@f", that the diff and the remarks are narrowed to. */
+  only?: string;
 }
 
 export interface View {
@@ -227,6 +231,8 @@ export interface Remark {
   pass: string;
   text: string;
   missed?: boolean;
+  /** The function that it is about, if any. */
+  function?: string;
 }
 
 export interface Completions {

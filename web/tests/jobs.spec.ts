@@ -95,7 +95,7 @@ test("reproduce a bug report", async ({ play, page }) => {
   await expect(play.output).toContainText("define dso_local void @fill");
   await expect(page.getByRole("alert")).toHaveCount(0);
 
-  await page.getByRole("searchbox", { name: "Filter by pass" }).fill("licm");
+  await page.getByRole("searchbox", { name: "Find a pass or function" }).fill("licm");
   await play.button("Next change").click();
   await expect(page.getByRole("region", { name: "Remarks" })).toContainText("hoisted");
   expect(await play.copied("Copy command")).toBe("opt -S -passes='sroa,loop-mssa(loop-rotate,licm)'");

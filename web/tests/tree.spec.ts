@@ -81,16 +81,19 @@ test("holds ten thousand steps with few of them in the DOM", async ({ play }) =>
 test("filters ten thousand steps by function, by pass and to what changed", async ({ play, page }) => {
   await play.open(manyFunctions(1000), `mem2reg${",dce".repeat(8)}`);
   const items = play.tree.getByRole("treeitem");
-  await page.getByRole("combobox", { name: "Filter by function" }).selectOption("@f700");
+  const search = page.getByRole("searchbox", { name: "Find a pass or function" });
+  await search.fill("700");
+  await search.press("Enter");
+  await page.getByRole("checkbox", { name: "Changed only" }).uncheck();
   await expect(items).toHaveCount(12);
   await page.getByRole("checkbox", { name: "Changed only" }).check();
   await expect(items).toHaveText([/module/, /function/, /@f700/, /mem2reg/, /dce/]);
-  await page.getByRole("searchbox", { name: "Filter by pass" }).fill("DCE");
+  await search.fill("DCE");
   await expect(items).toHaveText([/module/, /function/, /@f700/, /dce/]);
   await play.button("Next change").click();
   await expect(play.output).toContainText("after dce on @f700");
   await expect(play.button("Next change")).toBeDisabled();
-  await page.getByRole("searchbox", { name: "Filter by pass" }).fill("gvn");
+  await search.fill("gvn");
   await expect(play.tree).toContainText("No step matches");
 });
 

@@ -3,11 +3,16 @@
 import { Fragment } from "preact";
 import type { Hint } from "../engine/explain";
 
-export function HintCard({ title, sentence, facts = [], uses, moreUses }: Hint) {
+export function HintCard({ title, sentence, differences, facts = [], uses, moreUses }: Hint) {
   return (
     <div class="hint" role="tooltip">
       <code>{title}</code>
       {sentence && <p>{sentence}</p>}
+      {differences && (
+        <p>
+          <b>Known differences from LLVM’s:</b> {differences}
+        </p>
+      )}
       {(facts.length > 0 || uses) && (
         <dl>
           {facts.map(({ name, text }) => (

@@ -1,7 +1,7 @@
 // The history of an instruction: a row for each step that did something to it, which selects that step.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { HistoryEvent } from "../engine/explain";
+import type { Fate, HistoryEvent } from "../engine/explain";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
 import { IconButton } from "./icons";
@@ -42,18 +42,42 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
             isCurrent={event.step === experiment.selected.value && event.step > 0}
           />
         ))}
+        {history.fates && <Fates fates={history.fates} following={following} />}
       </ol>
     </section>
   );
 }
 
-function verdict({ events, steps, survives }: Followed): string {
+function verdict({ events, steps, survives, verdict }: Followed): string {
   const last = events.at(-1);
+  if (verdict) return `It was ${verdict}.`;
+  if (survives && last?.kind === "deleted") return "A copy of it is in the output.";
   if (!survives && last) return `Deleted by ${steps[last.step]?.name || "its manager"}.`;
   if (events.some(({ kind }) => kind === "replaced")) return "What took its place is in the output.";
   return events.every(({ kind }) => kind === "input" || kind === "kept")
     ? "No pass changed it."
     : "It is in the output.";
+}
+
+/** A helper may have been copied into thousands of functions. */
+const mostFates = 50;
+
+function Fates({ fates, following }: { fates: Fate[]; following: Following }) {
+  return (
+    <li class="fates">
+      <b>All its copies</b>
+      {fates.slice(0, mostFates).map(({ summary, instruction }) =>
+        instruction ? (
+          <button key={summary} type="button" title="Follow this copy" onClick={() => following.follow(instruction)}>
+            {summary}
+          </button>
+        ) : (
+          <span key={summary}>{summary} at once</span>
+        ),
+      )}
+      {fates.length > mostFates && <span>and {(fates.length - mostFates).toLocaleString("en")} more</span>}
+    </li>
+  );
 }
 
 const signs = { input: "•", made: "+", changed: "Δ", moved: "↕", copied: "=", replaced: "→", deleted: "−", kept: "·" };

@@ -1,6 +1,7 @@
 // The shape of the pass tree: which steps a filter lets through, which are visible, and where a key leads from one.
 
-import type { Step } from "../engine/protocol";
+import type { Result, Step } from "../engine/protocol";
+import type { Finding } from "../experiment";
 
 /** A visible step, or a line under one that tells of its analyses. */
 export interface Row {
@@ -22,23 +23,62 @@ export const analysisEvents = ["reused", "computed", "kept", "dropped"] as const
 type AnalysisEvent = (typeof analysisEvents)[number];
 
 export interface Filter {
-  /** A part of a pass's name. */
-  pass: string;
-  /** An index into the result's functions, or -1 for all. */
-  about: number;
+  /** Each must be a part of the name of a step's pass, or of one of its functions. */
+  words: Word[];
+  /** The indices of the chosen function among the result's. A pass may make one anew under its old name. */
+  only: number[] | undefined;
   changedOnly: boolean;
+}
+
+interface Word {
+  text: string;
+  namesPass: boolean;
+  /** The indices of the functions whose names have it. */
+  about: Set<number>;
+}
+
+/** A tree of more steps than this starts with only what changed. */
+const smallTree = 60;
+
+export function filterOf({ search = "", function: chosen, changedOnly }: Finding, result: Result | undefined): Filter {
+  const { steps = [], functions = [] } = result ?? {};
+  const indicesOf = (isWanted: (name: string) => boolean) =>
+    functions.flatMap((name, i) => (isWanted(name) ? [i] : []));
+  const words = (search.toLowerCase().match(/\S+/g) ?? []).map((text) => ({
+    text,
+    namesPass: steps.some((step) => hasWord(step.name, text)),
+    about: new Set(indicesOf((name) => hasWord(name, text))),
+  }));
+  const namesakes = indicesOf((name) => name === chosen);
+  const only = namesakes.length > 0 ? namesakes : undefined;
+  const filter = { words, only, changedOnly: true };
+  // Someone who looks for a pass wants to see it even where it did nothing.
+  changedOnly ??=
+    steps.length > smallTree &&
+    !words.some(({ namesPass }) => namesPass) &&
+    steps.some((step) => step.changed && matches(step, filter));
+  return { ...filter, changedOnly };
+}
+
+function hasWord(name: string, word: string): boolean {
+  return name.toLowerCase().includes(word);
 }
 
 export function isOff(step: Step): boolean {
   return step.skipped === "switched off";
 }
 
-/** A step that is off counts as a change, or switching it off would hide the way to switch it on. */
-export function matches(step: Step, { pass, about, changedOnly }: Filter): boolean {
+/** A step that is off counts, or switching it off would hide the way to switch it on. */
+export function isEventful(step: Step): boolean {
+  return Boolean(step.changed || step.failed) || isOff(step);
+}
+
+export function matches(step: Step, { words, only, changedOnly }: Filter): boolean {
+  const functions = step.about ?? [];
   return (
-    (!changedOnly || Boolean(step.changed) || isOff(step)) &&
-    (about < 0 || Boolean(step.about?.includes(about))) &&
-    step.name.includes(pass)
+    (!changedOnly || isEventful(step)) &&
+    (!only || only.some((index) => functions.includes(index))) &&
+    words.every(({ text, about }) => hasWord(step.name, text) || functions.some((index) => about.has(index)))
   );
 }
 

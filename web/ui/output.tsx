@@ -5,6 +5,7 @@ import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { followingOf } from "../following";
 import { CheckDetails } from "./checks";
+import { differencesAt } from "./differences";
 import { HistoryPanel } from "./history";
 import { type Tab, tabs } from "./tabs";
 import { ViewText } from "./text";
@@ -23,7 +24,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
         <Modes experiment={experiment} step={step} tab={tab} />
       </div>
       {tab ? <tab.Body experiment={experiment} /> : <StepText experiment={experiment} step={step} />}
-      {view && (!tab || tab.hasRemarks) && <Remarks view={view} />}
+      {view && (!tab || tab.hasRemarks) && <Remarks view={view} unit={step?.unit} />}
       <HistoryPanel experiment={experiment} />
       <Invitation experiment={experiment} isApt={!tab} />
     </section>
@@ -31,17 +32,28 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
 }
 
 function StepText({ experiment, step }: { experiment: Experiment; step: Step | undefined }) {
-  const view = experiment.view.value;
+  const [view, result] = [experiment.view.value, experiment.result.value];
+  const selected = experiment.selected.value;
+  const differences = useMemo(() => (result ? differencesAt(result, selected) : []), [result, selected]);
   return (
     <>
       <CheckDetails experiment={experiment} />
       {step?.skipped && <p class="aside">Skipped: {step.skipped}.</p>}
-      {view?.mode === "diff" && !view.text && !step?.skipped && (
-        <p class="aside">{step?.changed ? "The text is the same before and after." : "This step changed nothing."}</p>
-      )}
+      {view?.mode === "diff" && !view.text && !step?.skipped && <p class="aside">{whyNoDiff(step, view.only)}</p>}
+      {view?.mode === "diff" && view.text && view.only && <p class="aside">Only {view.only} is shown.</p>}
+      {differences.map((sentences) => (
+        <p key={sentences} class="aside differences">
+          {sentences}
+        </p>
+      ))}
       <ViewText experiment={experiment} view={experiment.view} label="Result" />
     </>
   );
+}
+
+function whyNoDiff(step: Step | undefined, only: string | undefined): string {
+  if (!step?.changed) return "This step changed nothing.";
+  return only ? `This step changed nothing in ${only}.` : "The text is the same before and after.";
 }
 
 /** It gives its room back once it has been taken up. */
@@ -96,7 +108,8 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
   );
 }
 
-function Remarks({ view: { remarks, moreRemarks, printed } }: { view: View }) {
+function Remarks({ view: { remarks, moreRemarks, printed }, unit }: { view: View; unit: string | undefined }) {
+  const isPlain = (name: string) => unit === name || unit?.endsWith(` in ${name}`);
   if (!remarks && !printed) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -104,13 +117,14 @@ function Remarks({ view: { remarks, moreRemarks, printed } }: { view: View }) {
       {printed && <pre>{printed}</pre>}
       {remarks && (
         <ul>
-          {remarks.map(({ pass, text, missed }, i) => (
+          {remarks.map(({ pass, text, missed, function: name }, i) => (
             <li key={i} class={missed ? "missed" : "done"}>
               <span class="sign" aria-hidden="true">
                 {missed ? "!" : "✓"}
               </span>
               <p>
-                <span class="pass">{pass}</span> {missed && <em>missed: </em>}
+                <span class="pass">{pass}</span> {name && !isPlain(name) && <span class="where">{name}: </span>}
+                {missed && <em>missed: </em>}
                 {text}
               </p>
             </li>

@@ -18,13 +18,13 @@ interface Props {
 
 export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   const result = experiment.result.value;
-  const { choices, filter } = useFilter(result?.functions);
+  const filter = useFilter(experiment, result);
   return (
     <div class="pane passes" data-stale={experiment.stale.value}>
       <div class="pane-head">
         <h2>{title}</h2>
         <OptionsButton experiment={experiment} />
-        {result && <FilterBar choices={choices} functions={result.functions} />}
+        {result && <FilterBar experiment={experiment} result={result} filter={filter} />}
       </div>
       {result && <PassTree experiment={experiment} result={result} filter={filter} label={title} />}
       {result?.failure && (

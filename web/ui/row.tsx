@@ -3,6 +3,7 @@
 import { useMemo } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
 import { CheckMark, headline } from "./checks";
+import { passOf } from "./differences";
 import { analysisEvents, isOff, type Row } from "./outline";
 
 interface RowProps {
@@ -12,7 +13,7 @@ interface RowProps {
 
 interface TreeItemProps extends RowProps {
   id: string;
-  summaries: Result["summaries"];
+  result: Result;
   /** Whether the user switched off this very step. */
   off: boolean;
   selected: boolean;
@@ -23,10 +24,15 @@ export function TreeItem(props: TreeItemProps) {
   return useMemo(() => drawItem(props), [props.row, props.selected]);
 }
 
-function drawItem({ id, row, summaries, off, selected, onClick }: TreeItemProps) {
+function drawItem({ id, row, result, off, selected, onClick }: TreeItemProps) {
   const { step } = row;
   const description = `${[step.name, step.unit].filter(Boolean).join(" ")}: ${describe(step)}`;
-  const summary = summaries?.[step.key?.replace(/#\d+$/, "") ?? step.name];
+  const differences = !step.changed && !step.skipped && result.differences?.[passOf(step)];
+  const title = [
+    result.summaries?.[passOf(step)],
+    description,
+    differences && `Known differences from LLVM’s: ${differences}`,
+  ];
   const action = `Switch ${off ? "on" : "off"} ${step.name}`;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -35,7 +41,7 @@ function drawItem({ id, row, summaries, off, selected, onClick }: TreeItemProps)
       class={`step ${step.skipped ? "skipped" : step.changed ? "changed" : "unchanged"}${off ? " off" : ""}${step.failed ? " failed" : ""}`}
       style={{ "--depth": String(step.depth) }}
       role="treeitem"
-      title={summary ? `${summary}\n${description}` : description}
+      title={title.filter(Boolean).join("\n")}
       aria-label={description}
       aria-level={step.depth + 1}
       aria-posinset={row.position}

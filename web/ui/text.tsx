@@ -111,9 +111,10 @@ function scrollTogether(...editors: EditorView[]) {
 function editorOf({ experiment, layout, label }: PartProps, index: number, count: number): EditorView {
   const listing = computed(() => (layout.value?.listings.length === count ? layout.value.listings[index] : undefined));
   const spotOf: SpotOf = (line, column) => {
-    const { run, step = 0, mode } = layout.value?.view ?? {};
+    const { run, step = 0, mode, only } = layout.value?.view ?? {};
     if (!mode || run !== experiment.result.value?.run) return undefined;
-    return { step, mode, line: listing.value?.sources?.[line] ?? line, column, before: count === 2 && index === 0 };
+    const before = count === 2 && index === 0;
+    return { step, mode, only, line: listing.value?.sources?.[line] ?? line, column, before };
   };
   const marked = computed<Marked>(() => {
     const { lines, reveal, view } = followingOf(experiment).inView.value;

@@ -4,13 +4,13 @@
 import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
-import type { Experiment } from "../experiment";
+import type { Experiment, Finding } from "../experiment";
 import { Chart } from "./chart";
 import {
   changesIn,
   type Filter,
   holdersOf,
-  isOff,
+  isEventful,
   matches,
   type Row,
   rowAfterKey,
@@ -59,7 +59,7 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const chunk = useSignal(0);
-  const { rows, stepRows, toggle } = useOutline(result.steps, filter, selected.value);
+  const { rows, stepRows, toggle } = useOutline(result.steps, filter, selected.value, experiment.finding.value);
   // If the selected step is filtered out, the keys start from the row before it.
   const at = stepRows.findLastIndex((row) => row.index <= selected.value);
   const current = stepRows[at]?.index === selected.value ? stepRows[at] : undefined;
@@ -134,7 +134,7 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
               key={row.index}
               id={`${id}-${row.index}`}
               row={row}
-              summaries={result.summaries}
+              result={result}
               off={off.includes(row.step.key ?? "")}
               selected={row === current}
               onClick={onClick}
@@ -152,23 +152,24 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
 }
 
 /** A tree of up to this many steps starts fully open. A larger one opens only where IR changed. */
-const smallTree = 200;
+const openTree = 200;
 
 /** Gives the visible rows. What was opened or closed is kept while the tree keeps its size and its filter. */
-function useOutline(steps: Step[], filter: Filter, selected: number) {
+function useOutline(steps: Step[], filter: Filter, selected: number, finding: Finding) {
   const chosen = useMemo(() => new Map<number, boolean>(), [steps.length, filter]);
   const toggles = useSignal(0);
   const matching = useMemo(() => withHolders(steps, (step) => matches(step, filter)), [steps, filter]);
-  // A step that is selected from elsewhere, such as the chart, shows in spite of the filter.
-  const selectedAtFirst = useMemo(() => selected, [filter]);
-  const guest = matching[selected] || selected === selectedAtFirst ? undefined : steps[selected];
+  // A step that is selected from elsewhere, such as the chart or a link, shows in spite of the filter.
+  const firstFinding = useRef(finding);
+  const filteredAway = useMemo(() => (finding === firstFinding.current ? undefined : selected), [finding]);
+  const guest = matching[selected] || selected === filteredAway ? undefined : steps[selected];
   const letThrough = useMemo(
     () => (guest ? withHolders(steps, (step) => step === guest || matches(step, filter)) : matching),
     [matching, guest],
   );
   const startsOpen = useMemo(() => {
-    const opensAll = steps.length <= smallTree || filter.pass !== "";
-    return withHolders(steps, (step) => opensAll || Boolean(step.changed) || isOff(step));
+    const opensAll = steps.length <= openTree || filter.words.length > 0;
+    return withHolders(steps, (step) => opensAll || isEventful(step));
   }, [steps, filter]);
   const isExpanded = (index: number) => chosen.get(index) ?? Boolean(startsOpen[index]);
 
