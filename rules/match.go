@@ -241,7 +241,7 @@ func (m *matcher) finish() bool {
 	}
 	for lane := range lanes {
 		if m.selectLane(lane) {
-			if admitted = m.deriveTypes(r) && m.admits(r); !admitted {
+			if admitted = m.deriveTypes(r) && m.admits(r) && m.survivesFlushing(); !admitted {
 				break
 			}
 		}

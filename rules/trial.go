@@ -29,6 +29,7 @@ type outcome struct {
 type trial struct {
 	env
 	rewrite   *rewrite
+	denormals fold.Denormals
 	asksFacts bool
 	usedTwice []*node // the inputs that the result reads more than once
 
@@ -261,7 +262,8 @@ func (t *trial) execute(n *node, x [maxOperands]outcome) outcome {
 		t.traps = t.traps || x[1].poison || x[1].n.IsZero() || signed && x[0].poison && x[1].n.IsAllOnes()
 	}
 	for i, operand := range n.operands {
-		if x[i] = t.underFastMath(x[i], t.types[operand.typ], flags); x[i].poison {
+		typ := t.types[operand.typ]
+		if x[i] = t.underFastMath(t.flushInput(n, x[i], typ), typ, flags); x[i].poison {
 			return poisoned
 		}
 	}
@@ -275,7 +277,7 @@ func (t *trial) execute(n *node, x [maxOperands]outcome) outcome {
 	if t.traps = t.traps || fate == fold.Undefined; fate != fold.Defined {
 		return poisoned
 	}
-	return t.underFastMath(outcome{n: result}, to, flags)
+	return t.underFastMath(outcome{n: t.flushOutput(n, result, to)}, to, flags)
 }
 
 // underFastMath applies an operation's promises to one of its operands, or to its result.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apfloat"
+	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
@@ -98,17 +99,7 @@ func ClassesSatisfying(p ir.Predicate, bound apfloat.Float) apfloat.Class {
 }
 
 // flushesSubnormals reports whether the function around an instruction may treat them as zero.
-func flushesSubnormals(in *ir.Instr) bool {
-	if in.Function() == nil {
-		return true
-	}
-	for _, key := range [...]string{"denormal-fp-math", "denormal-fp-math-f32"} {
-		if mode, ok := in.Function().Attrs().Fn.Lookup(key); ok && mode != "ieee" && mode != "ieee,ieee" {
-			return true
-		}
-	}
-	return false
-}
+func flushesSubnormals(in *ir.Instr) bool { return fold.DenormalsIn(in.Function()).MayFlush() }
 
 // classesIf returns the classes that v may be in if a condition has this outcome.
 func classesIf(v, cond ir.Value, isTrue bool) apfloat.Class {

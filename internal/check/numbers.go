@@ -99,6 +99,10 @@ func (n *numbers) float(f apfloat.Format, how style, edge int) apfloat.Float {
 			apfloat.Zero(f, false), apfloat.Zero(f, true), apfloat.NaN(f), apfloat.Inf(f, false), apfloat.Inf(f, true),
 			apfloat.Largest(f, false), apfloat.SmallestNormal(f, true), apfloat.FromFloat64(f, 1),
 		}[edge]
+	case mixed:
+		if edge < 4 { // subnormal numbers, which a function may take for zero
+			return apfloat.SmallestNormal(f, edge%2 == 1).Scale(-1)
+		}
 	}
 	return apfloat.FromFloat64(f, float64(n.rand.Int64N(1<<53)-1<<52)).Scale(n.rand.IntN(24) - 60)
 }

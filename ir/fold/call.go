@@ -19,9 +19,9 @@ func Call(call *ir.Instr, callee *ir.Function, args []ir.Constant) ir.Constant {
 		return nil
 	}
 	id := callee.Intrinsic()
-	onlySign := id == intrinsic.FAbs || id == intrinsic.CopySign || id == intrinsic.IsFPClass
+	onlySign := !HeedsDenormalMode(ir.Call, id)
 	if len(args) > 0 && args[0].Type().Scalar().IsFloat() && !onlySign {
-		changed := func(c ir.Constant) bool { return flush(call, c, inputs) != c }
+		changed := func(c ir.Constant) bool { return flushInput(call, c) != c }
 		if call.HasFnAttr(ir.AttrStrictFP) || slices.ContainsFunc(args, changed) {
 			return nil
 		}
@@ -32,7 +32,7 @@ func Call(call *ir.Instr, callee *ir.Function, args []ir.Constant) ir.Constant {
 	} else {
 		result = libraryCall(call, callee, args)
 	}
-	return keepIf(onlySign || flush(call, result, outputs) == result, result)
+	return keepIf(onlySign || flushOutput(call, result) == result, result)
 }
 
 // Intrinsic folds a call of an intrinsic whose result has type t.

@@ -6,8 +6,15 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
-// Compare folds icmp or fcmp.
+// Compare folds icmp or fcmp. How a subnormal number compares depends on the function, so that is left to [Instr].
 func Compare(p ir.Predicate, x, y ir.Constant) ir.Constant {
+	if p.Op() == ir.FCmp && (hasSubnormal(x) || hasSubnormal(y)) {
+		return nil
+	}
+	return compare(p, x, y)
+}
+
+func compare(p ir.Predicate, x, y ir.Constant) ir.Constant {
 	t := ir.CompareType(x.Type())
 	switch {
 	case p == ir.FFalse || p == ir.FTrue:
@@ -23,7 +30,7 @@ func Compare(p ir.Predicate, x, y ir.Constant) ir.Constant {
 		}
 		return ir.ConstBool(t, p.HoldsWhenEqual()) // undef may equal the other side
 	case t.IsVector():
-		return lanewise(t, func(lane []ir.Constant) ir.Constant { return Compare(p, lane[0], lane[1]) }, x, y)
+		return lanewise(t, func(lane []ir.Constant) ir.Constant { return compare(p, lane[0], lane[1]) }, x, y)
 	}
 	if a, ok := ir.AsInt(x); ok {
 		if b, ok := ir.AsInt(y); ok {

@@ -33,17 +33,20 @@ func Evaluate(in *ir.Instr) ir.Constant {
 func Instr(in *ir.Instr, operands []ir.Constant) ir.Constant {
 	switch op := in.Op(); op {
 	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
-		x, y := flush(in, operands[0], inputs), flush(in, operands[1], inputs)
+		x, y := flushInput(in, operands[0]), flushInput(in, operands[1])
 		if x == nil || y == nil {
 			return nil
 		}
-		return flush(in, Binary(op, x, y), outputs)
+		return flushOutput(in, Binary(op, x, y))
 	case ir.FCmp:
-		x, y := flush(in, operands[0], inputs), flush(in, operands[1], inputs)
+		x, y := flushInput(in, operands[0]), flushInput(in, operands[1])
 		if x == nil || y == nil {
 			return nil
 		}
-		return Compare(in.Predicate(), x, y)
+		return compare(in.Predicate(), x, y)
+	case ir.FPExt, ir.FPTrunc:
+		// Targets differ in whether a conversion flushes.
+		return keepIf(flushInput(in, operands[0]) == operands[0], Cast(op, operands[0], in.Type()))
 	case ir.ICmp:
 		return Compare(in.Predicate(), operands[0], operands[1])
 	case ir.FNeg:

@@ -113,7 +113,7 @@ func (s simplifier) floatIntrinsic(call *ir.Instr, args []ir.Value) Result {
 	case intrinsic.Powi:
 		if ir.IsZero(args[1]) {
 			return by(ir.ConstFloat(t, apfloat.FromFloat64(t.Scalar().Format(), 1)), "power-of-zero", "Anything to the power of zero is one.")
-		} else if ir.IsOne(args[1]) {
+		} else if ir.IsOne(args[1]) && !s.mayReadAsZero(args[0]) {
 			return by(args[0], "power-of-one", "Anything to the power of one is itself.")
 		}
 	case intrinsic.Ldexp:
@@ -132,12 +132,13 @@ func (s simplifier) floatIntrinsic(call *ir.Instr, args []ir.Value) Result {
 // ldexp leaves a strict one alone unless it can raise no exception and flush nothing.
 func (s simplifier) ldexp(x, exponent ir.Value, strict bool) Result {
 	const name, sentence = "ldexp-changes-nothing", "Scaling by one changes nothing, and no scaling changes a zero or an infinity."
+	scalesByOne := s.isUndef(exponent) || s.isAll(exponent, ir.IsZero)
 	switch {
 	case ir.IsPoison(x) || ir.IsPoison(exponent):
 		return poisoned(x.Type())
 	case s.isUndef(x), !strict && s.isAllIn(x, apfloat.AnyNaN):
 		return nanSpreads(x)
-	case s.isAllIn(x, apfloat.AnyZero|apfloat.AnyInf), !strict && (s.isUndef(exponent) || s.isAll(exponent, ir.IsZero)):
+	case s.isAllIn(x, apfloat.AnyZero|apfloat.AnyInf), scalesByOne && !strict && !s.mayReadAsZero(x):
 		return by(x, name, sentence)
 	}
 	return Result{}

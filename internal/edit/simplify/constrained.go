@@ -83,6 +83,8 @@ func (s simplifier) constrained(call *ir.Instr, args []ir.Value) Result {
 			return s.floatCompare(p, 0, operands[0], operands[1])
 		}
 		return Result{}
+	case s.mayReadAsZero(operands[0]):
+		return Result{}
 	}
 	return constrainedRounding(call.Type(), name, env, operands[0])
 }
@@ -115,7 +117,8 @@ func floatPair(operands []ir.Value) (x, y apfloat.Float, ok bool) {
 // constrainedZero drops an added zero, where no signalling NaN and no rounding mode can tell.
 func (s simplifier) constrainedZero(op ir.Opcode, flags ir.Flags, env environment, x, zero ir.Value) Result {
 	f, ok := floatOrSplat(zero)
-	if !ok || !f.IsZero() || !env.ignoresExceptions() && !flags.Has(ir.NoNaNs) {
+	mayRaise := !env.ignoresExceptions() && !flags.Has(ir.NoNaNs)
+	if !ok || !f.IsZero() || mayRaise || s.mayReadAsZero(x) {
 		return Result{}
 	}
 	addsNegativeZero := f.IsNegative() == (op == ir.FAdd)

@@ -30,15 +30,20 @@ func (s simplifier) foldFloats(x, y ir.Value, op func(x, y ir.Constant) ir.Const
 	return folded(result)
 }
 
-// mayFlush reports whether subnormal numbers may be taken for zero at the query's place.
-func (s simplifier) mayFlush() bool {
-	if s.q.Instr == nil || s.q.Instr.Function() == nil {
-		return true
+// denormals are the modes at the query's place.
+func (s simplifier) denormals() fold.Denormals {
+	if s.q.Instr == nil {
+		return fold.DenormalsIn(nil)
 	}
-	return slices.ContainsFunc([]string{"denormal-fp-math", "denormal-fp-math-f32"}, func(key string) bool {
-		mode, found := s.q.Instr.Function().Attrs().Fn.Lookup(key)
-		return found && mode != "ieee" && mode != "ieee,ieee"
-	})
+	return fold.DenormalsIn(s.q.Instr.Function())
+}
+
+func (s simplifier) mayFlush() bool { return s.denormals().MayFlush() }
+
+// mayReadAsZero reports whether v may be a subnormal number that arithmetic takes for zero.
+func (s simplifier) mayReadAsZero(v ir.Value) bool {
+	flushes := v.Type().Scalar().IsFloat() && s.denormals().For(v.Type()).Input != fold.NoFlushing
+	return flushes && !s.q.FloatIsNever(v, apfloat.AnySubnormal)
 }
 
 func (s simplifier) floatBinary(op ir.Opcode, flags ir.Flags, x, y ir.Value) Result {
@@ -128,9 +133,15 @@ func (s simplifier) timesZero(flags ir.Flags, x, zero ir.Value) Result {
 	return Result{}
 }
 
-// classesUnder are the classes that an operand may be in, without making its user poison.
+// classesUnder are the classes that arithmetic may read an operand as, without becoming poison.
 func (s simplifier) classesUnder(flags ir.Flags, v ir.Value) apfloat.Class {
 	classes := s.q.FloatClasses(v)
+	if s.mayReadAsZero(v) {
+		classes |= apfloat.PosZero
+		if classes&apfloat.NegSubnormal != 0 {
+			classes |= apfloat.NegZero
+		}
+	}
 	if flags.Has(ir.NoNaNs) {
 		classes &^= apfloat.AnyNaN
 	}
@@ -172,8 +183,6 @@ func (s simplifier) possibleOrders(p ir.Predicate, flags ir.Flags, x, y ir.Value
 	classes := s.classesUnder(flags, x)
 	if s.mayFlush() && bound.IsSubnormal() {
 		return ir.FTrue
-	} else if s.mayFlush() && classes&apfloat.AnySubnormal != 0 {
-		classes |= apfloat.AnyZero
 	}
 	possible := ir.FFalse
 	for _, order := range [...]ir.Predicate{ir.FOLT, ir.FOEQ, ir.FOGT, ir.FUNO} {
@@ -253,7 +262,7 @@ func (s simplifier) floatExtremum(kind floatExtremum, flags ir.Flags, x, y ir.Va
 	wins := func(lane ir.Value) bool { f, ok := ir.AsFloatOrSplat(lane); return ok && kind.contest(flags, f) > 0 }
 	loses := func(lane ir.Value) bool { f, ok := ir.AsFloatOrSplat(lane); return ok && kind.contest(flags, f) < 0 }
 	switch {
-	case s.isUndef(y) || s.isAll(y, loses):
+	case (s.isUndef(y) || s.isAll(y, loses)) && !s.mayReadAsZero(x):
 		return by(x, name, sentence)
 	case s.isAllIn(y, kind.minds):
 		return nanSpreads(y)

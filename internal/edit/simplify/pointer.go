@@ -95,6 +95,9 @@ func pointerDifference(x, y ir.Value) Result {
 
 func (s simplifier) cast(op ir.Opcode, flags ir.Flags, x ir.Value, to *ir.Type) Result {
 	if c := constants(x); c != nil {
+		if (op == ir.FPExt || op == ir.FPTrunc) && s.mayReadAsZero(x) {
+			return Result{}
+		}
 		return folded(fold.Cast(op, c[0], to))
 	}
 	if op == ir.BitCast && x.Type() == to {

@@ -26,7 +26,7 @@ func (m *Machine) evaluateFloat(s *operation, args [3]apint.Int) (apint.Int, fol
 	floats := make([]apfloat.Float, 0, 4)
 	for i, t := range s.operands {
 		if t.IsFloat() {
-			floats = append(floats, apfloat.FromBits(t.Format(), args[i]))
+			floats = append(floats, m.flushInput(s, apfloat.FromBits(t.Format(), args[i]), t))
 		}
 	}
 	if !fitsHardware(s.operands[0]) {
@@ -51,7 +51,7 @@ func (m *Machine) evaluateFloat(s *operation, args [3]apint.Int) (apint.Int, fol
 	if result.IsNaN() && s.op != ir.FNeg && s.math != "fabs" && s.math != "copysign" {
 		m.Choices |= monitor.NaN
 	}
-	return result.Bits(), outcome
+	return m.flushOutput(s, result).Bits(), outcome
 }
 
 // noteRounding makes llvm.fmuladd a choice, unless its product is exact: then it is the same whether fused or not.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/interp/internal/monitor"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
@@ -82,6 +83,9 @@ func (d *decoder) lanewise(s operation, result operand, args ...operand) {
 		s.operands = append(s.operands, arg.t.Scalar())
 	}
 	o := quickOp(&s)
+	if s.operands[0].IsFloat() && fold.DenormalsIn(d.f.source).MayFlush() {
+		o = op{code: opCompute}
+	}
 	o.detail = &detail{in: d.in, meaning: &s}
 	for i := range lanesOf(result.t) {
 		var at [3]register

@@ -4,6 +4,7 @@ package instcombine
 
 import (
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/passes/edit"
 )
 
@@ -31,8 +32,14 @@ func mergedCast(inner *ir.Instr, outer ir.Opcode, to *ir.Type) ir.Opcode {
 	first, from, middle := inner.Op(), inner.Operand(0).Type(), inner.Type()
 	extends := first == ir.ZExt || first == ir.SExt
 	switch {
-	case first == outer && (isResize(first) || first == ir.FPExt || first == ir.BitCast):
+	case first == outer && (isResize(first) || first == ir.BitCast):
 		return first
+	case first == outer && first == ir.FPExt:
+		// A subnormal bfloat is still subnormal as a float, which may have a mode of its own.
+		modes := fold.DenormalsIn(inner.Function())
+		if from.Scalar().Kind() != ir.BFloatType || modes.For(from) == modes.For(middle) {
+			return first
+		}
 	case first == ir.AddrSpaceCast && outer == first:
 		return first
 	case first == ir.ZExt && outer == ir.SExt:

@@ -199,6 +199,9 @@ func (p *pass) reuseNegation(v ir.Value, at *ir.Instr) *ir.Instr {
 // makeConstantsPositive turns x + y * -2.0 into x - y * 2.0, which is exact, so that equal products
 // look alike.
 func (p *pass) makeConstantsPositive(in *ir.Instr) *ir.Instr {
+	if !fold.DenormalsIn(in.Function()).For(in.Type()).KeepsSigns() {
+		return in // a tiny product may be +0.0 whatever its sign
+	}
 	for _, side := range []struct {
 		op      ir.Opcode
 		operand int
