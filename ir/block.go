@@ -21,7 +21,7 @@ type Block struct {
 // NewBlock returns an empty block that is in no function yet.
 func (cx *Context) NewBlock(name string) *Block {
 	b := new(Block)
-	b.typ, b.name, b.id, b.index = cx.Basic(LabelType), name, cx.newID(), -1
+	b.typ, b.name, b.id, b.index = cx.Basic(LabelType), name, cx.newID(blockBytes), -1
 	return b
 }
 

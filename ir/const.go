@@ -45,6 +45,7 @@ type Const struct {
 	mentionsGlobal bool
 	depth          uint8
 	flags          Flags
+	text           textSize // with its type
 	bits           apint.Int
 	bytes          string
 	operands       []Constant
@@ -76,7 +77,7 @@ func wordConst(t *Type, kind ConstKind, bits apint.Int, word uint64) *Const {
 	key := wordKey{t.id, uint32(kind), word}
 	c := t.cx.wordConsts[key]
 	if c == nil {
-		c = &Const{value: value{typ: t, id: t.cx.newID()}, kind: kind, bits: bits}
+		c = &Const{value: value{typ: t, id: t.cx.newID(constantBytes)}, kind: kind, bits: bits, text: t.text}
 		t.cx.wordConsts[key] = c
 	}
 	return c
@@ -228,8 +229,10 @@ func intern(c Const) *Const {
 	}
 	fresh := new(Const)
 	*fresh = c
+	fresh.text = fresh.measureText()
+	fresh.id = cx.newID(constantBytes + elementBytes*int64(len(c.operands)) + int64(fresh.text))
+	fresh.operands = slices.Clone(c.operands)
 	cx.consts[string(cx.key)] = fresh
-	fresh.id, fresh.operands = cx.newID(), slices.Clone(c.operands)
 	for i, operand := range fresh.operands {
 		if data, ok := operand.(*Const); ok {
 			fresh.depth = max(fresh.depth, min(data.depth, math.MaxUint8-1)+1)

@@ -29,6 +29,10 @@ type Context struct {
 	observer Observer
 	layout   *Layout
 
+	created     int64
+	budget      *Budget // nil while nothing is limited
+	growthLimit int64   // 0 for the usual one
+
 	basicTypes   [numTypeKinds]*Type
 	smallInts    [129]*Type
 	types        map[string]*Type
@@ -75,7 +79,9 @@ func (cx *Context) tick() Epoch {
 	return cx.clock
 }
 
-func (cx *Context) newID() ID {
+// newID numbers something new, of about so many bytes.
+func (cx *Context) newID(bytes int64) ID {
+	cx.Spend(bytes)
 	cx.lastID++
 	return cx.lastID
 }

@@ -52,7 +52,7 @@ func (f *Function) makeArgs() {
 	args := make([]Arg, len(f.valueType.members))
 	f.args, f.names = make([]*Arg, len(args)), symbols{}
 	for i, t := range f.valueType.members {
-		args[i] = Arg{value: value{typ: t, id: t.cx.newID()}, function: f, index: i}
+		args[i] = Arg{value: value{typ: t, id: t.cx.newID(nodeBytes + t.TextSize())}, function: f, index: i}
 		f.args[i] = &args[i]
 	}
 }

@@ -59,7 +59,7 @@ type global struct {
 }
 
 func (g *global) init(self Global, name string, pointer, valueType *Type) {
-	g.value = value{typ: pointer, name: name, id: pointer.cx.newID()}
+	g.value = value{typ: pointer, name: name, id: pointer.cx.newID(globalBytes)}
 	g.self, g.valueType = self, valueType
 }
 

@@ -175,6 +175,7 @@ func (in *Instr) swapSlots(i, j int) {
 func (in *Instr) AddOperand(v Value) {
 	n := len(in.operands)
 	if n == cap(in.operands) {
+		in.typ.cx.Spend(operandBytes * int64(max(n, 2)))
 		grown := make([]Use, max(2*n, 2))
 		for i := range in.operands {
 			in.operands[i].moveTo(&grown[i], i)
@@ -320,6 +321,7 @@ func (in *Instr) IsStaticAlloca() bool {
 
 // Clone returns a copy with the same operands, flags and metadata, but no name, block or debug records.
 func (in *Instr) Clone() *Instr {
+	in.typ.cx.Spend(in.detailText())
 	clone := in.typ.cx.newInstr(in.op, in.typ, len(in.operands))
 	for i := range in.operands {
 		clone.operands[i].link(in.operands[i].val)

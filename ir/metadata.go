@@ -44,7 +44,7 @@ func MDValue(v Value) *ValueMD {
 	cx := v.Type().cx
 	md := cx.valueMDs[v]
 	if md == nil || md.use.val != v {
-		md = &ValueMD{id: cx.newID()}
+		md = &ValueMD{id: cx.newID(nodeBytes)}
 		md.use = Use{user: md, weak: true}
 		md.use.link(v)
 		cx.valueMDs[v] = md
@@ -71,7 +71,7 @@ func (cx *Context) Node(class string, operands []Metadata) *MDNode {
 	cx.key = appendNodeKey(cx.key[:0], class, operands)
 	n := cx.nodes[string(cx.key)]
 	if n == nil {
-		n = &MDNode{cx: cx, id: cx.newID(), class: class, operands: slices.Clone(operands)}
+		n = &MDNode{cx: cx, id: cx.newID(nodeSize(operands)), class: class, operands: slices.Clone(operands)}
 		cx.nodes[string(cx.key)] = n
 	}
 	return n
@@ -79,7 +79,7 @@ func (cx *Context) Node(class string, operands []Metadata) *MDNode {
 
 // DistinctNode returns a new node that equals no other, and whose operands can be set.
 func (cx *Context) DistinctNode(class string, operands []Metadata) *MDNode {
-	return &MDNode{cx: cx, id: cx.newID(), distinct: true, class: class, operands: slices.Clone(operands)}
+	return &MDNode{cx: cx, id: cx.newID(nodeSize(operands)), distinct: true, class: class, operands: slices.Clone(operands)}
 }
 
 // Define fills in a distinct node that stood for one that was not yet known, as in a cycle.
@@ -168,7 +168,7 @@ type MetadataValue struct {
 func (cx *Context) AsValue(md Metadata) *MetadataValue {
 	v := cx.mdValues[md]
 	if v == nil {
-		v = &MetadataValue{value: value{typ: cx.Basic(MetadataType), id: cx.newID()}, md: md}
+		v = &MetadataValue{value: value{typ: cx.Basic(MetadataType), id: cx.newID(nodeBytes)}, md: md}
 		cx.mdValues[md] = v
 	}
 	return v

@@ -33,6 +33,7 @@ func (s *symbols) add(v *value, owner Value) {
 		}
 		v.name = base + suffix
 	}
+	v.typ.cx.Spend(int64(len(v.name)))
 	s.values[v.name] = owner
 }
 

@@ -6,8 +6,9 @@ import "slices"
 // one that turns out not to be needed must be erased. They do not check types: the verifier does.
 
 func (cx *Context) newInstr(op Opcode, t *Type, numOperands int) *Instr {
+	id := cx.newID(instrBytes + operandBytes*int64(numOperands) + t.TextSize())
 	in := allocateInstr(numOperands)
-	in.op, in.typ, in.id, in.index = op, t, cx.newID(), -1
+	in.op, in.typ, in.id, in.index = op, t, id, -1
 	for i := range in.operands {
 		in.operands[i].user, in.operands[i].index = in, int32(i)
 	}
@@ -102,6 +103,7 @@ func NewStore(v, address Value, align uint64) *Instr {
 func NewGEP(elemType *Type, base Value, indices ...Value) *Instr {
 	in := elemType.cx.newInstr(GetElementPtr, gepType(base.Type(), indices), 1+len(indices))
 	in.elemType = elemType
+	elemType.cx.Spend(elemType.TextSize())
 	in.operands[0].link(base)
 	for i, index := range indices {
 		in.operands[1+i].link(index)
@@ -142,6 +144,7 @@ func NewShuffle(x, y Value, mask []int) *Instr {
 }
 
 func withIndices(in *Instr, indices []int) *Instr {
+	in.Operand(0).Type().cx.Spend(elementBytes * int64(len(indices)))
 	in.extra = &instrDetails{indices: slices.Clone(indices)}
 	return in
 }

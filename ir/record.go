@@ -60,6 +60,9 @@ func (r *DebugRecord) Spec() RecordSpec {
 
 // SetSpec replaces the record's content.
 func (r *DebugRecord) SetSpec(s RecordSpec) {
+	if s.Variable != nil {
+		s.Variable.cx.Spend(recordBytes + operandBytes*int64(len(s.Values)+1) + metadataText(s.Expr) + metadataText(s.AddressExpr))
+	}
 	r.unlinkSlots()
 	r.slots = make([]Use, len(s.Values)+1)
 	for i := range r.slots {

@@ -41,6 +41,7 @@ const MaxIntBits = 1 << 23
 type Type struct {
 	cx   *Context
 	id   ID
+	text textSize
 	kind TypeKind
 
 	packed, variadic, scalable bool
@@ -113,7 +114,8 @@ func (cx *Context) TargetType(name string, types []*Type, ints []uint64) *Type {
 // NewStruct returns a new identified struct, opaque until SetBody. Without a name it prints as a
 // number. A name that is taken gets a suffix.
 func (cx *Context) NewStruct(name string) *Type {
-	t := &Type{cx: cx, id: cx.newID(), kind: StructType, identified: true, opaque: true, name: name}
+	t := &Type{cx: cx, id: cx.newID(typeBytes), kind: StructType, identified: true, opaque: true, name: name}
+	t.text = t.measureText()
 	for n := 0; cx.namedStructs[t.name] != nil; n++ {
 		t.name = name + "." + strconv.Itoa(n)
 	}
@@ -148,7 +150,8 @@ func (cx *Context) internType(t Type) *Type {
 	}
 	fresh := new(Type)
 	*fresh = t
-	fresh.cx, fresh.id = cx, cx.newID()
+	fresh.text = fresh.measureText()
+	fresh.cx, fresh.id = cx, cx.newID(typeBytes+elementBytes*int64(len(t.members)))
 	fresh.members, fresh.ints = append([]*Type(nil), t.members...), append([]uint64(nil), t.ints...)
 	cx.types[string(cx.key)] = fresh
 	return fresh

@@ -147,7 +147,13 @@ func (u *Use) Set(v Value) {
 
 func (u *Use) link(v Value) {
 	u.val = v
-	if c, ok := v.(*Const); v == nil || ok && !c.mentionsGlobal {
+	if v == nil {
+		return
+	}
+	if text := operandText(v); text > shortText {
+		v.Type().cx.Spend(text)
+	}
+	if c, ok := v.(*Const); ok && !c.mentionsGlobal {
 		return
 	}
 	head := &v.core().uses

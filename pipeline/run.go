@@ -18,12 +18,13 @@ import (
 const yieldInterval = 20 * time.Millisecond
 
 // Run runs the pipeline on a module. The passes are given cx, which may be nil. The error is that of ctx, which is
-// checked between passes, or else a [*PassError], after which the module may be invalid.
+// checked between passes, or else a [*PassError], after which the module may be invalid. It holds an *[ir.GrowthError]
+// if the passes together create more than [ir.Module.GrowthLimit].
 func (p *Pipeline) Run(ctx context.Context, m *ir.Module, cx *passes.Context, hooks ...Hooks) (err error) {
 	if cx == nil {
 		cx = &passes.Context{}
 	}
-	r := &runner{ctx: ctx, module: m, cx: cx, hooks: hooks, lastYield: time.Now()}
+	r := &runner{ctx: ctx, module: m, cx: cx, hooks: hooks, lastYield: time.Now(), budget: ir.Budget{Limit: m.GrowthLimit()}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = r.panicked(cause)
@@ -37,7 +38,8 @@ type runner struct {
 	module    *ir.Module
 	cx        *passes.Context
 	hooks     []Hooks
-	current   *Visit // the innermost one that is open
+	budget    ir.Budget // only passes draw on it, so a run stops at the same place whoever watches it
+	current   *Visit    // the innermost one that is open
 	lastYield time.Time
 	schedule  schedule // of the call-graph manager that is running
 }
@@ -141,20 +143,24 @@ func (r *runner) steps(steps []*Step, unit Unit) error {
 
 func (r *runner) pass(v *Visit) error {
 	return r.visit(v, func() error {
-		switch unit := v.Unit; unit.Level {
-		case ModuleLevel:
-			v.Step.pass.(passes.ModulePass)(unit.Module, r.cx)
-		case SCCLevel:
-			v.Step.pass.(passes.SCCPass)(unit.SCC, r.cx)
-		case FunctionLevel:
-			v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx)
-			r.cx.DropStale(unit.Function)
-		case LoopLevel:
-			v.Step.pass.(passes.LoopPass)(unit.Loop, r.cx)
-			r.cx.DropStale(unit.Function)
-		}
+		r.module.Within(&r.budget, func() { r.apply(v) })
 		return nil
 	})
+}
+
+func (r *runner) apply(v *Visit) {
+	switch unit := v.Unit; unit.Level {
+	case ModuleLevel:
+		v.Step.pass.(passes.ModulePass)(unit.Module, r.cx)
+	case SCCLevel:
+		v.Step.pass.(passes.SCCPass)(unit.SCC, r.cx)
+	case FunctionLevel:
+		v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx)
+		r.cx.DropStale(unit.Function)
+	case LoopLevel:
+		v.Step.pass.(passes.LoopPass)(unit.Loop, r.cx)
+		r.cx.DropStale(unit.Function)
+	}
 }
 
 func (r *runner) manager(s *Step, unit Unit) error {

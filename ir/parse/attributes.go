@@ -185,6 +185,7 @@ func (p *parser) applyAttributeGroups() {
 		var set *ir.AttrSet
 		for _, group := range use.groups {
 			set = union(set, p.attrs.groups[group])
+			p.m.Spend(set.TextSize())
 		}
 		switch owner := use.owner.(type) {
 		case *ir.Instr:

@@ -214,6 +214,8 @@ func (p *parser) integer(t *ir.Type) ir.Constant {
 }
 
 func (p *parser) bigInteger() *big.Int {
+	digits := int64(len(p.tok.Text))
+	p.m.Spend(digits * digits >> 13) // converting them takes quadratic time
 	text, n := p.take(lex.Int), new(big.Int)
 	if text[0] != 'u' && text[0] != 's' {
 		n.SetString(text, 10)

@@ -8,6 +8,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,31 +19,45 @@ import (
 	"github.com/optplay/optplay/ir/target"
 )
 
-// Options replace what a module says about its target. An empty one replaces nothing.
+// Options replace what a module says about its target, and the limit on its growth. An empty one replaces nothing.
 type Options struct {
 	Triple     string // as opt's -mtriple
 	DataLayout string // as opt's -data-layout
+
+	GrowthLimit int64 // how many bytes the parser may create, and then a pipeline: see [ir.Budget]
 }
+
+// growthPerByte is how much the parser may create for each byte of text. What compilers write takes about 8.
+const growthPerByte = 64
 
 // Module reads a module and calls it name. An error is a *[diag.Error] with offsets into text.
 func Module(name, text string, opts Options) (m *ir.Module, err error) {
+	p := newParser(name, text)
 	defer func() {
 		switch fault := recover().(type) {
 		case nil:
 		case *diag.Error:
 			m, err = nil, fault
+		case *ir.GrowthError:
+			m, err = nil, &diag.Error{Start: p.tok.Start, End: p.tok.End, Message: fault.Error(), Note: GrowthNote}
 		default:
 			panic(fault)
 		}
 	}()
-	p := newParser(name, text)
-	p.targetDefinitions(opts)
-	for p.tok.Kind != lex.EOF {
-		p.topLevel()
-	}
-	p.finish()
+	p.m.SetGrowthLimit(opts.GrowthLimit)
+	budget := ir.Budget{Limit: cmp.Or(opts.GrowthLimit, ir.BaseGrowthLimit+growthPerByte*int64(len(text)))}
+	p.m.Within(&budget, func() {
+		p.targetDefinitions(opts)
+		for p.tok.Kind != lex.EOF {
+			p.topLevel()
+		}
+		p.finish()
+	})
 	return p.m, nil
 }
+
+// GrowthNote is the note of the fault that a text makes too much IR.
+const GrowthNote = "the optplay command raises the limit with -max-growth=MiB"
 
 type parser struct {
 	source string

@@ -164,6 +164,7 @@ func (p *parser) namedType() *ir.Type {
 	if p.measure(entry.extent); p.depth+entry.extent.depth > maxDepth {
 		p.fail(at, "this type is nested more than %d levels deep", maxDepth)
 	}
+	p.m.Spend(entry.t.TextSize())
 	return entry.t
 }
 
