@@ -13,9 +13,13 @@ import (
 	"github.com/optplay/optplay/playground/internal/repair"
 )
 
+func (c *command) parseOptions() parse.Options {
+	return parse.Options{Triple: c.triple, DataLayout: c.dataLayout, GrowthLimit: c.growthLimit}
+}
+
 // parse gives a fault that is placed in text.
 func (c *command) parse(name, text string) (*repair.Result, error) {
-	opts := parse.Options{Triple: c.triple, DataLayout: c.dataLayout}
+	opts := c.parseOptions()
 	if c.repair {
 		read, err := repair.Module(name, text, opts)
 		if err == nil {
@@ -25,11 +29,7 @@ func (c *command) parse(name, text string) (*repair.Result, error) {
 	}
 	m, err := parse.Module(name, text, opts)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		if _, err := repair.Module(name, text, opts); err == nil {
-			fault.Suggestion = "-repair"
-		} else if cause := repair.Foreign(text); cause != nil {
-			return nil, cause
-		}
+		return nil, repair.Advise(name, text, opts, fault, "-repair")
 	}
 	return &repair.Result{Module: m, Text: text}, err
 }

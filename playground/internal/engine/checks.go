@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/optplay/optplay/internal/check"
+	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/pipeline"
 )
 
@@ -16,11 +17,14 @@ type FailureKind string
 const (
 	PassFailure  FailureKind = "pass"  // a pass crashed, gave up, made invalid IR or broke a claim
 	CheckFailure FailureKind = "check" // Input.CheckEach found an input on which a pass changed the outcome
-	LimitFailure FailureKind = "limit" // the trace grew too large
+	LimitFailure FailureKind = "limit" // the IR or the trace grew too large
 )
 
 func kindOf(err error) FailureKind {
 	if _, ok := errors.AsType[traceLimit](err); ok {
+		return LimitFailure
+	}
+	if _, ok := errors.AsType[*ir.GrowthError](err); ok {
 		return LimitFailure
 	}
 	if _, ok := errors.AsType[*check.Difference](err); ok {

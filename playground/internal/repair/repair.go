@@ -32,6 +32,15 @@ func Module(name, text string, opts parse.Options) (*Result, error) {
 		return nil, bitcodeFault()
 	}
 
+	if fault, ok := errors.AsType[*diag.Error](strictErr); ok && fault.Note == parse.GrowthNote {
+		return nil, fault
+	}
+	if len(text) > longText {
+		if err := lastingFault(name, text, opts); err != nil {
+			return nil, err
+		}
+	}
+
 	d := newDocument(text)
 	d.peel()
 	foreign := d.foreignLanguage()
@@ -41,14 +50,7 @@ func Module(name, text string, opts parse.Options) (*Result, error) {
 		}
 		return nil, strictErr
 	}
-	d.modernize()
-	d.dropDanglingMetadata()
-	wrapped := d.wrapInstructions()
-	d.declareComdats()
-	d.declareGlobals()
-	if wrapped != nil {
-		d.returnLastValue(wrapped)
-	}
+	d.complete()
 
 	r := &Result{Text: d.String(), Repairs: d.repairs, repaired: d}
 	var err error
@@ -62,6 +64,18 @@ func Module(name, text string, opts parse.Options) (*Result, error) {
 		err = d.explain(fault)
 	}
 	return nil, r.Place(err)
+}
+
+// complete brings the IR up to date, and supplies what a fragment lacks.
+func (d *document) complete() {
+	d.modernize()
+	d.dropDanglingMetadata()
+	wrapped := d.wrapInstructions()
+	d.declareComdats()
+	d.declareGlobals()
+	if wrapped != nil {
+		d.returnLastValue(wrapped)
+	}
 }
 
 // Foreign gives a fault if a text that does not parse is no IR at all, but bitcode or another language.

@@ -10,7 +10,8 @@ import (
 
 // splitAggregateAccesses prepares an alloca for slicing. A load or store of a struct or an array
 // becomes one for each scalar in it, and a GEP of a choice becomes a choice of GEPs.
-func splitAggregateAccesses(alloca *ir.Instr) {
+// It stops at an access that has too many parts, and returns that.
+func splitAggregateAccesses(alloca *ir.Instr) (tooLarge *ir.Instr) {
 	seen := map[*ir.Instr]bool{}
 	var work []*ir.Instr
 	follow := func(pointer *ir.Instr) {
@@ -25,6 +26,9 @@ func splitAggregateAccesses(alloca *ir.Instr) {
 		switch work = work[:len(work)-1]; in.Op() {
 		case ir.Load, ir.Store:
 			if t := in.AccessType(); t.IsAggregate() && in.IsSimple() && !t.IsScalable() {
+				if hasTooManyParts(t) {
+					return in
+				}
 				splitAccess(in)
 			}
 		case ir.GetElementPtr:
@@ -33,6 +37,28 @@ func splitAggregateAccesses(alloca *ir.Instr) {
 			follow(in)
 		}
 	}
+	return nil
+}
+
+// mostParts bounds the members, at all levels, of an access that is split. Each becomes three instructions.
+const mostParts = 1 << 16
+
+func hasTooManyParts(t *ir.Type) bool {
+	allowance := mostParts
+	for work := []*ir.Type{t}; len(work) > 0; {
+		top := work[len(work)-1]
+		if work = work[:len(work)-1]; !top.IsAggregate() {
+			continue
+		}
+		if top.Len() > uint64(allowance) {
+			return true
+		}
+		allowance -= int(top.Len())
+		for i := range int(top.Len()) {
+			work = append(work, top.Member(i))
+		}
+	}
+	return false
 }
 
 // leaf is a scalar inside an aggregate.
@@ -55,6 +81,7 @@ func leavesOf(t *ir.Type, name string) (leaves []leaf) {
 			if top.typ.IsStruct() {
 				offset = top.typ.FieldOffset(i)
 			}
+			t.Context().Spend(int64(8*len(top.path) + len(top.name))) // both grow with the depth
 			stack = append(stack, leaf{top.typ.Member(i), append(slices.Clip(top.path), i), top.offset + offset, top.name + "." + strconv.Itoa(i)})
 		}
 	}

@@ -20,17 +20,24 @@ func (w sliceRewriter) fill() (promotable bool) {
 		}
 	case w.asInt:
 		v = w.repeatByte(b, w.part.size())
+	case w.typ.IsVector() && w.typ.Len() > maxVectorLength:
+		return w.keepFill()
 	case w.isWhole() && w.slice.size() == w.part.size() && w.typ.Context().Layout().IsNativeInt(int(scalar.SizeInBits())) &&
 		canConvert(ir.VectorOf(int(w.part.size()), b.Type(), false), w.typ):
 		if v = w.repeatByte(b, scalar.StoreSize()); w.typ.IsVector() {
 			v = w.repeatElement(v, int(w.typ.Len()))
 		}
 	default:
-		setArgAlign(w.narrowedCall(intrinsic.Memset, w.pointer(), b), 0, w.align())
-		return false
+		return w.keepFill()
 	}
 	w.storeWhole(w.combined(v))
 	return !w.user.IsVolatile()
+}
+
+// keepFill leaves a memset of just the partition.
+func (w sliceRewriter) keepFill() (promotable bool) {
+	setArgAlign(w.narrowedCall(intrinsic.Memset, w.pointer(), w.user.Operand(1)), 0, w.align())
+	return false
 }
 
 func (w sliceRewriter) narrowedCall(id intrinsic.ID, first, second ir.Value) *ir.Instr {

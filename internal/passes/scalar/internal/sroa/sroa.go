@@ -84,7 +84,10 @@ func (s *splitter) visit(alloca *ir.Instr) {
 	if t.IsScalable() {
 		return
 	}
-	splitAggregateAccesses(alloca)
+	if access := splitAggregateAccesses(alloca); access != nil {
+		s.escapes.Set(alloca, &edit.Blocker{Reason: "%v moves an aggregate that has too many members to split", Culprit: access})
+		return
+	}
 	found := findSlices(alloca, nil)
 	s.escapes.Set(alloca, found.escape)
 	switch {
