@@ -22,7 +22,7 @@ func (c *command) noteCauses(input *source, changed bool) {
 		Settings: c.settings,
 		Parse:    c.table.Parse,
 		Load: func(text string) (*ir.Module, error) {
-			m, err := parse.Module(input.name, text, parse.Options{Triple: c.triple, DataLayout: c.dataLayout})
+			m, err := parse.Module(input.name, text, c.parseOptions())
 			if err == nil {
 				_, err = verify.Input(m)
 			}

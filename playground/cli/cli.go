@@ -38,6 +38,9 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 	} else {
 		fmt.Fprintln(stderr, "optplay: error:", err)
 	}
+	if limit, ok := errors.AsType[*ir.GrowthError](err); ok {
+		fmt.Fprintf(stderr, "  try: -max-growth=%d, if the machine has the memory\n", 4*(limit.Limit>>20))
+	}
 	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Stack != "" {
 		c.reportCrash(failure)
 	}

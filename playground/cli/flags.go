@@ -30,6 +30,7 @@ type options struct {
 	rules       string      // a file
 	strict      bool
 	bisectLimit int
+	growthLimit int64 // in bytes; 0 for the usual one
 	settings    map[string]int
 
 	classicNote         string // what the classic flags amount to
@@ -95,6 +96,7 @@ func declareFlags(o *options) *flagList {
 	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named is not implemented")
 	f.IntVar(&o.bisectLimit, "opt-bisect-limit", noBisection, "run only the first `N` optional passes; -1 numbers them all")
 	o.settings = declareSettings(f.FlagSet)
+	f.Func("max-growth", "let the input, and then the passes, create up to `MiB` of IR", mebibytesInto(&o.growthLimit))
 
 	f.StringVar(&o.output, "o", "-", "write the result to `FILE`")
 	f.Bool("S", true, "write text, as is always done")
@@ -148,6 +150,17 @@ func oneOf(style string, styles ...string) error {
 		return nil
 	}
 	return errors.New("it takes " + strings.Join(styles, ", ") + " or nothing")
+}
+
+func mebibytesInto(bytes *int64) func(string) error {
+	return func(text string) error {
+		n, err := strconv.ParseInt(text, 10, 32)
+		if err != nil || n < 1 {
+			return errors.New("it takes a whole number of MiB, from 1 up")
+		}
+		*bytes = n << 20
+		return nil
+	}
 }
 
 func compileInto(pattern **regexp.Regexp) func(string) error {

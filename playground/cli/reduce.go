@@ -107,7 +107,7 @@ func (c *command) reduction() (job reduce.Job, err error) {
 	if err != nil {
 		return job, err
 	}
-	job = reduce.Job{Case: reduce.Case{IR: input.read.Text, Passes: c.passes}, Table: c.table, Settings: c.settings}
+	job = reduce.Job{Case: reduce.Case{IR: input.read.Text, Passes: c.passes}, Table: c.table, GrowthLimit: c.growthLimit, Settings: c.settings}
 	if c.triple != "" || c.dataLayout != "" {
 		job.IR = print.Module(m)
 	}

@@ -73,7 +73,7 @@ func (c *command) traced() (*engine.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := engine.Run(context.Background(), c.table, engine.Input{IR: input.text, Passes: c.passes, Repair: c.repair}, engine.Options{})
+	outcome, err := engine.Run(context.Background(), c.table, engine.Input{IR: input.text, Passes: c.passes, Repair: c.repair, GrowthLimit: c.growthLimit}, engine.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,10 @@ import (
 	"github.com/optplay/optplay/diag"
 )
 
-const mostInputBytes = 32 << 20
+const (
+	mostInputBytes = 32 << 20
+	mostGrowth     = 1 << 30 // however large the input
+)
 
 // Tests lower these.
 var (

@@ -41,18 +41,22 @@ func Paste(table pipeline.Table, text string) Pasted {
 const inputName = "<stdin>"
 
 // load reads and verifies IR. A fault is placed in text.
-func load(text string, withRepairs bool) (read *repair.Result, warning string, err error) {
+func (input Input) load(text string, withRepairs bool) (read *repair.Result, warning string, err error) {
 	if err := checkInputSize(text); err != nil {
 		return &repair.Result{}, "", err
 	}
+	opts := parse.Options{GrowthLimit: input.GrowthLimit}
 	if withRepairs {
-		read, err = repair.Module(inputName, text, parse.Options{})
+		read, err = repair.Module(inputName, text, opts)
 	} else {
 		read = &repair.Result{Text: text}
-		read.Module, err = parse.Module(inputName, text, parse.Options{})
+		read.Module, err = parse.Module(inputName, text, opts)
 	}
 	if err != nil {
 		return &repair.Result{}, "", err
+	}
+	if input.GrowthLimit == 0 {
+		read.Module.SetGrowthLimit(min(read.Module.GrowthLimit(), mostGrowth))
 	}
 	warning, err = verify.Input(read.Module)
 	return read, warning, read.Place(err)

@@ -32,6 +32,9 @@ type Input struct {
 	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`  // fills in Step.Analyses
 	CheckAnalyses bool   `json:"checkAnalyses,omitempty"` // as -verify-analysis-invalidation
 	CheckEach     bool   `json:"checkEach,omitempty"`     // as -check-each; fills in Step.Check
+
+	// GrowthLimit is the command's -max-growth, in bytes. It is no part of the JSON, so that no link can raise it.
+	GrowthLimit int64 `json:"-"`
 }
 
 // Options say how to go about work that may take long.
@@ -102,7 +105,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	table = own.table
 	started := time.Now()
 	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
-	read, warning, irErr := load(input.IR, input.Repair)
+	read, warning, irErr := input.load(input.IR, input.Repair)
 	outcome := Outcome{
 		IRFault:       faultIn(input.IR, irErr),
 		PipelineFault: faultIn(input.Passes, pipelineErr),

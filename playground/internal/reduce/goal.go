@@ -54,6 +54,7 @@ const (
 	invalidIR
 	falseClaim
 	otherBehaviour
+	grewTooLarge
 )
 
 func (r *reducer) setGoal() error {
@@ -81,7 +82,7 @@ func (r *reducer) setGoal() error {
 
 // dropBrokenDebugInfo does to the text what reading it does to the module.
 func (r *reducer) dropBrokenDebugInfo() {
-	if m, err := parse.Module("", r.IR, parse.Options{}); err == nil {
+	if m, err := parse.Module("", r.IR, parse.Options{GrowthLimit: r.GrowthLimit}); err == nil {
 		if warning, _ := verify.Input(m); warning != "" {
 			r.IR = print.Module(m)
 		}
@@ -94,7 +95,7 @@ func (r *reducer) findFailure(m *ir.Module, p *pipeline.Pipeline) error {
 	if r.failure.pass == "" && verify.Module(m) != nil {
 		// Nothing was watching for this, so the pass that is to blame has yet to be found.
 		r.Checks.VerifyEach = true
-		m, _ = read(r.IR)
+		m, _ = r.read(r.IR)
 		r.failedVisit = 0
 		r.failure = r.run(m, p, r.Checks, nil, count)
 	}
@@ -116,7 +117,7 @@ func (r *reducer) load(c Case) (*ir.Module, *pipeline.Pipeline, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := read(c.IR)
+	m, err := r.read(c.IR)
 	return m, p, err
 }
 
@@ -178,6 +179,9 @@ func (r *reducer) run(m *ir.Module, p *pipeline.Pipeline, checks Checks, printed
 		return failure{}
 	}
 	r.lastFailure = failed.Error()
+	if errors.As(failed, new(*ir.GrowthError)) {
+		found.kind = grewTooLarge
+	}
 	found.pass, found.site = failed.Visit.Step.Name, crashSite(failed.Stack)
 	return found
 }

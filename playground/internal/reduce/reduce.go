@@ -31,6 +31,8 @@ type Job struct {
 	Settings map[string]int
 	Checks   Checks
 
+	GrowthLimit int64 // as in [parse.Options]
+
 	Matches func(output string) bool
 	Script  func(context.Context, Case) (bool, error)
 
@@ -125,7 +127,7 @@ func (r *reducer) bisect(pieces int, count func() int, try func(from, to int) bo
 func (r *reducer) apply(c cut, pieces int) {
 	r.best.Stage = c.stage
 	r.bisect(pieces, func() int { return len(c.list(r.module)) }, func(from, to int) bool {
-		m, _ := read(r.best.IR)
+		m, _ := r.read(r.best.IR)
 		for _, change := range c.list(m)[from:to] {
 			change()
 		}
@@ -155,7 +157,7 @@ func (r *reducer) try(c Case) bool {
 func (r *reducer) accept(c Case) {
 	r.seen[maphash.Comparable(r.seed, c)] = true
 	r.accepted++
-	r.module, _ = read(c.IR)
+	r.module, _ = r.read(c.IR)
 	p, _ := r.parse(c.Passes)
 	r.best.Case, r.best.Failure, r.best.Steps, r.best.Instructions = c, r.lastFailure, len(passKeys(p)), 0
 	for _, f := range r.module.Functions() {
@@ -170,8 +172,8 @@ func (r *reducer) report() {
 }
 
 // read parses and verifies a module. It is given no name, so that it is printed without one.
-func read(text string) (*ir.Module, error) {
-	m, err := parse.Module("", text, parse.Options{})
+func (r *reducer) read(text string) (*ir.Module, error) {
+	m, err := parse.Module("", text, parse.Options{GrowthLimit: r.GrowthLimit})
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	longText    = 1 << 20  // a shorter one is always repaired in full
-	glanceBytes = 64 << 10 // how much of a longer one is tried first
+	longText    = 1 << 20   // a shorter one is always repaired in full
+	glanceBytes = 64 << 10  // how much of a longer one is tried first
+	mostLines   = 2_000_000 // a text with more is not repaired
 )
 
 // Advise improves the fault of a text that was read without repairs: it names another language that the text is

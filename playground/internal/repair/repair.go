@@ -7,6 +7,7 @@ package repair
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
@@ -36,6 +37,9 @@ func Module(name, text string, opts parse.Options) (*Result, error) {
 		return nil, fault
 	}
 	if len(text) > longText {
+		if strings.Count(text, "\n") > mostLines {
+			return nil, strictErr
+		}
 		if err := lastingFault(name, text, opts); err != nil {
 			return nil, err
 		}

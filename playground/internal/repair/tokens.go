@@ -20,8 +20,12 @@ func (t token) end() int { return t.start + len(t.text) }
 // tokens are those of a line, without its comment.
 type tokens []token
 
+// deepestLine is well past the nesting that the parser takes. What follows on such a line no longer matters.
+const deepestLine = 1000
+
 func tokenize(text string) (found tokens) {
-	for i := 0; i < len(text) && text[i] != ';'; {
+	depth := 0
+	for i := 0; i < len(text) && text[i] != ';' && depth < deepestLine; {
 		start := i
 		if text[i] == ' ' || text[i] == '\t' {
 			i++
@@ -40,6 +44,7 @@ func tokenize(text string) (found tokens) {
 		}
 		i = max(i, start+1)
 		found = append(found, token{text[start:i], start})
+		depth += nesting(text[start:i])
 	}
 	return found
 }
