@@ -18,6 +18,9 @@ bundle({
   minify: false, // Node prints the line of an uncaught error
   outdir,
 });
+// A development server of Vite's copies a package's scripts to its cache, and Vite 7 leaves behind the engine that they
+// look for beside themselves. It serves a package where it is if the entry point is not a .js file.
+for (const entry of ["browser", "element"]) writeFileSync(`${outdir}/${entry}.jsx`, `export * from "./${entry}.js";\n`);
 copyFileSync("web/npm/index.d.ts", `${outdir}/index.d.ts`);
 writeFileSync(`${outdir}/element.d.ts`, "export {};\n");
 writeLicenses(outdir);

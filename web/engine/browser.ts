@@ -26,6 +26,10 @@ export const browserHost: Host = {
       throw new Error(`${wasm.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
     });
     if (!response.ok) throw new Error(`status ${response.status}`);
+    // A server for single-page applications answers so for any file that it lacks.
+    if (response.headers.get("Content-Type")?.startsWith("text/html")) {
+      throw new Error(`the server sent a web page in place of ${wasm}`);
+    }
     return compileResponse(response).catch((cause: Error) => {
       throw new Error(`the download is cut short or damaged, or this browser cannot run it: ${cause.message}`);
     });

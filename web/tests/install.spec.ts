@@ -1,6 +1,7 @@
 // Each way to install optplay does the main job in a folder outside the checkout.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,9 +26,9 @@ function run(cwd: string, [command = "", ...args]: string[], input?: string): st
   return execFileSync(command, args, { cwd, input, encoding: "utf8", stdio: "pipe", timeout: 280_000 });
 }
 
-function npmInstall(folder: string, source: string) {
+function npmInstall(folder: string, ...sources: string[]) {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  run(folder, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source]);
+  run(folder, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...sources]);
 }
 
 /** Gives the value of an expression that uses the package. Node must then exit by itself. */
@@ -105,6 +106,40 @@ test("the npm tarball", async ({ folder, page, docs }) => {
     expect(await page.evaluate(`import("./browser.js").then(({ optimize }) => ${call})`)).toEqual(expected);
   });
 });
+
+/** Has Vite serve a folder on a free port, and says where. "dev" is its development server. */
+const viteScript = (mode: "dev" | "build") => `import { build, createServer, preview } from "vite";
+  const [quiet, address] = [{ logLevel: "error" }, { host: "127.0.0.1", port: 0 }];
+  const server = ${mode === "dev"}
+    ? await (await createServer({ ...quiet, server: address })).listen()
+    : await build(quiet).then(() => preview({ ...quiet, preview: address }));
+  console.log(server.resolvedUrls.local[0]);`;
+
+for (const vite of ["vite@7.3.8", "vite@8.4.6"]) {
+  test(`the npm tarball under ${vite}, with no configuration`, async ({ folder, page }) => {
+    npmInstall(folder, `${repository}dist/optplay-${version}.tgz`, vite);
+    const script = `import "optplay/element";
+      import { optimize } from "optplay";
+      const show = (text) => document.querySelector("output").append(text);
+      ${call}.then(({ ir }) => show(ir), show);`;
+    writeFileSync(join(folder, "main.js"), script);
+    const body = `<script type="module" src="/main.js"></script><output></output>${embed(program)}`;
+    writeFileSync(join(folder, "index.html"), `<!doctype html>${body}`);
+
+    for (const mode of ["dev", "build"] as const) {
+      const args = ["--input-type=module", "-e", viteScript(mode)];
+      const server = spawn("node", args, { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+      try {
+        const [address] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+        await page.goto(String(address).trim());
+        await expect(page.locator("output"), mode).toContainText("ret i32 %x");
+        await expect(page.getByRole("textbox", { name: "Result" }), mode).toContainText("ret i32 %x");
+      } finally {
+        server.kill();
+      }
+    }
+  });
+}
 
 test("npm install from a git URL", ({ folder }) => {
   const user = join(folder, "user");
