@@ -10,7 +10,7 @@ import (
 	"github.com/optplay/optplay/pipeline"
 )
 
-const helpIntroduction = `optplay optimizes LLVM IR as LLVM 22's opt does.
+const helpIntroduction = `optplay is an independent implementation of LLVM 22's optimizer, used as opt is.
 
 Usage:
   optplay [flags] [FILE]            read FILE, or standard input, and write the optimized IR

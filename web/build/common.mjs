@@ -69,5 +69,5 @@ export function writeLicenses(outdir) {
       .filter((file) => /^licen[cs]e/i.test(file))
       .map((file) => `==== ${name} ====\n\n${readFileSync(join(folder, file), "utf8")}`),
   );
-  writeFileSync(join(outdir, "licenses.txt"), notices.join("\n"));
+  writeFileSync(join(outdir, "licenses.txt"), [readFileSync("NOTICE", "utf8"), ...notices].join("\n"));
 }

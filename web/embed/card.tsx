@@ -4,6 +4,7 @@ import { Compartment, EditorState, StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { whatThisIs } from "../credit";
 import { irEditor, pipelineEditor } from "../editor/input";
 import { outputEditor } from "../editor/output";
 import type { Linked } from "../engine/protocol";
@@ -80,6 +81,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
         </div>
       </div>
       <Notes experiment={experiment} covered={covered} />
+      <p class="credit">By optplay, an {whatThisIs}</p>
     </div>
   );
 }

@@ -2,10 +2,11 @@
 
 import type { Fault } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { differencesAt } from "../ui/differences";
 
 /** Remarks give the answer away, so they wait while it is `covered`. */
 export function Notes({ experiment, covered }: { experiment: Experiment; covered: boolean }) {
-  const { irFault, pipelineFault, engineError, result, stale } = experiment;
+  const { irFault, pipelineFault, engineError, result, selected, stale } = experiment;
   const errors = [
     engineError.value,
     irFault.value && `Line ${irFault.value.line}: ${describe(irFault.value)}`,
@@ -15,7 +16,9 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
   const repairs = experiment.repairs.value;
   const warnings = [repairs.ir, repairs.passes, result.value?.warnings].flatMap((sentences) => sentences ?? []);
   const { remarks = [], moreRemarks, printed } = (!covered && !stale.value && experiment.view.value) || {};
-  if (errors.length + warnings.length + remarks.length === 0 && !printed) return null;
+  const differences = !covered && !stale.value && result.value ? differencesAt(result.value, selected.value) : [];
+  const hasManyFunctions = selected.value === 0 && (result.value?.functions?.length ?? 0) > 1;
+  if (errors.length + warnings.length + remarks.length + differences.length === 0 && !printed) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div class="notes" tabIndex={0}>
@@ -37,10 +40,14 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
         </p>
       ))}
       {printed && <pre>{printed}</pre>}
-      {remarks.map(({ pass, text, missed }, i) => (
+      {remarks.map(({ pass, text, missed, function: name }, i) => (
         <p key={i} class={missed ? "missed" : "done"}>
-          <b>{missed ? `${pass} missed` : pass}</b> {text}
+          <b>{missed ? `${pass} missed` : pass}</b> {hasManyFunctions && name && `${name}: `}
+          {text}
         </p>
+      ))}
+      {differences.map((sentences) => (
+        <p key={sentences}>{sentences}</p>
       ))}
       {moreRemarks && <p>{moreRemarks.toLocaleString("en")} more.</p>}
     </div>

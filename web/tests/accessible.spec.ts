@@ -16,6 +16,21 @@ async function violations(page: Page, scene: string, rules?: string[]) {
   return (await axe.analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`);
 }
 
+const parts = "button, select, input, a, h1, h2, h3, p, label, .editor";
+
+/** Lists what sticks out of the window, or ends in an ellipsis. A drawing is dragged, and a name may be of any length. */
+function cutOff(elements: Element[]): string[] {
+  const isCut = (element: Element) => {
+    const { left, right, width } = element.getBoundingClientRect();
+    const hasEllipsis =
+      getComputedStyle(element).textOverflow === "ellipsis" && element.scrollWidth > element.clientWidth;
+    return width > 0 && (left < 0 || right > innerWidth || hasEllipsis);
+  };
+  return elements
+    .filter((each) => !each.matches(".drawing *, input[readonly]") && isCut(each))
+    .map((each) => each.outerHTML);
+}
+
 test("every view passes axe and fits, in a light window and on a dark phone", async ({ play, page }) => {
   test.setTimeout(600_000);
   for (const [name, enter] of Object.entries(scenes)) {
@@ -25,11 +40,12 @@ test("every view passes axe and fits, in a light window and on a dark phone", as
     expect.soft(await violations(page, name), name).toEqual([]);
 
     // The markup is the same there, so only what depends on colour and size is looked at again.
-    await page.setViewportSize({ width: 390, height: 844 });
+    await page.setViewportSize({ width: 320, height: 640 });
     await page.emulateMedia({ colorScheme: "dark" });
     const rules = ["color-contrast", "scrollable-region-focusable"];
     expect.soft(await violations(page, name, rules), `${name}, on a phone`).toEqual([]);
-    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390);
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), name).toBe(320);
+    await expect.soft.poll(() => page.locator(parts).evaluateAll(cutOff), name).toEqual([]);
     await leaveScene(play);
   }
 });

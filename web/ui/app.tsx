@@ -4,6 +4,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { RenderableProps } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Address, longestFragment } from "../address";
+import { whatThisIs } from "../credit";
 import type { Engine } from "../engine/engine";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
@@ -48,7 +49,7 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
         <h1>
           opt<span>play</span>
         </h1>
-        <p>LLVM’s optimizer, step by step</p>
+        <p>An {whatThisIs}</p>
         <div class="tools">
           <ExamplePicker address={address} />
           <LessonsButton lessons={lessons} />

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { whatThisIs } from "../credit";
 import { Dialog } from "./dialog";
 import { CopyButton } from "./parts";
 
@@ -71,6 +72,10 @@ function HelpDialog({ onClose }: { onClose(): void }) {
         Paste LLVM IR, or a whole bug report, and type a pipeline as for <code>opt -passes=</code>. Select a pass to see
         what it did, and click an instruction to see what became of it.
       </p>
+      <p>
+        optplay is an {whatThisIs}, and its results often differ from LLVM’s. Run <code>opt</code> itself before you
+        report a bug to LLVM: Share has the command.
+      </p>
       <h3>Getting IR that is ready to optimize</h3>
       {commands.map(([language, text]) => (
         <div key={language} class="row command">
@@ -84,7 +89,8 @@ function HelpDialog({ onClose }: { onClose(): void }) {
         <Legend title="Keys" entries={shortcuts} />
       </div>
       <p class="colophon">
-        optplay follows LLVM 22. It runs in your browser, and sends nothing anywhere.{" "}
+        optplay runs in your browser, and sends nothing anywhere. It follows the behaviour, names and thresholds of the
+        LLVM Project, which is under the Apache License v2.0 with LLVM Exceptions.{" "}
         <a href="licenses.txt" target="_blank" rel="noopener">
           Licences
         </a>

@@ -5,6 +5,7 @@ import type { Fate, HistoryEvent } from "../engine/explain";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
 import { IconButton } from "./icons";
+import { bringIntoView } from "./phone";
 
 export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   const following = followingOf(experiment);
@@ -15,6 +16,9 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   // The end of a history is most often the answer.
   useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [history]);
   useLayoutEffect(() => opener && buttons().at(-1)?.focus(), [opener]);
+  const panel = useRef<HTMLElement>(null);
+  // It is told anew for each edit of the pipeline, which is no request to see it.
+  useLayoutEffect(() => bringIntoView(panel.current), [history?.instruction]);
   if (!history) return null;
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -28,7 +32,7 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
     all[to]?.click();
   };
   return (
-    <section class="history" aria-label="History" onKeyDown={onKeyDown}>
+    <section ref={panel} class="history" aria-label="History" onKeyDown={onKeyDown}>
       <header>
         <h3>History</h3>
         <p role="status">{verdict(history)}</p>

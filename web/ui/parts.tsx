@@ -4,6 +4,7 @@ import type { EditorView } from "@codemirror/view";
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { bringNoticeIntoView } from "./phone";
 
 /** Places a CodeMirror editor. */
 export function Editor({ view }: { view: EditorView }) {
@@ -21,8 +22,10 @@ interface NoticeProps {
 }
 
 export function Notice({ kind, children }: NoticeProps) {
+  const notice = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => bringNoticeIntoView(notice.current), []);
   return (
-    <div class={`notice ${kind}`} role={kind === "error" ? "alert" : "status"}>
+    <div ref={notice} class={`notice ${kind}`} role={kind === "error" ? "alert" : "status"}>
       {children}
     </div>
   );

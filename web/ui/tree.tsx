@@ -17,6 +17,7 @@ import {
   visibleRows,
   withHolders,
 } from "./outline";
+import { bringOutputIntoView } from "./phone";
 import { AnalysisLine, TreeItem } from "./row";
 import { toggleStep } from "./switches";
 
@@ -109,6 +110,7 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
     if (row.expanded !== undefined && target.matches(".marker")) toggle(row);
     if (row.step.key && target.closest(".switch")) toggleStep(experiment, row.step.key);
     scroller.current?.focus({ preventScroll: true });
+    if (!target.closest(".marker, .switch")) bringOutputIntoView(scroller.current);
   };
 
   const off = result.switched?.keys ?? [];
