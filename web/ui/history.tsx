@@ -17,8 +17,12 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [history]);
   useLayoutEffect(() => opener && buttons().at(-1)?.focus(), [opener]);
   const panel = useRef<HTMLElement>(null);
-  // It is told anew for each edit of the pipeline, which is no request to see it.
-  useLayoutEffect(() => bringIntoView(panel.current), [history?.instruction]);
+  const lastRun = useRef<number | undefined>(undefined);
+  useLayoutEffect(() => {
+    // It is told anew for each edit of the pipeline, which is no request to see it.
+    if (lastRun.current === undefined || lastRun.current === history?.run) bringIntoView(panel.current);
+    lastRun.current = history?.run;
+  }, [history]);
   if (!history) return null;
 
   const onKeyDown = (event: KeyboardEvent) => {
