@@ -1,10 +1,9 @@
 // The state of a comparison: a second experiment that follows the first in all but its pipeline, and the diff
 // between their results. The first experiment holds the second's pipeline, so that links and drafts have it.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, untracked } from "@preact/signals";
 import type { Session } from "./engine/engine";
-import type { View } from "./engine/protocol";
-import { Experiment } from "./experiment";
+import { type AnswerOnRun, Experiment } from "./experiment";
 
 /** What the output pane shows: the diff of the results, or the selected step of one pipeline. */
 export type Shown = "difference" | "a" | "b";
@@ -12,40 +11,54 @@ export type Shown = "difference" | "a" | "b";
 export class Comparison {
   readonly a: Experiment;
   readonly b: Experiment;
-  readonly shown = signal<Shown>("difference");
-  readonly diff = signal<View | undefined>(undefined);
-  /** Why there is no diff. */
-  readonly failure = signal<string | undefined>(undefined);
-  /** The two runs that the diff or the failure is about. */
-  readonly #compared = signal("");
-  readonly #runs = computed(() => `${this.a.result.value?.run} ${this.b.result.value?.run}`);
-  readonly stale = computed(() => this.a.stale.value || this.b.stale.value);
-  readonly busy = computed(() => {
-    return this.a.busy.value || this.b.busy.value || (!this.stale.value && this.#compared.value !== this.#runs.value);
+  readonly shown = computed<Shown>(() => {
+    const { side } = this.a.framing.value;
+    return side === "a" || side === "b" ? side : "difference";
   });
+  readonly difference: AnswerOnRun<"compare">;
+  readonly diff = computed(() => this.difference.shown.value?.reply);
+  /** Why there is no diff. */
+  readonly failure = computed(() => {
+    const [a, b] = [this.a.result.value?.failure, this.b.result.value?.failure];
+    return a || b ? `Pipeline ${a ? "A" : "B"} failed, so it has no result.` : undefined;
+  });
+  /** The opening of the first experiment that the second was opened with, while the comparison is open. */
+  #opening: number | undefined;
 
   constructor(a: Experiment, session: Session) {
     this.a = a;
-    this.b = new Experiment(session, { ir: "", passes: "" });
-    const isOpen = computed(() => a.rival.value.compare);
-    isOpen.subscribe(() => {
-      this.shown.value = "difference";
-    });
+    this.b = new Experiment(session, { ir: "", passes: "" }, a.display);
     effect(() => this.#follow());
     effect(() => this.#report());
     this.#showOnSelection("a");
     this.#showOnSelection("b");
-    effect(() => {
-      const isReady = a.rival.value.compare && !a.busy.value && !this.b.busy.value && !this.stale.value;
-      if (isReady && this.#runs.value !== this.#compared.peek()) untracked(() => this.#compare());
+    this.difference = this.b.answer("compare", {
+      sources: [a, this.b],
+      question: () => {
+        const from = a.result.value?.run;
+        return a.rival.value.compare && from !== undefined && !this.failure.value ? { from } : undefined;
+      },
+      doing: () => "Comparing the results",
+      isReady: () => !a.wait.value && !this.b.wait.value,
+      onLost: () => a.runIfLost(),
     });
+    this.difference.start();
+  }
+
+  show(shown: Shown) {
+    this.a.frame({ side: shown === "difference" ? undefined : shown });
   }
 
   /** Gives the second experiment the first one's input. While the comparison is closed, it runs nothing. */
   #follow() {
-    const { compare, with: passes = "", withOff: off } = this.a.rival.value;
+    const { compare, with: passes = "", withOff: off, withStep, withView, withLook } = this.a.rival.value;
+    const opening = compare ? this.a.openings.value : undefined;
+    const isNew = opening !== this.#opening;
+    this.#opening = opening;
     if (!compare) return;
     const setup = { ...this.a.setup.value, off };
+    const input = { ...setup, ir: this.a.ir.value, passes, unrepaired: !this.a.repairing.value };
+    if (isNew) untracked(() => this.b.open({ ...input, step: withStep, view: withView, look: withLook }));
     batch(() => {
       this.b.ir.value = this.a.ir.value;
       this.b.repairing.value = this.a.repairing.value;
@@ -57,48 +70,25 @@ export class Comparison {
   /** Tells the first experiment of edits to the second. Of the setup, only the steps that are off are its own. */
   #report() {
     const [passes, { off, ...shared }] = [this.b.passes.value, this.b.setup.value];
+    const { step, view, look } = this.b.linked.value;
     const [rival, { off: offInA, ...sharedInA }] = [this.a.rival.peek(), this.a.setup.peek()];
-    if (!rival.compare) return;
+    if (!rival.compare || this.#opening !== this.a.openings.peek()) return;
+    const reported = { ...rival, with: passes, withOff: off, withStep: step, withView: view, withLook: look };
     batch(() => {
       if (JSON.stringify(shared) !== JSON.stringify(sharedInA)) this.a.setup.value = { ...shared, off: offInA };
-      if (passes !== (rival.with ?? "") || off !== rival.withOff) {
-        this.a.rival.value = { compare: true, with: passes, withOff: off };
-      }
+      if (JSON.stringify(reported) !== JSON.stringify(rival)) this.a.rival.value = reported;
     });
   }
 
-  /** To select a step is to ask for its output. A new result that moves the selection asks for nothing. */
+  /** To select a step is to ask for its output. A new result or a link that moves the selection asks for nothing. */
   #showOnSelection(side: "a" | "b") {
-    const { result, selected } = this[side];
-    let last = { result: result.peek(), selected: selected.peek() };
+    const { result, selected, openings } = this[side];
+    let last = { result: result.peek(), opening: openings.peek(), selected: selected.peek() };
     effect(() => {
-      const now = { result: result.value, selected: selected.value };
-      const isOpen = this.a.rival.peek().compare;
-      if (isOpen && now.result === last.result && now.selected !== last.selected) this.shown.value = side;
+      const now = { result: result.value, opening: openings.value, selected: selected.value };
+      const isByUser = now.result === last.result && now.opening === last.opening && now.selected !== last.selected;
+      if (isByUser && this.a.rival.peek().compare) this.show(side);
       last = now;
-    });
-  }
-
-  async #compare() {
-    const runs = this.#runs.value;
-    const [a, b] = [this.a.result.value, this.b.result.value];
-    if (!a || !b) return;
-    let failure = a.failure || b.failure ? `Pipeline ${a.failure ? "A" : "B"} failed, so it has no result.` : undefined;
-    const diff = failure
-      ? null
-      : await this.b.askAboutResult("compare", { from: a.run }).catch((error: Error) => {
-          failure = error.message;
-        });
-    if (runs !== this.#runs.value) return;
-    if (!diff && !failure) {
-      // A restart lost the runs, unless newer ones are under way.
-      if (!this.a.busy.value && !this.b.busy.value) for (const each of [this.a, this.b]) each.run();
-      return;
-    }
-    batch(() => {
-      this.diff.value = diff ?? { text: "" };
-      this.failure.value = failure;
-      this.#compared.value = runs;
     });
   }
 }

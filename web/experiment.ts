@@ -2,6 +2,7 @@
 // It knows nothing of the DOM or the address, so that several can live on one page.
 
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
+import { Answer, type Recipe, type Source, type Wait } from "./answer";
 import type { Session } from "./engine/engine";
 import type {
   Fault,
@@ -17,8 +18,12 @@ import type {
   Rival,
   Setup,
   Step,
+  StepName,
   View,
 } from "./engine/protocol";
+import { type Display, type Finding, type Framing, joinLook, splitLook } from "./look";
+
+export type { Finding };
 
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
@@ -30,19 +35,12 @@ export interface Rewrite {
   repairs: Repairs;
 }
 
-/** What the reader is looking for in a run. */
-export interface Finding {
-  /** The text of the search box. */
-  search?: string;
-  /** The chosen function, by its name, which outlasts a run. */
-  function?: string;
-  /** Until it is set, the size of the tree decides. */
-  changedOnly?: boolean;
-}
+export class Experiment implements Source {
+  /** Counts the experiments that have been opened in this one's place. To open one is no edit. */
+  readonly openings = signal(0);
+  /** Whether a link or a draft is being read, which will take the place of these texts. */
+  readonly isOpening = signal(false);
 
-type StepName = NonNullable<Linked["step"]>;
-
-export class Experiment {
   readonly ir = signal("");
   readonly passes = signal("");
   readonly setup = signal<Setup>({});
@@ -81,6 +79,19 @@ export class Experiment {
     () => this.stopped.value || Boolean(this.irFault.value ?? this.pipelineFault.value ?? this.engineError.value),
   );
 
+  readonly era = signal(0);
+  /** Why the result is not that of the texts as they stand. */
+  readonly wait = computed<Wait | undefined>(() => {
+    if (this.engineError.value && !this.busy.value) return { message: "The engine gave no answer." };
+    if (this.isOpening.value) return { message: "Opening the experiment…", isBusy: true };
+    if (this.busy.value)
+      return { message: "Running the passes…", isBusy: true, isOfRun: true, toggle: () => this.stop() };
+    if (this.stopped.value) return { message: "The run was stopped.", isOfRun: true, toggle: () => this.run() };
+    if (!this.stale.value) return undefined;
+    const remedy = `Mend the ${this.irFault.value ? "IR" : "pipeline"}`;
+    return { message: this.result.value ? `This is the last good result. ${remedy}.` : `${remedy} to get a result.` };
+  });
+
   /** An index into the result's steps. */
   readonly selected = signal(0);
   /** The step that a link asked for, until there is a result to find it in. */
@@ -90,10 +101,20 @@ export class Experiment {
   /** The name of what the output pane shows in place of text, or "". */
   readonly tab = signal("");
   readonly finding = signal<Finding>({});
+  readonly framing = signal<Framing>({});
+  readonly display: Signal<Display>;
   /** The function that the tree, the diff and the remarks are narrowed to: the chosen one, if the result has it. */
   readonly only = computed(() => this.result.value?.functions?.find((name) => name === this.finding.value.function));
+  /** The selected step's text and remarks. */
+  readonly text = this.answer("show", {
+    question: () => ({ step: this.selected.value, mode: this.mode.value, only: this.only.value }),
+    doing: ({ step }) => `Replaying the passes up to ${this.result.value?.steps[step]?.name || "this step"}`,
+  });
   /** The latest view, with the query that it answers. */
-  readonly view = signal<(View & Query) | undefined>(undefined);
+  readonly view = computed<(View & Query) | undefined>(() => {
+    const shown = this.text.shown.value;
+    return shown && { ...shown.reply, ...shown.question };
+  });
 
   /** All that a link to this experiment holds. */
   readonly linked = computed<Linked>(() => ({
@@ -101,57 +122,81 @@ export class Experiment {
     ...this.rival.value,
     ir: this.ir.value,
     passes: this.passes.value,
+    unrepaired: !this.repairing.value || undefined,
     step: this.#step.value,
     view: this.tab.value || (this.mode.value === "unit" ? "" : this.mode.value),
+    look: joinLook(this.finding.value, this.framing.value, this.#ownsDisplay ? this.display.value : {}),
   }));
 
   readonly #ask: Session;
+  readonly #ownsDisplay: boolean;
 
-  constructor(session: Session, linked: Linked) {
+  /** The second side of a comparison is given the `display` of the first. */
+  constructor(session: Session, linked: Linked, display?: Signal<Display>) {
     this.#ask = withProgress(session, this.progress);
+    this.#ownsDisplay = !display;
+    this.display = display ?? signal({});
     this.open(linked);
     effect(() => {
+      this.era.value; // A result that was cleared is made again, even of the same texts.
       this.busy.value = true;
       const timer = setTimeout(() => this.run(), typingPause(this.input.value));
       return () => clearTimeout(timer);
     });
-    effect(() => {
-      const [run, only] = [this.result.value?.run, this.only.value];
-      if (run !== undefined) this.#show({ run, step: this.selected.value, mode: this.mode.value, only });
+    this.text.start();
+  }
+
+  /** Puts another experiment in the place of this one. */
+  open(linked: Linked) {
+    batch(() => {
+      this.openings.value = this.openings.peek() + 1;
+      this.restore(linked);
     });
   }
 
-  /** Replaces the texts, the setup, the selection and the view. */
-  open({ step = {}, view = "", engine: _, ir: irAsGiven, passes: passesAsGiven, ...rest }: Linked) {
-    const { compare, with: second = "", withOff, ...setup } = rest;
-    // An editor would change the line ends anyway, and that must not pass for an edit.
-    const [ir = "", passes = ""] = [irAsGiven, passesAsGiven].map((text) => text.replace(/\r\n?/g, "\n"));
+  /** As `open`, but as an edit, which the editors can undo. */
+  restore({ step = {}, view = "", look, unrepaired, engine: _, ...parts }: Linked) {
+    const { ir, passes, setup, rival } = splitParts(parts);
+    const { finding, framing, display } = splitLook(look);
     batch(() => {
-      const hasSetup = JSON.stringify(setup) === JSON.stringify(this.setup.peek());
-      const isRunAlready =
-        !this.busy.peek() && !this.stopped.peek() && hasSetup && ir === this.ir.peek() && passes === this.passes.peek();
+      const isSameSetup = JSON.stringify(setup) === JSON.stringify(this.setup.peek());
+      const isSameTexts = ir === this.ir.peek() && passes === this.passes.peek();
+      const isSameInput = isSameSetup && isSameTexts && this.repairing.peek() === !unrepaired;
+      const isRunAlready = isSameInput && !this.busy.peek() && !this.stale.peek();
+      if (!isRunAlready) this.#clear();
       this.ir.value = ir;
       this.passes.value = passes;
-      if (!hasSetup) this.setup.value = setup;
-      this.rival.value = compare ? { compare, with: second.replace(/\r\n?/g, "\n"), withOff } : {};
-      this.repairing.value = true;
-      this.finding.value = {};
+      if (!isSameSetup) this.setup.value = setup;
+      this.rival.value = rival;
+      this.repairing.value = !unrepaired;
       this.#rewrite.value = undefined;
+      this.finding.value = finding;
+      this.framing.value = framing;
+      if (this.#ownsDisplay) this.display.value = display;
       this.mode.value = view === "module" || view === "diff" ? view : "unit";
-      this.tab.value = view === this.mode.value ? "" : view;
+      this.tab.value = view === this.mode.peek() ? "" : view;
       this.selected.value = isRunAlready ? indexOf(this.result.peek()?.steps ?? [], step) : 0;
       this.#awaited.value = isRunAlready ? undefined : step;
     });
   }
 
+  /** Forgets all that the engine said of the texts. */
+  #clear() {
+    this.era.value = this.era.peek() + 1;
+    this.result.value = this.irFault.value = this.pipelineFault.value = undefined;
+    this.repairs.value = {};
+    this.stopped.value = false;
+    this.busy.value = true;
+  }
+
   /** Runs the current texts. Editing them does this by itself. */
   async run() {
-    const input = this.input.value;
+    const [input, era] = [this.input.value, this.era.value];
     this.busy.value = true;
     this.stopped.value = false;
     try {
       const outcome = await this.#ask("run", input);
-      if (!outcome) return;
+      if (!outcome || era !== this.era.value) return;
       batch(() => {
         // Even an overtaken result is taken, because it is the one that the engine now keeps.
         if (outcome.result) this.#accept(outcome.result);
@@ -165,7 +210,7 @@ export class Experiment {
     } catch (error) {
       this.engineError.value = (error as Error).message;
     }
-    if (input === this.input.value) this.busy.value = false;
+    if (input === this.input.value && era === this.era.value) this.busy.value = false;
   }
 
   /** Gives up the current run. The last result stays. */
@@ -188,7 +233,9 @@ export class Experiment {
     const after = { ir: found.ir, passes: keepsPasses ? this.passes.value : found.passes };
     if (after.ir === before.ir && (keepsPasses || after.passes === before.passes)) return;
     batch(() => {
-      this.#rewrite.value = { before: { ir: before.ir, passes: this.passes.value }, after, repairs: found.repairs };
+      const pasted = { ir: before.ir, passes: this.passes.value, rules: this.setup.value.rules };
+      this.#rewrite.value = { before: pasted, after: { ...after, rules: found.rules }, repairs: found.repairs };
+      if (found.rules) this.configure({ rules: found.rules });
       this.ir.value = after.ir;
       this.passes.value = after.passes;
     });
@@ -203,6 +250,7 @@ export class Experiment {
       if (!rewrite) return;
       this.ir.value = rewrite.before.ir;
       if (this.passes.value === rewrite.after.passes) this.passes.value = rewrite.before.passes;
+      if (this.setup.value.rules === rewrite.after.rules) this.configure({ rules: rewrite.before.rules });
     });
   }
 
@@ -226,6 +274,11 @@ export class Experiment {
     this.setup.value = { ...this.setup.value, ...change };
   }
 
+  /** Changes which part of the output is in sight. */
+  frame(change: Framing) {
+    this.framing.value = { ...this.framing.peek(), ...change };
+  }
+
   /** Asks the engine something that needs no result. It gives null if a newer question came. */
   ask<M extends Exclude<Method, MethodOnRun>>(method: M, params: Methods[M]["params"]) {
     return this.#ask(method, params);
@@ -241,24 +294,58 @@ export class Experiment {
     return run === undefined ? null : this.#ask(method, { ...params, run } as Methods[M]["params"], onProgress);
   }
 
+  /** Makes a view of the last good result, which follows it and the question once it is started. */
+  answer<M extends MethodOnRun>(method: M, { question, onLost, ...rest }: RecipeOnRun<M>): AnswerOnRun<M> {
+    return new Answer({
+      sources: [this],
+      ...rest,
+      question: () => {
+        const [run, about] = [this.result.value?.run, question()];
+        return run === undefined || !about ? undefined : ({ ...about, run } as Methods[M]["params"]);
+      },
+      ask: (params) => this.#ask(method, params),
+      cancel: () => this.cancel(method),
+      onLost: () => {
+        this.runIfLost();
+        onLost?.();
+      },
+    });
+  }
+
+  /** Ends what the engine is doing for a method. */
+  cancel(method: Method) {
+    this.#ask("cancel", { methods: [method] }).catch(() => null); // A failed engine does nothing either.
+  }
+
+  /** A restart of the engine loses the trace. Unless a newer run is under way, this makes it again. */
+  runIfLost() {
+    if (!this.wait.peek()) this.run();
+  }
+
   #accept(result: Result) {
     this.selected.value = indexOf(result.steps, this.#step.value);
     this.result.value = result;
   }
+}
 
-  #latestQuery: Query | undefined;
+export type AnswerOnRun<M extends MethodOnRun> = Answer<Methods[M]["params"], Methods[M]["reply"]>;
 
-  async #show(query: Query) {
-    this.#latestQuery = query;
-    try {
-      const view = await this.#ask("show", query);
-      if (query !== this.#latestQuery) return;
-      if (view) this.view.value = { ...view, ...query };
-      else if (!this.busy.value && !this.stale.value) this.run(); // A restart lost the trace.
-    } catch (error) {
-      this.engineError.value = (error as Error).message;
-    }
-  }
+interface RecipeOnRun<M extends MethodOnRun>
+  extends Partial<Pick<Recipe<never, never>, "sources" | "isReady" | "onLost">> {
+  question(): Omit<Methods[M]["params"], "run"> | undefined;
+  doing(question: Methods[M]["params"]): string;
+}
+
+/** Sorts a link's texts and switches by their names, so that a new one needs no line here. */
+function splitParts(parts: Setup & Rival & { ir: string; passes: string }) {
+  // An editor would change the line ends anyway, and that must not pass for an edit.
+  const entries = Object.entries(parts).map(([name, value]): [string, unknown] => {
+    return [name, typeof value === "string" ? value.replace(/\r\n?/g, "\n") : value];
+  });
+  const isOfRival = ([name]: [string, unknown]) => name === "compare" || name.startsWith("with");
+  const { ir, passes, ...setup } = Object.fromEntries(entries.filter((entry) => !isOfRival(entry))) as unknown as Input;
+  const rival: Rival = parts.compare ? { with: "", ...Object.fromEntries(entries.filter(isOfRival)) } : {};
+  return { ir, passes, setup, rival };
 }
 
 /** Keeps a signal at the progress of the latest call that reports any. A new run silences those before it. */

@@ -73,7 +73,7 @@ export class Reducer {
   /** Takes the best so far at once, without waiting for an engine that may be in a long pass. */
   stop() {
     if (!this.job.value) return;
-    this.#experiment.ask("cancel", { methods: ["reduce"] }).catch(() => null);
+    this.#experiment.cancel("reduce");
     this.#finish(false);
   }
 

@@ -107,8 +107,8 @@ func causes(c call, r *engine.Result, _ struct{}) (any, error) {
 	return r.Causes(c, c.options())
 }
 
-func share(_ call, r *engine.Result, p struct{ URL, Fragment string }) (any, error) {
-	return r.Share(p.URL, p.Fragment), nil
+func share(_ call, r *engine.Result, at engine.Sharing) (any, error) {
+	return r.Share(at), nil
 }
 
 func paste(c call, p struct{ IR string }) (any, error) {

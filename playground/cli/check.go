@@ -165,7 +165,7 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	if example.Err != nil {
 		return "", example.Err
 	}
-	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: true}
+	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: !example.Unrepaired}
 	outcome, err := engine.Run(ctx, k.table, input, engine.Options{})
 	switch {
 	case err != nil:

@@ -12,9 +12,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"syscall"
 	"time"
+
+	"github.com/optplay/optplay/playground/link"
 )
 
 // serve runs until the context ends.
@@ -68,6 +73,11 @@ func findSite(named []string) (string, error) {
 // and follows no link out of it.
 func siteHandler(dir string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if mended, ok := withItsFragment(r.URL); ok {
+			w.Header().Set("Location", mended)
+			w.WriteHeader(http.StatusFound)
+			return
+		}
 		root, err := os.OpenRoot(dir)
 		if err != nil {
 			http.NotFound(w, r)
@@ -79,8 +89,22 @@ func siteHandler(dir string) http.Handler {
 		if origin := r.Header.Get("Origin"); isLocal(origin) {
 			w.Header().Set("Access-Control-Allow-Origin", origin)
 		}
+		if _, err := root.Stat("." + path.Clean(r.URL.Path)); errors.Is(err, syscall.ENAMETOOLONG) {
+			http.NotFound(w, r)
+			return
+		}
 		http.FileServerFS(root.FS()).ServeHTTP(w, r)
 	})
+}
+
+// withItsFragment mends a link whose "#" was escaped, so that the browser sent all of it as a path or a query.
+func withItsFragment(address *url.URL) (mended string, ok bool) {
+	page, fragment, _ := strings.Cut(address.RequestURI(), "%23")
+	if _, err := link.Decode("#" + fragment); errors.Is(err, link.ErrNone) {
+		return "", false
+	}
+	// Two slashes would name another host.
+	return "/" + strings.TrimLeft(page, "/") + "#" + fragment, true
 }
 
 // isLocal reports whether a page is served from this machine. A preview of someone's docs may use the

@@ -66,6 +66,27 @@ func TestServe(t *testing.T) {
 	}
 }
 
+func TestALinkWhoseHashWasEscapedIsMended(t *testing.T) {
+	long := strings.Repeat("A", 5000)
+	for path, want := range map[string]string{
+		"/%23v1=" + long:                 "/#v1=" + long,
+		"/site/%23v1%3D" + long:          "/site/#v1%3D" + long,
+		"/?lesson=ssa%23ir=a&passes=b":   "/?lesson=ssa#ir=a&passes=b",
+		"//example.org/embed.html%23v1=": "/example.org/embed.html#v1=",
+		"/" + long:                       "",
+		"/a%23b":                         "",
+	} {
+		response, status := httptest.NewRecorder(), http.StatusFound
+		if want == "" {
+			status = http.StatusNotFound
+		}
+		siteHandler(t.TempDir()).ServeHTTP(response, httptest.NewRequest("GET", path, nil))
+		if got := response.Header().Get("Location"); got != want || response.Code != status {
+			t.Errorf("%.40s is answered with %d, %.40s", path, response.Code, got)
+		}
+	}
+}
+
 func TestOnlyLocalPagesMayReadTheSite(t *testing.T) {
 	for origin, allowed := range map[string]bool{
 		"http://localhost:4000": true, "http://127.0.0.1:3000": true, "http://[::1]": true,

@@ -22,7 +22,10 @@ type Experiment struct {
 	Passes string `json:"passes"`
 	Step   Step   `json:"step,omitzero"`    // the selected one; the zero value is the whole pipeline
 	View   string `json:"view,omitempty"`   // such as "module" or "diff"
+	Look   string `json:"look,omitempty"`   // the reader's other choices, such as "search=gvn&sideBySide=true"
 	Engine string `json:"engine,omitempty"` // the version that made the link
+
+	Unrepaired bool `json:"unrepaired,omitempty"` // whether both texts are read as opt reads them, as after an undone repair
 
 	Off           string `json:"off,omitempty"` // the steps that are switched off, such as "gvn#1 instcombine#3"
 	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`
@@ -33,6 +36,10 @@ type Experiment struct {
 	Compare bool   `json:"compare,omitempty"` // whether Passes is compared with a second pipeline
 	With    string `json:"with,omitempty"`    // that pipeline
 	WithOff string `json:"withOff,omitempty"` // and its steps that are switched off
+
+	WithStep Step   `json:"withStep,omitzero"`
+	WithView string `json:"withView,omitempty"`
+	WithLook string `json:"withLook,omitempty"`
 }
 
 // Step picks a step of a run by what it is, since its index changes whenever a pass is added.
@@ -81,8 +88,8 @@ func Decode(address string) (Experiment, error) {
 	_, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
 	fields := map[string]string{}
 	newer := false
-	for field := range strings.SplitSeq(fragment, "&") {
-		name, value, hasValue := strings.Cut(field, "=")
+	for field := range strings.SplitSeq(unescapeSeparators(fragment), "&") {
+		name, value, hasValue := cutField(field)
 		fields[name] = value
 		newer = newer || hasValue && namesFormat(name)
 	}
@@ -97,6 +104,30 @@ func Decode(address string) (Experiment, error) {
 		return Experiment{}, ErrNewer
 	}
 	return Experiment{}, ErrNone
+}
+
+// unescapeSeparators undoes the work of a program that escaped a whole "ir=…&passes=…".
+func unescapeSeparators(fragment string) string {
+	lower := strings.ToLower(fragment)
+	hasEscapedField := strings.Contains(lower, "%26passes%3d") || strings.Contains(lower, "%26ir%3d")
+	if hasEscapedField && !strings.ContainsAny(fragment, "=&") {
+		return unescape(fragment)
+	}
+	return fragment
+}
+
+// cutField takes "%3D" for the "=" after a name, since chat and mail programs escape it.
+func cutField(field string) (name, value string, hasValue bool) {
+	end := strings.IndexAny(field, "=%")
+	if end < 0 {
+		return field, "", false
+	}
+	for _, sign := range []string{"=", "%3D", "%3d"} {
+		if value, hasValue = strings.CutPrefix(field[end:], sign); hasValue {
+			return field[:end], value, true
+		}
+	}
+	return field, "", false
 }
 
 func namesFormat(name string) bool {

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -54,6 +55,22 @@ func TestNoCutOrChangeGivesAnotherExperiment(t *testing.T) {
 			if got, err := Decode(fragment[:i] + other + fragment[i+1:]); err == nil && got != e {
 				t.Errorf("%q at %d gave %+v", other, i, got)
 			}
+		}
+	}
+}
+
+func TestEscapedSignsOpen(t *testing.T) {
+	want := Experiment{IR: "%x = a&b", Passes: "loop-unroll<max=2>"}
+	fragment, _ := Encode(want)
+	plain := "ir=" + url.QueryEscape(want.IR) + "&passes=" + url.QueryEscape(want.Passes)
+	for _, address := range []string{
+		strings.Replace(fragment, "=", "%3D", 1),
+		strings.Replace(fragment, "=", "%3d", 1) + "%3D",
+		"#" + strings.ReplaceAll(plain, "=", "%3D"),
+		"#" + url.QueryEscape(plain),
+	} {
+		if got, err := Decode(address); err != nil || got != want {
+			t.Errorf("%s gave %+v, %v", address, got, err)
 		}
 	}
 }

@@ -2,7 +2,7 @@
 
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
-import { computed, type ReadonlySignal } from "@preact/signals";
+import type { ReadonlySignal } from "@preact/signals";
 import type { Spot } from "../engine/explain";
 import type { Experiment } from "../experiment";
 import { type Following, followingOf, type Marked } from "../following";
@@ -28,8 +28,7 @@ export function explained(experiment: Experiment, spotOf: SpotOf, marked: Readon
 
 /** Explains the IR that the user gave. */
 export function explainedInput(experiment: Experiment): Extension {
-  const isCurrent = computed(() => !experiment.busy.value && !experiment.stale.value);
-  const spotOf: SpotOf = (line, column) => (isCurrent.value ? { step: 0, mode: "", line, column } : undefined);
+  const spotOf: SpotOf = (line, column) => (experiment.wait.value ? undefined : { step: 0, mode: "", line, column });
   return explained(experiment, spotOf, followingOf(experiment).inInput);
 }
 

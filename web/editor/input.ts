@@ -10,15 +10,15 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { type Extension, Prec } from "@codemirror/state";
+import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Experiment, FaultIn } from "../experiment";
-import { base, replacement } from "./base";
+import { base, follows, replacement } from "./base";
 import { llvm } from "./llvm";
 
-export function irEditor({ ir, irFault }: Experiment, more: Extension = []): EditorView {
-  return boundEditor(ir, irFault, [
+export function irEditor(experiment: Experiment, more: Extension = []): EditorView {
+  return boundEditor(experiment, experiment.ir, experiment.irFault, [
     more,
     base("IR"),
     llvm,
@@ -31,7 +31,7 @@ export function irEditor({ ir, irFault }: Experiment, more: Extension = []): Edi
 }
 
 export function pipelineEditor(experiment: Experiment, more: Extension = [], label = "Pipeline"): EditorView {
-  return boundEditor(experiment.passes, experiment.pipelineFault, [
+  return boundEditor(experiment, experiment.passes, experiment.pipelineFault, [
     more,
     base(label),
     bracketMatching({ brackets: "()<>" }),
@@ -80,6 +80,7 @@ export function reveal(view: EditorView, fault: FaultIn) {
 
 /** An editor of a text, with its fault or faults underlined. */
 export function boundEditor(
+  { openings }: Experiment,
   text: Signal<string>,
   fault: ReadonlySignal<FaultIn | FaultIn[] | undefined>,
   extensions: Extension,
@@ -88,7 +89,7 @@ export function boundEditor(
   const view = new EditorView({
     extensions: [
       extensions,
-      history(),
+      historyUntil(openings),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
@@ -111,6 +112,16 @@ export function boundEditor(
     );
   });
   return view;
+}
+
+/** An undo history that starts afresh when a signal changes, so that Undo never leads into another experiment. */
+function historyUntil(changes: ReadonlySignal<unknown>): Extension {
+  const holder = new Compartment();
+  const restart = (view: EditorView) => {
+    view.dispatch({ effects: holder.reconfigure([]) });
+    view.dispatch({ effects: holder.reconfigure(history()) });
+  };
+  return [holder.of(history()), follows(changes, restart)];
 }
 
 async function complete(experiment: Experiment, context: CompletionContext): Promise<CompletionResult | null> {

@@ -75,8 +75,7 @@ export function listingEditor(
 ): EditorView {
   const dressing = new Compartment();
   let subject: string | undefined;
-  const show = (editor: EditorView, shown: Listing | undefined) => {
-    if (!shown) return;
+  const show = (editor: EditorView, shown: Listing = { text: "" }) => {
     const changes = editor.state.changes(replacement(editor.state.doc.toString(), shown.text));
     const doc = changes.apply(editor.state.doc);
     const margin = shown.marks ? diffMargin(doc, shown.marks) : numbers;

@@ -2,6 +2,7 @@
 
 import { bracketMatching, StreamLanguage, type StringStream } from "@codemirror/language";
 import { EditorView, highlightActiveLineGutter, lineNumbers, placeholder } from "@codemirror/view";
+import type { Experiment } from "../experiment";
 import type { OwnRules } from "../rules";
 import { base } from "./base";
 import { boundEditor } from "./input";
@@ -32,8 +33,8 @@ function token(stream: StringStream): string | null {
 
 const language = StreamLanguage.define({ name: "rules", token, languageData: { commentTokens: { line: "#" } } });
 
-export function rulesEditor({ text, faults }: OwnRules): EditorView {
-  return boundEditor(text, faults, [
+export function rulesEditor({ text, faults }: OwnRules, experiment: Experiment): EditorView {
+  return boundEditor(experiment, text, faults, [
     base("Rules"),
     language,
     lineNumbers(),

@@ -4,13 +4,14 @@ import { StyleModule } from "style-mod";
 import "../editor/base";
 import editor from "../style/editor.css";
 import theme from "../style/theme.css";
+import waiting from "../style/waiting.css";
 import embed from "./embed.css";
 
 // A rem would follow the host page's font size, the one thing that a shadow root cannot shut out.
 const inPixels = (css: string) => css.replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`);
 
 export const sheet = new CSSStyleSheet();
-sheet.replaceSync(inPixels(theme.replaceAll(":root", ":where(.embed)") + editor + embed));
+sheet.replaceSync(inPixels(theme.replaceAll(":root", ":where(.embed)") + editor + waiting + embed));
 
 // A new editor mounts its rules on the document, until it is told of the shadow root that it is in.
 const mount = StyleModule.mount;

@@ -21,9 +21,9 @@ export interface Methods extends ExplainMethods, CallMethods, ReduceMethods {
   /** Names the rules that are right, and places the fault in each of the others. */
   checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };
   /** Finds the IR and the pipeline in one text. `passes` is empty if it names none. */
-  paste: { params: { ir: string }; reply: { ir: string; passes: string; repairs: Repairs } };
+  paste: { params: { ir: string }; reply: { ir: string; passes: string; rules?: string; repairs: Repairs } };
   /** `url` is the site's folder, and `fragment` that of the experiment's link, if it has one. */
-  share: { params: { run: number; url: string; fragment: string }; reply: Shared };
+  share: { params: { run: number; url: string; fragment: string; step: number; view: string }; reply: Shared };
   readLesson: { params: { text: string }; reply: LessonReading };
   encodeLink: { params: { experiment: Linked }; reply: { fragment?: string; refusal?: string } };
   /** Takes a whole URL, or its fragment from the "#" on. `engine` is this engine's version. */
@@ -80,22 +80,36 @@ export interface Input extends Setup {
   repair?: boolean;
 }
 
-/** A second pipeline, to compare with the first on the same IR. */
+/** A second pipeline, to compare with the first on the same IR. The name of each of its parts starts with "with". */
 export interface Rival {
   compare?: boolean;
   with?: string;
   /** As `Setup.off`. */
   withOff?: string;
+  withStep?: StepName;
+  withView?: string;
+  withLook?: string;
+}
+
+/** A step, as the one with this name and unit that has `nth` such steps before it. */
+export interface StepName {
+  name?: string;
+  unit?: string;
+  nth?: number;
 }
 
 /** What a link holds. */
 export interface Linked extends Setup, Rival {
   ir: string;
   passes: string;
-  /** The selected step: the one with this name and unit that has `nth` such steps before it. */
-  step?: { name?: string; unit?: string; nth?: number };
+  /** Whether a repair was undone, so that both texts are read as opt reads them. */
+  unrepaired?: boolean;
+  /** The selected step. */
+  step?: StepName;
   /** A mode or the name of a tab, unless a later version made the link. */
   view?: string;
+  /** The reader's other choices. web/look.ts lists them. */
+  look?: string;
   /** The version that made the link. The engine fills it in. */
   engine?: string;
 }

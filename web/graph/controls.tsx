@@ -42,9 +42,7 @@ export function Controls({ state }: { state: GraphState }) {
             ["", "All blocks"],
             ...loops.map((loop, i): [string, string] => [`${loop.header}`, describeLoop(loop, i)]),
           ]}
-          onPick={(header) => {
-            state.loop.value = header ? Number(header) : undefined;
-          }}
+          onPick={(header) => state.limitTo(header ? Number(header) : undefined)}
         />
       )}
       <Picker

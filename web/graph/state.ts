@@ -1,10 +1,11 @@
 // The Graph tab's state for one experiment. It asks the engine for a picture, marks it, and has it laid out.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { Answer } from "../answer";
 import type { GraphNode, GraphQuery, Id, Picture } from "../engine/graph";
-import type { Experiment } from "../experiment";
+import type { AnswerOnRun, Experiment } from "../experiment";
 import { Camera } from "./camera";
-import { countsOf } from "./counts";
+import { type Counts, countsOf } from "./counts";
 import { type Figure, figureOf } from "./figure";
 import type { Layout } from "./geometry";
 import { Layouter } from "./layouter";
@@ -12,7 +13,7 @@ import { marksFor } from "./overlays";
 import { formatView, type GraphView, parseView } from "./view";
 
 /** A picture, with the query that it answers. */
-interface Answer {
+interface Subject {
   picture: Picture;
   query: GraphQuery;
   /** The text that it came from. Identities mean nothing in another. */
@@ -20,11 +21,18 @@ interface Answer {
 }
 
 /** All that is on the screen, which changes at once. A picture without nodes has no layout. */
-export interface Scene extends Answer {
+export interface Scene extends Subject {
   figure: Figure;
   layout?: Layout;
   chosen?: GraphNode;
   caption?: string;
+}
+
+/** A picture, and what is to be laid over it. */
+interface Sketch extends Pick<GraphView, "overlay" | "block"> {
+  picture: Picture;
+  query: GraphQuery;
+  counts: Counts | undefined;
 }
 
 const byExperiment = new WeakMap<Experiment, GraphState>();
@@ -38,22 +46,53 @@ export class GraphState {
   }
 
   readonly view = computed(() => parseView(this.#experiment.tab.value));
-  readonly scene = signal<Scene | undefined>(undefined);
-  readonly failure = signal<string | undefined>(undefined);
-  readonly busy = signal(false);
-  readonly isWide = signal(false);
-  /** A block of the loop that the graph is limited to. */
-  readonly loop = signal<Id | undefined>(undefined);
+  readonly drawing: Answer<Sketch, Scene>;
+  readonly scene = computed(() => (this.failure.value ? undefined : this.drawing.shown.value?.reply));
+  readonly failure = computed(() => this.#picture.failure.value ?? this.drawing.failure.value);
   readonly camera = new Camera();
 
   readonly #experiment: Experiment;
   readonly #layouter = new Layouter();
-  readonly #answer = signal<Answer | undefined>(undefined);
+  readonly #picture: AnswerOnRun<"graph">;
+  /** A block of the loop that the graph is limited to. Its identity outlasts a step, but means nothing in another text. */
+  readonly #loop = signal<{ block: Id; ir: string; opening: number } | undefined>(undefined);
   /** The identity behind the view's block, which is followed when a step renumbers or renames it. */
   #chosen: GraphNode | undefined;
 
   private constructor(experiment: Experiment) {
     this.#experiment = experiment;
+    this.#picture = experiment.answer("graph", {
+      question: () => {
+        const { kind, when, namesOnly, function: name } = this.view.value;
+        const loop = this.#loop.value;
+        const isOfText = loop?.opening === experiment.openings.value && loop.ir === experiment.ir.peek();
+        return {
+          step: experiment.selected.value,
+          kind,
+          when,
+          namesOnly,
+          function: name,
+          loop: isOfText ? loop.block : undefined,
+        };
+      },
+      doing: () => "Replaying the passes for the graph",
+    });
+    this.drawing = new Answer({
+      sources: [this.#picture],
+      question: () => this.#sketch(),
+      ask: (sketch) => this.#draw(sketch),
+      doing: () => "Laying out the graph",
+      cancel: () => this.#layouter.stop(),
+    });
+  }
+
+  /** Limits the graph to the loop with this header, or else shows it whole. */
+  limitTo(header: Id | undefined) {
+    const { ir, openings } = this.#experiment;
+    batch(() => {
+      this.#loop.value = header === undefined ? undefined : { block: header, ir: ir.peek(), opening: openings.peek() };
+      if (header === undefined) this.#experiment.frame({ loop: undefined });
+    });
   }
 
   change(change: Partial<GraphView>) {
@@ -68,19 +107,12 @@ export class GraphState {
 
   /** Keeps the scene up to date, until the function that it gives is called. */
   start(): () => void {
-    // As text, so that a change of overlay, which leaves it equal, asks nothing.
-    const wanted = computed(() => {
-      const { kind, when, namesOnly, function: name } = this.view.value;
-      const [run, step] = [this.#experiment.result.value?.run, this.#experiment.selected.value];
-      if (run === undefined) return "";
-      return JSON.stringify({ run, step, kind, when, namesOnly, function: name, loop: this.loop.value });
-    });
     const stops = [
-      latest(async (isLatest) => {
-        if (wanted.value) await this.#ask(JSON.parse(wanted.value), isLatest);
-      }),
-      latest(async (isLatest) => {
-        if (this.#answer.value) await this.#draw(this.#answer.value, isLatest);
+      this.#picture.start(),
+      this.drawing.start(),
+      effect(() => {
+        const shown = this.#picture.wait.value ? undefined : this.#picture.shown.value;
+        if (shown) untracked(() => this.#nameLoop(shown.question, shown.reply));
       }),
       () => this.#layouter.stop(),
     ];
@@ -89,46 +121,38 @@ export class GraphState {
     };
   }
 
-  async #ask(query: GraphQuery, isLatest: () => boolean) {
-    const ir = this.#experiment.ir.peek();
-    this.busy.value = true;
-    try {
-      const picture = await this.#experiment.askAboutResult("graph", query);
-      if (!isLatest()) return;
-      if (picture) this.#answer.value = { picture, query, ir };
-      else this.busy.value = false;
-    } catch (error) {
-      if (isLatest()) this.#fail(error);
-    }
+  /** A link holds the loop by its header's name at the selected step, since identities may differ in another release. */
+  #nameLoop(query: GraphQuery, { loops = [], loop: shown }: Picture) {
+    const wanted = this.#experiment.framing.value.loop;
+    const named = query.loop === undefined && loops.find(({ name }) => name === wanted);
+    if (named) this.limitTo(named.header);
+    else this.#experiment.frame({ loop: loops.find(({ header }) => header === shown)?.name });
   }
 
-  async #draw(answer: Answer, isLatest: () => boolean) {
-    const { picture, query } = answer;
-    const view = this.view.value;
+  #sketch(): Sketch | undefined {
+    const shown = this.#picture.shown.value;
+    if (!shown) return undefined;
+    const [query, view, counts] = [shown.question, this.view.value, countsOf(this.#experiment).value];
     const overlay = overlaysOf(query.kind).includes(view.overlay) ? view.overlay : "none";
-    const counts = countsOf(this.#experiment).value;
     const isOfStep = counts?.run === query.run && counts.step === query.step && query.when !== "before";
     const areCounted = isOfStep && counts.call === view.call.trim();
+    return { picture: shown.reply, query, overlay, block: view.block, counts: areCounted ? counts : undefined };
+  }
+
+  async #draw({ picture, query, overlay, block, counts }: Sketch): Promise<Scene | null> {
     const last = this.scene.peek();
-    if (last?.ir !== answer.ir) this.#chosen = undefined;
-    const chosen = overlay === "dominators" ? this.#find(picture, view.block) : undefined;
-    const marks = marksFor(overlay, picture, chosen, areCounted ? counts : undefined);
+    const subject = { picture, query, ir: last?.query.run === query.run ? last.ir : this.#experiment.ir.peek() };
+    if (last?.ir !== subject.ir) this.#chosen = undefined;
+    const chosen = overlay === "dominators" ? this.#find(picture, block) : undefined;
+    const marks = marksFor(overlay, picture, chosen, counts);
     const figure = figureOf(picture, marks);
 
-    const isSameSubject = last?.layout !== undefined && subjectOf(last) === subjectOf(answer);
-    const plan = isSameSubject && last.ir === answer.ir ? last.layout?.plan : undefined;
-    try {
-      const layout = picture.nodes && (await this.#layouter.lay(figure, plan));
-      if (layout === null || !isLatest()) return;
-      batch(() => {
-        this.scene.value = { ...answer, figure, layout, chosen, caption: marks.caption };
-        if (layout) this.camera.show(layout.bounds, !isSameSubject);
-        this.failure.value = undefined;
-        this.busy.value = false;
-      });
-    } catch (error) {
-      if (isLatest()) this.#fail(error);
-    }
+    const isSameSubject = last?.layout !== undefined && nameOf(last) === nameOf(subject);
+    const plan = isSameSubject && last.ir === subject.ir ? last.layout?.plan : undefined;
+    const layout = picture.nodes && (await this.#layouter.lay(figure, plan));
+    if (layout === null) return null;
+    if (layout) this.camera.show(layout.bounds, !isSameSubject);
+    return { ...subject, figure, layout, chosen, caption: marks.caption };
   }
 
   /** Without a choice, the first block with a frontier is the one that shows most. */
@@ -141,12 +165,6 @@ export class GraphState {
       blocks[0]
     );
   }
-
-  #fail(error: unknown) {
-    this.failure.value = (error as Error).message;
-    this.scene.value = undefined;
-    this.busy.value = false;
-  }
 }
 
 export function overlaysOf(kind: GraphView["kind"]): GraphView["overlay"][] {
@@ -154,17 +172,6 @@ export function overlaysOf(kind: GraphView["kind"]): GraphView["overlay"][] {
   return kind === "tree" ? ["dominators"] : ["loops", "dominators", "frequency"];
 }
 
-function subjectOf({ query, picture }: Answer): string {
+function nameOf({ query, picture }: Subject): string {
   return JSON.stringify([query.kind, query.namesOnly, picture.function, picture.loop && query.loop]);
-}
-
-/** An effect whose work can tell, after it has waited, whether it is still wanted. */
-function latest(work: (isLatest: () => boolean) => Promise<void>): () => void {
-  return effect(() => {
-    let isLatest = true;
-    work(() => isLatest);
-    return () => {
-      isLatest = false;
-    };
-  });
 }

@@ -7,6 +7,7 @@ import { download } from "../files";
 import { RunState } from "../run/state";
 import { IconButton } from "../ui/icons";
 import { Notice } from "../ui/parts";
+import { Waiting } from "../ui/waiting";
 import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
 import { standaloneSVG } from "./export";
@@ -16,22 +17,25 @@ export function GraphTab({ experiment }: { experiment: Experiment }) {
   const state = GraphState.of(experiment);
   useLayoutEffect(() => state.start(), [state]);
   useLayoutEffect(() => void RunState.of(experiment), [experiment]); // it supplies the counts of a call
-  const scene = state.scene.value;
+  const [scene, wait] = [state.scene.value, state.drawing.wait.value];
+  const isWide = Boolean(experiment.framing.value.wide && scene?.layout);
   return (
-    <div class="graph" data-wide={state.isWide.value && Boolean(scene?.layout)} aria-busy={state.busy.value}>
+    <div class="graph" data-wide={isWide} aria-busy={Boolean(wait?.isBusy)}>
       <Controls state={state} />
+      <Waiting wait={wait} />
       {state.failure.value && (
         <Notice kind="error">
           <p>{state.failure.value}</p>
         </Notice>
       )}
-      {scene?.layout ? <Stage state={state} scene={scene} /> : <Absence state={state} scene={scene} />}
+      {scene?.layout ? <Stage {...{ experiment, state, scene }} /> : <Absence state={state} scene={scene} />}
     </div>
   );
 }
 
-function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
-  const { camera, isWide } = state;
+function Stage({ experiment, state, scene }: { experiment: Experiment; state: GraphState; scene: Scene }) {
+  const { camera } = state;
+  const isWide = Boolean(experiment.framing.value.wide);
   const { figure, layout, query } = scene;
   const port = useRef<HTMLDivElement>(null);
   const drawing = useRef<SVGGElement>(null);
@@ -54,9 +58,7 @@ function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
       download(`${query.kind}.svg`, standaloneSVG(drawing.current, layout.bounds, titleOf(scene)));
     }
   };
-  const widen = () => {
-    isWide.value = !isWide.value;
-  };
+  const widen = () => experiment.frame({ wide: !isWide || undefined });
   return (
     <>
       <div
@@ -82,8 +84,8 @@ function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
         <IconButton icon="minus" label="Zoom out" onClick={() => camera.zoom(0.8)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => camera.zoom(1.25)} />
         <IconButton icon="fit" label="Fit" onClick={() => camera.fit()} />
-        <IconButton icon="widen" label="Widen" aria-pressed={isWide.value} onClick={widen} />
-        <IconButton icon="download" label="Download SVG" onClick={save} />
+        <IconButton icon="widen" label="Widen" aria-pressed={isWide} onClick={widen} />
+        <IconButton icon="download" label="Download SVG" disabled={Boolean(state.drawing.wait.value)} onClick={save} />
       </div>
     </>
   );
@@ -91,7 +93,7 @@ function Stage({ state, scene }: { state: GraphState; scene: Scene }) {
 
 /** Says why there is no drawing, and offers the parts of a graph that is too large. */
 function Absence({ state, scene }: { state: GraphState; scene: Scene | undefined }) {
-  if (!scene) return <div class="graph-absence">{state.busy.value && <p>Drawing…</p>}</div>;
+  if (!scene) return <div class="graph-absence" />;
   const { picture, query } = scene;
   const [nodes, edges] = picture.tooLarge ?? [];
   if (nodes === undefined || edges === undefined) {
@@ -113,13 +115,7 @@ function Absence({ state, scene }: { state: GraphState; scene: Scene | undefined
         <b>This graph is too large to read:</b> {size}, where the limits are {picture.limit?.join(" and ")}. {advice}
       </p>
       {others.map(({ header, label }) => (
-        <button
-          key={header}
-          type="button"
-          onClick={() => {
-            state.loop.value = header;
-          }}
-        >
+        <button key={header} type="button" onClick={() => state.limitTo(header)}>
           {label}
         </button>
       ))}

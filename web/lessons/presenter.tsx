@@ -1,9 +1,11 @@
 // What presenting mode adds to the page: its button, its bar and keys, and the curtain over the result.
 // style/presenting.css does the rest.
 
+import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { listingEditor } from "../editor/output";
 import { Editor } from "../ui/parts";
+import { staleness, Waiting } from "../ui/waiting";
 import type { Presenting } from "./presenting";
 import { prose } from "./prose";
 
@@ -127,13 +129,16 @@ export function Curtain({ presenting }: { presenting: Presenting }) {
 }
 
 function Before({ presenting }: { presenting: Presenting }) {
-  const view = useMemo(() => listingEditor("Before the step", presenting.before), [presenting]);
+  const listing = useComputed(() => presenting.before.shown.value?.reply);
+  const view = useMemo(() => listingEditor("Before the step", listing), [listing]);
+  const wait = presenting.before.wait.value;
   return (
-    <section class="pane curtain" aria-label="Hidden result">
+    <section class="pane curtain" aria-label="Hidden result" {...staleness(wait)}>
       <div class="pane-head">
         <h2>Before</h2>
         <p class="subject">What will {presenting.title.value.replace(/^The/, "the")} do?</p>
       </div>
+      <Waiting wait={wait} />
       <Editor view={view} />
     </section>
   );

@@ -1,6 +1,7 @@
 // The state of presenting mode. Its slides are the steps of the open lesson, or else the passes that changed the IR.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import { Answer } from "../answer";
 import type { Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { changesIn } from "../ui/outline";
@@ -21,7 +22,7 @@ export class Presenting {
   });
   readonly isOfLesson = computed(() => this.#lessons.lesson.value !== undefined);
   /** For an experiment, the IR that the slide's pass is given. */
-  readonly before = signal<View | undefined>(undefined);
+  readonly before: Answer<{ run: number; step: number }, View>;
 
   /** The indices of an experiment's steps that are slides. If nothing changed, the whole run is the only one. */
   readonly #stops = computed(() => {
@@ -48,13 +49,18 @@ export class Presenting {
   constructor(experiment: Experiment, lessons: Lessons) {
     this.#experiment = experiment;
     this.#lessons = lessons;
-    // It waits for the step's own view, whose request a second one would cancel.
-    effect(() => {
-      const view = experiment.view.value;
-      if (!this.isHidden.value || this.isOfLesson.value) return;
-      const isCurrent = view?.step === experiment.selected.value && view.run === experiment.result.value?.run;
-      if (isCurrent && view.mode === experiment.mode.value) untracked(() => this.#fetchBefore(view.step));
+    this.before = new Answer({
+      sources: [experiment.text],
+      question: () => {
+        const [run, isNeeded] = [experiment.result.value?.run, this.isHidden.value && !this.isOfLesson.value];
+        return isNeeded && run !== undefined ? { run, step: experiment.selected.value } : undefined;
+      },
+      // It waits for the step's own view, whose request a second one would cancel.
+      isReady: () => !experiment.text.wait.value,
+      ask: ({ step }) => this.#fetchBefore(step),
+      doing: () => "Replaying the passes before this one",
     });
+    this.before.start();
   }
 
   start() {
@@ -105,17 +111,13 @@ export class Presenting {
   }
 
   /** The IR before a step is the IR after the last change before it. */
-  async #fetchBefore(index: number) {
+  async #fetchBefore(index: number): Promise<View | null> {
     const experiment = this.#experiment;
     const steps = experiment.result.value?.steps ?? [];
     const step = this.#stops.value.findLast((stop) => stop < index);
     const isSameFunction = String(steps[step ?? 0]?.about) === String(steps[index]?.about);
-    const view =
-      step === undefined
-        ? { text: experiment.ir.value }
-        : // A failed engine is already reported beside the result.
-          await experiment.askAboutResult("show", { step, mode: isSameFunction ? "unit" : "module" }).catch(() => null);
-    if (view && index === experiment.selected.value) this.before.value = { text: view.text };
+    if (step === undefined) return { text: experiment.ir.value };
+    return experiment.askAboutResult("show", { step, mode: isSameFunction ? "unit" : "module" });
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Trial } from "../engine/call";
-import type { Experiment } from "../experiment";
+import type { AnswerOnRun, Experiment } from "../experiment";
 import { countsOf } from "../graph/counts";
 import { formatView, parseView } from "../graph/view";
 
@@ -11,19 +11,30 @@ const byExperiment = new WeakMap<Experiment, RunState>();
 export class RunState {
   /** It outlives the tab, so that the counts on the graph follow the selected step. */
   static of(experiment: Experiment): RunState {
-    const state = byExperiment.get(experiment) ?? new RunState(experiment);
+    const state = byExperiment.get(experiment) ?? untracked(() => new RunState(experiment));
     byExperiment.set(experiment, state);
     return state;
   }
 
   /** The call as it was typed, or undefined until one is. */
   readonly typed = computed(() => /^run\/(.*)/s.exec(this.#experiment.tab.value)?.[1]);
+  readonly call: AnswerOnRun<"call">;
   /** The latest answer, which may be a fault. */
-  readonly answer = signal<Trial | undefined>(undefined);
-  /** The latest call that could be made. */
-  readonly trial = signal<Trial | undefined>(undefined);
-  readonly status = signal<"running" | "cancelled" | "idle">("idle");
-  readonly failure = signal<string | undefined>(undefined);
+  readonly answer = computed(() => this.call.shown.value?.reply);
+  readonly #lastMade = signal<{ run: number; step: number; trial: Trial } | undefined>(undefined);
+  /** The latest call that could be made. It stays while another is typed, but only for its own step of its own run. */
+  readonly trial = computed(() => {
+    const [asked, made] = [this.call.shown.value?.question, this.#lastMade.value];
+    return made && made.run === asked?.run && made.step === asked.step ? made.trial : undefined;
+  });
+  readonly #isProfiling = signal(false);
+  readonly #profileFailure = signal<string | undefined>(undefined);
+  readonly failure = computed(() => this.call.failure.value ?? this.#profileFailure.value);
+  readonly status = computed(() => {
+    const wait = this.call.ownWait.value;
+    if (wait?.isBusy || this.#isProfiling.value) return "running";
+    return wait && !this.call.failure.value ? "cancelled" : "idle";
+  });
   /** The IR before and after a profile was written into it. */
   readonly #profiled = signal<{ before: string; after: string } | undefined>(undefined);
   readonly isProfiled = computed(() => this.#profiled.value?.after === this.#experiment.ir.value);
@@ -35,15 +46,24 @@ export class RunState {
     if (/^run(\/|$)/.test(tab)) return this.typed.value ?? "";
     return (tab.startsWith("graph/") && parseView(tab).call) || undefined;
   });
-  /** Counts requests, so that an overtaken one can tell. */
-  #turn = 0;
 
   private constructor(experiment: Experiment) {
     this.#experiment = experiment;
+    this.call = experiment.answer("call", {
+      question: () => {
+        const call = this.#wanted.value;
+        return call === undefined ? undefined : { step: experiment.selected.value, call };
+      },
+      doing: () => "Running the call",
+    });
+    this.call.start();
     effect(() => {
-      const isWanted = this.#wanted.value !== undefined;
-      const subject = experiment.result.value?.steps[experiment.selected.value];
-      untracked(() => (isWanted && subject ? this.run() : this.cancel()));
+      const shown = this.call.shown.value;
+      if (!shown) return;
+      const [{ run, step }, trial] = [shown.question, shown.reply];
+      this.#profileFailure.value = undefined;
+      if (!trial.fault) this.#lastMade.value = { run, step, trial };
+      countsOf(experiment).value = trial.counts && { run, step, call: trial.call, ...trial.counts };
     });
   }
 
@@ -56,34 +76,27 @@ export class RunState {
     this.#experiment.tab.value = "run";
   }
 
-  run() {
-    const [run, step] = [this.#experiment.result.value?.run ?? 0, this.#experiment.selected.value];
-    const call = this.#wanted.value ?? "";
-    this.#await(this.#experiment.askAboutResult("call", { step, call }), (trial) => {
-      this.answer.value = trial;
-      if (!trial.fault) this.trial.value = trial;
-      countsOf(this.#experiment).value = trial.counts && { run, step, call: trial.call, ...trial.counts };
-    });
-  }
-
   cancel() {
-    if (this.status.value !== "running") return;
-    this.#turn++;
-    this.status.value = "cancelled";
-    // A failed engine is already reported beside the result.
-    this.#experiment.ask("cancel", { methods: ["call", "profile"] }).catch(() => null);
+    this.call.stop();
+    if (this.#isProfiling.value) this.#experiment.cancel("profile");
   }
 
   showCounts({ call, function: name = "" }: Trial) {
     this.#experiment.tab.value = formatView({ ...parseView("frequency/after"), function: name, call });
   }
 
-  writeProfile({ call }: Trial) {
+  async writeProfile({ call }: Trial) {
     const { ir } = this.#experiment;
     const before = ir.value;
-    this.#await(this.#experiment.askAboutResult("profile", { call }), (profiled) => {
-      this.failure.value = profiled.fault;
-      if (!profiled.ir || ir.value !== before || profiled.ir === before) return;
+    this.#isProfiling.value = true;
+    const profiled = await this.#experiment
+      .askAboutResult("profile", { call })
+      .catch((error: Error) => ({ ir: undefined, fault: error.message }));
+    batch(() => {
+      this.#isProfiling.value = false;
+      if (ir.value !== before) return;
+      this.#profileFailure.value = profiled?.fault;
+      if (!profiled?.ir || profiled.ir === before) return;
       this.#profiled.value = { before, after: profiled.ir };
       ir.value = profiled.ir;
     });
@@ -92,17 +105,5 @@ export class RunState {
   undoProfile() {
     if (this.#profiled.value) this.#experiment.ir.value = this.#profiled.value.before;
     this.#profiled.value = undefined;
-  }
-
-  async #await<T>(request: Promise<T | null>, take: (reply: T) => void) {
-    const turn = ++this.#turn;
-    this.status.value = "running";
-    const reply = await request.catch((error: Error) => error);
-    if (turn !== this.#turn) return;
-    batch(() => {
-      this.status.value = "idle";
-      this.failure.value = reply instanceof Error ? reply.message : undefined;
-      if (reply && !(reply instanceof Error)) take(reply);
-    });
   }
 }

@@ -4,6 +4,7 @@ import { useId } from "preact/hooks";
 import type { Behaviour, Site, Trial } from "../engine/call";
 import type { Experiment } from "../experiment";
 import { Notice } from "../ui/parts";
+import { Waiting } from "../ui/waiting";
 import { RunState } from "./state";
 
 export function RunTab({ experiment }: { experiment: Experiment }) {
@@ -13,7 +14,7 @@ export function RunTab({ experiment }: { experiment: Experiment }) {
   const step = experiment.result.value?.steps[experiment.selected.value];
   const subject = step?.depth ? step.name || "these passes" : "the pipeline";
   const isCurrent = status === "idle" && trial === answer;
-  const canAct = isCurrent && !experiment.stale.value && !experiment.busy.value;
+  const canAct = isCurrent && !experiment.wait.value;
   return (
     <div class="run" data-status={status} data-faulty={Boolean(answer?.fault)}>
       <CallForm state={state} />
@@ -27,7 +28,7 @@ export function RunTab({ experiment }: { experiment: Experiment }) {
           )}
         </Notice>
       )}
-      <Progress state={state} />
+      {experiment.wait.value ? <Waiting wait={experiment.wait.value} /> : <Progress state={state} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <section class="run-outcome" aria-label="Outcome" tabIndex={0}>
         {trial?.before && trial.after && status !== "cancelled" && (
@@ -64,7 +65,7 @@ function Progress({ state }: { state: RunState }) {
     <div class="run-progress">
       <p role="status">{{ running: "Running…", cancelled: "Cancelled.", idle: "" }[status]}</p>
       {status !== "idle" && (
-        <button type="button" onClick={() => (isRunning ? state.cancel() : state.run())}>
+        <button type="button" onClick={() => (isRunning ? state.cancel() : state.call.ask())}>
           {isRunning ? "Cancel" : "Run again"}
         </button>
       )}
@@ -77,7 +78,7 @@ function CallForm({ state }: { state: RunState }) {
   const help = useId();
   const submit = (event: Event) => {
     event.preventDefault();
-    state.run();
+    state.call.ask();
   };
   return (
     <form class="run-call" onSubmit={submit}>

@@ -22,10 +22,10 @@ interface Fix {
 
 export function CauseNotices({ experiment }: { experiment: Experiment }) {
   const input = experiment.input.value;
-  const isSettled = !experiment.busy.value && !experiment.stale.value;
+  const [isSettled, era] = [!experiment.wait.value, experiment.era.value];
   const run = experiment.result.value?.run;
   // The last answer stays while the next is awaited, or each key would make the notices blink.
-  const answer = useSignal({ input, causes: [] as Cause[] });
+  const answer = useSignal({ input, era, causes: [] as Cause[] });
   const fixes = useSignal<Fix[]>([]);
 
   useEffect(() => {
@@ -33,7 +33,7 @@ export function CauseNotices({ experiment }: { experiment: Experiment }) {
     const timer = setTimeout(async () => {
       // A failed engine is already reported beside the result.
       const causes = await experiment.askAboutResult("causes", {}).catch(() => null);
-      if (causes && input === experiment.input.value) answer.value = { input, causes };
+      if (causes && input === experiment.input.value) answer.value = { input, era, causes };
     }, pause);
     return () => clearTimeout(timer);
   }, [run, isSettled, input]);
@@ -42,9 +42,10 @@ export function CauseNotices({ experiment }: { experiment: Experiment }) {
     batch(() => {
       experiment.ir.value = ir;
       experiment.passes.value = passes;
-      answer.value = { input, causes: [] };
+      answer.value = { input, era, causes: [] };
       fixes.value = done;
     });
+  const causes = answer.value.era === era ? answer.value.causes : [];
   const last = fixes.value.at(-1);
   const canUndo = last?.after.ir === input.ir && last.after.passes === input.passes;
   const fix = ({ action, ir = input.ir, passes = input.passes }: Cause) =>
@@ -60,7 +61,7 @@ export function CauseNotices({ experiment }: { experiment: Experiment }) {
           </button>
         </Notice>
       )}
-      {answer.value.causes.map((cause) => (
+      {causes.map((cause) => (
         <Notice key={cause.action} kind="warning">
           <p>{cause.message}</p>
           <button type="button" class="primary" disabled={answer.value.input !== input} onClick={() => fix(cause)}>

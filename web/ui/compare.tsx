@@ -1,6 +1,6 @@
 // Two pipelines on one IR: the button that opens the second, both trees, and the difference between the results.
 
-import { untracked, useComputed, useSignalEffect } from "@preact/signals";
+import { untracked, useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { Comparison, type Shown } from "../comparison";
 import type { Engine } from "../engine/engine";
@@ -9,7 +9,8 @@ import { PipelineBar } from "./inputs";
 import { OutputPane } from "./output";
 import { Notice } from "./parts";
 import { PassesPane } from "./passes";
-import { ViewText } from "./text";
+import { useLayout, ViewText } from "./text";
+import { staleness, Waiting } from "./waiting";
 
 /** Gives the comparison while it is open. It is made when it is first opened. */
 export function useComparison(experiment: Experiment, engine: Engine): Comparison | undefined {
@@ -23,12 +24,13 @@ export function useComparison(experiment: Experiment, engine: Engine): Compariso
 export function CompareButton({ experiment }: { experiment: Experiment }) {
   const { rival } = experiment;
   // Closing takes the second pipeline out of the link, but does not lose it.
-  const last = useRef(rival.peek());
-  useSignalEffect(() => {
-    if (rival.value.compare) last.current = rival.value;
-  });
+  const closed = useRef({ opening: 0, rival: rival.peek() });
   const toggle = () => {
-    rival.value = rival.value.compare ? {} : { with: experiment.passes.value, ...last.current, compare: true };
+    const opening = experiment.openings.value;
+    const earlier = closed.current.opening === opening ? closed.current.rival : {};
+    closed.current = { opening, rival: rival.value };
+    rival.value = rival.value.compare ? {} : { with: experiment.passes.value, ...earlier, compare: true };
+    experiment.frame({ side: undefined });
     requestAnimationFrame(() => document.querySelector<HTMLElement>(".pipeline + .pipeline .cm-content")?.focus());
   };
   return (
@@ -66,9 +68,7 @@ const choices: [Shown, string][] = [
 
 export function ComparedPanes({ comparison }: { comparison: Comparison }) {
   const { a, b, shown } = comparison;
-  const choose = (choice: Shown) => () => {
-    shown.value = choice;
-  };
+  const choose = (choice: Shown) => () => comparison.show(choice);
   return (
     <>
       <div class="column passes">
@@ -96,28 +96,25 @@ export function ComparedPanes({ comparison }: { comparison: Comparison }) {
 }
 
 function Difference({ comparison }: { comparison: Comparison }) {
-  const { a, b, diff } = comparison;
-  const view = diff.value;
-  const failure = b.engineError.value ?? comparison.failure.value;
+  const { a, b, diff, difference } = comparison;
+  const layout = useLayout(b, diff, difference);
+  const wait = layout.wait.value;
+  const failure = b.engineError.value ?? comparison.failure.value ?? difference.failure.value;
   return (
-    <section
-      class="pane output difference"
-      aria-label="Difference"
-      aria-busy={comparison.busy.value}
-      data-stale={comparison.stale.value}
-    >
+    <section class="pane output difference" aria-label="Difference" {...staleness(wait)}>
       <div class="counts">
         <Count sign="−" name="A" experiment={a} />
         <Count sign="+" name="B" experiment={b} />
         <p class="balance">{!failure && balance(a, b)}</p>
       </div>
+      <Waiting wait={wait} />
       {failure && (
         <Notice kind="error">
           <p>{failure}</p>
         </Notice>
       )}
-      {!failure && view?.text === "" && <p class="aside">The results are the same, apart from any names.</p>}
-      <ViewText experiment={b} view={diff} label="Comparison" />
+      {!failure && diff.value?.text === "" && <p class="aside">The results are the same, apart from any names.</p>}
+      <ViewText experiment={b} layout={layout} label="Comparison" />
     </section>
   );
 }

@@ -1,5 +1,6 @@
 // The output pane: the selected step's IR or diff, and what its passes had to say.
 
+import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
@@ -7,15 +8,21 @@ import { followingOf } from "../following";
 import { CheckDetails } from "./checks";
 import { differencesAt } from "./differences";
 import { HistoryPanel } from "./history";
+import { Notice } from "./parts";
 import { type Tab, tabs } from "./tabs";
-import { ViewText } from "./text";
+import { useLayout, ViewText } from "./text";
+import { staleness, Waiting } from "./waiting";
 
 export function OutputPane({ experiment }: { experiment: Experiment }) {
   const view = experiment.view.value;
   const step = experiment.result.value?.steps[experiment.selected.value];
   const tab = tabs.find(({ name }) => name === experiment.tab.value.split("/")[0]);
+  const layout = useLayout(experiment, experiment.view, experiment.text);
+  const wait = (tab?.source(experiment) ?? layout).wait.value;
+  // A tab may be current before the remarks are.
+  const hasRemarks = !tab || (tab.hasRemarks && (wait || !experiment.text.wait.value));
   return (
-    <section class="pane output" aria-label="Output" data-stale={experiment.stale.value}>
+    <section class="pane output" aria-label="Output" {...staleness(wait)}>
       <div class="pane-head">
         <h2>Output</h2>
         <p class="subject" title={step && subject(step)}>
@@ -23,17 +30,30 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
         </p>
         <Modes experiment={experiment} step={step} tab={tab} />
       </div>
-      {tab ? <tab.Body experiment={experiment} /> : <StepText experiment={experiment} step={step} />}
-      {view && (!tab || tab.hasRemarks) && <Remarks view={view} unit={step?.unit} />}
+      {tab ? (
+        <tab.Body experiment={experiment} />
+      ) : (
+        <StepText experiment={experiment} step={step}>
+          <Waiting wait={wait} />
+          <ViewText experiment={experiment} layout={layout} label="Result" />
+        </StepText>
+      )}
+      {view && hasRemarks && <Remarks view={view} unit={step?.unit} />}
       <HistoryPanel experiment={experiment} />
       <Invitation experiment={experiment} isApt={!tab} />
     </section>
   );
 }
 
-function StepText({ experiment, step }: { experiment: Experiment; step: Step | undefined }) {
+interface StepProps {
+  experiment: Experiment;
+  step: Step | undefined;
+  children: ComponentChildren;
+}
+
+function StepText({ experiment, step, children }: StepProps) {
   const [view, result] = [experiment.view.value, experiment.result.value];
-  const selected = experiment.selected.value;
+  const [selected, failure] = [experiment.selected.value, experiment.text.failure.value];
   const differences = useMemo(() => (result ? differencesAt(result, selected) : []), [result, selected]);
   return (
     <>
@@ -46,7 +66,12 @@ function StepText({ experiment, step }: { experiment: Experiment; step: Step | u
           {sentences}
         </p>
       ))}
-      <ViewText experiment={experiment} view={experiment.view} label="Result" />
+      {failure && (
+        <Notice kind="error">
+          <p>{failure}</p>
+        </Notice>
+      )}
+      {children}
     </>
   );
 }
@@ -76,7 +101,7 @@ function subject({ name, unit, depth }: Step): string {
 function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step | undefined; tab: Tab | undefined }) {
   const { mode } = experiment;
   // A tab opens as it was left.
-  const left = useMemo(() => new Map<string, string>(), []);
+  const left = useMemo(() => new Map<string, string>(), [experiment.openings.value]);
   if (tab) left.set(tab.name, experiment.tab.value);
   const open = (name: string) => {
     experiment.tab.value = left.get(name) ?? name;

@@ -8,6 +8,7 @@ import { FilterBar, useFilter } from "./filter";
 import { Notice } from "./parts";
 import { OptionsButton, SwitchedNotice } from "./switches";
 import { PassTree } from "./tree";
+import { staleness } from "./waiting";
 
 interface Props {
   experiment: Experiment;
@@ -20,7 +21,7 @@ export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   const result = experiment.result.value;
   const filter = useFilter(experiment, result);
   return (
-    <div class="pane passes" data-stale={experiment.stale.value}>
+    <div class="pane passes" {...staleness(experiment.wait.value)}>
       <div class="pane-head">
         <h2>{title}</h2>
         <OptionsButton experiment={experiment} />

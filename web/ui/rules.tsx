@@ -38,13 +38,14 @@ export function RulesButton({ rules: { isOpen } }: { rules: OwnRules }) {
 
 /** It is hidden rather than removed, so that the editor keeps its history. */
 export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: Experiment }) {
-  const view = useMemo(() => rulesEditor(rules), [rules]);
+  const view = useMemo(() => rulesEditor(rules, experiment), [rules]);
   const start = () => {
     rules.text.value = example;
     view.focus();
   };
   const withRules = experiment.stale.value ? undefined : experiment.result.value?.withRules;
   const addPass = () => {
+    if (experiment.wait.value) return; // The result is of an older text.
     experiment.passes.value = withRules ?? experiment.passes.value;
     view.focus();
   };

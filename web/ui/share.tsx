@@ -86,7 +86,14 @@ function useShared({ experiment, address }: Props): Made | undefined {
       const fragment = link && new URL(link).hash;
       const shared = experiment.stale.value
         ? null
-        : await experiment.askAboutResult("share", { url: site, fragment }).catch(() => null);
+        : await experiment
+            .askAboutResult("share", {
+              url: site,
+              fragment,
+              step: experiment.selected.value,
+              view: experiment.linked.value.view ?? "",
+            })
+            .catch(() => null);
       made.value = { link, shared };
     });
   }, [busy]);

@@ -1,8 +1,9 @@
 // The text of a view, inline or side by side, above the bar that filters and copies it.
 
 import type { EditorView } from "@codemirror/view";
-import { computed, type ReadonlySignal, signal, useSignal, useSignalEffect } from "@preact/signals";
+import { computed, type ReadonlySignal, useComputed } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { Answer, type Source } from "../answer";
 import { explained, type SpotOf } from "../editor/explained";
 import { hiding, type Listing, level, sides } from "../editor/listing";
 import { listingEditor } from "../editor/output";
@@ -11,12 +12,9 @@ import type { Query, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { followingOf, type Marked } from "../following";
+import type { Display } from "../look";
 import { IconButton } from "./icons";
 import { CopyButton, Editor } from "./parts";
-
-// These are the reader's own, so no link holds them, and nothing is hidden when the page opens.
-const filters = signal<Filters>({ debug: false, attributes: false, metadata: false });
-const isSideBySide = signal(false);
 
 /** A view that is not a step's has no query, and then no hints or histories. */
 type AnyView = View & Partial<Query>;
@@ -27,47 +25,58 @@ interface Layout {
   listings: Listing[];
 }
 
+/** A view as the reader wants it set. It is current only if the view is. */
+type Laid = Answer<{ view: AnyView; display: Display }, Layout>;
+
+export function useLayout(experiment: Experiment, view: ReadonlySignal<AnyView | undefined>, source: Source): Laid {
+  const laid: Laid = useMemo(
+    () =>
+      new Answer({
+        sources: [source],
+        question: () => view.value && { view: view.value, display: experiment.display.value },
+        ask: async ({ view, display }) => {
+          const listings = await lay(experiment, view, display);
+          return { view, listings: listings.map((each) => ({ ...each, subject: `${view.step} ${view.mode}` })) };
+        },
+        doing: () => "Filtering the text",
+      }),
+    [source],
+  );
+  useLayoutEffect(() => laid.start(), [laid]);
+  return laid;
+}
+
 interface Props {
   experiment: Experiment;
-  view: ReadonlySignal<AnyView | undefined>;
+  layout: Laid;
   label: string;
 }
 
-export function ViewText({ experiment, view, label }: Props) {
-  const layout = useSignal<Layout | undefined>(undefined);
-  useSignalEffect(() => {
-    const shown = view.value;
-    if (!shown) return;
-    let isWanted = true;
-    lay(experiment, shown, filters.value, isSideBySide.value).then((listings) => {
-      const subject = `${shown.step} ${shown.mode}`;
-      if (isWanted) layout.value = { view: shown, listings: listings.map((each) => ({ ...each, subject })) };
-    });
-    return () => {
-      isWanted = false;
-    };
-  });
+export function ViewText({ experiment, layout: laid, label }: Props) {
+  const layout = useComputed(() => laid.shown.value?.reply);
   const parts = { experiment, layout, label };
   return (
     <>
       {layout.value?.listings.length === 2 ? <Sides {...parts} /> : <Single {...parts} />}
-      <DisplayBar view={view.value} />
+      <DisplayBar experiment={experiment} view={layout.value?.view} isCurrent={!laid.wait.value} />
     </>
   );
 }
 
-async function lay(experiment: Experiment, view: View, hide: Filters, isSplit: boolean): Promise<Listing[]> {
+async function lay(experiment: Experiment, view: View, display: Display): Promise<Listing[]> {
+  const { hideDebug: debug = false, hideAttributes: attributes = false, hideMetadata: metadata = false } = display;
+  const hide: Filters = { debug, attributes, metadata };
   const filtered = async <T extends Listing>(listing: T) => {
     if (!Object.values(hide).includes(true)) return listing;
     // A failed engine is already reported beside the result.
     return hiding(listing, (await experiment.ask("clutter", { text: listing.text, hide }).catch(() => null)) ?? []);
   };
-  if (!isSplit || !view.marks) return [await filtered(view)];
+  if (!display.sideBySide || !view.marks) return [await filtered(view)];
   const [left, right] = sides(view);
   return level(await filtered(left), await filtered(right));
 }
 
-type PartProps = Omit<Props, "view"> & { layout: ReadonlySignal<Layout | undefined> };
+type PartProps = Omit<Props, "layout"> & { layout: ReadonlySignal<Layout | undefined> };
 
 function Single(props: PartProps) {
   return <Editor view={useMemo(() => editorOf(props, 0, 1), [props.experiment])} />;
@@ -125,20 +134,24 @@ function editorOf({ experiment, layout, label }: PartProps, index: number, count
   return listingEditor(label, listing, explained(experiment, spotOf, marked));
 }
 
-const filterNames: [keyof Filters, string][] = [
-  ["debug", "debug info"],
-  ["attributes", "attributes"],
-  ["metadata", "metadata"],
+const filterNames: [keyof Display, string][] = [
+  ["hideDebug", "debug info"],
+  ["hideAttributes", "attributes"],
+  ["hideMetadata", "metadata"],
 ];
 
-function DisplayBar({ view }: { view: View | undefined }) {
+interface BarProps {
+  experiment: Experiment;
+  view: View | undefined;
+  isCurrent: boolean;
+}
+
+function DisplayBar({ experiment: { display }, view, isCurrent }: BarProps) {
   const isDiff = Boolean(view?.marks);
+  const canCopy = isCurrent && Boolean(view?.text);
   const text = () => (view ? copyable(view) : "");
-  const toggle = (filter: keyof Filters) => {
-    filters.value = { ...filters.value, [filter]: !filters.value[filter] };
-  };
-  const toggleSides = () => {
-    isSideBySide.value = !isSideBySide.value;
+  const toggle = (choice: keyof Display) => {
+    display.value = { ...display.value, [choice]: !display.value[choice] || undefined };
   };
   return (
     <div class="display">
@@ -148,7 +161,7 @@ function DisplayBar({ view }: { view: View | undefined }) {
           <input
             type="checkbox"
             aria-label={`Hide ${name}`}
-            checked={filters.value[filter]}
+            checked={Boolean(display.value[filter])}
             onChange={() => toggle(filter)}
           />
           {name}
@@ -157,15 +170,15 @@ function DisplayBar({ view }: { view: View | undefined }) {
       <div class="actions">
         {isDiff && (
           <label>
-            <input type="checkbox" checked={isSideBySide.value} onChange={toggleSides} />
+            <input type="checkbox" checked={Boolean(display.value.sideBySide)} onChange={() => toggle("sideBySide")} />
             Side by side
           </label>
         )}
-        <CopyButton label="Copy" text={text} disabled={!view?.text} />
+        <CopyButton label="Copy" text={text} disabled={!canCopy} />
         <IconButton
           icon="download"
           label="Download"
-          disabled={!view?.text}
+          disabled={!canCopy}
           onClick={() => download(isDiff ? "output.diff" : "output.ll", text())}
         />
       </div>

@@ -19,8 +19,9 @@ type Repairs struct {
 
 // Pasted is an experiment that was found in one text.
 type Pasted struct {
-	IR      string  `json:"ir"`     // as it was given, unless it needed repair and that succeeded
-	Passes  string  `json:"passes"` // empty if the text names no pipeline
+	IR      string  `json:"ir"`              // as it was given, unless it needed repair and that succeeded
+	Passes  string  `json:"passes"`          // empty if the text names no pipeline
+	Rules   string  `json:"rules,omitempty"` // those of the Markdown that [Result.Share] writes
 	Repairs Repairs `json:"repairs"`
 }
 
@@ -30,7 +31,7 @@ func Paste(table pipeline.Table, text string) Pasted {
 		return Pasted{IR: text}
 	}
 	passes, _ := repair.FindPipeline(table, text)
-	found := Pasted{IR: text, Passes: passes.String(), Repairs: Repairs{Passes: passes.Notices}}
+	found := Pasted{IR: text, Passes: passes.String(), Rules: rulesIn(text), Repairs: Repairs{Passes: passes.Notices}}
 	if read, err := repair.Module(inputName, text, parse.Options{}); err == nil {
 		found.IR, found.Repairs.IR = read.Text, read.Repairs
 	}

@@ -7,6 +7,8 @@ import (
 	"html"
 	"strconv"
 	"strings"
+
+	"github.com/optplay/optplay/pipeline"
 )
 
 // Shared holds the forms of an experiment. Each has the IR as it was read, repairs included.
@@ -18,20 +20,27 @@ type Shared struct {
 	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
 }
 
-// Share writes the experiment out. Site is the URL of the page's folder, and fragment that of the
-// experiment's link, or empty if it is too large for one.
-func (r *Result) Share(site, fragment string) Shared {
-	site = strings.TrimSuffix(site, "/") + "/"
+// Sharing says where an experiment is, and what of it is in sight.
+type Sharing struct {
+	Site     string `json:"url"`      // the URL of the page's folder
+	Fragment string `json:"fragment"` // that of the experiment's link, or empty if it is too large for one
+	Step     int    `json:"step"`     // the index of the selected one
+	View     string `json:"view"`     // as in a link
+}
+
+// Share writes the experiment out.
+func (r *Result) Share(at Sharing) Shared {
+	site, fragment := strings.TrimSuffix(at.Site, "/")+"/", at.Fragment
 	source := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(r.source, "\uFEFF"), "\r\n", "\n"), "\n") + "\n"
 	end := absentFrom(source, "EOF")
 	shared := Shared{
 		Command:  r.Command + " <<'" + end + "'\n" + source + end + "\n",
 		Markdown: fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
 		Embed: `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
-			`<opt-play passes="` + html.EscapeString(r.passes) + `"><pre>` + html.EscapeString(source) + "</pre></opt-play>\n",
+			"<opt-play" + r.embedAttributes(at) + "><pre>" + html.EscapeString(source) + "</pre></opt-play>\n",
 	}
 	if r.rules != "" {
-		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced("rules", r.rules)
+		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced(rulesLanguage, r.rules)
 	}
 	if r.output != "" {
 		shared.Markdown += "\nOutput of optplay " + Version + ":\n\n" + fenced("llvm", r.output)
@@ -46,6 +55,64 @@ func (r *Result) Share(site, fragment string) Shared {
 		return r.withRules(shared, source)
 	}
 	return shared
+}
+
+func (r *Result) embedAttributes(at Sharing) string {
+	attribute := func(name, value string) string { return " " + name + `="` + html.EscapeString(value) + `"` }
+	attributes := attribute("passes", r.passes)
+	if step := r.nameInEmbed(at.Step); step != "" {
+		attributes += attribute("step", step)
+	}
+	if at.View != "" {
+		attributes += attribute("view", at.View)
+	}
+	return attributes
+}
+
+// nameInEmbed names a step as a lesson does: "gvn on @f #2". The root has no name. Nor has a step that is
+// switched off, since an embed's pipeline is without those.
+func (r *Result) nameInEmbed(index int) string {
+	off := pipeline.NotAllowed.String()
+	if index <= 0 || index >= len(r.Steps) || r.Steps[index].Skipped == off {
+		return ""
+	}
+	step, count := r.Steps[index], 0
+	for _, other := range r.Steps[:index+1] {
+		if other.Name == step.Name && other.Unit == step.Unit && other.Skipped != off {
+			count++
+		}
+	}
+	name := step.Name
+	if step.Unit != "" {
+		name += " on " + step.Unit
+	}
+	if count > 1 {
+		name += " #" + strconv.Itoa(count)
+	}
+	return name
+}
+
+// rulesLanguage marks the block of the Markdown form that holds the rules.
+const rulesLanguage = "rules"
+
+// rulesIn gives the text of the first such block, or nothing if there is no whole one.
+func rulesIn(markdown string) string {
+	var rules strings.Builder
+	fence := ""
+	for line := range strings.Lines(markdown) {
+		bare := strings.TrimSpace(line)
+		switch {
+		case fence == "":
+			if strings.HasPrefix(bare, "```") && strings.TrimLeft(bare, "`") == rulesLanguage {
+				fence = strings.TrimSuffix(bare, rulesLanguage)
+			}
+		case bare == fence:
+			return rules.String()
+		default:
+			rules.WriteString(strings.TrimRight(line, "\r\n") + "\n")
+		}
+	}
+	return ""
 }
 
 func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -36,7 +36,7 @@ func share(t *testing.T, source, passes string) (*Result, Shared) {
 	if err != nil || outcome.Result == nil {
 		t.Fatal(err, outcome.IRFault, outcome.PipelineFault)
 	}
-	return outcome.Result, outcome.Result.Share("https://example.org/play", "#v1=abc")
+	return outcome.Result, outcome.Result.Share(Sharing{Site: "https://example.org/play", Fragment: "#v1=abc"})
 }
 
 func TestTheShellGivesOptExactlyTheTwoTexts(t *testing.T) {
@@ -61,6 +61,37 @@ func TestMarkdownPastesBackAsTheSameExperiment(t *testing.T) {
 	got := Paste(pipeline.Builtin(), shared.Markdown)
 	if strings.TrimSpace(got.IR) != strings.TrimSpace(twoFunctions) || got.Passes != "mem2reg,dce" {
 		t.Errorf("got %+v from\n%s", got, shared.Markdown)
+	}
+}
+
+func TestMarkdownPastesBackWithItsRules(t *testing.T) {
+	r := runRules(t, "rules")
+	markdown := r.Share(Sharing{}).Markdown
+	for _, text := range []string{markdown, strings.ReplaceAll(markdown, "\n", "\r\n")} {
+		got := Paste(pipeline.Builtin(), text)
+		if got.Rules == "" || got.Rules != r.rules || got.Passes != "rules" || strings.TrimSpace(got.IR) != strings.TrimSpace(r.source) {
+			t.Errorf("got %+v from\n%s", got, text)
+		}
+	}
+}
+
+func TestAnEmbedKeepsTheStepAndTheView(t *testing.T) {
+	input := Input{IR: "define void @f() {\n  ret void\n}", Passes: "dce,dce,dce", Off: "dce#1"}
+	outcome, err := Run(t.Context(), pipeline.Builtin(), input, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := len(outcome.Result.Steps) - 1
+	for step, want := range map[int]string{
+		last:     `" step="dce on @f #2" view="diff">`,
+		last - 1: `" step="dce on @f" view="diff">`,
+		last - 2: `" view="diff">`, // it is off
+		0:        `" view="diff">`,
+	} {
+		embed := outcome.Result.Share(Sharing{Step: step, View: "diff"}).Embed
+		if !strings.Contains(embed, want) || strings.Contains(embed, "step=") != strings.Contains(want, "step=") {
+			t.Errorf("step %d gave %s", step, embed)
+		}
 	}
 }
 

@@ -22,6 +22,7 @@ type Example struct {
 	IR, Passes string
 	Rules      string // only a link holds them
 	Off        string // the steps that a link switches off
+	Unrepaired bool   // whether a link has its texts read as opt reads them
 	Err        error  // why a link could not be read
 }
 
@@ -67,7 +68,7 @@ func read(element *html.Node) (Example, bool) {
 
 func readLink(address string) (Example, bool) {
 	experiment, err := link.Decode(address)
-	return Example{IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Off: experiment.Off, Err: err}, !errors.Is(err, link.ErrNone)
+	return Example{IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Off: experiment.Off, Unrepaired: experiment.Unrepaired, Err: err}, !errors.Is(err, link.ErrNone)
 }
 
 var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)
