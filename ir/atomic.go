@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/optplay/optplay/ir/intrinsic"
+
 // Ordering says how a memory access is ordered among threads.
 type Ordering uint8
 
@@ -85,9 +87,21 @@ func (in *Instr) Ordering() Ordering { return in.details().atomic.Ordering }
 // IsAtomic reports whether the instruction has an ordering.
 func (in *Instr) IsAtomic() bool { return in.Ordering() != NotAtomic }
 
-// IsVolatile reports whether the instruction is a volatile access, or a volatile memcpy, memmove or memset.
+// IsVolatile reports whether the instruction is a volatile access, or calls an intrinsic that is told to make one.
 func (in *Instr) IsVolatile() bool {
-	return in.flags.Has(Volatile) || in.IsMemIntrinsic() && !IsZero(in.Operand(3))
+	return in.flags.Has(Volatile) || (in.op.IsCall() && in.isVolatileCall())
+}
+
+func (in *Instr) isVolatileCall() bool {
+	switch id := in.Intrinsic(); {
+	case id == intrinsic.None:
+		return false
+	case id == intrinsic.MatrixColumnMajorLoad:
+		return !IsZero(in.Operand(2))
+	case id == intrinsic.MatrixColumnMajorStore, id == intrinsic.ExperimentalMemsetPattern, in.IsMemIntrinsic():
+		return !IsZero(in.Operand(3))
+	}
+	return false
 }
 
 // IsSimple reports whether an access is neither atomic nor volatile.

@@ -10,6 +10,9 @@ func (in *Instr) Memory() MemoryEffects {
 	effects := in.Attrs().Fn.Memory()
 	if callee, ok := in.Callee().(*Function); ok {
 		effects &= callee.attrs.Fn.Memory() | in.bundleMemory()
+		if callee.intrinsic != intrinsic.None && in.isVolatileCall() {
+			effects = effects.With(InaccessibleMemory, ModAndRef) // it may work a device
+		}
 	}
 	return effects
 }

@@ -19,6 +19,6 @@ func attrsRows() []Row {
 	}, {
 		Name: "inferattrs", Level: ModuleLevel, New: OnModule(ipo.InferAttrs),
 		Summary: "Gives the declarations of library functions, such as malloc and strlen, the attributes that their standards imply.",
-		Weaker:  "Knows the common functions of C and POSIX, and takes every target to have them as Linux does.",
+		Weaker:  "Knows only the common functions of C and POSIX.",
 	}}
 }

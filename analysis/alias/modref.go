@@ -134,7 +134,7 @@ func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	if effect == ir.ModAndRef && call.Intrinsic() == intrinsic.InvariantStart {
 		return ir.Ref
 	}
-	if effect == ir.ModAndRef && libcall.IsRemovableAllocation(call) && a.Alias(Around(call), loc) == No {
+	if effect == ir.ModAndRef && libcall.IsLibraryNew(call) && a.Alias(Around(call), loc) == No {
 		return ir.NoModRef
 	}
 	return effect

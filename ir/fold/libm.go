@@ -124,11 +124,5 @@ func libraryCall(call *ir.Instr, callee *ir.Function, args []ir.Constant) ir.Con
 
 // isBuiltin reports whether a call may be assumed to reach the library's function of that name.
 func isBuiltin(call *ir.Instr, callee *ir.Function) bool {
-	if callee.Linkage().IsLocal() || call.Block() == nil || call.Function() == nil {
-		return false
-	}
-	attrs := call.Function().Attrs().Fn
-	_, none := attrs.Lookup("no-builtins")
-	_, notThis := attrs.Lookup("no-builtin-" + callee.Name())
-	return !none && !notThis
+	return !callee.Linkage().IsLocal() && call.Function() != nil && call.Function().HasBuiltin(callee.Name())
 }

@@ -1,10 +1,15 @@
-// Package target describes the machine that a module is for: its triple and its data layout.
+// Package target describes the machine that a module is for: its triple, its data layout and its library.
+// A pass asks it what the target has or does, rather than which target it is.
 package target
 
 // Target is all that is known of one triple.
 type Target struct {
 	Triple
+	Library Library
 }
 
 // Of describes a triple. A module keeps the description of its own.
-func Of(triple string) *Target { return &Target{Triple: ParseTriple(triple)} }
+func Of(text string) *Target {
+	triple := ParseTriple(text)
+	return &Target{Triple: triple, Library: libraryOf(triple)}
+}

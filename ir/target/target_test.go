@@ -29,12 +29,12 @@ func TestDataLayoutIsWhatOptInfers(t *testing.T) {
 func TestParseTriple(t *testing.T) {
 	for text, want := range map[string]Triple{
 		"":                          {},
-		"x86_64-linux-gnu":          {Arch: "x86_64", System: "linux", Environment: "gnu"},
+		"x86_64-linux-gnu":          {Arch: "x86_64", System: "linux", Environment: "gnu", lacksVendor: true},
 		"arm64-apple-macosx14.2.0":  {Arch: "aarch64", System: "macos", Version: Version{14, 2}},
-		"x86_64-apple-darwin13":     {Arch: "x86_64", System: "macos", Version: Version{10, 9}},
+		"x86_64-apple-darwin13":     {Arch: "x86_64", System: "darwin", Version: Version{13}},
 		"i686-pc-win32":             {Arch: "i386", System: "windows", Environment: "msvc"},
 		"thumbv7m-none-eabi":        {Arch: "arm", isThumb: true},
-		"armv7-linux-androideabi21": {Arch: "arm", System: "linux", Environment: "android", environmentVersion: Version{21}},
+		"armv7-linux-androideabi21": {Arch: "arm", System: "linux", Environment: "android", environmentVersion: Version{21}, lacksVendor: true},
 		"nvptx64-nvidia-cuda":       {Arch: "nvptx64"},
 	} {
 		if got := ParseTriple(text); got != want {

@@ -18,6 +18,7 @@ type Triple struct {
 	environmentVersion Version // Android's API level, or the version of Microsoft's compiler
 	isThumb            bool
 	isX32              bool // x86-64 with 32-bit pointers
+	lacksVendor        bool // the system stands where the vendor should
 	format             string
 }
 
@@ -58,11 +59,12 @@ func ParseTriple(text string) Triple {
 			t.format = word
 		}
 	}
-	switch {
-	case t.System == "windows" && t.Environment == "":
+	if t.System == "windows" && t.Environment == "" {
 		t.Environment = "msvc"
-	case t.System == "darwin":
-		t.System, t.Version = "macos", macOSOfDarwin(t.Version[0])
+	}
+	if len(words) > 0 {
+		system, _ := find(systems, words[:1])
+		t.lacksVendor = system != ""
 	}
 	return t
 }
@@ -86,17 +88,6 @@ func parseVersion(text string) (v Version) {
 		}
 	}
 	return v
-}
-
-// macOSOfDarwin is the version of macOS that came with a version of its kernel.
-func macOSOfDarwin(kernel int) Version {
-	switch {
-	case kernel < 4:
-		return Version{}
-	case kernel < 20:
-		return Version{10, kernel - 4}
-	}
-	return Version{kernel - 9}
 }
 
 func archName(arch string) string {
@@ -146,7 +137,7 @@ func (t Triple) IsWasm() bool { return t.Arch == "wasm32" || t.Arch == "wasm64" 
 
 // IsApple reports whether the system is one of Apple's.
 func (t Triple) IsApple() bool {
-	return slices.Contains([]string{"macos", "ios", "tvos", "watchos", "xros", "driverkit", "bridgeos"}, t.System)
+	return slices.Contains([]string{"darwin", "macos", "ios", "tvos", "watchos", "xros", "driverkit", "bridgeos"}, t.System)
 }
 
 // IsCOFF reports whether object files have Windows' format.

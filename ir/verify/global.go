@@ -51,9 +51,9 @@ func (c *checker) global(g ir.Global) {
 		c.require(props.Visibility == ir.DefaultVisibility && !props.DSOLocal, "a dllimport global must have default visibility and not be dso_local")
 		c.require(onlyDeclared, "a dllimport global cannot be defined here")
 	}
-	if props.Comdat != nil && c.module != nil && strings.Contains(c.module.Header().Triple, "windows") {
+	if props.Comdat != nil && c.module != nil && c.module.Target().IsCOFF() {
 		key := c.module.Global(props.Comdat.Name)
-		c.require(key == nil || key.Linkage() != ir.PrivateLinkage || strings.HasSuffix(c.module.Header().Triple, "elf"),
+		c.require(key == nil || key.Linkage() != ir.PrivateLinkage,
 			"on Windows, the global that names a comdat cannot be private")
 	}
 	c.globalAttachments(g)

@@ -39,9 +39,16 @@ func kindOf(call *ir.Instr) uint64 {
 	return 0
 }
 
-// IsRemovableAllocation reports whether an instruction does nothing but allocate, so that it can go
-// if the memory is not needed.
+// IsRemovableAllocation reports whether an instruction allocates, and may be left out if the memory is not
+// needed. If it stays, it does all that its attributes allow: strdup reads a string, and an allocator may keep count.
 func IsRemovableAllocation(call *ir.Instr) bool { return kindOf(call)&kindAlloc != 0 }
+
+// IsLibraryNew reports whether an instruction calls C++'s own operator new, which touches no memory that the
+// program can see. A replacement that the module defines may touch any.
+func IsLibraryNew(call *ir.Instr) bool {
+	op, ok := parseOperator(Name(call))
+	return ok && op.isNew && call.CalledFunction().IsDeclaration()
+}
 
 // Family names the allocator that a call allocates from or frees to, or is "".
 func Family(call *ir.Instr) string {
@@ -67,7 +74,7 @@ func Freed(call *ir.Instr) ir.Value {
 	if kindOf(call)&kindFree == 0 {
 		return nil
 	}
-	if Name(call) != "" {
+	if _, isOperator := parseOperator(Name(call)); isOperator {
 		return call.Operand(0)
 	}
 	return argumentWith(call, ir.AttrAllocPtr)

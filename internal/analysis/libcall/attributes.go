@@ -31,7 +31,7 @@ var libraryAttrs = sync.OnceValue(func() map[string]ir.Attrs {
 // any were new. It leaves all other functions alone.
 func Describe(f *ir.Function) bool {
 	name := FunctionName(f)
-	if name == "" || !f.IsDeclaration() || f.HasAttr(ir.AttrNoBuiltin) || !allowedIn(f, name) {
+	if name == "" || !f.IsDeclaration() || f.HasAttr(ir.AttrNoBuiltin) || !f.HasBuiltin(name) {
 		return false
 	}
 	known, attrs := libraryAttrs()[name], f.Attrs()

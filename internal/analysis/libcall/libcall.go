@@ -9,95 +9,60 @@ import (
 )
 
 // Name returns the name of the library function that an instruction calls, such as "strlen". It
-// returns "" if the callee is something else or has the wrong type, or if the call or its caller
-// forbids treating it as built in.
+// returns "" if the callee is something else or has the wrong type, if the target has no such function,
+// or if the call or its caller forbids treating it as built in.
 func Name(call *ir.Instr) string {
-	if !call.IsCall() {
-		return ""
-	}
 	callee := call.CalledFunction()
-	if callee == nil || isNoBuiltin(call) {
+	if callee == nil || call.IsNoBuiltin() {
 		return ""
 	}
-	name := FunctionName(callee)
-	if name == "" || !allowedIn(call.Function(), name) {
+	name, caller := FunctionName(callee), call.Function()
+	if name == "" || (caller != nil && !caller.HasBuiltin(name)) {
 		return ""
 	}
 	return name
 }
 
-func isNoBuiltin(call *ir.Instr) bool {
-	return call.HasFnAttr(ir.AttrNoBuiltin) && !call.HasFnAttr(ir.AttrBuiltin)
-}
-
-// FunctionName returns the name of a function if it is the library's and has the right type, or "".
+// FunctionName returns the name of a function if it is the target's library's and has the right type, or "".
 func FunctionName(f *ir.Function) string {
 	if f.IsIntrinsic() || f.Linkage().IsLocal() || f.Module() == nil {
 		return ""
 	}
-	letters, t := prototype(f.Name()), f.ValueType()
-	letters, variadic := strings.CutSuffix(letters, ".")
-	if len(letters) != 1+len(t.Params()) || variadic != t.IsVariadic() || !fits(letters[0], t.Result(), f.Module()) {
+	if !hasPrototype(f, prototype(f.Name())) || !f.Module().Target().Library.Has(f.Name()) {
 		return ""
-	}
-	for i, param := range t.Params() {
-		if !fits(letters[i+1], param, f.Module()) {
-			return ""
-		}
 	}
 	return f.Name()
 }
 
-func allowedIn(caller *ir.Function, name string) bool {
-	if caller == nil {
-		return true
+func hasPrototype(f *ir.Function, prototype string) bool {
+	t := f.ValueType()
+	letters, variadic := strings.CutSuffix(prototype, ".")
+	if len(letters) != 1+len(t.Params()) || variadic != t.IsVariadic() || !fits(letters[0], t.Result(), f.Module()) {
+		return false
 	}
-	for _, attr := range caller.Attrs().Fn.All() {
-		if rest, ok := strings.CutPrefix(attr.Key, "no-builtin"); ok && (rest == "s" || rest == "-"+name) {
+	for i, param := range t.Params() {
+		if !fits(letters[i+1], param, f.Module()) {
 			return false
 		}
 	}
 	return true
 }
 
-// Declare returns the library function of this name for a caller to call, and declares it if the
-// module lacks it. The declaration gets the library's attributes. It returns nil if the caller may not
-// call it, if the name means something else here, or if the function's type depends on more than the
-// data layout.
-func Declare(caller *ir.Function, name string) *ir.Function {
-	m := caller.Module()
-	letters, variadic := strings.CutSuffix(prototype(name), ".")
-	if letters == "" || !allowedIn(caller, name) {
-		return nil
-	}
-	if existing := m.Global(name); existing != nil {
-		if f, ok := existing.(*ir.Function); ok && FunctionName(f) != "" {
-			Describe(f)
-			return f
-		}
-		return nil
-	}
-	types := make([]*ir.Type, len(letters))
-	for i := range types {
-		if types[i] = typeOf(letters[i], m); types[i] == nil {
-			return nil
-		}
-	}
-	cx := m.Context
-	f := cx.NewFunction(name, ir.FunctionOf(types[0], types[1:], variadic), cx.Layout().ProgramAddrSpace())
-	m.Add(f)
-	Describe(f)
-	return f
-}
+// formats are the types that long double may be, by their precision.
+var formats = map[int]ir.TypeKind{24: ir.FloatType, 53: ir.DoubleType, 64: ir.X87Type, 106: ir.PPCFP128Type, 113: ir.FP128Type}
 
-// typeOf is the type for a letter of a prototype, or nil if that differs between targets.
+// typeOf is the type for a letter of a prototype, or nil if that is not known for the target.
 func typeOf(letter byte, m *ir.Module) *ir.Type {
-	cx := m.Context
+	cx, library := m.Context, &m.Target().Library
 	switch letter {
 	case 'v':
 		return cx.Void()
 	case 'i':
-		return cx.Int(min(32, cx.Layout().PointerBits(0)))
+		return cx.Int(library.IntBits)
+	case 'l':
+		if library.LongBits != 0 {
+			return cx.Int(library.LongBits)
+		}
 	case 'w':
 		return cx.Int(32)
 	case 'q':
@@ -110,10 +75,15 @@ func typeOf(letter byte, m *ir.Module) *ir.Type {
 		return cx.Basic(ir.FloatType)
 	case 'd':
 		return cx.Basic(ir.DoubleType)
+	case 'e':
+		if kind, ok := formats[library.LongDoublePrecision]; ok {
+			return cx.Basic(kind)
+		}
 	}
 	return nil
 }
 
+// fits allows long and long double any likely type, since flags of the compiler change them and leave the triple alone.
 func fits(letter byte, t *ir.Type, m *ir.Module) bool {
 	switch letter {
 	case 'p':
@@ -121,7 +91,7 @@ func fits(letter byte, t *ir.Type, m *ir.Module) bool {
 	case 'l':
 		return t.IsInt() && t.Bits() >= 32
 	case 'e':
-		return t.IsFloat() && t.Bits() >= 64
+		return t.IsFloat() && t.Bits() >= 32
 	}
 	return t == typeOf(letter, m)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/internal/edit/simplify"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -72,7 +73,7 @@ func (r *recursion) lastRecursiveCall(b *ir.Block) *ir.Instr {
 	for in := range b.Backward() {
 		if in.Op() == ir.Call && in.CalledFunction() == r.f {
 			// "double fabs(double x) { return __builtin_fabs(x); }" is not a loop: the call becomes an instruction.
-			isWrapper := b.IsEntry() && b.Len() == 2 && !r.f.Linkage().IsLocal() && slices.Contains(inlinedLibraryFunctions, r.f.Name())
+			isWrapper := b.IsEntry() && b.Len() == 2 && !cost.IsRealCall(r.f)
 			if in.Flags()&(ir.Tail|ir.MustTail) == 0 || isWrapper {
 				return nil
 			}
@@ -80,11 +81,6 @@ func (r *recursion) lastRecursiveCall(b *ir.Block) *ir.Instr {
 		}
 	}
 	return nil
-}
-
-var inlinedLibraryFunctions = []string{
-	"copysign", "copysignf", "copysignl", "fabs", "fabsf", "fabsl", "fmin", "fminf", "fminl", "fmax", "fmaxf", "fmaxl",
-	"sqrt", "sqrtf", "sqrtl", "floor", "floorf", "ceil", "round", "abs", "labs", "llabs", "ffs", "ffsl",
 }
 
 // copyReturn replaces a branch to a block that only returns with a return.

@@ -60,8 +60,7 @@ const (
 var protections = []string{"branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack"}
 
 func upgradeBranchProtection(m *ir.Module) {
-	triple := m.Header().Triple
-	isArm := strings.HasPrefix(triple, "arm") || strings.HasPrefix(triple, "thumb") || strings.HasPrefix(triple, "aarch64")
+	isArm := m.Target().IsARM() || m.Target().IsAArch64()
 	if !isArm || len(m.Named(moduleFlags)) == 0 {
 		return
 	}

@@ -172,7 +172,8 @@ func (o *objectUses) accept(u *ir.Use) bool {
 		o.read = true
 		return !o.written && o.initial != nil
 	}
-	return user.Op() == ir.Call && o.object.IsCall() && libcall.Freed(user) == u.Value() && libcall.Family(user) == libcall.Family(o.object)
+	family := libcall.Family(o.object)
+	return user.Op() == ir.Call && libcall.Freed(user) == u.Value() && family != "" && libcall.Family(user) == family
 }
 
 func (c *combiner) removeUnreadObject(object *ir.Instr) ir.Value {

@@ -79,6 +79,9 @@ func addArgAttrs(call *ir.Instr, i int, attrs ...ir.Attr) {
 func argAlign(call *ir.Instr, i int) uint64 { return call.Attrs().Param(i).Int(ir.AttrAlign) }
 
 func (c *combiner) knownAlignment(call *ir.Instr) (changed ir.Value) {
+	if call.IsVolatile() {
+		return nil
+	}
 	for i := range 2 {
 		if p := call.Operand(i); p.Type().IsPointer() {
 			if known := c.q.Alignment(p); known > argAlign(call, i) {
@@ -92,12 +95,11 @@ func (c *combiner) knownAlignment(call *ir.Instr) (changed ir.Value) {
 
 func (c *combiner) smallBlockOperation(call *ir.Instr) ir.Value {
 	size, ok := ir.AsInt(call.Operand(2))
-	if !ok || !size.IsPowerOf2() || size.Log2() > 3 {
+	if !ok || !size.IsPowerOf2() || size.Log2() > 3 || call.IsVolatile() {
 		return nil
 	}
 	t := call.Type().Context().Int(8 << size.Log2())
 	access := func(in *ir.Instr) ir.Value {
-		in.AddFlags(flagIf(call.IsVolatile(), ir.Volatile))
 		in.CopyMetadata(call, ir.MDTBAA, ir.MDAliasScope, ir.MDNoAlias, ir.MDParallelLoopAccess, ir.MDAccessGroup)
 		if fields := call.Metadata(ir.MDTBAAStruct); fields != nil && fields.NumOperands() == 3 {
 			if covered, ok := ir.MDAsInt(fields.Operand(1)); ok && covered.Limit(16) == size.Limit(16) {
@@ -243,7 +245,7 @@ func (c *combiner) allocationSize(call *ir.Instr) ir.Value {
 }
 
 func (c *combiner) nonNullArguments(call *ir.Instr) (changed ir.Value) {
-	if call.Op() == ir.Call && libcall.Freed(call) != nil {
+	if call.IsVolatile() || (call.Op() == ir.Call && libcall.Freed(call) != nil) {
 		return nil
 	}
 	for i := range call.NumArgs() {

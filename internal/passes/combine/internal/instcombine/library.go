@@ -26,14 +26,22 @@ func libraryPeepholes() []peephole {
 			on: call, apply: (*combiner).reallocOfNull},
 		{name: "memcmp-for-equality", sentence: "Only equality is asked about, which is cheaper than order.",
 			on: call, apply: (*combiner).memcmpForEquality},
+		{name: "power-of-two", sentence: "The library has a function for powers of two.",
+			calls: ids(intrinsic.Pow), apply: (*combiner).powerOfTwo},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
 			on: call, apply: (*combiner).accessedArguments},
 	}
 }
 
+// isOrdinary reports whether nothing about a call stands against making another in its place.
+func isOrdinary(call *ir.Instr) bool {
+	isPinned := call.Has(ir.MustTail) || call.Has(ir.NoTail) || call.HasBundles()
+	return !isPinned && !call.IsNoBuiltin() && call.CallConv() == ir.CCallConv
+}
+
 // libraryName is the name of the library function that a call may be simplified as, or "".
 func libraryName(call *ir.Instr) string {
-	if call.Has(ir.MustTail) || call.Has(ir.NoTail) || call.HasBundles() || call.CallConv() != ir.CCallConv {
+	if !isOrdinary(call) {
 		return ""
 	}
 	return libcall.Name(call)
@@ -219,27 +227,50 @@ func (c *combiner) libraryIntrinsic(call *ir.Instr) ir.Value {
 	return nil
 }
 
-// exactMathIntrinsic is the intrinsic for a function of math.h that never sets errno.
+// exactMathIntrinsic is the intrinsic for a function of math.h that never sets errno. Like opt, it leaves
+// most forms for float and long double to the front end.
 func exactMathIntrinsic(name string) intrinsic.ID {
 	switch name {
 	case "fabs", "fabsf", "fabsl":
 		return intrinsic.FAbs
-	case "floor", "floorf", "floorl":
+	case "floor":
 		return intrinsic.Floor
-	case "ceil", "ceilf", "ceill":
+	case "ceil":
 		return intrinsic.Ceil
-	case "trunc", "truncf", "truncl":
+	case "trunc":
 		return intrinsic.Trunc
-	case "round", "roundf", "roundl":
+	case "round":
 		return intrinsic.Round
-	case "rint", "rintf", "rintl":
+	case "roundeven":
+		return intrinsic.RoundEven
+	case "rint":
 		return intrinsic.Rint
-	case "nearbyint", "nearbyintf", "nearbyintl":
+	case "nearbyint":
 		return intrinsic.NearbyInt
-	case "copysign", "copysignf", "copysignl":
-		return intrinsic.CopySign
 	}
 	return intrinsic.None
+}
+
+func (c *combiner) powerOfTwo(call *ir.Instr) ir.Value {
+	base, isConstant := ir.AsFloatOrSplat(call.Operand(0))
+	isTwo := isConstant && base.IsInteger() && base.Float64() == 2
+	if !isTwo || !isOrdinary(call) || !c.f.MayGainCallOf(mathFunction("exp2", call.Type().Scalar())) {
+		return nil
+	}
+	return c.b.Intrinsic(intrinsic.Exp2, []*ir.Type{call.Type()}, []ir.Value{call.Operand(1)}, "exp2").AddFlags(call.Flags())
+}
+
+// mathFunction names the form of a function of math.h that computes in a type, or is "".
+func mathFunction(name string, t *ir.Type) string {
+	switch {
+	case t.Bits() < 32:
+		return ""
+	case t.Bits() == 32:
+		return name + "f"
+	case t.Bits() == 64:
+		return name
+	}
+	return name + "l"
 }
 
 func (c *combiner) memcmpForEquality(call *ir.Instr) ir.Value {
@@ -254,6 +285,9 @@ func (c *combiner) memcmpForEquality(call *ir.Instr) ir.Value {
 }
 
 func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
+	if call.IsVolatile() {
+		return nil // it may access address 0, or a device
+	}
 	before := c.f.Epoch()
 	name := libraryName(call)
 	if id := call.Intrinsic(); id == intrinsic.Memcpy || id == intrinsic.Memmove || id == intrinsic.Memset {

@@ -197,7 +197,7 @@ func (c *coroutine) movePrologue(entry *ir.Block, clones edit.Clones) {
 // makeTailCall lets coroutines hand control to each other for ever, without the stack growing.
 func (c *coroutine) makeTailCall(transfer *ir.Instr) {
 	features, _ := c.f.Attrs().Fn.Lookup("target-features")
-	if strings.HasPrefix(c.m.Header().Triple, "wasm") && !strings.Contains(features, "+tail-call") {
+	if c.m.Target().IsWasm() && !strings.Contains(features, "+tail-call") {
 		return
 	}
 	transfer.AddFlags(ir.MustTail)

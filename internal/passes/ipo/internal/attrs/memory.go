@@ -88,9 +88,6 @@ func callEffects(call *ir.Instr) ir.MemoryEffects {
 	callee := alias.Effects(call)
 	// The callee may find our own arguments in other memory, where they were stored.
 	effects := callee.With(ir.ArgMemory, callee.On(ir.OtherMemory))
-	if call.IsVolatile() {
-		effects |= only(ir.InaccessibleMemory, ir.ModAndRef)
-	}
 	return effects | argumentEffects(call, callee.On(ir.ArgMemory)) | copyEffects(call)
 }
 

@@ -51,11 +51,3 @@ func Run(l *analysis.Loop, cx *passes.Context) {
 }
 
 func (p *pass) entry() *ir.Instr { return p.loop.Preheader().Last() }
-
-// mayCall reports whether the function may use a library function, which an intrinsic can become.
-func (p *pass) mayCall(name string) bool {
-	attrs := p.loop.Function().Attrs().Fn
-	_, noneAtAll := attrs.Lookup("no-builtins")
-	_, notThis := attrs.Lookup("no-builtin-" + name)
-	return !noneAtAll && !notThis
-}

@@ -42,12 +42,12 @@ func (p *pass) replaceWrites(b *ir.Block) {
 			}
 		}
 	}
-	if p.mayCall("memset") {
+	if p.loop.Function().MayGainCallOf("memset") {
 		for _, f := range p.joined(fills) {
 			p.replaceFill(f)
 		}
 	}
-	if p.mayCall("memcpy") {
+	if p.loop.Function().MayGainCallOf("memcpy") {
 		for _, in := range copies {
 			p.replaceCopy(in)
 		}
@@ -136,7 +136,7 @@ func (p *pass) replaceCopy(write *ir.Instr) {
 	}
 	id := intrinsic.Memcpy
 	if p.mayOverlap(to, from) {
-		if read == write || !read.HasOneUse() || !p.readsAhead(to, from, size) || !p.mayCall("memmove") {
+		if read == write || !read.HasOneUse() || !p.readsAhead(to, from, size) || !p.loop.Function().MayGainCallOf("memmove") {
 			p.cx.Missed(write, "the writes to %v do not become a memcpy: they may overwrite what a later iteration reads from %v", target, source)
 			return
 		}

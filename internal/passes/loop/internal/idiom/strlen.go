@@ -33,17 +33,17 @@ func (p *pass) measureString() {
 			return
 		}
 	}
-	strlen := libcall.Declare(l.Function(), "strlen")
-	if strlen == nil {
+	if hasFunclets(l.Function()) {
 		return
 	}
-	if attrs := strlen.Attrs(); strlen.IsDeclaration() && attrs.Equal(ir.Attrs{}) {
-		strlen.SetAttrs(strlenAttrs())
+	strlen := libcall.Declare(l.Function(), "strlen")
+	if strlen == nil {
+		p.cx.Missed(load, "the search for a zero byte does not become a strlen: this function has no strlen of the library to call")
+		return
 	}
 	p.cx.Did(load, "the loop reads bytes until %v is zero, so strlen says how often it runs", load)
 	call := ir.NewCall(strlen, p.expander.Expand(address.Start(), p.entry()))
 	call.SetLoc(load.Loc())
-	call.SetCallConv(strlen.CallConv())
 	length := s.Opaque(edit.Before(p.entry()).Add(call, "strlen"))
 	for _, phi := range results {
 		phi.ReplaceWith(p.expander.Expand(s.AtIteration(s.Of(phi.Operand(0)), length), p.entry()))
@@ -51,9 +51,15 @@ func (p *pass) measureString() {
 	body.Last().SetOperand(0, load.Type().Context().Bool(body.Succ(0) != body))
 }
 
-// strlenAttrs say that strlen only reads its argument, so that the call is no obstacle to other passes.
-func strlenAttrs() ir.Attrs {
-	readsArgument := ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.NoMemory.With(ir.ArgMemory, ir.Ref))}
-	fn := ir.NewAttrSet(ir.Attr{Kind: ir.AttrNoCallback}, ir.Attr{Kind: ir.AttrNoFree}, ir.Attr{Kind: ir.AttrNoUnwind}, ir.Attr{Kind: ir.AttrWillReturn}, readsArgument)
-	return ir.Attrs{Fn: fn}.WithParam(0, ir.NewAttrSet(ir.CaptureInfo{}.Attr()))
+// hasFunclets reports whether a function handles exceptions in funclets, where a call must name its pad.
+func hasFunclets(f *ir.Function) bool {
+	if f.Extra(ir.Personality) == nil {
+		return false
+	}
+	for b := range f.Blocks() {
+		if b.FirstNonPhi().Op() == ir.CatchPad || b.FirstNonPhi().Op() == ir.CleanupPad {
+			return true
+		}
+	}
+	return false
 }

@@ -57,7 +57,7 @@ func (e *eliminator) repeatsInitialValue(write *ir.Instr) bool {
 		return e.clobberOf(write).Kind() == memssa.LiveOnEntry
 	}
 	created := e.memory.Of(allocation)
-	return created != nil && e.memory.Dominates(e.clobberOf(write), created)
+	return created != nil && alias.IsNoAliasCall(allocation) && e.memory.Dominates(e.clobberOf(write), created)
 }
 
 // stillHolds reports whether memory, where a store writes, is as a load found it. The load may be nil.
@@ -108,7 +108,7 @@ func (e *eliminator) repeats(write, earlier *ir.Instr) bool {
 		return write.Op() == ir.Store || isMemset(write) ||
 			e.memory.Of(write).Defining() == e.memory.Of(earlier) && !e.aa.MayWrite(earlier, alias.OfArg(write, 1))
 	}
-	if !isMemset(earlier) || write.Op() != ir.Store || facts.RepeatedByte(write.Operand(0)) != earlier.Operand(1) {
+	if !isMemset(earlier) || earlier.IsVolatile() || write.Op() != ir.Store || facts.RepeatedByte(write.Operand(0)) != earlier.Operand(1) {
 		return false
 	}
 	filled, stored := alias.Written(earlier), alias.Of(write)
@@ -152,8 +152,11 @@ func sizeArgument(call *ir.Instr) ir.Value {
 // zeroingVariant makes, in no block yet, the call that allocates the same but cleared; or returns nil.
 // The function that implements that call must not be made to call itself.
 func (e *eliminator) zeroingVariant(malloc *ir.Instr) *ir.Instr {
+	if malloc.HasBundles() {
+		return nil
+	}
 	if libcall.Name(malloc) == "malloc" {
-		if e.f.Name() == "calloc" || malloc.Type().AddrSpace() != 0 {
+		if malloc.Type().AddrSpace() != 0 {
 			return nil
 		}
 		if calloc, size := libcall.Declare(e.f, "calloc"), malloc.Operand(0); calloc != nil {

@@ -24,7 +24,7 @@ func (o *optimizer) visitStore(store *ir.Instr) {
 		return
 	}
 	filler := facts.RepeatedByte(value)
-	if filler == nil || !o.mayCall("memset") || o.joinFills(store) || !value.Type().IsAggregate() {
+	if filler == nil || !o.f.MayGainCallOf("memset") || o.joinFills(store) || !value.Type().IsAggregate() {
 		return
 	}
 	o.cx.Did(store, "turned this store into a memset: every byte of its value is %v", filler)
@@ -37,16 +37,8 @@ func isPlainStore(store *ir.Instr) bool {
 		!(t.IsPointer() && t.Context().Layout().IsNonIntegral(t.AddrSpace()))
 }
 
-// mayCall reports whether the function may gain a call of a library function, which is what a memory
-// intrinsic may become. The function that implements it must not.
-func (o *optimizer) mayCall(name string) bool {
-	_, noneAllowed := o.f.Attrs().Fn.Lookup("no-builtins")
-	_, forbidden := o.f.Attrs().Fn.Lookup("no-builtin-" + name)
-	return !noneAllowed && !forbidden
-}
-
 func (o *optimizer) visitLoadAndStore(load, store *ir.Instr) {
-	if load.Type().IsAggregate() && o.mayCall("memcpy") && o.mayCall("memmove") && o.copyAggregate(load, store) {
+	if load.Type().IsAggregate() && o.f.MayGainCallOf("memcpy") && o.f.MayGainCallOf("memmove") && o.copyAggregate(load, store) {
 		return
 	}
 	c := copying{
