@@ -74,7 +74,8 @@ func Freed(call *ir.Instr) ir.Value {
 	if kindOf(call)&kindFree == 0 {
 		return nil
 	}
-	if _, isOperator := parseOperator(Name(call)); isOperator {
+	name := Name(call)
+	if _, isOperator := parseOperator(name); isOperator || name == "free" {
 		return call.Operand(0)
 	}
 	return argumentWith(call, ir.AttrAllocPtr)

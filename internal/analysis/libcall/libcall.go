@@ -45,7 +45,9 @@ func hasPrototype(f *ir.Function, prototype string) bool {
 			return false
 		}
 	}
-	return true
+	// A letter may fit several types, but memcpy and fabsl give back the one that they take.
+	returnsLikeFirst := len(letters) > 1 && letters[0] == letters[1]
+	return !returnsLikeFirst || t.Result() == t.Params()[0]
 }
 
 // formats are the types that long double may be, by their precision.

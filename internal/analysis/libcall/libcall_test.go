@@ -47,6 +47,29 @@ func TestName(t *testing.T) {
 	}
 }
 
+func TestAResultHasTheTypeOfItsArgument(t *testing.T) {
+	m := irtest.Parse(t, `
+		declare fp128 @fabsl(x86_fp80)
+		declare fp128 @ceill(fp128)
+		declare ptr @memcpy(ptr addrspace(1), ptr, i64)
+		declare ptr addrspace(1) @memmove(ptr addrspace(1), ptr, i64)`)
+	for name, want := range map[string]string{"fabsl": "", "ceill": "ceill", "memcpy": "", "memmove": "memmove"} {
+		if got := libcall.FunctionName(m.Function(name)); got != want {
+			t.Errorf("@%s is the library's %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestDeclareUsesTheTargetsTypes(t *testing.T) {
+	for triple, want := range map[string][2]uint64{"x86_64-pc-linux-gnu": {64, 80}, "arm64-apple-macosx15": {64, 64}, "riscv32": {32, 128}} {
+		f := irtest.Parse(t, `target triple = "`+triple+`" define void @f() { ret void }`).Function("f")
+		long, longDouble := libcall.Declare(f, "labs").ResultType(), libcall.Declare(f, "sqrtl").ResultType()
+		if got := [2]uint64{long.SizeInBits(), longDouble.SizeInBits()}; got != want {
+			t.Errorf("%s: long and long double have %v bits, want %v", triple, got, want)
+		}
+	}
+}
+
 func TestDeclare(t *testing.T) {
 	f := irtest.Parse(t, calls).Function("f")
 	for name, want := range map[string]bool{"strlen": true, "memchr": true, "strchr": false, "printf": false, "puts": false, "sqrtl": false} {

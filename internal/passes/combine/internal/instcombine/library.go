@@ -181,7 +181,7 @@ func (c *combiner) foundCharacter(call *ir.Instr, last bool) ir.Value {
 }
 
 func (c *combiner) reallocOfNull(call *ir.Instr) ir.Value {
-	if libraryName(call) != "realloc" || !ir.IsZero(call.Operand(0)) {
+	if libraryName(call) != "realloc" || !ir.IsZero(call.Operand(0)) || call.Type().AddrSpace() != 0 {
 		return nil
 	}
 	malloc := libcall.Declare(c.f, "malloc")
@@ -215,9 +215,6 @@ func (c *combiner) libraryIntrinsic(call *ir.Instr) ir.Value {
 			return block(intrinsic.Memcpy, call.Operand(1), ir.ConstInt(t.IntPtrType(), int64(len(s)+1)))
 		}
 	case "abs", "labs", "llabs":
-		if call.Operand(0).Type() != t {
-			return nil
-		}
 		return c.b.Intrinsic(intrinsic.Abs, []*ir.Type{t}, []ir.Value{call.Operand(0), cx.Bool(true)}, "").AddFlags(call.Flags() & ir.Tail)
 	default:
 		if id := exactMathIntrinsic(name); id != intrinsic.None && !call.HasFnAttr(ir.AttrStrictFP) {

@@ -36,10 +36,11 @@ func (c *combiner) newString(text string) ir.Value {
 }
 
 func (c *combiner) simplerOutput(call *ir.Instr) ir.Value {
-	if call.HasUses() {
+	name := libraryName(call)
+	if name == "" || call.HasUses() || slices.ContainsFunc(call.Args(), isInOtherAddrSpace) {
 		return nil
 	}
-	switch libraryName(call) {
+	switch name {
 	case "printf":
 		return c.simplerPrintf(call)
 	case "fprintf":
@@ -53,6 +54,9 @@ func (c *combiner) simplerOutput(call *ir.Instr) ir.Value {
 	}
 	return nil
 }
+
+// isInOtherAddrSpace reports whether a value is a pointer that a newly declared function could not take.
+func isInOtherAddrSpace(v ir.Value) bool { return v.Type().IsPointer() && v.Type().AddrSpace() != 0 }
 
 // writeInstead replaces a call that prints a known text to a stream.
 func (c *combiner) writeInstead(call *ir.Instr, text ir.Value, length int, stream ir.Value) ir.Value {

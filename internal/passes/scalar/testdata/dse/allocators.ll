@@ -7,6 +7,7 @@ target triple = "x86_64-pc-linux-gnu"
 declare noalias ptr @strdup(ptr) nounwind
 declare noalias ptr @strndup(ptr, i64) nounwind
 declare noalias ptr @limited(i64) nounwind allockind("alloc,uninitialized") "alloc-family"="limited"
+declare void @free(ptr) allockind("free")
 
 define ptr @prefix(ptr %text, ptr %end) {
   %old = load i8, ptr %end
@@ -28,4 +29,11 @@ define ptr @reads_a_global() {
   %p = call ptr @limited(i64 8)
   store i64 0, ptr @limit
   ret ptr %p
+}
+
+; The library's free needs no allocptr to say what it frees.
+define void @freed(ptr %p) {
+  store i32 1, ptr %p
+  call void @free(ptr %p)
+  ret void
 }
