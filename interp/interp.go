@@ -42,11 +42,14 @@ type Options struct {
 	// Watch is asked once about each instruction that is not a phi. The function that it gives, if any, is called
 	// whenever that instruction is about to run, with an entry for each operand. It may allocate and set buffers.
 	Watch func(*ir.Instr) func(operands []Pointer)
+	// Observer, if set, hears of calls and of accesses to memory.
+	Observer Observer
 }
 
 // Pointer is where an operand points. It is zero for one that is no pointer into an object.
 type Pointer struct {
 	Allocation uint32 // tells the objects of a run apart
+	Birth      uint64 // is greater for an object that was made later, and 0 for a global
 	Buffer     Object // the object's name, if it is from [Machine.Alloc]
 	Offset     uint64
 }
@@ -68,10 +71,18 @@ type Machine struct {
 // New returns a machine. That is cheap: functions are decoded, and globals initialized, when they are first used.
 func New(module *ir.Module, options Options) *Machine {
 	m := &Machine{module: module, options: options, named: map[Object]*memory.Object{}, lastYield: time.Now()}
-	m.vm = vm.New(module, vm.Config{
+	config := vm.Config{
 		MaxSteps: min(cmp.Or(options.MaxSteps, DefaultMaxSteps), 1<<62), MaxMemory: min(cmp.Or(options.MaxMemory, DefaultMaxMemory), 1<<40),
 		MaxDepth: cmp.Or(options.MaxDepth, DefaultMaxDepth), Write: m.write, Poll: m.poll, Watch: m.watch,
-	})
+	}
+	if options.Observer == nil {
+		m.vm = vm.New(module, config)
+		return m
+	}
+	watched := observation{m, options.Observer}
+	config.Calls = watched
+	m.vm = vm.New(module, config)
+	m.vm.Memory.OnAccess = watched.accessed
 	return m
 }
 
@@ -199,15 +210,7 @@ func (m *Machine) watch(in *ir.Instr) func([]memory.Cell) {
 	pointers := make([]Pointer, in.NumOperands())
 	return func(operands []memory.Cell) {
 		for i, c := range operands {
-			pointers[i] = Pointer{}
-			if c == (memory.Cell{}) {
-				continue
-			}
-			if o := m.vm.Memory.Target(c); o != nil {
-				if pointers[i] = (Pointer{Allocation: uint32(o.Pointer().Tag), Offset: c.Bits - o.Base}); o.Pinned {
-					pointers[i].Buffer = Object(o.Name)
-				}
-			}
+			pointers[i] = m.pointer(c)
 		}
 		watcher(pointers)
 	}

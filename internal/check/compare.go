@@ -38,7 +38,7 @@ func (r *runner) compare(before trial, after *outcome, fromOutside bool) finding
 	c := comparison{runner: r, input: before.input, before: before.outcome, after: after, ignoresLocals: fromOutside}
 	found := c.find()
 	if found.difference != nil && before.outcome.mayBreakPromise {
-		return finding{doubt: "the outcomes differ, but the input may break a promise about aliasing, such as noalias or !tbaa"}
+		return finding{doubt: "the outcomes differ, but the input may break a promise, such as noalias, readonly or !tbaa"}
 	}
 	for _, open := range openings {
 		if found.difference != nil && before.outcome.Choices&open.choice != 0 {
@@ -79,6 +79,8 @@ func (c *comparison) find() finding {
 		return finding{doubt: "after the pass, " + c.whyNothing(after)}
 	}
 	switch {
+	case after.breach != "" && !before.mayBreakPromise:
+		return differs("breaks a promise that it kept, or did not make", c.ending(before), after.breach)
 	case before.Output != after.Output:
 		return differentOutput(before.Output, after.Output)
 	case (before.Stop == nil) != (after.Stop == nil) || before.Exited != after.Exited || before.Exited && before.Status != after.Status:

@@ -44,7 +44,7 @@ func newMaker(r *runner, reaches []ir.Global) *maker {
 			m.variables = append(m.variables, v)
 		}
 	}
-	m.explorer = r.newMachine(r.memory+mostBuffers*room+4*largestBuffer, m.watch)
+	m.explorer = r.newMachine(r.memory+mostBuffers*room+4*largestBuffer, nil, m.watch)
 	return m
 }
 

@@ -37,6 +37,7 @@ type outcome struct {
 	effort  int // in steps, with the work of setting and reading memory
 
 	mayBreakPromise bool
+	breach          string // a promise that it surely broke, in words
 }
 
 // globalFacts are kept since a pass may change or delete the global.
@@ -56,6 +57,7 @@ type runner struct {
 	machine *interp.Machine
 	limits
 	promises promises
+	effects  effects
 	decoded  []*ir.Function
 	scratch  []interp.Byte
 }
@@ -63,18 +65,32 @@ type runner struct {
 func (c *checker) newRunner(b *baseline, l limits) *runner {
 	r := &runner{checker: c, subject: b.subject, limits: l}
 	r.promises.hasInvariants = slices.ContainsFunc(b.reaches, func(g ir.Global) bool { return c.mentions[g].hasInvariants })
-	r.machine = r.newMachine(l.memory, func(in *ir.Instr) func([]interp.Pointer) {
+	r.machine = r.newMachine(l.memory, &r.effects, func(in *ir.Instr) func([]interp.Pointer) {
 		if f := in.Function(); len(r.decoded) == 0 || r.decoded[len(r.decoded)-1] != f {
 			r.decoded = append(r.decoded, f)
 		}
-		return r.promises.watch(in)
+		return both(r.promises.watch(in), r.effects.watch(in))
 	})
 	return r
 }
 
-func (r *runner) newMachine(memory uint64, watch func(*ir.Instr) func([]interp.Pointer)) *interp.Machine {
+// both joins two watchers, either of which may be nil.
+func both(first, second func([]interp.Pointer)) func([]interp.Pointer) {
+	switch {
+	case first == nil:
+		return second
+	case second == nil:
+		return first
+	}
+	return func(operands []interp.Pointer) {
+		first(operands)
+		second(operands)
+	}
+}
+
+func (r *runner) newMachine(memory uint64, observer interp.Observer, watch func(*ir.Instr) func([]interp.Pointer)) *interp.Machine {
 	return interp.New(r.function.Module(), interp.Options{
-		MaxSteps: r.steps, MaxMemory: memory, MaxDepth: maxDepth, MaxOutput: maxOutput, Yield: r.yield, Watch: watch,
+		MaxSteps: r.steps, MaxMemory: memory, MaxDepth: maxDepth, MaxOutput: maxOutput, Yield: r.yield, Watch: watch, Observer: observer,
 	})
 }
 
@@ -115,8 +131,11 @@ func (r *runner) run(in *input) *outcome {
 		return o
 	}
 	r.promises.begin(in.aliased)
+	r.effects.begin()
 	o.Result = r.call(r.machine, in.args)
-	o.effort, o.mayBreakPromise = o.effort+effortOf(o.Result, r.steps), r.promises.broken
+	r.effects.end(o.Result)
+	o.effort += effortOf(o.Result, r.steps)
+	o.mayBreakPromise, o.breach = r.promises.broken || r.effects.mayBreak, r.effects.breach
 	if o.returned() {
 		r.record(o, in)
 	}

@@ -3,8 +3,6 @@
 package libc
 
 import (
-	"strings"
-
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
 	"github.com/optplay/optplay/ir"
@@ -29,6 +27,8 @@ type Library struct {
 	handlers [][2]cell // for exit: a function and its argument
 	token    cell      // where strtok goes on
 	random   generator
+
+	earlyErrno int // errno, until the program asks where that is
 }
 
 // Function is one function. Its arguments have values; a variadic one gets a pointer to the rest after them.
@@ -44,7 +44,7 @@ func New(mem *memory.Memory, host Host) *Library { return &Library{Memory: mem, 
 // Find returns the function of a name, or nil.
 func Find(name string) *Function {
 	for _, find := range []func(string) *Function{stdlib, numbers, stdio, text, characters} {
-		if f := find(strings.TrimPrefix(name, "__isoc23_")); f != nil {
+		if f := find(name); f != nil {
 			return f
 		}
 	}

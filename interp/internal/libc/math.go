@@ -15,11 +15,14 @@ var (
 	inexact = map[string]func(float64) float64{
 		"exp": math.Exp, "exp2": math.Exp2, "exp10": func(x float64) float64 { return math.Pow(10, x) }, "expm1": math.Expm1,
 		"log": math.Log, "log2": math.Log2, "log10": math.Log10, "log1p": math.Log1p, "cbrt": math.Cbrt,
-		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
+		"sin": sine, "cos": cosine, "tan": tangent, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 		"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
 	}
-	inexactOfTwo = map[string]func(x, y float64) float64{"pow": math.Pow, "atan2": math.Atan2, "hypot": math.Hypot}
+	inexactOfTwo = map[string]func(x, y float64) float64{"pow": math.Pow, "atan2": atan2, "hypot": math.Hypot}
 )
+
+// atan2 keeps the sign that [math.Atan2] loses when the quotient underflows.
+func atan2(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
 
 // MathSignature spells the result and the parameters of a function of numbers, named as for doubles:
 // f is a float and i an integer. It is "" for an unknown function.
@@ -59,6 +62,9 @@ func Math(account *monitor.Monitor, name string, args []apfloat.Float) apfloat.F
 	default:
 		result, _ := fold.Math(name, args...)
 		return result
+	}
+	if x.Format().Precision() > apfloat.Double.Precision() {
+		panic(monitor.Stopf(monitor.Unsupported, "the interpreter cannot compute %s to more than a double's precision", name))
 	}
 	account.Choices |= monitor.Rounding
 	if x.Format() == apfloat.Double { // for a narrower format, the estimate has bits to spare

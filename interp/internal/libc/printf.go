@@ -3,10 +3,10 @@
 package libc
 
 import (
-	"math"
-	"math/big"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
@@ -44,7 +44,8 @@ func (p *printer) take(set string) string {
 }
 
 func (p *printer) field() (n int) {
-	if p.take("*") != "" {
+	if rest, isArgument := strings.CutPrefix(p.rest, "*"); isArgument {
+		p.rest = rest
 		n = asInt(p.argument(4, false))
 	} else {
 		n, _ = strconv.Atoi("0" + p.take("0123456789"))
@@ -70,7 +71,8 @@ func (p *printer) format(format string) string {
 		if p.width = p.field(); p.width < 0 {
 			p.flags, p.width = p.flags+"-", -p.width
 		}
-		if p.take(".") != "" {
+		if rest, hasPrecision := strings.CutPrefix(p.rest, "."); hasPrecision {
+			p.rest = rest
 			p.precision = p.field()
 		}
 		if p.length = p.take("hlLjztq"); p.rest == "" {
@@ -83,16 +85,27 @@ func (p *printer) format(format string) string {
 
 func (p *printer) convert(verb byte) string {
 	p.Charge(20)
+	if !takesLength(verb, p.length) {
+		panic(p.unknown(verb))
+	}
 	switch verb {
 	case '%':
 		return "%"
 	case 'c':
-		return p.pad("", string([]byte{byte(p.argument(4, false).Bits)}), false)
+		c := p.argument(4, false)
+		if p.length == "l" {
+			return p.pad("", narrowCharacter(c), false)
+		}
+		return p.pad("", string([]byte{byte(c.Bits)}), false)
 	case 's':
-		return p.pad("", p.stringAt(p.argument(p.PointerSize, true), uint64(max(p.precision, -1))), false)
+		text, limit := p.argument(p.PointerSize, true), uint64(max(p.precision, -1))
+		if p.length == "l" {
+			return p.pad("", p.wideString(text, limit), false)
+		}
+		return p.pad("", p.stringAt(text, limit), false)
 	case 'p':
 		if address := p.argument(p.PointerSize, false).Bits; address != 0 {
-			return p.pad("0x", strconv.FormatUint(address, 16), false)
+			return p.pad(p.sign(false)+"0x", p.digits(address, 16), p.precision < 0)
 		}
 		return p.pad("", "(nil)", false)
 	case 'd', 'i', 'u', 'o', 'x', 'b':
@@ -102,7 +115,59 @@ func (p *printer) convert(verb byte) string {
 	case 'X', 'F', 'E', 'G', 'A':
 		return strings.ToUpper(p.convert(verb | 0x20))
 	}
-	panic(monitor.Stopf(monitor.Unsupported, "the interpreter's printf has no conversion %q", "%"+string(rune(verb))))
+	panic(p.unknown(verb))
+}
+
+func (p *printer) unknown(verb byte) *monitor.Stop {
+	return monitor.Stopf(monitor.Unsupported, "the interpreter's printf has no conversion %q", "%"+p.length+string(rune(verb)))
+}
+
+func takesLength(verb byte, length string) bool {
+	lengths := []string{""}
+	switch lower(verb) {
+	case 'd', 'i', 'u', 'o', 'x', 'b':
+		lengths = append(lengths, "hh", "h", "l", "ll", "q", "L", "j", "z", "t")
+	case 'f', 'e', 'g', 'a':
+		lengths = append(lengths, "l", "L")
+	case 'c', 's':
+		lengths = append(lengths, "l")
+	}
+	return slices.Contains(lengths, length)
+}
+
+func narrowCharacter(wide cell) string {
+	if wide.Bits > unicode.MaxASCII {
+		panic(monitor.Stopf(monitor.Unsupported, "the interpreter's printf writes no wide character beyond ASCII"))
+	}
+	return string(rune(wide.Bits))
+}
+
+func (p *printer) wideString(text cell, limit uint64) string {
+	size := uint64(4)
+	if bytes, ok := ir.MDAsInt(p.module().Flag("wchar_size")); ok && bytes.Uint64() == 2 {
+		size = 2
+	}
+	var narrow strings.Builder
+	for i := range limit {
+		p.Charge(1)
+		c := p.Load(p.Read(text.Plus(i*size), size, 1), int(size), false)
+		if p.Defined(c, "the C library reads a wide character that is %s") == 0 {
+			break
+		}
+		narrow.WriteString(narrowCharacter(c))
+	}
+	return narrow.String()
+}
+
+func (p *printer) module() *ir.Module { return ir.AsInstr(p.host.Site()).Function().Module() }
+
+// digits writes a number with as many digits as the precision asks for, or more.
+func (p *printer) digits(n uint64, base int) string {
+	digits := strconv.FormatUint(n, base)
+	if n == 0 && p.precision == 0 {
+		digits = ""
+	}
+	return strings.Repeat("0", max(p.precision-len(digits), 0)) + digits
 }
 
 func (p *printer) pad(prefix, body string, mayUseZeros bool) string {
@@ -150,67 +215,11 @@ func (p *printer) integer(verb byte) string {
 	case 'b':
 		base = 2
 	}
-	digits := strconv.FormatUint(n, base)
-	if n == 0 && p.precision == 0 {
-		digits = ""
-	}
-	digits = strings.Repeat("0", max(p.precision-len(digits), 0)) + digits
+	digits := p.digits(n, base)
 	if p.has("#") && verb == 'o' && !strings.HasPrefix(digits, "0") {
 		prefix = "0"
 	} else if p.has("#") && n != 0 && (verb == 'x' || verb == 'b') {
 		prefix = "0" + string(rune(verb))
 	}
 	return p.pad(prefix, digits, p.precision < 0)
-}
-
-// floatArgument returns the nearest double, and a way to write the exact magnitude.
-func (p *printer) floatArgument() (float64, func(verb byte, precision int) string) {
-	if p.length != "L" {
-		v := math.Float64frombits(p.argument(8, false).Bits)
-		return v, func(verb byte, precision int) string { return strconv.FormatFloat(math.Abs(v), verb, precision, 64) }
-	}
-	p.next = p.next.Plus(-p.next.Bits & 15) // x86_fp80
-	mantissa, top := p.argument(8, false).Bits, int(p.argument(2, false).Bits)
-	magnitude := new(big.Float).SetUint64(mantissa)
-	magnitude.SetMantExp(magnitude, max(top&0x7fff, 1)-16383-63)
-	v := 1.0
-	if top&0x7fff == 0x7fff {
-		v = math.Float64frombits(0x7ff<<52 | min(mantissa<<1, 1))
-	}
-	p.Charge(1000)
-	return math.Copysign(v, float64(int16(top))), magnitude.Text
-}
-
-func (p *printer) float(verb byte) string {
-	v, write := p.floatArgument()
-	prefix, precision := p.sign(math.Signbit(v)), p.precision
-	if math.IsNaN(v) {
-		return p.pad(prefix, "nan", false)
-	} else if math.IsInf(v, 0) {
-		return p.pad(prefix, "inf", false)
-	} else if verb == 'a' {
-		digits, exponent, _ := strings.Cut(write('x', precision), "p")
-		return p.pad(prefix+"0x", digits[2:]+"p"+exponent[:1]+strings.TrimPrefix(exponent[1:], "0"), true)
-	}
-	if precision < 0 {
-		precision = 6
-	}
-	trims := verb == 'g' && !p.has("#")
-	if verb == 'g' {
-		verb, precision = 'e', max(precision, 1)-1
-		_, written, _ := strings.Cut(write('e', precision), "e")
-		if exponent, _ := strconv.Atoi(written); -4 <= exponent && exponent <= precision {
-			verb, precision = 'f', precision-exponent
-		}
-	}
-	digits, exponent, hasExponent := strings.Cut(write(verb, precision), "e")
-	if trims && precision > 0 {
-		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
-	} else if precision == 0 && p.has("#") {
-		digits += "."
-	}
-	if hasExponent {
-		digits += "e" + exponent
-	}
-	return p.pad(prefix, digits, true)
 }

@@ -3,6 +3,7 @@
 package libc
 
 import (
+	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
 )
 
@@ -53,15 +54,22 @@ func stdio(name string) *Function {
 	case "puts":
 		return fixed(1, func(l *Library, a []cell) cell { return l.print(stdout, l.str(a[0])+"\n") })
 	case "fputs":
-		return fixed(2, func(l *Library, a []cell) cell { return l.print(l.streamOf(a[1]), l.str(a[0])) })
+		return fixed(2, func(l *Library, a []cell) cell {
+			l.print(l.streamOf(a[1]), l.str(a[0]))
+			return number(1)
+		})
 	case "putchar":
 		return fixed(1, func(l *Library, a []cell) cell { return l.printByte(stdout, a[0]) })
 	case "putc", "fputc":
 		return fixed(2, func(l *Library, a []cell) cell { return l.printByte(l.streamOf(a[1]), a[0]) })
 	case "fwrite":
 		return fixed(4, func(l *Library, a []cell) cell {
+			size := memory.Product(a[1].Bits, a[2].Bits)
+			if size == 0 {
+				return cell{}
+			}
 			var s []byte
-			for i := range a[1].Bits * a[2].Bits {
+			for i := range size {
 				s = append(s, l.rawByteAt(a[0], i))
 			}
 			l.print(l.streamOf(a[3]), string(s))

@@ -10,7 +10,15 @@ import (
 
 func stdlib(name string) *Function {
 	switch name {
-	case "malloc", "_Znwm", "_Znam":
+	case "_Znwm", "_Znam":
+		return fixed(1, func(l *Library, a []cell) cell {
+			p := l.malloc(a[0].Bits, 1)
+			if p.Bits == 0 {
+				panic(monitor.Stopf(monitor.Unsupported, "operator new would throw, which nothing can do in the interpreter"))
+			}
+			return p
+		})
+	case "malloc":
 		return fixed(1, func(l *Library, a []cell) cell { return l.malloc(a[0].Bits, 1) })
 	case "aligned_alloc":
 		return fixed(2, func(l *Library, a []cell) cell { return l.malloc(a[1].Bits, a[0].Bits) })
@@ -35,7 +43,7 @@ func stdlib(name string) *Function {
 	case "srand":
 		return action(1, func(l *Library, a []cell) { l.random.seed(uint32(a[0].Bits)) })
 	case "__errno_location":
-		return fixed(0, func(l *Library, _ []cell) cell { return l.static("errno", 4, nil) })
+		return fixed(0, func(l *Library, _ []cell) cell { return l.errnoLocation() })
 	case "exit":
 		return action(1, func(_ *Library, a []cell) { panic(&monitor.Stop{Kind: monitor.Exited, Status: asInt(a[0])}) })
 	case "atexit":
@@ -64,7 +72,12 @@ func (l *Library) atExit(function, arg cell) cell {
 
 // malloc fails only for what no machine could give. Going over the limit stops the run instead.
 func (l *Library) malloc(size, align uint64) cell {
-	if size>>(8*l.PointerSize-1) != 0 || align&(align-1) != 0 {
+	if align == 0 || align&(align-1) != 0 {
+		l.setErrno(invalidArgument)
+		return cell{}
+	}
+	if size>>(8*l.PointerSize-1) != 0 {
+		l.setErrno(noMemory)
 		return cell{}
 	}
 	return l.Allocate(memory.Heap, l.host.Site(), size, align).Pointer()

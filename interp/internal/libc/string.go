@@ -167,6 +167,9 @@ func characters(name string) *Function {
 		if strings.Contains(name, "upper") && 'a' <= c && c <= 'z' || strings.Contains(name, "lower") && 'A' <= c && c <= 'Z' {
 			return c ^ 0x20
 		}
+		if -128 <= c && c < -1 { // glibc takes a negative char for the same byte
+			return c & 0xff
+		}
 		return c
 	}
 	switch name {

@@ -20,6 +20,9 @@ func (s Span) At(offset uint64) Span { return Span{s.Object, s.Offset + offset} 
 
 // Read checks that size bytes may be read through a pointer.
 func (m *Memory) Read(p Cell, size, align uint64) Span {
+	if m.OnAccess != nil {
+		m.OnAccess(p, size, false)
+	}
 	if p.Undef|p.Bits&(align-1) == 0 {
 		o := m.objects[p.Tag&slotMask]
 		if offset := p.Bits - o.Base; o.id == p.Tag && offset < o.readable && size <= o.readable-offset {
@@ -38,6 +41,9 @@ func (m *Memory) Read(p Cell, size, align uint64) Span {
 
 // Write checks that size bytes may be written through a pointer.
 func (m *Memory) Write(p Cell, size, align uint64) Span {
+	if m.OnAccess != nil {
+		m.OnAccess(p, size, true)
+	}
 	if p.Undef|p.Bits&(align-1) == 0 {
 		o := m.objects[p.Tag&slotMask]
 		if offset := p.Bits - o.Base; o.id == p.Tag && offset < o.writable && size <= o.writable-offset {

@@ -38,6 +38,7 @@ type Object struct {
 	Site      ir.Value // the global, or the instruction that allocated it
 	Name      string   // of a Buffer
 	Serial    int      // of a Heap object: 1 for the run's first
+	Birth     uint64   // how many objects had been allocated, with this one; 0 for a Global
 	ReadOnly  bool
 	Pinned    bool // a Buffer whose address is part of the input
 	Unsized   bool // only declared, so its true size is not known
@@ -88,6 +89,9 @@ type Memory struct {
 	PointerSize uint64
 	// Initialize gives a global its content, by way of Provide, when it is first accessed.
 	Initialize func(*Object)
+	// OnAccess, if set, hears of each Read and Write.
+	OnAccess func(p Cell, size uint64, writes bool)
+	Births   uint64 // of all objects so far
 
 	limit, used          uint64
 	objects              []*Object // by slot
@@ -163,6 +167,8 @@ func (m *Memory) Allocate(kind Kind, site ir.Value, size, align uint64) *Object 
 		where = &m.stack
 	}
 	o := m.place(where, size, align)
+	m.Births++
+	o.Birth = m.Births
 	if kind == Heap {
 		m.mallocs++
 		o.Serial = m.mallocs

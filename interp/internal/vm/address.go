@@ -25,16 +25,32 @@ func (m *Machine) offset(o *op, p, index Cell) Cell {
 	return m.anyOffset(o, p, index)
 }
 
+// wideOffset is offset for an index of more than 64 bits, which must lose nothing that the flags promise it has not.
+func (m *Machine) wideOffset(o *op, p Cell, index []Cell, width int) Cell {
+	n := NumberIn(index, width)
+	if n.Flaw.Undef != 0 {
+		return m.anyOffset(o, p, Cell{Undef: ^uint64(0), Tag: n.Flaw.Tag})
+	}
+	if _, outcome := fold.IntCast(ir.Trunc, wrapsOf(o.flags), n.Bits, int(o.to)); outcome != fold.Defined {
+		return m.Memory.Poison(m.Site(), "the index of this getelementptr does not fit an offset, against its promise, which gives poison")
+	}
+	return m.offset(o, p, Cell{Bits: n.Bits.Uint64()})
+}
+
+// wrapsOf gives what the flags of a getelementptr promise of the arithmetic on an index.
+func wrapsOf(flags ir.Flags) ir.Flags {
+	wraps := flags & ir.NUW
+	if flags.Has(ir.NUSW) {
+		wraps |= ir.NSW
+	}
+	return wraps
+}
+
 func (m *Machine) anyOffset(o *op, p, index Cell) Cell {
 	if flaw := worse(worse(Cell{}, p), narrowed(index, int(o.width))); flaw.Undef != 0 {
 		return Cell{Undef: ^uint64(0), Tag: flaw.Tag}
 	}
-	var wraps ir.Flags
-	if o.flags.Has(ir.NUSW) {
-		wraps = ir.NSW
-	}
-	wraps |= o.flags & ir.NUW
-	width := int(o.to)
+	wraps, width := wrapsOf(o.flags), int(o.to)
 	n, cast := apint.New(int(o.width), index.Bits).SExt(width), fold.Defined
 	if int(o.width) > width {
 		n, cast = fold.IntCast(ir.Trunc, wraps, apint.New(int(o.width), index.Bits), width)

@@ -10,6 +10,7 @@ import (
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/interp/internal/monitor"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apfloat"
 )
 
 const cellSize = uint64(unsafe.Sizeof(Cell{}))
@@ -145,8 +146,12 @@ func (m *Machine) enter(f *function, base, stackHeight int, varargs Cell) {
 	regs[0] = Cell{}
 	copy(regs[f.size-len(f.constants):], f.constants)
 	m.enforce(f.onEntry, regs)
+	births := m.Memory.Births
 	if f.byValue {
 		m.copyByValue(f, regs)
+	}
+	if m.config.Calls != nil {
+		m.config.Calls.Entered(m.Site(), f.source, f.pointerArgs(regs), births)
 	}
 	for _, object := range f.exposes {
 		m.Memory.Expose(object)
@@ -157,6 +162,25 @@ func (m *Machine) enter(f *function, base, stackHeight int, varargs Cell) {
 	m.Fuel -= int64(f.source.Entry().Len())
 	m.ChargeBytes(uint64(len(f.constants)))
 	f.calls++
+}
+
+func (f *function) pointerArgs(regs []Cell) []Cell {
+	args := make([]Cell, len(f.params))
+	for i, param := range f.params {
+		if param.t.IsPointer() {
+			args[i] = regs[param.at]
+		}
+	}
+	return args
+}
+
+// checkReturned holds a function to the attribute "returned", where both values are known.
+func checkReturned(param, result []Cell) {
+	for i := range min(len(param), len(result)) {
+		if param[i].Undef|result[i].Undef == 0 && param[i].Bits != result[i].Bits {
+			panic(monitor.Undefinedf("the result is not the argument that is marked returned"))
+		}
+	}
 }
 
 func (m *Machine) copyByValue(f *function, regs []Cell) {
@@ -182,6 +206,12 @@ func (m *Machine) leave(value []Cell) {
 	f := m.top()
 	then := f.then
 	m.enforce(f.onReturn, value)
+	if f.returned.cells > 0 {
+		checkReturned(f.returned.in(m.registers[f.base:]), value)
+	}
+	if m.config.Calls != nil {
+		m.config.Calls.Leave()
+	}
 	m.pop()
 	if len(m.frames) == 0 {
 		m.result = slices.Clone(value)
@@ -210,6 +240,22 @@ func (m *Machine) CallBack(address, x, y Cell, then func(order Cell) Cell) {
 	m.top().then = then
 }
 
+func (m *Machine) reportMathError(s *operation, operands [][]Cell, result []Cell) {
+	if !s.result.IsFloat() || result[0].Undef != 0 {
+		return
+	}
+	float := func(cells []Cell) apfloat.Float {
+		return apfloat.FromBits(s.result.Format(), NumberIn(cells, bitsOf(s.result)).Bits)
+	}
+	var args []apfloat.Float
+	for i, t := range s.operands {
+		if t.IsFloat() {
+			args = append(args, float(operands[i]))
+		}
+	}
+	m.library.ReportMathError(s.math, args, float(result))
+}
+
 func (m *Machine) callLibrary(site *callSite, args []Cell) {
 	f, base := site.callee, m.top().base
 	switch {
@@ -220,6 +266,9 @@ func (m *Machine) callLibrary(site *callSite, args []Cell) {
 		}
 		value := m.NewValue(f.math.result)
 		m.compute(f.math, value, operands...)
+		if site.in.Memory().On(ir.ErrnoMemory).MayWrite() {
+			m.reportMathError(f.math, operands, value)
+		}
 		copy(site.result.in(m.registers[base:]), value)
 		return
 	case f.native == nil:

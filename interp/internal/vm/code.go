@@ -138,6 +138,7 @@ type function struct {
 	constants []Cell
 	exposes   []memory.Tag // the objects whose addresses those constants hold as numbers
 	params    []operand
+	returned  operand         // the parameter that is marked so, if any
 	byValue   bool            // some parameter is byval
 	onEntry   []promise       // of the parameters
 	onReturn  []promise       // of the result, at register 0

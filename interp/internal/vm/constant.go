@@ -68,7 +68,11 @@ func (m *Machine) expression(value []Cell, k *ir.Const, user ir.Value) {
 			if step.Struct != nil {
 				index, o.imm = Cell{Bits: 1}, step.Offset
 			}
-			value[0] = m.offset(&o, value[0], index)
+			if len(operands[i]) > 1 {
+				value[0] = m.wideOffset(&o, value[0], operands[i], bitsOf(types[i]))
+			} else {
+				value[0] = m.offset(&o, value[0], index)
+			}
 		}
 	default:
 		if (op == ir.PtrToInt || op == ir.PtrToAddr) && operands[0][0].Undef == 0 {

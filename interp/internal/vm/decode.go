@@ -64,6 +64,9 @@ func (d *decoder) signature() {
 		cells := d.shapeOf(arg.Type()).cells
 		f.params = append(f.params, operand{d.reserve(cells), cells, arg.Type()})
 		f.onEntry = (&promise{operand: f.params[i], subject: argumentName(i)}).addAttrs(arg.Attrs()).appendTo(f.onEntry)
+		if arg.Attrs().Has(ir.AttrReturned) && arg.Type() == f.source.ResultType() {
+			f.returned = f.params[i]
+		}
 		f.byValue = f.byValue || arg.Attrs().Has(ir.AttrByVal)
 	}
 	t := f.source.ResultType()

@@ -144,7 +144,11 @@ func (d *decoder) gep(in *ir.Instr, result operand) {
 			if o.dst, o.a, o.b = to, from, index.at; step.Struct != nil {
 				o.b, o.imm = d.number(1), step.Offset
 			}
-			d.emit(o)
+			if m := d.Machine; index.cells > 1 {
+				d.rare(func(regs []Cell) { regs[o.dst] = m.wideOffset(&o, regs[o.a], index.in(regs), bitsOf(index.t)) })
+			} else {
+				d.emit(o)
+			}
 			from = to
 		}
 		if from != to {

@@ -23,6 +23,13 @@ type Config struct {
 	Poll                func()                        // may stop the run
 	// Watch may give a function to call before an instruction, with a cell for each operand: zero for all but pointers.
 	Watch func(*ir.Instr) func(operands []Cell)
+	Calls Calls // may be nil
+}
+
+// Calls hears when a call of a defined function begins, with a cell for each parameter as for Watch, and when it ends.
+type Calls interface {
+	Entered(site ir.Value, f *ir.Function, args []Cell, births uint64)
+	Leave()
 }
 
 // Machine runs the functions of one module, which must not change meanwhile.

@@ -63,7 +63,7 @@ type place struct {
 // Remark is a pass's account of something that it did, or could not do.
 type Remark struct {
 	Pass   string `json:"pass"`
-	Text   string `json:"text"`
+	Text   string `json:"text"` // after "file.c:3:5: ", if the IR has debug information
 	Missed bool   `json:"missed,omitempty"`
 
 	Function string `json:"function,omitempty"` // the one that it is about, if any
@@ -243,8 +243,12 @@ func (b *treeBuilder) describe(unit pipeline.Unit) (label string, functions []ir
 func (b *treeBuilder) remark(r passes.Remark) {
 	pass, _, _ := strings.Cut(b.Steps[len(b.Steps)-1].Name, "<")
 	b.recorder.Mention(len(b.remarks), r.Subject, r.Args)
+	text := r.Text(b.recorder.Name, b.recorder.TypeName)
+	if position := r.Position(); position != "" {
+		text = position + ": " + text
+	}
 	b.remarks = append(b.remarks, Remark{
-		Pass: pass, Text: r.Text(b.recorder.Name, b.recorder.TypeName), Missed: r.Missed, Function: b.functionOf(r.Subject),
+		Pass: pass, Text: text, Missed: r.Missed, Function: b.functionOf(r.Subject),
 	})
 	b.remarkBytes += len(b.remarks[len(b.remarks)-1].Text)
 }
