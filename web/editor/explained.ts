@@ -33,18 +33,22 @@ export function explainedInput(experiment: Experiment): Extension {
 }
 
 function opensHistory(following: Following, spotAt: (view: EditorView, at: number) => Spot | undefined): Extension {
-  const open = (view: EditorView, byKey: boolean) => {
-    const spot = spotAt(view, view.state.selection.main.head);
-    if (spot) following.open(spot, byKey ? view.contentDOM : undefined);
+  const open = (view: EditorView, position: number, opener?: HTMLElement) => {
+    const spot = spotAt(view, position);
+    if (spot) following.open(spot, opener);
     return true;
   };
+  const openAtCaret = (view: EditorView) => open(view, view.state.selection.main.head, view.contentDOM);
+  const onClick = (event: MouseEvent, view: EditorView) => {
+    // A drag or a double click selects text, and asks for nothing. After a tap, the caret has not moved yet.
+    if (view.state.selection.main.empty) open(view, view.posAtCoords({ x: event.clientX, y: event.clientY }, false));
+  };
   return [
-    // A drag or a double click selects text, and asks for nothing.
-    EditorView.domEventObservers({ click: (_, view) => void (view.state.selection.main.empty && open(view, false)) }),
+    EditorView.domEventObservers({ click: onClick }),
     Prec.high(
       keymap.of([
-        { key: "Mod-Enter", run: (view) => open(view, true) },
-        { key: "Enter", run: (view) => view.state.readOnly && open(view, true) },
+        { key: "Mod-Enter", run: openAtCaret },
+        { key: "Enter", run: (view) => view.state.readOnly && openAtCaret(view) },
       ]),
     ),
   ];
