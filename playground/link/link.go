@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -40,6 +41,9 @@ type Experiment struct {
 	WithStep Step   `json:"withStep,omitzero"`
 	WithView string `json:"withView,omitempty"`
 	WithLook string `json:"withLook,omitempty"`
+
+	WithPasted bool   `json:"withPasted,omitempty"` // whether the second side is WithOutput, in place of that pipeline
+	WithOutput string `json:"withOutput,omitempty"` // a module that opt printed
 }
 
 // Step picks a step of a run by what it is, since its index changes whenever a pass is added.
@@ -63,7 +67,8 @@ var (
 
 // Encode gives the fragment for an experiment, "#" included.
 func Encode(e Experiment) (string, error) {
-	if !utf8.ValidString(e.IR) || !utf8.ValidString(e.Passes) || !utf8.ValidString(e.Rules) || !utf8.ValidString(e.With) {
+	isInvalid := func(text string) bool { return !utf8.ValidString(text) }
+	if slices.ContainsFunc([]string{e.IR, e.Passes, e.Rules, e.With, e.WithOutput}, isInvalid) {
 		return "", errors.New("a link holds only UTF-8 text")
 	}
 	var plain, packed bytes.Buffer

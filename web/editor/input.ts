@@ -11,22 +11,27 @@ import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Compartment, type Extension, Prec } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder, ViewPlugin } from "@codemirror/view";
 import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Experiment, FaultIn } from "../experiment";
 import { base, follows, replacement } from "./base";
 import { llvm } from "./llvm";
 
-export function irEditor(experiment: Experiment, more: Extension = []): EditorView {
+export function irEditor(
+  experiment: Experiment,
+  more: Extension = [],
+  label = "IR",
+  prompt = "Paste what clang -S -emit-llvm or rustc --emit=llvm-ir gave you.",
+): EditorView {
   return boundEditor(experiment, experiment.ir, experiment.irFault, [
     more,
-    base("IR"),
+    base(label),
     llvm,
     lineNumbers(),
     highlightActiveLineGutter(),
     highlightSelectionMatches(),
     keymap.of(searchKeymap),
-    placeholder("Paste what clang -S -emit-llvm or rustc --emit=llvm-ir gave you."),
+    placeholder(prompt),
   ]);
 }
 
@@ -86,8 +91,13 @@ export function boundEditor(
   extensions: Extension,
 ): EditorView {
   let shown = "";
+  const unbind = () => {
+    stopText();
+    stopFault();
+  };
   const view = new EditorView({
     extensions: [
+      ViewPlugin.define(() => ({ destroy: unbind })),
       extensions,
       historyUntil(openings),
       keymap.of([...defaultKeymap, ...historyKeymap]),
@@ -99,10 +109,10 @@ export function boundEditor(
       }),
     ],
   });
-  text.subscribe((value) => {
+  const stopText = text.subscribe((value) => {
     if (value !== shown) view.dispatch({ changes: replacement(shown, value.replace(/\r\n?/g, "\n")) });
   });
-  fault.subscribe((found) => {
+  const stopFault = fault.subscribe((found) => {
     const diagnostics = [found ?? []].flat().filter(({ source }) => source === shown);
     view.dispatch(
       setDiagnostics(

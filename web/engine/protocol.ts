@@ -89,6 +89,9 @@ export interface Rival {
   withStep?: StepName;
   withView?: string;
   withLook?: string;
+  /** Whether the second side is `withOutput`, a module that opt printed, in place of the pipeline. */
+  withPasted?: boolean;
+  withOutput?: string;
 }
 
 /** A step, as the one with this name and unit that has `nth` such steps before it. */
@@ -135,6 +138,8 @@ export interface Shared {
   test?: string;
   embed: string;
   frame?: string;
+  /** An address that sends the experiment to Compiler Explorer. */
+  explorer?: string;
 }
 
 export interface Fault {

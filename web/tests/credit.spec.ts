@@ -1,5 +1,6 @@
 // Whose answer it is: nobody should take optplay's result for LLVM's.
 
+import { execFileSync } from "node:child_process";
 import { expect, identity } from "./fixtures";
 import { embed, test } from "./hosts";
 
@@ -35,4 +36,39 @@ test("a pass's hint and its no change carry its known differences", async ({ pla
 
   await page.goto(`${play.site}embed.html#${new URLSearchParams({ ir, passes: "instcombine" })}`);
   await expect(page.getByText(known)).toBeVisible();
+});
+
+test("Compare takes what opt printed as its second side, and a link and a draft hold it", async ({ play, page }) => {
+  const printed = (passes: string) =>
+    execFileSync("opt-22", ["-S", `-passes=${passes}`], { input: identity("f"), encoding: "utf8" });
+  const pasted = page.getByRole("textbox", { name: "Output of opt" });
+  const difference = page.getByRole("region", { name: "Difference" });
+  const removed = difference.locator(".cm-line.diff-removed");
+  await play.open(identity("f"), "mem2reg");
+  await play.button("Compare").click();
+  await play.button("Paste opt’s output").click();
+  await expect(pasted).toBeFocused();
+  await pasted.fill(printed("mem2reg").replace("<stdin>", "input.ll"));
+  await expect(difference).toContainText("The results are the same");
+  await pasted.fill("define oops");
+  await expect(page.getByRole("alert")).toContainText("Line 1");
+  await pasted.fill(printed("mem2reg,dce"));
+  await expect(removed).toHaveText(["%unused = mul i32 %x, 77"]);
+
+  for (const address of [await play.copied("Copy link"), play.site]) {
+    await page.goto("about:blank");
+    await page.goto(address);
+    await expect(removed).toHaveText(["%unused = mul i32 %x, 77"]);
+    await expect(pasted).toContainText("ModuleID");
+  }
+
+  const second = page.getByRole("textbox", { name: "Pipeline B" });
+  await play.button("Use a pipeline").click();
+  await expect(second).toHaveText("mem2reg");
+  await expect(difference).toContainText("The results are the same");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), printed("verify"));
+  await second.press("ControlOrMeta+v");
+  await expect(pasted).toContainText("alloca");
+  await expect(difference).toContainText("B leaves 3 more");
+  await expect(play.ir).toContainText("alloca");
 });

@@ -87,3 +87,18 @@ test("a large tree opens on what changed, but finds and links to what did not", 
   await page.goto(play.site + fragment(linked));
   await expect(play.step(/^adce @perimeter: no change/)).toHaveAttribute("aria-selected", "true");
 });
+
+test("a link and a draft hold the search and the chosen function", async ({ play, page }) => {
+  await play.open(two, "mem2reg");
+  await play.pipeline.fill("mem2reg,dce,dce");
+  await expect(play.step(/^dce @perimeter: changed/)).toBeVisible();
+  await play.button("Diff").click();
+  await searchBox(play).fill("dce rime");
+  await searchBox(play).press("Enter");
+  for (const address of [await play.copied("Copy link"), play.site]) {
+    await page.goto("about:blank");
+    await page.goto(address);
+    await expect(searchBox(play)).toHaveValue("dce");
+    await expect(play.output).toContainText("Only @perimeter is shown.");
+  }
+});

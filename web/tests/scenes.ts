@@ -100,6 +100,10 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await open(play, { passes: "mem2reg,loop-mssa(licm)", compare: true, with: "mem2reg,loop-mssa(loop-rotate,licm)" });
     await shows(play, ".difference .diff-added");
   },
+  async "compare with opt"(play) {
+    await open(play, { passes: "mem2reg", compare: true, withPasted: true, withOutput: weigh });
+    await shows(play, ".difference .diff-added");
+  },
   async rules(play) {
     await open(play);
     await play.button("Rules").click();

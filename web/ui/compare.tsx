@@ -1,7 +1,7 @@
 // Two pipelines on one IR: the button that opens the second, both trees, and the difference between the results.
 
 import { untracked, useComputed } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Comparison, type Shown } from "../comparison";
 import type { Engine } from "../engine/engine";
 import type { Experiment } from "../experiment";
@@ -9,6 +9,8 @@ import { PipelineBar } from "./inputs";
 import { OutputPane } from "./output";
 import { Notice } from "./parts";
 import { PassesPane } from "./passes";
+import { NothingPasted, PastedPane } from "./pasted";
+import { bringIntoView } from "./phone";
 import { useLayout, ViewText } from "./text";
 import { staleness, Waiting } from "./waiting";
 
@@ -46,11 +48,25 @@ export function CompareButton({ experiment }: { experiment: Experiment }) {
   );
 }
 
-export function SecondPipeline({ comparison: { b } }: { comparison: Comparison }) {
+export function SecondPipeline({ comparison }: { comparison: Comparison }) {
+  const { b } = comparison;
   const ignored = b.repairs.value.passes;
+  // A module that is pasted where a pipeline belongs is meant as the second side.
+  const takeModule = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!/^\s*define .*@/m.test(text)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    comparison.usePasted(text.replace(/\r\n?/g, "\n"));
+  };
+  if (comparison.isPasted.value) return null;
   return (
     <>
-      <PipelineBar experiment={b} label="Pipeline B" />
+      <PipelineBar experiment={b} label="Pipeline B" onPasteCapture={takeModule}>
+        <button type="button" title="Compare A with what LLVM’s opt printed" onClick={() => comparison.usePasted()}>
+          Paste opt’s output
+        </button>
+      </PipelineBar>
       {ignored && (
         <Notice kind="info">
           <p>In B: {ignored.join(" ")}</p>
@@ -69,13 +85,19 @@ const choices: [Shown, string][] = [
 export function ComparedPanes({ comparison }: { comparison: Comparison }) {
   const { a, b, shown } = comparison;
   const choose = (choice: Shown) => () => comparison.show(choice);
+  const output = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => bringIntoView(output.current?.querySelector(".counts")), []);
   return (
     <>
       <div class="column passes">
         <PassesPane experiment={a} title="Passes of A" />
-        <PassesPane experiment={b} title="Passes of B" />
+        {comparison.isPasted.value ? (
+          <PastedPane comparison={comparison} />
+        ) : (
+          <PassesPane experiment={b} title="Passes of B" />
+        )}
       </div>
-      <div class="column output">
+      <div class="column output" ref={output}>
         <div class="pane-head choices">
           <div class="segments">
             {choices.map(([choice, label]) => (
@@ -100,6 +122,7 @@ function Difference({ comparison }: { comparison: Comparison }) {
   const layout = useLayout(b, diff, difference);
   const wait = layout.wait.value;
   const failure = b.engineError.value ?? comparison.failure.value ?? difference.failure.value;
+  if (!comparison.hasSecondSide.value) return <NothingPasted />;
   return (
     <section class="pane output difference" aria-label="Difference" {...staleness(wait)}>
       <div class="counts">

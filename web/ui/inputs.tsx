@@ -16,9 +16,18 @@ interface PipelineProps {
   /** The name of the box, which never changes. */
   label?: string;
   title?: string;
+  /** More buttons. */
+  children?: ComponentChildren;
+  onPasteCapture?(event: ClipboardEvent): void;
 }
 
-export function PipelineBar({ experiment, label = "Pipeline", title = label }: PipelineProps) {
+export function PipelineBar({
+  experiment,
+  label = "Pipeline",
+  title = label,
+  children,
+  onPasteCapture,
+}: PipelineProps) {
   const view = useMemo(() => pipelineEditor(experiment, passHints(experiment), label), [experiment, label]);
   const fault = experiment.pipelineFault.value;
   const { expanded, expansionLoses } = experiment.result.value ?? {};
@@ -34,10 +43,11 @@ export function PipelineBar({ experiment, label = "Pipeline", title = label }: P
     lastExpansion.value = undefined;
   };
   return (
-    <div class="pipeline" data-faulty={Boolean(fault)}>
+    <div class="pipeline" data-faulty={Boolean(fault)} onPasteCapture={onPasteCapture}>
       <h2>{title}</h2>
       <Editor view={view} />
       <div class="segments">
+        {children}
         {expanded && (
           <button
             type="button"

@@ -1,4 +1,5 @@
-// Package compare finds the difference between two modules that different pipelines made of one input.
+// Package compare finds the difference between two modules that different pipelines made of one input,
+// or between one of those and what another program printed.
 //
 // It pairs the values of one module with those of the other, gives partners the same name, and prints both again.
 // A line that then reads alike on both sides is no difference, whatever its values were called. A poor pairing
@@ -16,8 +17,19 @@ import (
 // Modules gives the diff from a to b, which is empty if they differ only in names and in the order of their globals.
 // It renames their values, so they are of no use afterwards. It calls goOn between functions, and stops with its error.
 func Modules(a, b *ir.Module, goOn func() error) (trace.Diff, error) {
-	left, right := newSide(a), newSide(b)
-	p := &pairing{left: left, right: right}
+	return diff(&pairing{left: newSide(a), right: newSide(b), ofOneText: true}, goOn)
+}
+
+// WithPrinted is Modules for a b that was read from another program's output. The name of the source file is no difference.
+func WithPrinted(a, b *ir.Module, goOn func() error) (trace.Diff, error) {
+	header := b.Header()
+	header.Name, header.SourceFile = a.Header().Name, a.Header().SourceFile
+	b.SetHeader(header)
+	return diff(&pairing{left: newSide(a), right: newSide(b)}, goOn)
+}
+
+func diff(p *pairing, goOn func() error) (trace.Diff, error) {
+	left, right := p.left, p.right
 	globals := p.pairGlobals()
 	for _, pair := range globals {
 		f, _ := pair[0].(*ir.Function)

@@ -143,3 +143,17 @@ func TestTheDiffIsEmptyExactlyIfTheStrippedTextsAreEqual(t *testing.T) {
 		t.Errorf("only %d pairs were the same", same)
 	}
 }
+
+func TestPrintedOutputIsMatchedWithoutIdentities(t *testing.T) {
+	const (
+		first  = "define internal i8 @first(i8 %x) {\n  %dead = add i8 %x, 1\n  %y = mul i8 %x, 3\n  ret i8 %y\n}\n"
+		second = "define internal i8 @second(i8 %x) {\n  ret i8 %x\n}\n"
+	)
+	printed := "source_filename = \"other.c\"\n" + second + strings.Replace(first, "  %dead = add i8 %x, 1\n", "", 1)
+	for passes, want := range map[string]int{"dce": 0, "verify": 1} {
+		diff, err := WithPrinted(optimized(t, first+second, passes), optimized(t, printed, "verify"), t.Context().Err)
+		if err != nil || len(strings.ReplaceAll(diff.Marks, " ", "")) != want {
+			t.Errorf("after %s: %v, marks %q of\n%s", passes, err, diff.Marks, diff.Text)
+		}
+	}
+}

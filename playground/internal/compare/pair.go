@@ -17,6 +17,7 @@ const closingBrace = 1
 
 type pairing struct {
 	left, right *side
+	ofOneText   bool // both were parsed from one text, so identities mean the same
 	pairs       int
 	unfollowed  [][2]ir.Value // pairs whose operands have not been looked at
 }
@@ -76,6 +77,8 @@ func byIdentity(_ *side, v ir.Value) string {
 	return strconv.Itoa(int(v.ID()))
 }
 
+func byName(_ *side, v ir.Value) string { return v.Name() }
+
 // stem is a name without the numbers that keep it apart from others.
 func stem(v ir.Value) string {
 	return strings.Trim(strings.Join(strings.FieldsFunc(v.Name(), func(r rune) bool { return '0' <= r && r <= '9' }), ""), ".")
@@ -91,18 +94,20 @@ func (p *pairing) pairGlobals() (all [][2]ir.Global) {
 	}
 	xs, ys := values(p.left), values(p.right)
 	// Only a private name can have been chosen freely. A pass may put a new function in the place of an old one.
-	isMadeUp := func(v ir.Value) bool { return !isParsed(v) && v.(ir.Global).Linkage().IsLocal() }
+	isMadeUp := func(v ir.Value) bool { return (!isParsed(v) || !p.ofOneText) && v.(ir.Global).Linkage().IsLocal() }
 	p.pairByKey(xs, ys, func(s *side, v ir.Value) string {
-		if v.(ir.Global).Linkage().IsLocal() {
+		if p.ofOneText && v.(ir.Global).Linkage().IsLocal() {
 			return byIdentity(s, v)
 		}
 		return ""
 	})
-	byName := func(_ *side, v ir.Value) string { return v.Name() }
 	byStem := func(_ *side, v ir.Value) string { return kindOf(v) + stem(v) }
 	isSourceName := func(v ir.Value) bool { return !isMadeUp(v) || stem(v) == v.Name() }
 	only := func(chosen func(ir.Value) bool, from []ir.Value) []ir.Value {
 		return slices.DeleteFunc(slices.Clone(from), func(v ir.Value) bool { return !chosen(v) })
+	}
+	if !p.ofOneText {
+		p.pairByKey(xs, ys, byName)
 	}
 	p.pairByKey(only(isSourceName, xs), ys, byName)
 	p.pairByKey(xs, only(isSourceName, ys), byName)
@@ -142,7 +147,17 @@ func (p *pairing) pairBodies(f, g *ir.Function) {
 	if !f.IsDeclaration() && !g.IsDeclaration() {
 		p.pair(f.Entry(), g.Entry())
 	}
-	p.pairByKey(xs, ys, byIdentity)
+	if p.ofOneText {
+		p.pairByKey(xs, ys, byIdentity)
+	} else {
+		// A number in a name may be one that each program chose for itself.
+		p.pairByKey(xs, ys, func(_ *side, v ir.Value) string {
+			if v.Name() != stem(v) {
+				return ""
+			}
+			return v.Name()
+		})
+	}
 	p.pairByKey(xs[:len(f.Args())], ys[:len(g.Args())], func(s *side, v ir.Value) string { return s.shapes.typeName(v.Type()) })
 	for _, key := range []func(*side, ir.Value) string{byOperands, byOperands, byContents, byOperands, byPlace, byStemAndPlace} {
 		p.pairByKey(xs, ys, key)

@@ -11,7 +11,8 @@ import (
 )
 
 // Compare gives the diff from this result's module to another's. Values are matched by what they are, so the text
-// is empty if the two differ only in names. It is meant for two runs on one input, and replays both.
+// is empty if the two differ only in names. It replays both runs. If they had different inputs, the
+// other one is taken for what opt printed.
 func (r *Result) Compare(ctx context.Context, other *Result, options Options) (View, error) {
 	if r.Failure != "" || other.Failure != "" {
 		return View{}, errors.New("a pipeline that failed has no result to compare")
@@ -28,7 +29,11 @@ func (r *Result) Compare(ctx context.Context, other *Result, options Options) (V
 		return View{}, err
 	}
 	yielded := time.Now()
-	diff, err := compare.Modules(a, b, func() error {
+	modules := compare.Modules
+	if r.source != other.source {
+		modules = compare.WithPrinted
+	}
+	diff, err := modules(a, b, func() error {
 		if options.Yield != nil && time.Since(yielded) >= 20*time.Millisecond {
 			options.Yield()
 			yielded = time.Now()

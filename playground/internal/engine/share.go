@@ -18,6 +18,8 @@ type Shared struct {
 	Test     string `json:"test,omitempty"` // for lit and FileCheck; empty if a pass failed, or rules ran
 	Embed    string `json:"embed"`
 	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
+
+	Explorer string `json:"explorer,omitempty"` // a link to Compiler Explorer; empty if rules ran, or no link can hold the IR
 }
 
 // Sharing says where an experiment is, and what of it is in sight.
@@ -27,6 +29,9 @@ type Sharing struct {
 	Step     int    `json:"step"`     // the index of the selected one
 	View     string `json:"view"`     // as in a link
 }
+
+// whatThisIs follows our name, so that nobody reports our result to LLVM as LLVM's.
+const whatThisIs = ", an independent implementation of LLVM 22's optimizer"
 
 // Share writes the experiment out.
 func (r *Result) Share(at Sharing) Shared {
@@ -43,8 +48,10 @@ func (r *Result) Share(at Sharing) Shared {
 		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced(rulesLanguage, r.rules)
 	}
 	if r.output != "" {
-		shared.Markdown += "\nOutput of optplay " + Version + ":\n\n" + fenced("llvm", r.output)
+		shared.Markdown += "\nOutput of optplay " + Version + whatThisIs + ":\n\n" + fenced("llvm", r.output)
 		shared.Test = litTest(source, r.Command, r.output)
+	} else {
+		shared.Markdown += "\nThis stops optplay " + Version + whatThisIs + ".\n"
 	}
 	if fragment != "" {
 		shared.Markdown += "\n[Open in optplay](<" + site + fragment + ">)\n"
@@ -54,6 +61,7 @@ func (r *Result) Share(at Sharing) Shared {
 	if r.pipeline.RunsRules() {
 		return r.withRules(shared, source)
 	}
+	shared.Explorer = explorerLink(source, strings.TrimPrefix(r.Command, "opt -S "))
 	return shared
 }
 
