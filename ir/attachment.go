@@ -66,7 +66,10 @@ func (in *Instr) Metadata(kind MDKind) *MDNode {
 func (in *Instr) SetMetadata(kind MDKind, node *MDNode) {
 	if kind == MDDbg {
 		in.SetLoc(node)
-	} else if node != in.Metadata(kind) {
+	} else if old := in.Metadata(kind); node != old {
+		if old != nil && kind.mayPromise() {
+			in.noteWeakening()
+		}
 		in.attachments = withAttachment(withoutKind(in.attachments, kind), kind, node)
 		in.touch()
 	}

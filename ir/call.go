@@ -178,6 +178,9 @@ func (in *Instr) Attrs() Attrs { return in.details().attrs }
 // SetAttrs replaces the attributes written on a call.
 func (in *Instr) SetAttrs(attrs Attrs) {
 	if !attrs.Equal(in.Attrs()) {
+		if !attrs.keepsAllOf(in.Attrs()) {
+			in.noteWeakening()
+		}
 		in.editDetails().attrs = attrs
 	}
 }
@@ -225,3 +228,7 @@ func (in *Instr) HasRetAttr(kind AttrKind) bool {
 func (in *Instr) HasArgAttr(i int, kind AttrKind) bool {
 	return in.details().attrs.Param(i).Has(kind) || in.calleeAttrs().Param(i).Has(kind)
 }
+
+// ForwardsVarargs reports whether a call passes on the variable arguments of its function, which are not among
+// its operands.
+func (in *Instr) ForwardsVarargs() bool { return in.Has(MustTail) && in.elemType.IsVariadic() }

@@ -24,10 +24,11 @@ type Observer interface {
 // Context owns what a module interns, its data layout and its clock. It is not safe for
 // concurrent use.
 type Context struct {
-	clock    Epoch
-	lastID   ID
-	observer Observer
-	layout   *Layout
+	clock      Epoch
+	weakenedAt Epoch
+	lastID     ID
+	observer   Observer
+	layout     *Layout
 
 	created     int64
 	budget      *Budget // nil while nothing is limited

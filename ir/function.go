@@ -155,6 +155,9 @@ func (f *Function) HasAttr(kind AttrKind) bool { return f.attrs.Fn.Has(kind) }
 // SetAttrs replaces the attributes.
 func (f *Function) SetAttrs(attrs Attrs) {
 	if !attrs.Equal(f.attrs) {
+		if !attrs.keepsAllOf(f.attrs) {
+			f.typ.cx.noteWeakening()
+		}
 		f.attrs = attrs
 		f.global.touch()
 	}

@@ -228,6 +228,9 @@ func holdsFloats(t *Type) bool {
 // SetFlags replaces the flags, leaving out those that the instruction cannot carry.
 func (in *Instr) SetFlags(flags Flags) {
 	if flags = flags.normalized() & in.AllowedFlags(); flags != in.flags {
+		if in.flags&^flags != 0 {
+			in.noteWeakening()
+		}
 		in.flags = flags
 		in.touch()
 	}
@@ -272,6 +275,9 @@ func (in *Instr) Align() uint64 { return 1 << in.alignLog }
 
 // SetAlign sets the alignment, a power of two.
 func (in *Instr) SetAlign(align uint64) {
+	if align < in.Align() {
+		in.noteWeakening()
+	}
 	if align != in.Align() {
 		in.alignLog = uint8(bits.TrailingZeros64(align))
 		in.touch()

@@ -27,6 +27,9 @@ type Evolution struct {
 	values map[*ir.Instr]*Expr
 	depth  int
 
+	weakenedAt ir.Epoch
+	disjoint   []*ir.Instr // the ors that were taken for sums
+
 	resolving int         // how many header phis stand for themselves while their cycles are read
 	log       []*ir.Instr // the values described meanwhile
 	counted   []*analysis.Loop
@@ -76,6 +79,7 @@ func (s *Evolution) Of(v ir.Value) *Expr {
 	if n, ok := ir.AsInt(v); ok {
 		return s.Number(n)
 	}
+	s.forgetWeakened()
 	op, in := ir.AsOperator(v), ir.AsInstr(v)
 	if e := s.values[in]; e != nil {
 		return e
@@ -91,6 +95,9 @@ func (s *Evolution) Of(v ir.Value) *Expr {
 	}
 	if in != nil {
 		s.remember(in, e)
+		if in.Has(ir.Disjoint) {
+			s.disjoint = append(s.disjoint, in)
+		}
 	}
 	return e
 }

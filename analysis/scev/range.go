@@ -25,6 +25,7 @@ func (s *Evolution) rangeOf(e *Expr, signed bool) apint.Range {
 	if e.kind == Constant {
 		return apint.Only(e.number)
 	}
+	s.forgetWeakened()
 	slot := &e.notes().ranges[0]
 	if signed {
 		slot = &e.learned.ranges[1]

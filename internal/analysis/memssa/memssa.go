@@ -18,14 +18,15 @@ import (
 // SSA is the memory SSA form of a function. It stays true while the CFG does not change and it is
 // told of each memory instruction that is added, moved or removed.
 type SSA struct {
-	tree     *dom.Tree
-	aa       *alias.Analysis
-	entry    *Access
-	accesses ir.InstrMap[*Access]
-	lists    ir.BlockMap[accessList]
-	count    int
-	epoch    int // advances when a Def comes or goes, which dates the remembered clobbers
-	search   search
+	tree       *dom.Tree
+	aa         *alias.Analysis
+	entry      *Access
+	accesses   ir.InstrMap[*Access]
+	lists      ir.BlockMap[accessList]
+	count      int
+	epoch      int // advances when a Def comes or goes, which dates the remembered clobbers
+	weakenedAt ir.Epoch
+	search     search
 }
 
 // Analysis is the cached form, with an alias analysis of its own.

@@ -17,6 +17,10 @@ func (m *SSA) Clobber(a *Access) *Access {
 	if a.instr == nil {
 		return a
 	}
+	if weakenedAt := a.instr.Type().Context().WeakenedAt(); weakenedAt != m.weakenedAt {
+		m.weakenedAt = weakenedAt
+		m.epoch++ // a walk may have passed a write on the strength of a tag that is gone
+	}
 	if a.clobberEpoch != m.epoch {
 		a.clobber, a.clobberEpoch = m.findClobber(a), m.epoch
 	}

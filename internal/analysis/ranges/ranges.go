@@ -16,13 +16,15 @@ const (
 )
 
 // Analysis answers questions about one function. Its answers stay true while values keep their
-// meaning and blocks gain no paths; a pass that changes more says what to forget.
+// meaning and blocks gain no paths; a pass that changes more says what to forget. It notices by
+// itself when a flag, an attribute or metadata is taken back.
 type Analysis struct {
-	function *ir.Function
-	answers  map[place]answer
+	function   *ir.Function
+	weakenedAt ir.Epoch
+	answers    map[place]answer
 
 	clock     uint32
-	forgotten map[ir.ID]uint32 // when each value or block last was
+	forgotten map[ir.ID]uint32 // when each block last was
 
 	// A goal that needs an answer that is missing puts that on the stack, and is tried again later.
 	stack   []goal
@@ -48,21 +50,16 @@ type answer struct {
 
 // New returns an analysis that knows nothing yet.
 func New(f *ir.Function) *Analysis {
-	return &Analysis{function: f, answers: map[place]answer{}, forgotten: map[ir.ID]uint32{}}
+	return &Analysis{function: f, weakenedAt: f.Module().WeakenedAt(), answers: map[place]answer{}, forgotten: map[ir.ID]uint32{}}
 }
 
 // Reset forgets everything.
 func (a *Analysis) Reset() { *a = *New(a.function) }
 
-// ForgetValue drops what is known of a value.
-func (a *Analysis) ForgetValue(v ir.Value) {
-	a.clock++
-	a.forgotten[v.ID()] = a.clock
-}
-
 // ForgetBlock drops what is known in a block whose predecessors have changed.
 func (a *Analysis) ForgetBlock(b *ir.Block) {
-	a.ForgetValue(b)
+	a.clock++
+	a.forgotten[b.ID()] = a.clock
 	a.summaries.Set(b, nil)
 }
 
@@ -158,6 +155,9 @@ func (a *Analysis) DecidesOnEdges(p ir.Predicate, v ir.Value, c ir.Constant, b *
 
 // solve asks a question until it no longer needs an answer that is missing.
 func (a *Analysis) solve(question func() Set) Set {
+	if a.weakenedAt != a.function.Module().WeakenedAt() {
+		a.Reset() // any answer may have been drawn from the promise that is gone
+	}
 	for {
 		a.blocked = false
 		if set := question(); !a.blocked {
@@ -200,7 +200,7 @@ func (a *Analysis) inBlock(v ir.Value, b *ir.Block, at *ir.Instr) Set {
 	}
 	g := goal{v, b}
 	known, ok := a.answers[g.place()]
-	if !ok || known.time < a.clock && known.time < max(a.forgotten[v.ID()], a.forgotten[b.ID()]) {
+	if !ok || (known.time < a.clock && known.time < a.forgotten[b.ID()]) {
 		// While the goal is open its answer is "anything", which is what a cycle back to it gets.
 		a.answers[g.place()] = answer{nil, a.clock}
 		a.stack, a.blocked = append(a.stack, g), true
