@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"fmt"
+
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 )
@@ -26,8 +28,30 @@ func CommonAttrs(a, b ir.Attrs) (common ir.Attrs, ok bool) {
 	return common, ok
 }
 
+// MergeKey spells all that two calls with the same operands must share to become one: their calling
+// convention, and the attributes that [CommonAttrs] cannot give up.
+func MergeKey(call *ir.Instr) string {
+	attrs, key := call.Attrs(), ""
+	if call.CallConv() != ir.CCallConv {
+		key = call.CallConv().String()
+	}
+	for i, set := range append([]*ir.AttrSet{attrs.Fn, attrs.Ret}, attrs.Params...) {
+		for _, a := range set.All() {
+			if isBinding(a, set) {
+				key += fmt.Sprintf(" %d:%d,%d,%p,%q=%q", i, a.Kind, a.Int, a.Type, a.Key, a.Value)
+			}
+		}
+	}
+	return key
+}
+
+// isBinding reports whether an attribute of a set changes what a call does.
+func isBinding(a ir.Attr, set *ir.AttrSet) bool {
+	return !isPromise(a.Kind) || (a.Kind == ir.AttrAlign && set.Has(ir.AttrByVal))
+}
+
 func commonAttrSet(x, y *ir.AttrSet) (*ir.AttrSet, bool) {
-	binding := func(a ir.Attr) bool { return !isPromise(a.Kind) || a.Kind == ir.AttrAlign && x.Has(ir.AttrByVal) }
+	binding := func(a ir.Attr) bool { return isBinding(a, x) }
 	if !x.Filter(binding).Equal(y.Filter(binding)) {
 		return nil, false
 	}

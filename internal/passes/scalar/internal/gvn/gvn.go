@@ -144,7 +144,7 @@ func (p *pass) replaceByLeader(in *ir.Instr) {
 		if leader == ir.Value(in) {
 			return
 		}
-		if leader != nil && canStandFor(leader, in) {
+		if leader != nil {
 			p.cx.Did(in, "replaced %v with %v, which is known to have the same value", in, leader)
 			p.weaken(leader, in)
 			in.ReplaceWith(leader)
@@ -152,16 +152,6 @@ func (p *pass) replaceByLeader(in *ir.Instr) {
 		}
 	}
 	p.table.addLeader(n, in, in.Block())
-}
-
-// canStandFor checks the attributes of two calls, which their numbers leave out.
-func canStandFor(leader ir.Value, in *ir.Instr) bool {
-	call := ir.AsOp(leader, ir.Call)
-	if call == nil || in.Op() != ir.Call {
-		return true
-	}
-	_, ok := edit.CommonAttrs(call.Attrs(), in.Attrs())
-	return ok
 }
 
 // weaken makes a leader give up the promises that an instruction with its number does not make.

@@ -35,7 +35,7 @@ func (p *pass) reportStuckLoads() {
 
 // eliminateLoad reports whether it removed a load.
 func (p *pass) eliminateLoad(load *ir.Instr) bool {
-	if !p.Memory || !load.IsUnordered() || load.Type().IsToken() {
+	if !p.Memory || !load.IsUnordered() || load.Type().IsTokenLike() {
 		return false
 	}
 	if !load.HasUses() {

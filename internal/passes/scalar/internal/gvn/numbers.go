@@ -8,12 +8,16 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/passes/edit"
 )
 
 // This file gives values their numbers, by hashing an operation with the numbers of its operands, and
 // keeps for each number the values that have it.
 
 // number names a class of equal values. Zero is no number.
+//
+// Equal operands give equal results only once one has replaced the other, and has given up the promises that
+// the other did not make. So whatever could keep two instructions from being merged is part of their number.
 type number int32
 
 // operation is all that an expression has besides its operands.
@@ -22,7 +26,7 @@ type operation struct {
 	pred        ir.Predicate
 	commutative bool // in its first two operands
 	t, elem     ir.ID
-	detail      string // constant indices, or the strides of an address
+	detail      string // constant indices, the strides of an address, or what keeps calls apart
 }
 
 type expression struct {
@@ -96,7 +100,7 @@ func spell(o operation, operands []number) expression {
 func (t *table) intern(o operation, operands []number) number {
 	e := spell(o, operands)
 	n := t.expressions[e]
-	if n == 0 {
+	if n == 0 || len(t.classes[n].leaders) >= maxLeaders { // a leader that is not tried would not be merged
 		n = t.add(class{operation: o, operands: operands})
 		t.expressions[e] = n
 	}
@@ -198,7 +202,9 @@ func (p *pass) classifyAsWritten(in *ir.Instr) number {
 	for _, index := range in.Indices() {
 		detail = binary.AppendVarint(detail, int64(index))
 	}
-	o.detail = string(detail)
+	if o.detail = string(detail); in.IsCall() {
+		o.detail = edit.MergeKey(in)
+	}
 	operands := make([]number, in.NumOperands())
 	for i, v := range in.Operands() {
 		operands[i] = p.numberOf(v)
@@ -250,12 +256,16 @@ func (p *pass) classifyCall(call *ir.Instr) number {
 	case !effects.MayRead():
 		return p.classifyAsWritten(call)
 	case p.Memory:
-		if earlier := p.earlierCall(call); earlier != nil && p.table.known(earlier) != 0 {
+		earlier := p.earlierCall(call)
+		if earlier != nil && p.table.known(earlier) != 0 && edit.MergeKey(earlier) == edit.MergeKey(call) {
 			return p.table.known(earlier)
 		}
 	}
 	return p.table.add(class{})
 }
+
+// maxTranslated is how many expressions are translated through phis for one question.
+const maxTranslated = 32
 
 // numberOnEdge is the number that a value of a block has at the end of a predecessor, where each phi
 // is one of its entries. It looks at no more than budget expressions.
@@ -281,6 +291,6 @@ func (p *pass) numberOnEdge(n number, e edge, budget *int) number {
 
 // leaderOnEdge finds a value at the end of an edge's source that is what v will be after the edge.
 func (p *pass) leaderOnEdge(v ir.Value, e edge) ir.Value {
-	budget := 32
+	budget := maxTranslated
 	return p.leader(p.numberOnEdge(p.numberOf(v), e, &budget), e.from)
 }

@@ -36,7 +36,7 @@ func isWorthMerging(in *ir.Instr) bool {
 			return false
 		}
 	}
-	return !in.IsTerminator() && !in.Type().IsVoid() && !in.Type().IsToken() && !in.MayReadMemory() && !in.MayHaveSideEffects()
+	return !in.IsTerminator() && !in.Type().IsVoid() && !in.Type().IsTokenLike() && !in.MayReadMemory() && !in.MayHaveSideEffects()
 }
 
 // mergeFromPreds replaces an instruction with a phi of its values in the predecessors, if it can.
@@ -52,7 +52,7 @@ func (p *pass) mergeFromPreds(in *ir.Instr) {
 			return // around a loop, one number stands for the values of two iterations
 		}
 		v := p.leaderOnEdge(in, edge{pred, b})
-		if v == ir.Value(in) || v == nil && lacking != nil || !canStandFor(v, in) {
+		if v == ir.Value(in) || (v == nil && lacking != nil) {
 			return
 		}
 		if values = append(values, v); v == nil {
@@ -79,7 +79,7 @@ func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) {
 	b, n := in.Block(), p.numberOf(in)
 	phi := ir.NewPhi(in.Type(), len(values)).Named(in.Name() + ".pre-phi")
 	for i, pred := range slices.Collect(b.Preds()) {
-		p.weakenOnEdge(values[i], in, edge{pred, b}, maxAddressDepth)
+		p.weakenOnEdge(values[i], in, edge{pred, b})
 		phi.AddIncoming(values[i], pred)
 	}
 	phi.SetLoc(in.Loc())
@@ -92,11 +92,16 @@ func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) {
 }
 
 // weakenOnEdge is weaken for an instruction's leader on an edge, and for those of its operands.
-func (p *pass) weakenOnEdge(leader ir.Value, in *ir.Instr, e edge, depth int) {
+func (p *pass) weakenOnEdge(leader ir.Value, in *ir.Instr, e edge) {
 	p.weaken(leader, in)
-	for _, v := range in.Operands() {
-		if operand := ir.AsInstr(v); depth > 0 && operand != nil && operand.Block() == e.to && operand.Op() != ir.Phi {
-			p.weakenOnEdge(p.leaderOnEdge(operand, e), operand, e, depth-1)
+	work := []*ir.Instr{in}
+	for i := 0; i < len(work) && i < maxTranslated; i++ {
+		for _, v := range work[i].Operands() {
+			operand := ir.AsInstr(v)
+			if operand != nil && operand.Block() == e.to && operand.Op() != ir.Phi && !slices.Contains(work, operand) {
+				p.weaken(p.leaderOnEdge(operand, e), operand)
+				work = append(work, operand)
+			}
 		}
 	}
 }
