@@ -96,6 +96,9 @@ func argumentEffects(call *ir.Instr, access ir.ModRef) (effects ir.MemoryEffects
 	if access == ir.NoModRef {
 		return ir.NoMemory
 	}
+	if call.ForwardsVarargs() {
+		effects = only(ir.ArgMemory, access)
+	}
 	for i := range call.NumArgs() {
 		if arg := call.Operand(i); arg.Type().Scalar().IsPointer() {
 			effects |= accessEffects(alias.Location{Ptr: arg, Tags: alias.TagsOf(call)}, access)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/optplay/optplay/internal/passes/ipo/internal/globals"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/target"
 	"github.com/optplay/optplay/passes/edit"
 )
 
@@ -36,7 +37,7 @@ func (o *optimizer) visitFunction(f *ir.Function) {
 		return
 	}
 	o.dropParamAttr(f, ir.AttrInAlloca)
-	if !hasParamAttr(f, ir.AttrPreallocated) {
+	if !hasParamAttr(f, ir.AttrPreallocated) && callersPassAlike(f) {
 		o.did(f, "%v now uses the fast calling convention: all of its callers are known, and change with it", f)
 		f.SetCallConv(ir.FastCallConv)
 		for call := range f.Users() {
@@ -49,6 +50,18 @@ func (o *optimizer) visitFunction(f *ir.Function) {
 // and so not in a way that somebody chose.
 func hasPlainConvention(f *ir.Function) bool {
 	return f.CallConv() == ir.CCallConv || f.CallConv().String() == "x86_thiscallcc"
+}
+
+// callersPassAlike reports whether a function and its callers would agree on the fast convention, which
+// uses whatever registers each has.
+func callersPassAlike(f *ir.Function) bool {
+	cargo := globals.OwnCargo(f)
+	for call := range f.Users() {
+		if f.Module().Target().ComparePassing(call.Function().Attrs().Fn, f.Attrs().Fn, cargo) == target.PassedOtherwise {
+			return false
+		}
+	}
+	return true
 }
 
 func hasParamAttr(f *ir.Function, kind ir.AttrKind) bool {

@@ -45,7 +45,7 @@ type address struct {
 	offset int64
 }
 
-func (e *estimation) pays() bool { return e.cost < max(e.threshold, 1) }
+func (e *estimation) pays() bool { return e.cost < e.threshold }
 
 func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) *estimation {
 	e := &estimation{
@@ -79,6 +79,9 @@ func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) 
 	}
 	if e.frame > maxRecursiveFrame && slices.ContainsFunc(slices.Collect(call.Function().Users()), func(in *ir.Instr) bool { return in.Function() == call.Function() }) {
 		e.refusal = "the caller is recursive, and its frame would grow too much"
+	}
+	if limit, isLimited := call.Function().Attrs().Fn.Lookup("inline-max-stacksize"); isLimited && e.frame > uint64(number(limit)) {
+		e.refusal = "it needs more stack than the caller's inline-max-stacksize allows"
 	}
 	return e
 }
@@ -115,7 +118,7 @@ func (e *estimation) walk(oneBlockBonus int) {
 			if e.refusal == "" {
 				e.refusal = whyUnmovable(in)
 			}
-			if e.refusal != "" || e.cost >= max(e.threshold, 1) {
+			if e.refusal != "" || !e.pays() {
 				return
 			}
 			if assumptions.Has(in) {

@@ -31,8 +31,11 @@ func expand(call *ir.Instr) []copied {
 	x.renewScopes()
 	x.passOnAttrs()
 	x.scopeNoAliasArguments()
-	for _, c := range x.copies {
-		x.adjustCall(c.clone)
+	for i, c := range x.copies {
+		if c.clone.ForwardsVarargs() {
+			x.copies[i].clone = x.withVarargs(c.clone)
+		}
+		x.adjustCall(x.copies[i].clone)
 	}
 	for _, i := range byValue {
 		x.copyArgument(i)
@@ -82,8 +85,25 @@ func (x *expansion) copyArgument(i int) {
 	memcpy.SetAttrs(attrs)
 }
 
+// withVarargs replaces a musttail call by one that spells out the variable arguments that it forwarded.
+func (x *expansion) withVarargs(inner *ir.Instr) *ir.Instr {
+	spec := inner.Spec()
+	for i := len(x.callee.Args()); i < x.call.NumArgs(); i++ {
+		spec.Attrs = spec.Attrs.WithParam(len(spec.Args), x.call.Attrs().Param(i))
+		spec.Args = append(spec.Args, x.call.Operand(i))
+	}
+	spelled := spec.New().AddFlags(inner.Flags())
+	spelled.CopyMetadata(inner)
+	inner.ReplaceWithNew(spelled)
+	return spelled
+}
+
 // adjustCall makes a copied call promise no more than the outer one did, and no less.
 func (x *expansion) adjustCall(in *ir.Instr) {
+	if in.IsCall() { // these name the calls that led here, and one of those is gone
+		in.SetMetadata(ir.MDMemProf, nil)
+		in.SetMetadata(ir.MDCallSite, nil)
+	}
 	if in.Op() != ir.Call {
 		return
 	}

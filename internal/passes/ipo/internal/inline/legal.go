@@ -4,7 +4,6 @@ package inline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/optplay/optplay/ir"
@@ -24,6 +23,12 @@ func whyImpossible(call *ir.Instr) string {
 		return "the call has operand bundles, or must stay a tail call"
 	case call.Op() == ir.Invoke && call.UnwindDest().FirstNonPhi().Op() != ir.LandingPad:
 		return "the call unwinds to a funclet"
+	case callee.HasAttr(ir.AttrNaked):
+		return "it is naked: its assembly expects to be called"
+	case call.Op() == ir.Invoke && !canResumeAt(callee, call.UnwindDest().FirstNonPhi()):
+		return "no phi could join its exceptions with those of the caller's landing pad"
+	case callee.ValueType().IsVariadic() && holds(callee, intrinsic.VAStart):
+		return "it reads its variable arguments"
 	case mine != nil && theirs != nil && ir.StripPointerCasts(mine) != ir.StripPointerCasts(theirs):
 		return "they handle exceptions with different personalities"
 	case caller.GC() != "" && callee.GC() != "" && caller.GC() != callee.GC():
@@ -37,7 +42,28 @@ func whyImpossible(call *ir.Instr) string {
 			return "an argument is passed in special memory"
 		}
 	}
-	return ""
+	for i := len(callee.Args()); i < call.NumArgs(); i++ {
+		if call.HasArgAttr(i, ir.AttrByVal) || call.HasArgAttr(i, ir.AttrInAlloca) {
+			if slices.ContainsFunc(slices.Collect(callee.Instrs()), (*ir.Instr).ForwardsVarargs) {
+				return "it passes on a variable argument that the call copies"
+			}
+		}
+	}
+	return whyCompiledOtherwise(call)
+}
+
+func holds(f *ir.Function, id intrinsic.ID) bool {
+	return slices.ContainsFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool { return in.Intrinsic() == id })
+}
+
+// canResumeAt reports whether a phi can merge what a callee resumes with what a landingpad gives.
+func canResumeAt(callee *ir.Function, pad *ir.Instr) bool {
+	for b := range callee.Blocks() {
+		if last := b.Last(); last.Op() == ir.Resume && (pad.Type().IsTokenLike() || last.Operand(0).Type() != pad.Type()) {
+			return false
+		}
+	}
+	return true
 }
 
 // whyForbidden is about the attributes and the linkage, which alwaysinline overrides.
@@ -55,7 +81,9 @@ func whyForbidden(call *ir.Instr) string {
 	case callee.NullIsValid(0) && !caller.NullIsValid(0):
 		return "it may use the null pointer, and the caller may not"
 	case !areCompatible(caller.Attrs().Fn, callee.Attrs().Fn):
-		return "it is compiled with other options or for other processor features"
+		return "it is compiled with other options"
+	case !caller.Module().Target().CanHost(caller.Attrs().Fn, callee.Attrs().Fn):
+		return "it is compiled for other processor features or modes"
 	}
 	return ""
 }
@@ -70,16 +98,7 @@ func areCompatible(caller, callee *ir.AttrSet) bool {
 			return false
 		}
 	}
-	has, _ := caller.Lookup("target-features")
-	needs, _ := callee.Lookup("target-features")
-	for feature := range strings.SplitSeq(needs, ",") {
-		if has != needs && strings.HasPrefix(feature, "+") && !slices.Contains(strings.Split(has, ","), feature) {
-			return false
-		}
-	}
-	callerCPU, _ := caller.Lookup("target-cpu")
-	calleeCPU, _ := callee.Lookup("target-cpu")
-	return calleeCPU == callerCPU || calleeCPU == "" || calleeCPU == "x86-64"
+	return true
 }
 
 func whyNeverInlinable(callee *ir.Function) string {
@@ -94,8 +113,8 @@ func whyNeverInlinable(callee *ir.Function) string {
 // whyUnmovable is about an instruction that only makes sense in its own function.
 func whyUnmovable(in *ir.Instr) string {
 	switch in.Intrinsic() {
-	case intrinsic.VAStart:
-		return "it reads its variable arguments"
+	case intrinsic.ExperimentalConvergenceEntry:
+		return "it asks which threads have entered it together"
 	case intrinsic.Localescape, intrinsic.IcallBranchFunnel, intrinsic.ExperimentalDeoptimize:
 		return "it calls an intrinsic that is tied to its frame"
 	}
@@ -110,45 +129,4 @@ func whyUnmovable(in *ir.Instr) string {
 		return "it calls a function that returns twice, such as setjmp"
 	}
 	return ""
-}
-
-// inheritAttrs changes the caller's attributes to be true of the code that it now holds.
-func inheritAttrs(caller, callee *ir.Function) {
-	attrs, theirs := caller.Attrs(), callee.Attrs().Fn
-	for _, a := range caller.Attrs().Fn.All() {
-		other, calleeHasIt := theirs.Lookup(a.Key)
-		switch {
-		case a.Key == "min-legal-vector-width" && !calleeHasIt:
-			attrs.Fn = attrs.Fn.Filter(func(each ir.Attr) bool { return each.Key != a.Key })
-		case a.Key == "min-legal-vector-width" && number(other) > number(a.Value):
-			attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrString, Key: a.Key, Value: other})
-		case strings.HasSuffix(a.Key, "-fp-math") && a.Value == "true" && other != "true":
-			attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrString, Key: a.Key, Value: "false"})
-		}
-	}
-	if !theirs.Has(ir.AttrMustProgress) {
-		attrs.Fn = attrs.Fn.Without(ir.AttrMustProgress)
-	}
-	for _, a := range theirs.All() {
-		if a.Kind == ir.AttrNoImplicitFloat || a.Kind == ir.AttrSpeculativeLoadHardening || a.Kind == ir.AttrNullPointerIsValid ||
-			a.Key == "no-jump-tables" && a.Value == "true" || a.Key == "probe-stack" {
-			attrs.Fn = attrs.Fn.With(a)
-		}
-	}
-	protections := []ir.AttrKind{ir.AttrSSPReq, ir.AttrSSPStrong, ir.AttrSSP}
-	if mine, other := slices.IndexFunc(protections, attrs.Fn.Has), slices.IndexFunc(protections, theirs.Has); 0 <= other && other < mine {
-		attrs.Fn = attrs.Fn.Without(protections...).With(ir.Attr{Kind: protections[other]})
-	}
-	caller.SetAttrs(attrs)
-	if caller.Extra(ir.Personality) == nil {
-		caller.SetExtra(ir.Personality, callee.Extra(ir.Personality))
-	}
-	if caller.GC() == "" && callee.GC() != "" {
-		caller.SetGC(callee.GC())
-	}
-}
-
-func number(text string) int {
-	n, _ := strconv.Atoi(text) // the verifier has checked it
-	return n
 }

@@ -178,6 +178,8 @@ type reach struct {
 func reachOf(in *ir.Instr) (r reach, known bool) {
 	pointers := []ir.Value{in.Address()}
 	switch {
+	case in.ForwardsVarargs():
+		return r, false
 	case in.IsCall() && !in.Memory().OnlyTouches(ir.InaccessibleMemory):
 		pointers = slices.DeleteFunc(in.OperandValues()[:in.NumArgs()], func(v ir.Value) bool { return !v.Type().Scalar().IsPointer() })
 		r.seesEscaped = !in.Memory().OnlyTouches(ir.ArgMemory)
