@@ -196,7 +196,7 @@ func (l *Loop) IsLCSSA() bool {
 	for _, b := range l.blocks {
 		for in := range b.Instrs() {
 			for u := range in.Uses() {
-				if at := u.Block(); !l.Contains(at) && l.info.tree.Reachable(at) && !in.Type().IsToken() {
+				if at := u.Block(); !l.Contains(at) && l.info.tree.Reachable(at) && !in.Type().IsTokenLike() {
 					return false
 				}
 			}

@@ -3,25 +3,23 @@ package passes_test
 import (
 	"testing"
 
+	"github.com/optplay/optplay/internal/check"
 	"github.com/optplay/optplay/internal/irtest"
+	"github.com/optplay/optplay/ir/print"
 )
 
-// This is no file test, because opt-22 makes invalid IR of it.
-func TestAnExitThatUsesATokenOfItsLoopStaysAfterIt(t *testing.T) {
-	m := irtest.Parse(t, `
-declare void @barrier() convergent
-
-define void @waits(i1 %leave) convergent {
-entry:
-  br label %loop
-loop:
-  %group = call token @llvm.experimental.convergence.anchor()
-  br i1 %leave, label %exit, label %loop
-exit:
-  call void @barrier() [ "convergencectrl"(token %group) ]
-  ret void
-}`)
-	if remarks := runChecked(t, m, "simple-loop-unswitch", nil); m.Function("waits").Entry().Last().IsCondBr() {
-		t.Errorf("the test was hoisted:\n%s", remarks)
+// These are not file tests, because opt-22 itself makes invalid IR of some of the functions.
+func TestNoPhiHoldsAToken(t *testing.T) {
+	source := readFile(t, "testdata/tokens.ll")
+	for _, pipeline := range []string{
+		"default<O3>", "inline", "gvn", "jump-threading", "mergereturn", "reg2mem", "instcombine",
+		"simplifycfg<sink-common-insts;hoist-common-insts>", "loop-rotate", "indvars", "loop-unroll<O3;runtime;peeling>",
+		"loop-mssa(simple-loop-unswitch<nontrivial>)", "loop-mssa(licm,simple-loop-unswitch<nontrivial>,loop-rotate),loop-unroll",
+	} {
+		t.Run(pipeline, func(t *testing.T) {
+			m := irtest.Parse(t, source)
+			runChecked(t, m, pipeline, nil, check.Each(t.Context(), check.Options{}))
+			irtest.Tool(t, print.Module(m), "opt-22", "-disable-output")
+		})
 	}
 }

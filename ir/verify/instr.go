@@ -215,12 +215,12 @@ func (c *checker) dataMovement(in *ir.Instr) {
 	t := in.Type()
 	switch in.Op() {
 	case ir.Phi, ir.Freeze:
-		c.require(!t.IsVoid() && (!t.IsToken() || in.Op() == ir.Freeze), "a phi cannot have this type")
+		c.require(!t.IsVoid() && (!t.IsTokenLike() || in.Op() == ir.Freeze), "a phi cannot have this type")
 		for i := range in.NumOperands() {
 			c.hasType(in.Operand(i), t)
 		}
 	case ir.Select:
-		c.require(!t.IsToken(), "select cannot choose between tokens")
+		c.require(!t.IsTokenLike(), "select cannot choose between tokens")
 		c.hasType(in.Operand(1), t)
 		c.hasType(in.Operand(2), t)
 		if !in.Operand(0).Type().IsBool() {

@@ -61,7 +61,23 @@ func sharesTarget(first, second *ir.Instr, limits FoldLimits) bool {
 			return false
 		}
 	}
+	if isDearToJoin(first, second) {
+		return false
+	}
 	return !limits.KeepPredictable || !cost.IsPredictable(first, edge)
+}
+
+// isDearToJoin reports whether one test for both branches would be larger than two, where size is all that counts.
+// An "and" of the conditions as they are still pays.
+func isDearToJoin(first, second *ir.Instr) bool {
+	f := first.Function()
+	if !f.HasAttr(ir.AttrMinSize) || !f.Module().Target().LogicIsDear() {
+		return false
+	}
+	edge, test := edgeAvoiding(first, second.Block()), ir.AsInstr(first.Operand(0))
+	isOr := first.Succ(edge) == second.Succ(0)
+	needsNot := first.Succ(edge) != second.Succ(edge) && (test == nil || !test.Op().IsCompare() || !test.HasOneUse())
+	return isOr || needsNot
 }
 
 func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimits) bool {
@@ -140,9 +156,12 @@ func CanDuplicate(in *ir.Instr) bool {
 	if in.Intrinsic() == intrinsic.CoroSuspend {
 		return false // its save can name only one place to resume at
 	}
-	if in.Type().IsToken() || in.Op() == ir.Alloca {
+	if in.Op() == ir.Invoke && in.Intrinsic() == intrinsic.ExperimentalGCStatepoint && in.UnwindDest().FirstNonPhi().HasUses() {
+		return false // its landing pad stands for its token, and can stand for only one
+	}
+	if in.Type().IsTokenLike() || in.Op() == ir.Alloca {
 		for user := range in.Users() {
-			if user.Block() != in.Block() && (in.Type().IsToken() || user.IsLifetimeMarker()) {
+			if user.Block() != in.Block() && (in.Type().IsTokenLike() || user.IsLifetimeMarker()) {
 				return false // no phi may merge the copies
 			}
 		}

@@ -63,9 +63,11 @@ func (c *loopCloser) closeAll(work []*ir.Instr) {
 	var added []*ir.Instr
 	for len(work) > 0 {
 		def := work[len(work)-1]
-		work = work[:len(work)-1]
+		if work = work[:len(work)-1]; def.IsErased() {
+			continue
+		}
 		l := c.loops.Of(def.Block())
-		if l == nil || def.Type().IsToken() {
+		if l == nil || def.Type().IsTokenLike() {
 			continue
 		}
 		for _, phi := range c.close(def, l) {
@@ -82,9 +84,24 @@ func (c *loopCloser) closeAll(work []*ir.Instr) {
 	}
 }
 
+// dropMarkersIfOutside lets an alloca live for as long as its function, if a marker of its lifetime lies
+// outside its loop. A marker must name the alloca itself, and not a phi.
+func dropMarkersIfOutside(def *ir.Instr, l *analysis.Loop) {
+	if def.Op() != ir.Alloca {
+		return
+	}
+	markers := slices.DeleteFunc(slices.Collect(def.Users()), func(user *ir.Instr) bool { return !user.IsLifetimeMarker() })
+	if slices.ContainsFunc(markers, func(marker *ir.Instr) bool { return !l.Contains(marker.Block()) }) {
+		for _, marker := range markers {
+			marker.Erase()
+		}
+	}
+}
+
 // close routes the uses of def outside its loop through phis, and returns the phis.
 func (c *loopCloser) close(def *ir.Instr, l *analysis.Loop) []*ir.Instr {
 	tree := c.loops.DomTree()
+	dropMarkersIfOutside(def, l)
 	var outside []*ir.Use
 	for u := range def.Uses() {
 		if !tree.Reachable(u.Instr().Block()) {

@@ -47,10 +47,15 @@ func appendBranch(from, to *ir.Block, loc *ir.MDNode) *ir.Instr {
 }
 
 // CanSplitPreds reports whether a new block can take over the edges from these predecessors into b.
-// An indirectbr jumps to an address, and only unwinding may lead to a funclet's pad.
+// An indirectbr jumps to an address, and only unwinding may lead to a funclet's pad. A landingpad is
+// copied into the new block, so a phi must be able to merge the copies.
 func CanSplitPreds(b *ir.Block, preds []*ir.Block) bool {
 	isIndirect := func(pred *ir.Block) bool { return pred.Last().Op() == ir.IndirectBr }
-	return (!b.IsEHPad() || b.FirstNonPhi().Op() == ir.LandingPad) && !slices.ContainsFunc(preds, isIndirect)
+	if b.IsEHPad() {
+		pad := b.FirstNonPhi()
+		return pad.Op() == ir.LandingPad && !(pad.Type().IsTokenLike() && pad.HasUses())
+	}
+	return !slices.ContainsFunc(preds, isIndirect)
 }
 
 // SplitPreds makes some predecessors of b, at least one, reach it through a new block, whose name

@@ -9,14 +9,18 @@ import (
 	"github.com/optplay/optplay/passes/edit"
 )
 
-// IsTiedToCall reports whether a terminator must stay just after the call whose result it returns.
+// IsTiedToCall reports whether a terminator must stay just after the call whose result it returns, or
+// with the token that it hands on.
 func IsTiedToCall(exit *ir.Instr) bool {
+	if exit.NumOperands() > 0 && exit.Operand(0).Type().IsTokenLike() {
+		return true
+	}
 	call := exit.Prev()
 	if call != nil && call.Op() == ir.BitCast {
 		call = call.Prev()
 	}
 	if call == nil || call.Op() != ir.Call {
-		return exit.NumOperands() > 0 && exit.Operand(0).Type().IsToken()
+		return false
 	}
 	return call.Has(ir.MustTail) || strings.HasPrefix(call.Callee().Name(), "llvm.experimental.deoptimize")
 }

@@ -68,7 +68,7 @@ func isDeadLoop(l *analysis.Loop, cx *passes.Context) bool {
 	}
 	for _, b := range l.Blocks() {
 		for in := range b.Instrs() {
-			if in.MayHaveSideEffects() && !in.IsDroppable() || in.Type().IsToken() && in.HasUses() {
+			if in.MayHaveSideEffects() && !in.IsDroppable() || in.Type().IsTokenLike() && in.HasUses() {
 				return false
 			}
 		}

@@ -89,8 +89,9 @@ func (m *mover) copyToExit(in, like *ir.Instr) *ir.Instr {
 }
 
 // closedIn is a value as an exit block may use it: through a new LCSSA phi, if it is from a loop.
+// A token leaves as it is.
 func (m *mover) closedIn(exit *ir.Block, v ir.Value) ir.Value {
-	if edit.KeepsLCSSA(m.Loops, exit.Last(), v) {
+	if edit.KeepsLCSSA(m.Loops, exit.Last(), v) || v.Type().IsTokenLike() {
 		return v
 	}
 	phi := ir.NewPhi(v.Type(), exit.NumPreds()).Named(v.Name() + ".lcssa")

@@ -30,7 +30,7 @@ func (u *unswitcher) hoistExits() (changed bool) {
 
 // cannotBeSkipped counts a token too, since an exit may use that without a phi.
 func cannotBeSkipped(in *ir.Instr) bool {
-	return in.MayHaveSideEffects() || in.Type().IsToken() && in.HasUses()
+	return in.MayHaveSideEffects() || in.Type().IsTokenLike() && in.HasUses()
 }
 
 // canLeaveEarly reports whether an edge is an exit that takes no value of the loop with it.

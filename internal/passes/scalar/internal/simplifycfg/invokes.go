@@ -46,7 +46,7 @@ func (s *simplifier) mergeInvokes(pad *ir.Block) (changed bool) {
 // areMergeable compares two invokes that have the same callee and go on to the same blocks.
 func areMergeable(x, y *ir.Instr) bool {
 	pair := row{x, y}
-	if !pair.all(mayMerge) || !pair.isOneOperation() || isAssembly(x.Callee()) || x.Type().IsToken() || !phisAgree(x.Succ(1), x.Block(), y.Block()) {
+	if !pair.all(mayMerge) || !pair.isOneOperation() || isAssembly(x.Callee()) || x.Type().IsTokenLike() || !phisAgree(x.Succ(1), x.Block(), y.Block()) {
 		return false
 	}
 	if normal := x.Succ(0); !isDeadEnd(normal) {
@@ -57,7 +57,7 @@ func areMergeable(x, y *ir.Instr) bool {
 		}
 	}
 	for i, v := range x.Operands() {
-		if _, isEdge := v.(*ir.Block); !isEdge && v != y.Operand(i) && (v.Type().IsToken() || !acceptsPhi(x, i, pair.operands(i))) {
+		if _, isEdge := v.(*ir.Block); !isEdge && v != y.Operand(i) && (v.Type().IsTokenLike() || !acceptsPhi(x, i, pair.operands(i))) {
 			return false
 		}
 	}

@@ -103,7 +103,7 @@ func allEqual(values []ir.Value) bool {
 func (p *sinking) admit(r row, b *ir.Block) bool {
 	first, uses := r[0], r[0].NumUses()
 	canMove := func(in *ir.Instr) bool {
-		return in.Op() != ir.Phi && in.Op() != ir.Alloca && !in.Op().IsEHPad() && !in.Type().IsToken() && mayMerge(in) && in.NumUses() == uses
+		return in.Op() != ir.Phi && in.Op() != ir.Alloca && !in.Op().IsEHPad() && !in.Type().IsTokenLike() && mayMerge(in) && in.NumUses() == uses
 	}
 	if !r.all(canMove) || !r.isOneOperation() {
 		return false
@@ -116,7 +116,7 @@ func (p *sinking) admit(r row, b *ir.Block) bool {
 	for i := range first.NumOperands() {
 		values := r.operands(i)
 		switch {
-		case values[0].Type().IsToken(), slices.ContainsFunc(values, isAssembly):
+		case values[0].Type().IsTokenLike(), slices.ContainsFunc(values, isAssembly):
 			return false
 		case allEqual(values) && !definedIn(values[0], b):
 		case !acceptsPhi(first, i, values):
