@@ -55,8 +55,6 @@ func callCaptures(call *ir.Instr, u *ir.Use) ir.CaptureInfo {
 		return ir.CaptureInfo{}
 	case id == intrinsic.LaunderInvariantGroup || id == intrinsic.StripInvariantGroup:
 		return ir.CaptureInfo{Result: ir.CapturesAll}
-	case call.Type().IsVoid() && !call.MayWriteMemory() && call.HasFnAttr(ir.AttrNoUnwind) && call.WillReturn():
-		return ir.CaptureInfo{} // it has no way to tell anyone
 	case u.Index() >= call.NumArgs():
 		if isDeoptState(call, u.Index()) {
 			return ir.CaptureInfo{}
@@ -64,6 +62,9 @@ func callCaptures(call *ir.Instr, u *ir.Use) ir.CaptureInfo {
 		return ir.CaptureInfo{Other: ir.CapturesAll}
 	}
 	info := call.ArgCaptures(u.Index())
+	if call.Type().IsVoid() && !call.MayWriteMemory() && call.HasFnAttr(ir.AttrNoUnwind) {
+		return ir.CaptureInfo{Other: info.Other & ir.CapturesAddress} // it can compare the pointer, but not hand it on
+	}
 	if !call.Type().IsPointer() && !call.Type().IsVoid() {
 		return ir.CaptureInfo{Other: info.Other | info.Result}
 	}

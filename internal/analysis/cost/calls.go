@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // IsRealCall reports whether calling a function takes a call, and not just an instruction or two.
@@ -30,6 +31,18 @@ func isInlineMath(name string) bool {
 	case "copysign", "fabs", "fmin", "fmax", "sqrt", "pow", "exp2", "exp10",
 		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh":
 		return true
+	}
+	return false
+}
+
+// becomesLibraryCall reports whether x86-64 has no instruction for an intrinsic.
+func becomesLibraryCall(in *ir.Instr) bool {
+	switch in.Intrinsic() {
+	case intrinsic.Sin, intrinsic.Cos, intrinsic.Pow, intrinsic.Exp, intrinsic.Exp2, intrinsic.Log, intrinsic.Log2, intrinsic.Log10:
+		return true
+	case intrinsic.FMA:
+		f := in.Function()
+		return f != nil && !f.Module().Target().HasFusedMultiplyAdd(f.Attrs().Fn)
 	}
 	return false
 }

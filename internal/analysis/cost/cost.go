@@ -203,6 +203,8 @@ func (m Model) intrinsic(in *ir.Instr) price {
 		return price{2, 3}
 	case id == intrinsic.FMulAdd:
 		return flat(2)
+	case becomesLibraryCall(in):
+		return price{Basic, libraryCall}
 	}
 	return flat(Basic)
 }

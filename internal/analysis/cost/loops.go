@@ -6,6 +6,13 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
+// HasNoPrice reports whether an instruction computes with scalable vectors that its target lacks, so that
+// nothing can be said of what a copy would cost.
+func HasNoPrice(in *ir.Instr) bool {
+	f := in.Function()
+	return in.Type().IsScalable() && in.Op() != ir.Phi && !f.Module().Target().HasScalableVectors(f.Attrs().Fn)
+}
+
 // LoopBuffer is how large a loop the processor that a function is tuned for can replay without decoding
 // it again, or 0 if it has no such buffer.
 func (m Model) LoopBuffer(f *ir.Function) int {

@@ -189,6 +189,8 @@ func unfolded(n *node) ranges.Set {
 			return ranges.Set{}
 		}
 		return ranges.Declared(in)
+	case op == ir.ICmp && n.typ.IsVector() && slices.ContainsFunc(in.OperandValues(), ir.IsConstant):
+		// As in LLVM, a vector constant is not taken for a range here.
 	case op == ir.ICmp:
 		if holds, decided := first.scalar().Compare(in.Predicate(), n.operands[1].scalar()); decided {
 			return ranges.Exactly(ir.ConstBool(n.typ, holds))

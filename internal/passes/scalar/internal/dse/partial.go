@@ -74,8 +74,12 @@ func (e *eliminator) trim(write *ir.Instr) {
 	if !ok {
 		return
 	}
-	needed := e.follow(write, true).needed
-	if len(needed) == 0 {
+	fate := e.follow(write, true)
+	needed := fate.needed
+	// As in LLVM, writes that each lie on only some of the paths do not add up.
+	isOnSomePaths := fate.overwriter != nil && fate.overwriter.Block() != write.Block() &&
+		!e.cx.PostDomTree(e.f).Dominates(fate.overwriter.Block(), write.Block())
+	if len(needed) == 0 || isOnSomePaths {
 		return
 	}
 	align := int64(max(unit, write.Attrs().Param(0).Int(ir.AttrAlign)))

@@ -125,7 +125,7 @@ func isReadOnlyArgument(u *ir.Use) bool {
 	call, i := u.Instr(), u.Index()
 	captures := call.ArgCaptures(i)
 	return i < call.NumArgs() && (captures.Result|captures.Other)&ir.CapturesProvenance != ir.CapturesProvenance &&
-		(!call.ArgModRef(i).MayWrite() || !call.MayWriteMemory())
+		!call.ArgModRef(i).MayWrite()
 }
 
 func (found *sliced) block(at address, reason string, culprit any) {
