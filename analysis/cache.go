@@ -46,12 +46,27 @@ const (
 	Kept // still true after a pass changed the IR
 )
 
+// AliasSources is a set of the analyses that alias analysis joins.
+type AliasSources uint8
+
+// The sources.
+const (
+	BasicAA     AliasSources = 1 << iota // how pointers are computed, and what calls may do
+	TypeBasedAA                          // !tbaa
+	ScopedAA                             // !alias.scope and !noalias
+	ModuleAA                             // globals-aa
+
+	AllAliasSources = BasicAA | TypeBasedAA | ScopedAA | ModuleAA
+)
+
 // Cache holds the results of analyses. Its zero value is empty.
 type Cache struct {
 	// Listener, if not nil, hears what the cache does.
 	Listener func(event Event, analysis string, f *ir.Function)
 	// GlobalsAA lets alias analysis look beyond one function, as it does after require<globals-aa>.
 	GlobalsAA bool
+	// UnaskedAliasSources are those that alias analysis does without, as -aa-pipeline may say.
+	UnaskedAliasSources AliasSources
 
 	entries map[*ir.Function][]*entry
 }

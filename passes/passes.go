@@ -47,7 +47,8 @@ type Context struct {
 	OnWarning func(message string)
 	// OnLoops is how the loop manager hears of Revisit.
 	OnLoops func(loops []*analysis.Loop)
-	// Settings are the numbers that tune passes, by the name of opt's flag, such as "unroll-count".
+	// Settings are the numbers that tune passes, by the name of opt's flag, such as "unroll-count". A switch
+	// is 1 or 0. During a run, those of the pipeline's flags are added.
 	Settings map[string]int
 
 	warned map[string]bool

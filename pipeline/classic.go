@@ -123,8 +123,7 @@ func (t Table) inOrder(names []string) string {
 // EnableCoroutines gives a table whose presets also run coro-elide after coro-split, as the classic flag
 // -enable-coroutines asks. They lower coroutines without it too.
 func (t Table) EnableCoroutines() Table {
-	t.elidesAfterSplit = true
-	return t
+	return t.WithFlags(Flag{"enable-coroutines", "true", 1})
 }
 
 // Arguments lists the passes as classic flags, with presets expanded, as -debug-pass=Arguments does.

@@ -164,6 +164,8 @@ func (b *builder) unknownParam(row *Row, start, end int) *diag.Error {
 	}
 	if match := diag.Closest(strings.TrimLeft(name, "-"), spellingsOf(row)); match != "" && strings.HasSuffix(match, "=") == hasValue {
 		err.Suggestion = b.edited(start, end, match+value)
+	} else if match == "" {
+		err.Note += "; this one may be newer than LLVM 22"
 	}
 	return err
 }
@@ -198,6 +200,9 @@ func (t Table) explain(name string, holdsList bool) (message, meant string) {
 	if end := strings.IndexByte(name, '>') + 1; end > 0 && end < len(name) && isLetter(name[end]) {
 		return "expected ',' after '>'", name[:end] + "," + name[end:]
 	}
+	if strings.Contains(name, ";") && !strings.Contains(name, "<") {
+		return "passes are separated by commas, not semicolons", strings.ReplaceAll(strings.Trim(name, ";"), ";", ",")
+	}
 	if successor, retired := retiredNames[name]; retired {
 		if successor == "" {
 			return name + " was removed from LLVM, and nothing took its place", ""
@@ -228,7 +233,12 @@ func (t Table) explain(name string, holdsList bool) (message, meant string) {
 		}
 		return family + "<...> knows no analysis " + quote(inside), meant
 	}
-	return unknown, diag.Closest(name, t.names())
+	names := t.names()
+	// "cse" is the end of early-cse before it is a slip for dse.
+	if i := slices.IndexFunc(names, func(whole string) bool { return strings.HasSuffix(whole, "-"+name) }); i >= 0 {
+		return unknown, names[i]
+	}
+	return unknown, diag.Closest(name, names)
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

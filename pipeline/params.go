@@ -129,6 +129,8 @@ type Args struct {
 	params   []Param
 	words    []string // as written, and all valid
 	optLevel string
+
+	hasProfileSummary bool
 }
 
 // All gives the value of each "name=value" that was written.

@@ -23,6 +23,7 @@ func (t Table) Parse(text string) (*Pipeline, error) {
 		err.Suggestion = t.mendAll(err.Suggestion)
 		return nil, err
 	}
+	p.table, p.text = t, text
 	p.Warnings = t.warnings(p)
 	p.giveKeys()
 	return p, nil
@@ -34,7 +35,7 @@ func (t Table) parse(text string) (*Pipeline, *diag.Error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{table: t, text: text, made: new(int)}
+	b := &builder{table: t, text: text, made: new(built)}
 	first := elements[0]
 	top := scope{level: t.levelPickedBy(first), elements: elements, memorySSA: t.needsMemorySSA(first)}
 	steps, err := b.list(top)
@@ -49,8 +50,14 @@ type builder struct {
 	table    Table
 	text     string
 	preset   *Step // when the text is a preset's: where it was named, and with which level
-	made     *int  // steps so far, over all texts
+	made     *built
 	warnings []Warning
+}
+
+// built is what has been built so far, over all texts.
+type built struct {
+	steps             int
+	hasProfileSummary bool // a step has computed it, and opt's inliner then heeds the attribute cold
 }
 
 // scope is a list of elements that run at one level.
@@ -129,7 +136,7 @@ func (b *builder) list(in scope) ([]*Step, *diag.Error) {
 		if err != nil {
 			return nil, err
 		}
-		if *b.made > maxSteps && b.preset == nil {
+		if b.made.steps > maxSteps && b.preset == nil {
 			return nil, faultAt(e, "the pipeline has more than "+strconv.Itoa(maxSteps)+" steps")
 		}
 		steps = append(steps, more...)
@@ -139,7 +146,7 @@ func (b *builder) list(in scope) ([]*Step, *diag.Error) {
 
 // step places a new step at some bytes of the builder's text, or at the preset that the text came from.
 func (b *builder) step(s Step) *Step {
-	*b.made++
+	b.made.steps++
 	if b.preset != nil {
 		s.Start, s.End, s.Preset, s.Args.optLevel = b.preset.Start, b.preset.End, b.preset.Preset, b.preset.Args.optLevel
 	}
@@ -241,8 +248,12 @@ func (b *builder) pass(in scope, i int) ([]*Step, *diag.Error) {
 func (b *builder) passStep(row *Row, s Step) *Step {
 	s.Name, s.Level, s.Row, s.Args.params = row.Name, row.Level, row, row.Params
 	step := b.step(s)
+	if row.Name == "require<profile-summary>" || row.Name == "pgo-icall-prom" {
+		b.made.hasProfileSummary = true
+	}
+	step.Args.hasProfileSummary = b.made.hasProfileSummary
 	if row.New != nil {
-		step.pass = row.New(step.Args)
+		step.pass = row.New(b.table.flags.amend(row.Name, step.Args))
 	}
 	return step
 }

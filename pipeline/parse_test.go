@@ -133,7 +133,7 @@ func TestFaults(t *testing.T) {
 
 func TestBadParameterListsTheGoodOnes(t *testing.T) {
 	_, err := builtin.Parse("instcombine<foo>")
-	if got, want := err.(*diag.Error).Note, "instcombine takes max-iterations=N, [no-]verify-fixpoint"; got != want {
+	if got, want := err.(*diag.Error).Note, "instcombine takes max-iterations=N, [no-]verify-fixpoint; this one may be newer than LLVM 22"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -16,7 +16,13 @@ import (
 type Pipeline struct {
 	Steps    []*Step // of module level
 	Warnings []Warning
+
+	table Table
+	text  string // that it was parsed from; empty once a step is off
 }
+
+// NoPasses gives a pipeline that has the table's flags, and no steps.
+func (t Table) NoPasses() *Pipeline { return &Pipeline{table: t} }
 
 // Step is a pass, or a manager that runs further steps.
 type Step struct {

@@ -4,7 +4,6 @@ package pipeline
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -48,8 +47,11 @@ func (b *builder) expand(row *Row, args Args, e syntax.Element) ([]*Step, *diag.
 			return nil, err
 		}
 	}
+	if row.Name == "scc-oz-module-inliner" {
+		args.optLevel = "Oz"
+	}
 	text, _ := llvm.Expansion(row.Name, args.settings())
-	if b.table.elidesAfterSplit {
+	if b.table.flags.isOn("enable-coroutines") {
 		text = strings.ReplaceAll(text, "coro-split", "coro-split,function(coro-elide)")
 	}
 	inner := builder{table: b.table, made: b.made, preset: &Step{Start: e.Start, End: e.End, Preset: e.Name, Args: args}}
@@ -72,7 +74,7 @@ func (b builder) build(text string, level Level) ([]*Step, *diag.Error) {
 
 // extension gives the steps that the user put at an extension point. They count as named by the user.
 func (b *builder) extension(in scope, i int) ([]*Step, *diag.Error) {
-	text := b.table.extensions[in.elements[i].Name[1:]]
+	text := b.table.flags.text(extensionPrefix + in.elements[i].Name[1:])
 	if text == "" {
 		return nil, nil
 	}
@@ -92,24 +94,27 @@ func ExtensionPoints() []string {
 // Extend gives a table whose presets run a pipeline at an extension point, as opt's -passes-ep-* flags do.
 // A fault in the text is a [*diag.Error].
 func (t Table) Extend(point, text string) (Table, error) {
+	if err := t.checkExtension(point, text); err != nil {
+		return t, err
+	}
+	return t.WithFlags(Flag{name: extensionPrefix + point, text: text}), nil
+}
+
+func (t Table) checkExtension(point, text string) error {
 	i := slices.Index(ExtensionPoints(), point)
 	if i < 0 {
-		return t, fmt.Errorf("there is no extension point %q", point)
+		return fmt.Errorf("there is no extension point %q", point)
 	}
-	check := builder{table: t, made: new(int)}
+	check := builder{table: t, made: new(built)}
 	steps, err := check.build(text, levelNamed(llvm.ExtensionPoints()[i].Level))
 	if err != nil {
 		err.Suggestion = "" // it would be for a whole pipeline
-		return t, err
+		return err
 	}
 	for s := range (&Pipeline{Steps: steps}).All() {
 		if s.Preset != "" {
-			return t, &diag.Error{Start: s.Start, End: s.End, Message: "an extension point cannot hold a preset"}
+			return &diag.Error{Start: s.Start, End: s.End, Message: "an extension point cannot hold a preset"}
 		}
 	}
-	extensions := map[string]string{}
-	maps.Copy(extensions, t.extensions)
-	extensions[point] = text
-	t.extensions = extensions
-	return t, nil
+	return nil
 }

@@ -24,6 +24,8 @@ func (p *Pipeline) Run(ctx context.Context, m *ir.Module, cx *passes.Context, ho
 	if cx == nil {
 		cx = &passes.Context{}
 	}
+	defer func(settings map[string]int) { cx.Settings = settings }(cx.Settings)
+	hooks = append(p.table.flags.hooks(cx), hooks...)
 	r := &runner{ctx: ctx, module: m, cx: cx, hooks: hooks, lastYield: time.Now(), budget: ir.Budget{Limit: m.GrowthLimit()}}
 	defer func() {
 		if cause := recover(); cause != nil {

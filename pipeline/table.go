@@ -86,10 +86,8 @@ func (r *Row) namesAnalysis() bool {
 
 // Table is the list of passes that pipelines may name. It never changes: its methods return new tables.
 type Table struct {
-	byName     map[string][]*Row // each outermost level first
-	extensions map[string]string // pipelines, by extension point
-
-	elidesAfterSplit bool // see EnableCoroutines
+	byName map[string][]*Row // each outermost level first
+	flags  Flags
 }
 
 // Builtin gives the passes of optplay, and knows the rest of LLVM 22's by name.
@@ -178,6 +176,12 @@ func (t Table) Lookup(name string, level Level) *Row {
 		}
 	}
 	return nil
+}
+
+// HasPass reports whether a word, with any parameters, names a row.
+func (t Table) HasPass(word string) bool {
+	name, _ := t.split(word)
+	return t.byName[name] != nil
 }
 
 // Rows yields every row, by level and then by name.

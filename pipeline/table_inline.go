@@ -12,7 +12,7 @@ func inlineRows() []Row {
 	return []Row{{
 		Name: "inline", Level: SCCLevel,
 		New: func(a Args) passes.Pass {
-			return ipo.Inline(ipo.InlineOptions{Level: a.PresetLevel(), OnlyMandatory: a.Bool("only-mandatory")})
+			return ipo.Inline(ipo.InlineOptions{HeedsCold: a.hasProfileSummary, OnlyMandatory: a.Bool("only-mandatory")})
 		},
 		Summary: "Replaces a call by a copy of its callee, if what would be left of that costs less than a threshold.",
 		Weaker:  refusals + " Reads branch weights, but not a profile's summary or its counts of calls.",

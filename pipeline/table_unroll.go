@@ -10,7 +10,7 @@ import (
 func unrollRows() []Row {
 	return []Row{{
 		Name: "loop-unroll-full", Level: LoopLevel,
-		New:     func(a Args) passes.Pass { return loop.UnrollFull(a.PresetLevel() == "O3") },
+		New:     OnLoop(loop.UnrollFull),
 		Summary: "Replaces a short loop by one copy of its body for each iteration, or peels off the iterations that are special.",
 		Weaker:  "Does not grow a loop that the profile says is cold, where LLVM's does not look.",
 	}, {

@@ -41,6 +41,11 @@ func (t Table) warnings(p *Pipeline) []Warning {
 	if missing, found := missingPasses(p); found {
 		warnings = append(warnings, missing)
 	}
+	for name := range strings.SplitSeq(t.flags.text("aa-pipeline"), ",") {
+		if source, exists := aliasSources[name]; exists && source == 0 {
+			warnings = append(warnings, Warning{Kind: IgnoredParam, Message: name + " is not implemented, so -aa-pipeline does without it"})
+		}
+	}
 	for s := range p.All() {
 		if s.IsManager() || s.Preset != "" {
 			continue

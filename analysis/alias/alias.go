@@ -44,6 +44,7 @@ type memo struct {
 	ordered  bool               // an escape counts only after the place where it happens
 	setsJump *bool              // nil until needed
 
+	unasked      analysis.AliasSources
 	seesGlobals  bool
 	addressTaken map[*ir.GlobalVar]bool
 
@@ -61,6 +62,15 @@ type memo struct {
 func New(f *ir.Function, tree *dom.Tree) *Analysis {
 	return &Analysis{memo: &memo{function: f, tree: tree}}
 }
+
+// Local is New, without the sources that the cache says are not to be asked.
+func Local(f *ir.Function, tree *dom.Tree, c *analysis.Cache) *Analysis {
+	a := New(f, tree)
+	a.unasked = c.UnaskedAliasSources
+	return a
+}
+
+func (a *Analysis) asks(source analysis.AliasSources) bool { return a.unasked&source == 0 }
 
 // WithEscapeOrder makes the analysis notice that a local object is private until the place where its
 // address first escapes. It needs the dominator tree; loops may be nil. It returns a.
@@ -109,8 +119,11 @@ const (
 )
 
 func (a *Analysis) relate(x, y Location) relation {
-	r := a.compareNeighbours(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
-	if r.result == May {
+	r := unknown
+	if a.asks(analysis.BasicAA) {
+		r = a.compareNeighbours(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
+	}
+	if r.result == May && a.asks(analysis.BasicAA) {
 		if a.refresh(); len(a.answers) > maxAnswers {
 			clear(a.answers)
 		}
@@ -124,7 +137,10 @@ func (a *Analysis) relate(x, y Location) relation {
 }
 
 func (a *Analysis) tagsMayAlias(x, y Tags) bool {
-	return !a.avoids(y.NoAlias, x.Scopes) && !a.avoids(x.NoAlias, y.Scopes) && typesMayAlias(x.TBAA, y.TBAA)
+	if a.asks(analysis.ScopedAA) && (a.avoids(y.NoAlias, x.Scopes) || a.avoids(x.NoAlias, y.Scopes)) {
+		return false
+	}
+	return !a.asks(analysis.TypeBasedAA) || typesMayAlias(x.TBAA, y.TBAA)
 }
 
 // span is a location without its tags.

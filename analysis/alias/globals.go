@@ -9,10 +9,10 @@ import (
 	"github.com/optplay/optplay/ir/dom"
 )
 
-// For is New, and also looks at how the rest of the module uses its variables if the cache asks for that.
+// For is Local, and also looks at how the rest of the module uses its variables if the cache asks for that.
 func For(f *ir.Function, tree *dom.Tree, c *analysis.Cache) *Analysis {
-	a := New(f, tree)
-	a.seesGlobals = c.GlobalsAA
+	a := Local(f, tree, c)
+	a.seesGlobals = c.GlobalsAA && a.asks(analysis.ModuleAA)
 	return a
 }
 

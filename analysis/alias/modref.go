@@ -3,6 +3,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/ir"
@@ -101,6 +102,9 @@ func Effects(call *ir.Instr) ir.MemoryEffects {
 }
 
 func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
+	if !a.asks(analysis.BasicAA) && a.tagsMayAlias(TagsOf(call), loc.Tags) {
+		return ir.ModAndRef
+	}
 	effects := Effects(call)
 	viaArgs, other, errno := effects.On(ir.ArgMemory), effects.On(ir.OtherMemory), effects.On(ir.ErrnoMemory)
 	if viaArgs|other|errno == ir.NoModRef || !a.tagsMayAlias(TagsOf(call), loc.Tags) {

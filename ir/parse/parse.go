@@ -23,6 +23,10 @@ import (
 type Options struct {
 	Triple     string // as opt's -mtriple
 	DataLayout string // as opt's -data-layout
+	CPU        string // as opt's -mcpu
+	Features   string // as opt's -mattr
+
+	AllowIncomplete bool // as opt's -allow-incomplete-ir
 
 	GrowthLimit int64 // how many bytes the parser may create, and then a pipeline: see [ir.Budget]
 }
@@ -51,7 +55,11 @@ func Module(name, text string, opts Options) (m *ir.Module, err error) {
 		for p.tok.Kind != lex.EOF {
 			p.topLevel()
 		}
+		if opts.AllowIncomplete {
+			p.complete()
+		}
 		p.finish()
+		setProcessor(p.m, opts.CPU, opts.Features)
 	})
 	return p.m, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 var levelFlags = []string{"O0", "O1", "O2", "O3", "Os", "Oz"}
@@ -31,7 +32,6 @@ func (f *flagList) declareClassic(o *options) {
 	f.classicFlag("std-link-opts", "run lto<O2>")
 	f.classicFlag("disable-opt", "leave out the levels, and run only the passes")
 	f.classicFlag("analyze", "print the analyses that are given as flags, and no IR")
-	f.BoolVar(&o.coroutines, "enable-coroutines", false, "make the levels run coro-elide after coro-split too")
 	f.Func("debug-pass", "first list the passes; `STYLE` is Arguments, Structure or Executions", func(style string) error {
 		if o.debugPass = slices.Index([]string{"Disabled", "Arguments", "Structure", "Executions", "Details"}, style); o.debugPass < 0 {
 			return errors.New("it takes Arguments, Structure or Executions")
@@ -57,9 +57,8 @@ func (f *flagList) classicFlag(name, usage string) {
 
 // declarePassFlags declares the passes that the arguments name, out of the hundreds that they might.
 func (f *flagList) declarePassFlags(table pipeline.Table, args []string) {
-	for _, arg := range args {
-		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if strings.HasPrefix(arg, "-") && f.Lookup(name) == nil && table.IsClassicFlag(name) {
+	for _, name := range f.undeclared(args) {
+		if f.Lookup(name) == nil && table.IsClassicFlag(name) {
 			f.classicFlag(name, "")
 		}
 	}
@@ -84,7 +83,7 @@ func (f *flagList) settleClassic(table pipeline.Table, o *options) error {
 		if f.classicBeforePasses <= first {
 			slices.Reverse(both)
 		}
-		return fmt.Errorf("-%s and -passes cannot both be given\n  try: -passes=%s", f.classic[first], singleQuoted(joinPipelines(table, both)))
+		return fmt.Errorf("-%s and -passes cannot both be given\n  try: -passes=%s", f.classic[first], repair.Quote(joinPipelines(table, both)))
 	}
 	o.passes = text
 	if len(f.classic) > 1 || !slices.Contains(levelFlags, f.classic[0]) { // opt still takes one level alone
@@ -106,8 +105,8 @@ func sameAs(o *options) string {
 	if o.passes == "" {
 		return "these flags run no pass"
 	}
-	note := "these flags mean -passes=" + singleQuoted(o.passes)
-	if o.coroutines && strings.Contains(o.passes, "<O") {
+	note := "these flags mean -passes=" + repair.Quote(o.passes)
+	if o.flags.Number("enable-coroutines", 0) != 0 && strings.Contains(o.passes, "<O") {
 		note += " -enable-coroutines"
 	}
 	if o.analyze {
@@ -126,14 +125,7 @@ func (c *command) announce(p *pipeline.Pipeline) {
 	}
 }
 
-// names lists the flags that a misspelt one might have been.
-func (f *flagList) names(table pipeline.Table) []string {
-	var names []string
+func (f *flagList) names() (names []string) {
 	f.VisitAll(func(each *flag.Flag) { names = append(names, each.Name) })
-	for row := range table.Rows() {
-		if row.Implemented() && !row.IsPreset() {
-			names = append(names, row.Name)
-		}
-	}
 	return names
 }

@@ -49,11 +49,12 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 
 type command struct {
 	*options
-	table          pipeline.Table
+	table          pipeline.Table // with the flags of the pipeline that was parsed last
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	printer        *print.Printer // for dumps and remarks
 
+	given     *source // the input, once it has been read
 	loaded    *source // these two are for the link to a crash
 	rulesText string
 }
@@ -123,26 +124,47 @@ func (c *command) pipeline() (p *pipeline.Pipeline, err error) {
 	if err := c.loadRules(c.rules, c.input); err != nil {
 		return nil, err
 	}
-	if c.coroutines {
-		c.table = c.table.EnableCoroutines()
+	if err := c.admitIdle(c.idle); err != nil {
+		return nil, err
 	}
-	for _, extension := range c.extensions {
-		point, text := extension[0], extension[1]
-		if c.table, err = c.table.Extend(point, text); err != nil {
-			return nil, within("-passes-ep-"+point, text, err)
+	if c.repair && c.passes == "" && !c.printPipeline && !c.printTree {
+		if err := c.takePipelineFromInput(); err != nil {
+			return nil, err
 		}
 	}
 	return c.parsePasses()
 }
 
-func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
+// readPasses takes the flags out of c.passes, and gives the table those and then the command line's.
+func (c *command) readPasses() error {
+	found, err := repair.Exact(c.table, c.passes)
 	if c.repair {
-		found := repair.Pipeline(c.table, c.passes)
-		c.passes, c.table = found.Text, found.Table(c.table)
+		found = repair.Pipeline(c.table, c.passes)
+		if err = nil; c.strict {
+			err = found.Fault(c.passes)
+		}
+	}
+	if err != nil {
+		return within("-passes", c.passes, err)
+	}
+	if c.repair && !c.strict {
 		c.report(found.Notices)
+	} else if err := c.admitIdle(found.Idle); err != nil {
+		return err
+	}
+	if found.Mended() != "" {
+		fmt.Fprintln(c.stderr, "  try:", found.Mended())
+	}
+	c.passes, c.table = found.Text, c.table.WithoutFlags().WithFlags(found.Flags.With(c.flags...)...)
+	return nil
+}
+
+func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
+	if err := c.readPasses(); err != nil {
+		return nil, err
 	}
 	if c.passes == "" {
-		return &pipeline.Pipeline{}, nil
+		return c.table.NoPasses(), nil
 	}
 	if p, err = c.table.Parse(c.passes); err == nil && c.strict {
 		err = p.Strict()
@@ -196,11 +218,6 @@ func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if c.passes == "" && input.read.Repairs != nil {
-		if p, err = c.pipelineAround(input); err != nil {
-			return nil, nil, err
-		}
-	}
 	return m, input, c.runVerified(p, m, input)
 }
 
@@ -210,7 +227,7 @@ func (c *command) runVerified(p *pipeline.Pipeline, m *ir.Module, input *source)
 	if err := c.runWatched(p, m, input); err != nil {
 		return err
 	}
-	c.noteCauses(input, m.Epoch() != loaded)
+	c.noteCauses(input, m, m.Epoch() != loaded)
 	if m.Epoch() != loaded && !c.disableVerify {
 		if err := verify.Module(m); err != nil {
 			return fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
@@ -219,15 +236,21 @@ func (c *command) runVerified(p *pipeline.Pipeline, m *ir.Module, input *source)
 	return nil
 }
 
-// load reads, parses and verifies the input.
-func (c *command) load() (*ir.Module, *source, error) {
-	if _, err := ir.ParseLayout(c.dataLayout); err != nil {
-		return nil, nil, fmt.Errorf("-data-layout: %w", err)
+func (c *command) readOnce() error {
+	if c.given != nil {
+		return nil
 	}
 	name, text, err := readInput(c.input, c.stdin)
-	if err != nil {
+	c.given = &source{name: name, text: text}
+	return err
+}
+
+// load reads, parses and verifies the input.
+func (c *command) load() (*ir.Module, *source, error) {
+	if err := c.readOnce(); err != nil {
 		return nil, nil, err
 	}
+	name, text := c.given.name, c.given.text
 	read, err := c.parse(name, text)
 	if err != nil {
 		return nil, nil, within(name, text, err)
@@ -236,6 +259,9 @@ func (c *command) load() (*ir.Module, *source, error) {
 	if warning != "" {
 		c.warn(warning)
 	}
+	if opts := c.parseOptions(); opts.CPU+opts.Features != "" && read.Module.Target().Arch == "" {
+		c.warn(repair.NoTarget)
+	}
 	c.loaded = &source{name: name, text: text, read: read}
 	return read.Module, c.loaded, within(name, text, read.Place(err))
 }
@@ -243,13 +269,13 @@ func (c *command) load() (*ir.Module, *source, error) {
 // runWatched runs the pipeline with the hooks that the flags ask for.
 func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.printer = print.New(m)
-	cx := &passes.Context{Log: c.stderr, OnFile: c.save, OnWarning: c.warn, Settings: c.settings}
+	cx := &passes.Context{Log: c.stderr, OnFile: c.save, OnWarning: c.warn}
 	if c.analyze {
 		cx.Log = c.stdout // where opt -analyze wrote
 	}
 	var hooks []pipeline.Hooks
-	if c.bisectLimit != noBisection {
-		hooks = append(hooks, bisect(c.stderr, c.bisectLimit))
+	if limit := p.Flags().Number("opt-bisect-limit", noBisection); limit != noBisection {
+		hooks = append(hooks, logBisection(c.stderr, limit))
 	}
 	if c.logPasses {
 		hooks = append(hooks, logPasses(c.stderr))
@@ -260,12 +286,6 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	if c.checkEach {
 		hooks = append(hooks, checkEach(c.stderr))
 	}
-	if c.verifyClaims {
-		hooks = append(hooks, pipeline.CheckClaims(cx))
-	}
-	if c.verifyEach {
-		hooks = append(hooks, pipeline.VerifyEach()) // leaves after the dumps, so that they show the invalid IR
-	}
 	if c.printBeforeAll || c.printAfterAll || c.printBefore != nil || c.printAfter != nil {
 		c.warnOfUnusedNames(p)
 		hooks = append(hooks, c.printAround())
@@ -273,7 +293,7 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 	if c.printChanged != "" {
 		hooks = append(hooks, c.printChanges(m))
 	}
-	if c.remarks != nil || c.missedRemarks != nil {
+	if c.remarks != nil || c.missedRemarks != nil || c.analysisRemarks != nil {
 		hooks = append(hooks, c.printRemarks(cx, input))
 	}
 	if c.timePasses {

@@ -3,11 +3,9 @@ package cli
 // optplay compare: two pipelines on one input, and the difference between their results.
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/optplay/optplay/ir"
@@ -26,17 +24,11 @@ func (c *command) compare(args []string) (err error) {
 	case c.with == nil:
 		return errors.New("name the second pipeline\n  try: optplay compare FILE -passes=sroa,gvn -with=gvn,sroa")
 	}
-	var piped []byte
-	if c.input == "-" {
-		if piped, err = io.ReadAll(c.stdin); err != nil {
-			return err
-		}
-	}
 	first, err := c.pipeline()
 	if err != nil {
 		return err
 	}
-	firstText := c.passes
+	firstText, firstTable := c.passes, c.table
 	c.passes = *c.with
 	second, err := c.parsePasses()
 	if placed, ok := errors.AsType[*placedError](err); ok {
@@ -50,9 +42,10 @@ func (c *command) compare(args []string) (err error) {
 	var results [2]*ir.Module
 	for i, side := range []struct {
 		sign, passes string
+		table        pipeline.Table
 		*pipeline.Pipeline
-	}{{"---", firstText, first}, {"+++", c.passes, second}} {
-		c.stdin = bytes.NewReader(piped)
+	}{{"---", firstText, firstTable, first}, {"+++", c.passes, c.table, second}} {
+		c.passes, c.table = side.passes, side.table
 		m, input, err := c.load()
 		if err != nil {
 			return err
@@ -61,7 +54,7 @@ func (c *command) compare(args []string) (err error) {
 		if err := c.runVerified(side.Pipeline, m, input); err != nil {
 			return err
 		}
-		fmt.Fprintf(&report, "%s %s: %d -> %s\n", side.sign, cmp.Or(side.passes, "no passes"), before, counted(countInstructions(m), "instruction"))
+		fmt.Fprintf(&report, "%s %s: %d -> %s\n", side.sign, cmp.Or(side.passes, "no passes")+shellFlags(side.Flags()), before, counted(countInstructions(m), "instruction"))
 		results[i] = m
 	}
 

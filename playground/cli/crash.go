@@ -12,6 +12,7 @@ import (
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/internal/reduce"
+	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/playground/link"
 )
 
@@ -22,7 +23,7 @@ func (c *command) reportCrash(failure *pipeline.PassError) {
 		return
 	}
 	text := c.loaded.read.Text
-	if c.triple != "" || c.dataLayout != "" {
+	if !c.isReadAsWritten() {
 		c.repair = false
 		if read, err := c.parse(c.loaded.name, text); err == nil {
 			text = print.Module(read.Module)
@@ -39,18 +40,13 @@ const longestShownLink = 4000
 
 // offerLink writes to standard error a link that runs a case as the flags do.
 func (c *command) offerLink(shown reduce.Case, base string) error {
-	e := link.Experiment{IR: shown.IR, Passes: shown.Passes, Rules: c.rulesText, Engine: engine.Version}
-	e.CheckAnalyses, e.CheckEach = c.verifyClaims, c.checkEach
-	if p, err := c.table.Parse(e.Passes); err == nil && (c.coroutines || c.extensions != nil) {
-		e.Passes = p.String() // these flags change what a preset stands for
-	}
+	passes := repair.Passes{Text: shown.Passes, Flags: c.table.Flags().AfterLoading()}
+	e := link.Experiment{IR: shown.IR, Passes: passes.String(), Rules: c.rulesText, Engine: engine.Version}
+	e.CheckEach = c.checkEach
 	fragment, err := link.Encode(e)
 	if err != nil {
 		c.warn("there is no link: " + err.Error())
 		return nil
-	}
-	if flags := c.tuningFlags(); flags != nil {
-		c.warn("a link cannot hold " + strings.Join(flags, " ") + ", so the page may do otherwise")
 	}
 	base, _, _ = strings.Cut(base, "#")
 	if len(fragment) <= longestShownLink {

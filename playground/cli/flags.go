@@ -13,29 +13,27 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // options is what a command line asks for.
 type options struct {
-	input, output      string
-	disableOutput      bool
-	repair             bool
-	triple, dataLayout string
+	input, output string
+	disableOutput bool
+	repair        bool
 
 	passes      string
-	with        *string     // the second pipeline of a comparison
-	extensions  [][2]string // an extension point and its pipeline
-	rules       string      // a file
+	with        *string        // the second pipeline of a comparison
+	flags       pipeline.Flags // those that are part of the experiment
+	idle        []string       // those of opt's that have no effect here
+	rules       string         // a file
 	strict      bool
-	bisectLimit int
 	growthLimit int64 // in bytes; 0 for the usual one
-	settings    map[string]int
 
-	classicNote         string // what the classic flags amount to
-	analyze, coroutines bool
-	debugPass           int
+	classicNote string // what the classic flags amount to
+	analyze     bool
+	debugPass   int
 
 	printPasses, printPipeline, printTree bool
 
@@ -48,10 +46,11 @@ type options struct {
 	hints                         string // "true", "false", or "" if the flag is not given
 	timePasses                    bool
 	remarks, missedRemarks        *regexp.Regexp
+	analysisRemarks               *regexp.Regexp
 
-	verifyEach, verifyClaims, disableVerify bool
-	checkEach                               bool
-	help, version                           bool
+	disableVerify bool
+	checkEach     bool
+	help, version bool
 }
 
 // nameList is a flag that takes names with commas between them, and may be repeated.
@@ -67,13 +66,21 @@ func (l *nameList) Set(text string) error {
 // flagList is the flag set, with what cannot be settled until all flags are read.
 type flagList struct {
 	*flag.FlagSet
-	classic             []string // passes, levels and the like, in the order given
-	classicBeforePasses int      // how many of them came before -passes
+	classic             []string    // passes, levels and the like, in the order given
+	shared              [][2]string // the name and value of each flag that package pipeline knows
+	classicBeforePasses int         // how many of them came before -passes
+}
+
+// newFlagList starts with the flags that are part of an experiment.
+func newFlagList(name string) *flagList {
+	f := &flagList{FlagSet: flag.NewFlagSet(name, flag.ContinueOnError)}
+	f.SetOutput(io.Discard)
+	f.declareShared()
+	return f
 }
 
 func declareFlags(o *options) *flagList {
-	f := &flagList{FlagSet: flag.NewFlagSet("optplay", flag.ContinueOnError)}
-	f.SetOutput(io.Discard)
+	f := newFlagList("optplay")
 
 	setPasses := func(text string) error {
 		o.passes, f.classicBeforePasses = text, len(f.classic)
@@ -86,16 +93,8 @@ func declareFlags(o *options) *flagList {
 		return nil
 	})
 	f.declareClassic(o)
-	for _, point := range pipeline.ExtensionPoints() {
-		f.Func("passes-ep-"+point, "", func(text string) error {
-			o.extensions = append(o.extensions, [2]string{point, text})
-			return nil
-		})
-	}
 	f.StringVar(&o.rules, "rules", "", "check the peephole rules in `FILE`, and run them as the pass 'rules'")
-	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named is not implemented")
-	f.IntVar(&o.bisectLimit, "opt-bisect-limit", noBisection, "run only the first `N` optional passes; -1 numbers them all")
-	o.settings = declareSettings(f.FlagSet)
+	f.BoolVar(&o.strict, "strict", false, "fail if a pass that you named, or a flag of opt's, is not implemented")
 	f.Func("max-growth", "let the input, and then the passes, create up to `MiB` of IR", mebibytesInto(&o.growthLimit))
 
 	f.StringVar(&o.output, "o", "-", "write the result to `FILE`")
@@ -103,8 +102,6 @@ func declareFlags(o *options) *flagList {
 	f.Bool("f", true, "")
 	f.BoolVar(&o.repair, "repair", false, "take IR as it is pasted, and list each repair")
 	f.BoolVar(&o.disableOutput, "disable-output", false, "do not write the result")
-	f.StringVar(&o.triple, "mtriple", "", "replace the module's target `TRIPLE`")
-	f.StringVar(&o.dataLayout, "data-layout", "", "replace the module's data `LAYOUT`")
 
 	f.BoolFunc("debug-pass-manager", "name each pass as it runs and, unless =quiet, its analyses", func(style string) error {
 		o.logPasses = style != "false"
@@ -123,6 +120,7 @@ func declareFlags(o *options) *flagList {
 	f.BoolVar(&o.printModule, "print-module-scope", false, "print the whole module each time")
 	f.Func("pass-remarks", "say what was done by passes that match `REGEX`", compileInto(&o.remarks))
 	f.Func("pass-remarks-missed", "say what could not be done by passes that match `REGEX`", compileInto(&o.missedRemarks))
+	f.Func("pass-remarks-analysis", "say why: the same, as each remark here gives its reason; takes a `REGEX`", compileInto(&o.analysisRemarks))
 	f.BoolFunc("hints", "say what held passes back, as is done when nothing changes", func(value string) error {
 		wanted, err := strconv.ParseBool(value)
 		o.hints = strconv.FormatBool(wanted)
@@ -131,8 +129,6 @@ func declareFlags(o *options) *flagList {
 	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
 
 	f.BoolVar(&o.checkEach, "check-each", false, "run what each pass changes, before and after, and stop at a difference")
-	f.BoolVar(&o.verifyEach, "verify-each", false, "verify the IR after every pass")
-	f.BoolVar(&o.verifyClaims, "verify-analysis-invalidation", false, "check the analyses and loop forms that each pass claims to keep")
 	f.BoolVar(&o.disableVerify, "disable-verify", false, "do not verify the result")
 
 	f.BoolVar(&o.printTree, "print-pipeline-tree", false, "draw how the pipeline nests")
@@ -192,9 +188,13 @@ func parseOptions(table pipeline.Table, args []string, own ...func(*flagList)) (
 		declare(f)
 	}
 	f.declarePassFlags(table, args)
+	f.declareIdle(o, args)
 	files, err := parseAll(f.FlagSet, args)
 	if err != nil {
 		return nil, f.explain(err, table)
+	}
+	if o.flags, err = f.readShared(table); err != nil {
+		return nil, err
 	}
 	if len(files) > 1 {
 		return nil, fmt.Errorf("expected one input file, but got %q and %q", files[0], files[1])
@@ -216,9 +216,7 @@ func (f *flagList) explain(err error, table pipeline.Table) error {
 		return err
 	}
 	if _, err := table.Parse(name); err == nil {
-		return fmt.Errorf("-%s is a pipeline, not a flag\n  try: -passes=%s", name, singleQuoted(name))
+		return fmt.Errorf("-%s is a pipeline, not a flag\n  try: -passes=%s", name, repair.Quote(name))
 	}
-	return fmt.Errorf("unknown flag %q\n  try: -%s", "-"+name, cmp.Or(diag.Closest(name, f.names(table)), "help"))
+	return fmt.Errorf("unknown flag %q\n  try: -%s", "-"+name, cmp.Or(table.ClosestFlag(name, f.names()...), "help"))
 }
-
-func singleQuoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -39,22 +39,32 @@ Examples:
 A flag takes one dash or two.
 `
 
-// helpSections gives each heading of the help, and the flags under it.
-var helpSections = []struct{ heading, flags string }{
-	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict opt-bisect-limit"},
+type helpSection struct{ heading, flags string }
+
+// helpSections gives the headings of the command's own flags. Those that it shares with the page name their own.
+var helpSections = []helpSection{
+	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict"},
 	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
-	{"Tuning", "force-vector-interleave force-vector-width inline-threshold unroll-count unroll-threshold"},
-	{"Input and output", "o S repair disable-output mtriple data-layout"},
+	{"Input and output", "o S repair disable-output"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +
-		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed hints time-passes"},
-	{"Checking", "check-each verify-each verify-analysis-invalidation disable-verify"},
+		"filter-print-funcs print-module-scope pass-remarks pass-remarks-missed pass-remarks-analysis hints time-passes"},
+	{"Checking", "check-each disable-verify"},
 	{"Print and exit", "print-pipeline-tree print-pipeline-passes print-passes version help"},
 }
 
 func writeHelp(out io.Writer) {
 	f := declareFlags(&options{})
 	fmt.Fprint(out, helpIntroduction)
-	for _, section := range helpSections {
+	sections := slices.Clone(helpSections)
+	for _, info := range pipeline.KnownFlags() {
+		i := slices.IndexFunc(sections, func(s helpSection) bool { return s.heading == info.Group })
+		if i >= 0 {
+			sections[i].flags += " " + info.Name
+		} else if info.Group != "" {
+			sections = append(sections, helpSection{info.Group, info.Name})
+		}
+	}
+	for _, section := range sections {
 		fmt.Fprintf(out, "\n%s:\n", section.heading)
 		for name := range strings.FieldsSeq(section.flags) {
 			value, usage := flag.UnquoteUsage(f.Lookup(name))

@@ -4,11 +4,11 @@ package cli
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/engine"
 	"github.com/optplay/optplay/playground/internal/repair"
 	"github.com/optplay/optplay/playground/link"
@@ -18,8 +18,7 @@ import (
 const localSite = "http://127.0.0.1:8080/"
 
 func (c *command) link(args []string) error {
-	flags := flag.NewFlagSet("link", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagList("link")
 	passes, base, decode := flags.String("passes", "", ""), flags.String("base", localSite, ""), flags.Bool("d", false, "")
 	flags.StringVar(passes, "p", "", "")
 	var e link.Experiment
@@ -31,7 +30,11 @@ func (c *command) link(args []string) error {
 		e.Compare, e.With = true, text
 		return nil
 	})
-	names, err := parseAll(flags, args)
+	names, err := parseAll(flags.FlagSet, args)
+	var shared pipeline.Flags
+	if err == nil {
+		shared, err = flags.readShared(c.table)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -42,18 +45,22 @@ func (c *command) link(args []string) error {
 	if *decode {
 		return c.readLink(input)
 	}
-	return c.writeLink(e, input, *passes, *base)
+	return c.writeLink(e, input, *passes, shared, *base)
 }
 
 // writeLink does not check the texts: a link to a fault is worth sharing too.
-func (c *command) writeLink(e link.Experiment, path, passes, base string) error {
+func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeline.Flags, base string) error {
 	_, text, err := readInput(path, c.stdin)
 	if err != nil {
 		return err
 	}
 	if passes == "" {
 		found, _ := repair.FindPipeline(c.table, text)
-		passes = found.String()
+		passes = found.Editable()
+	}
+	passes = c.withFlags(passes, flags)
+	if e.Compare {
+		e.With = c.withFlags(e.With, flags)
 	}
 	e.IR, e.Passes, e.Engine = text, passes, engine.Version
 	fragment, err := link.Encode(e)
@@ -63,6 +70,16 @@ func (c *command) writeLink(e link.Experiment, path, passes, base string) error 
 	base, _, _ = strings.Cut(base, "#")
 	_, err = fmt.Fprintln(c.stdout, base+fragment)
 	return err
+}
+
+// withFlags writes flags into the text of a pipeline.
+func (c *command) withFlags(passes string, flags pipeline.Flags) string {
+	if flags == nil {
+		return passes
+	}
+	found := repair.Pipeline(c.table, passes)
+	found.Flags = found.Flags.With(flags...)
+	return found.String()
 }
 
 // readLink prints the pipeline as a RUN line above the IR, so that the whole is still a module.
@@ -79,14 +96,15 @@ func (c *command) readLink(address string) (err error) {
 	if cmp.Or(e.Engine, engine.Version) != engine.Version {
 		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, engine.Version))
 	}
-	passes := repair.Pipeline(c.table, e.Passes).Text
-	if p, err := c.table.Parse(passes); err == nil {
-		if rest := p.SwitchOff(strings.Fields(e.Off)...).String(); rest != p.String() {
-			passes = rest
+	passes := repair.Pipeline(c.table, e.Passes)
+	if p, err := passes.Table(c.table).Parse(passes.Text); err == nil {
+		if rest := p.SwitchOff(strings.Fields(e.Off)...); rest.String() != p.String() {
+			passes.Text, passes.Flags, _ = rest.Expand()
 		}
 	}
-	if named, _ := repair.FindPipeline(c.table, e.IR); passes != "" && named.Text != passes {
-		e.IR = "; RUN: opt -S -passes=" + singleQuoted(strings.Join(strings.Fields(passes), " ")) + " < %s\n" + e.IR
+	if named, _ := repair.FindPipeline(c.table, e.IR); passes.String() != "" && named.String() != passes.String() {
+		run := "opt -S -passes=" + repair.Quote(passes.Text) + shellFlags(passes.Flags)
+		e.IR = "; RUN: " + strings.ReplaceAll(strings.Join(strings.Fields(run), " "), "%", "%%") + " < %s\n" + e.IR
 	}
 	_, err = io.WriteString(c.stdout, e.IR+restAsComments(e))
 	return err

@@ -6,11 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/signal"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -18,6 +16,7 @@ import (
 
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/playground/internal/reduce"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 const statusInterrupted exitStatus = 130 // as a shell reports SIGINT
@@ -45,7 +44,7 @@ func (c *command) parseReduce(args []string) (r reduceRequest, err error) {
 	case err != nil:
 	case r.pattern != nil && r.script.path != "":
 		err = errors.New("-match and -test cannot be used together: let the script search the output")
-	case c.bisectLimit != noBisection:
+	case c.flags.Number("opt-bisect-limit", noBisection) != noBisection:
 		err = errors.New("-opt-bisect-limit cannot be used here: the passes that it counts change with every try")
 	}
 	return r, err
@@ -101,17 +100,14 @@ func (c *command) reduction() (job reduce.Job, err error) {
 		return job, err
 	}
 	m, input, err := c.load()
-	if err == nil && c.passes == "" && input.read.Repairs != nil {
-		_, err = c.pipelineAround(input)
-	}
 	if err != nil {
 		return job, err
 	}
-	job = reduce.Job{Case: reduce.Case{IR: input.read.Text, Passes: c.passes}, Table: c.table, GrowthLimit: c.growthLimit, Settings: c.settings}
-	if c.triple != "" || c.dataLayout != "" {
+	job = reduce.Job{Case: reduce.Case{IR: input.read.Text, Passes: c.passes}, Table: c.table, GrowthLimit: c.growthLimit}
+	if !c.isReadAsWritten() {
 		job.IR = print.Module(m)
 	}
-	job.Checks = reduce.Checks{VerifyEach: c.verifyEach, VerifyClaims: c.verifyClaims, CheckEach: c.checkEach}
+	job.Checks = reduce.Checks{VerifyEach: c.table.Flags().VerifiesEach(), VerifyClaims: c.table.Flags().ChecksClaims(), CheckEach: c.checkEach}
 	return job, nil
 }
 
@@ -161,8 +157,7 @@ func size(s reduce.State) string {
 
 // writeReduced writes the module below the command that shows what was kept, and ends with the link.
 func (c *command) writeReduced(best reduce.State, base string) error {
-	words := append([]string{"optplay", "-passes=" + singleQuoted(best.Passes)}, c.decisiveFlags()...)
-	run := strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(strings.Join(words, " "))
+	run := strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace("optplay -passes=" + repair.Quote(best.Passes) + c.decisiveFlags())
 	if err := writeOutput(c.output, "; RUN: "+run+" %s\n\n"+strings.TrimLeft(best.IR, "\n"), c.stdout); err != nil {
 		return err
 	}
@@ -173,27 +168,14 @@ func (c *command) writeReduced(best reduce.State, base string) error {
 	return c.offerLink(best.Case, base)
 }
 
-// decisiveFlags lists those given that decide what a run does, but for the pipeline.
-func (c *command) decisiveFlags() (words []string) {
-	add := func(isGiven bool, word string) {
-		if isGiven {
-			words = append(words, word)
-		}
+// decisiveFlags writes those given that decide what a run does to a module that has been printed.
+func (c *command) decisiveFlags() string {
+	text := shellFlags(c.table.Flags().AfterLoading())
+	if c.checkEach {
+		text += " -check-each"
 	}
-	add(c.verifyEach, "-verify-each")
-	add(c.checkEach, "-check-each")
-	add(c.verifyClaims, "-verify-analysis-invalidation")
-	add(c.rules != "", "-rules="+singleQuoted(c.rules))
-	add(c.coroutines, "-enable-coroutines")
-	for _, extension := range c.extensions {
-		add(true, "-passes-ep-"+extension[0]+"="+singleQuoted(extension[1]))
+	if c.rules != "" {
+		text += " -rules=" + repair.Quote(c.rules)
 	}
-	return append(words, c.tuningFlags()...)
-}
-
-func (c *command) tuningFlags() (words []string) {
-	for _, name := range slices.Sorted(maps.Keys(c.settings)) {
-		words = append(words, "-"+name+"="+strconv.Itoa(c.settings[name]))
-	}
-	return words
+	return text
 }

@@ -9,12 +9,18 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir/parse"
-	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 func (c *command) parseOptions() parse.Options {
-	return parse.Options{Triple: c.triple, DataLayout: c.dataLayout, GrowthLimit: c.growthLimit}
+	opts := c.table.Flags().ParseOptions()
+	opts.GrowthLimit = c.growthLimit
+	return opts
+}
+
+// isReadAsWritten is false if a flag changes the module as it is read, so that the input's text no longer says it all.
+func (c *command) isReadAsWritten() bool {
+	return c.table.Flags().ParseOptions() == parse.Options{}
 }
 
 // parse gives a fault that is placed in text.
@@ -34,20 +40,24 @@ func (c *command) parse(name, text string) (*repair.Result, error) {
 	return &repair.Result{Module: m, Text: text}, err
 }
 
-// pipelineAround gives the pipeline of a command in the text around the IR, or an empty one. A RUN line
-// does not count: it is a comment, and a test must mean the same whether or not it needed repair.
-func (c *command) pipelineAround(input *source) (*pipeline.Pipeline, error) {
+// takePipelineFromInput looks for a command in the text around the IR, and in its comments. A RUN line does not
+// count: a test must mean the same with and without -repair.
+func (c *command) takePipelineFromInput() error {
+	if err := c.readOnce(); err != nil {
+		return err
+	}
 	var around strings.Builder
-	for line := range strings.Lines(input.text) {
-		if !strings.HasPrefix(strings.TrimLeft(line, "0123456789>+|: \t"), ";") {
+	for line := range strings.Lines(c.given.text) {
+		if !strings.Contains(line, "RUN:") {
 			around.WriteString(line)
 		}
 	}
 	if found, ok := repair.FindPipeline(c.table, around.String()); ok {
-		c.passes = found.String()
-		c.report(append(found.Notices, fmt.Sprintf("Took the pipeline %q from the text.", found.Text)))
+		c.passes = found.Editable()
+		c.report(found.NoticesOfFinding(c.table))
+		c.report([]string{fmt.Sprintf("Took the pipeline %q from the text.", found)})
 	}
-	return c.parsePasses()
+	return nil
 }
 
 func (c *command) report(repairs []string) {

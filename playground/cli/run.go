@@ -158,7 +158,7 @@ func (c *command) execute(m *ir.Module, input *source, r runRequest) error {
 	}
 	if r.profile != "" {
 		text := input.read.Text
-		if c.passes != "" || c.triple != "" {
+		if c.passes != "" || !c.isReadAsWritten() {
 			text = "" // it is no longer the module's
 		}
 		if err := writeOutput(r.profile, pgo.Write(text, m, machine), c.stdout); err != nil {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -42,16 +43,17 @@ func logName(u pipeline.Unit) string {
 	return "loop " + u.Name() + " in function " + u.Function.Name()
 }
 
-func bisect(out io.Writer, limit int) pipeline.Hooks {
+// logBisection numbers the passes as -opt-bisect-limit counts them. The flag itself does the skipping.
+func logBisection(out io.Writer, limit int) pipeline.Hooks {
 	count := 0
 	return pipeline.Hooks{Allow: func(v *pipeline.Visit) bool {
 		count++
-		allowed, verdict := limit == -1 || count <= limit, "running"
-		if !allowed {
+		verdict := "running"
+		if limit >= 0 && count > limit {
 			verdict = "NOT running"
 		}
 		fmt.Fprintf(out, "BISECT: %s pass (%d) %s on %s\n", verdict, count, v.Step.Name, logName(v.Unit))
-		return allowed
+		return true
 	}}
 }
 
@@ -93,8 +95,8 @@ func counted(n int, noun string) string {
 // printRemarks listens only during the passes that a pattern matches, so that the others do no work for it.
 func (c *command) printRemarks(cx *passes.Context, input *source) pipeline.Hooks {
 	return pipeline.Hooks{Enter: func(v *pipeline.Visit) {
-		done := c.remarks != nil && c.remarks.MatchString(v.Step.Name)
-		missed := c.missedRemarks != nil && c.missedRemarks.MatchString(v.Step.Name)
+		matches := func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(v.Step.Name) }
+		done, missed := matches(c.remarks), matches(c.missedRemarks) || matches(c.analysisRemarks)
 		if cx.OnRemark = nil; !done && !missed {
 			return
 		}

@@ -5,7 +5,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"strconv"
@@ -16,8 +15,7 @@ import (
 
 func (c *command) why(args []string) error {
 	c.options = &options{}
-	flags := flag.NewFlagSet("why", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagList("why")
 	flags.StringVar(&c.passes, "passes", "", "")
 	flags.StringVar(&c.passes, "p", "", "")
 	flags.BoolVar(&c.repair, "repair", false, "")
@@ -30,7 +28,10 @@ func (c *command) why(args []string) error {
 			return nil
 		})
 	}
-	names, err := parseAll(flags, args)
+	names, err := parseAll(flags.FlagSet, args)
+	if err == nil {
+		c.flags, err = flags.readShared(c.table)
+	}
 	switch {
 	case err != nil:
 		return err

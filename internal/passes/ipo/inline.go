@@ -9,15 +9,14 @@ import (
 
 // InlineOptions tune Inline.
 type InlineOptions struct {
-	Level         string // "O1" to "Oz", which sets the thresholds; "" outside a preset
-	OnlyMandatory bool   // inline only what is marked alwaysinline
+	HeedsCold     bool // a callee that is marked cold gets a lower threshold
+	OnlyMandatory bool // inline only what is marked alwaysinline
 }
 
-// Inline replaces calls by the bodies of their callees, where that costs less than a threshold.
-// The setting "inline-threshold" replaces the level's.
+// Inline replaces calls by the bodies of their callees, where that costs less than a threshold, which settings give.
 func Inline(options InlineOptions) passes.SCCPass {
 	return func(scc []*ir.Function, cx *passes.Context) {
-		inline.Run(scc, cx, options.Level, options.OnlyMandatory)
+		inline.Run(scc, cx, options.HeedsCold, options.OnlyMandatory)
 	}
 }
 

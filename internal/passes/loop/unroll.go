@@ -15,7 +15,5 @@ func Unroll(options UnrollOptions) passes.FunctionPass {
 	return func(f *ir.Function, cx *passes.Context) { unroll.Function(f, cx, options) }
 }
 
-// UnrollFull replaces a loop by a copy of its body for each iteration, or peels it. Aggressive doubles its budget.
-func UnrollFull(aggressive bool) passes.LoopPass {
-	return func(l *analysis.Loop, cx *passes.Context) { unroll.Full(l, cx, aggressive) }
-}
+// UnrollFull replaces a loop by a copy of its body for each iteration, or peels it.
+func UnrollFull(l *analysis.Loop, cx *passes.Context) { unroll.Full(l, cx) }

@@ -1,5 +1,5 @@
-// Package llvm holds what opt-22 says about its own passes: their names, levels and parameters, and
-// the lists that its presets stand for. The text is committed, so that a build needs no LLVM.
+// Package llvm holds what opt-22 says about its own passes: their names, levels and parameters, the
+// lists that its presets stand for, and its flags. The text is committed, so that a build needs no LLVM.
 package llvm
 
 import (
@@ -15,6 +15,27 @@ var passes string
 
 //go:embed presets.tsv
 var presets string
+
+//go:embed flags.txt
+var flags string
+
+// Flag reports whether opt has a flag, and whether that needs a value.
+func Flag(name string) (takesValue, exists bool) {
+	if name == "" || strings.ContainsAny(name, "=\n#") {
+		return false, false
+	}
+	if strings.Contains(flags, "\n"+name+"\n") {
+		return false, true
+	}
+	exists = strings.Contains(flags, "\n"+name+"=\n")
+	return exists, exists
+}
+
+// FlagNames lists opt's flags, without their dashes.
+func FlagNames() []string {
+	_, list, _ := strings.Cut(flags, "\n")
+	return strings.Fields(strings.ReplaceAll(list, "=", ""))
+}
 
 // Fact is one line of passes.tsv.
 type Fact struct {

@@ -21,10 +21,9 @@ type Texts struct{ IR, Passes string }
 // Experiment is a run, and the way to repeat it with other texts.
 type Experiment struct {
 	Texts
-	Load     func(ir string) (*ir.Module, error)
-	Parse    func(passes string) (*pipeline.Pipeline, error)
-	Settings map[string]int
-	Yield    func()
+	Load  func(ir string) (*ir.Module, error)
+	Parse func(passes string) (*pipeline.Pipeline, error)
+	Yield func()
 
 	// Changed names passes that are known to have changed something. It only saves work, and may be nil.
 	Changed map[string]bool
@@ -181,7 +180,7 @@ func (e Experiment) measure(ctx context.Context, texts Texts) map[string]work {
 		}
 	}
 	works, done := map[string]work{}, 0
-	cx := &passes.Context{Settings: e.Settings, OnRemark: func(r passes.Remark) {
+	cx := &passes.Context{OnRemark: func(r passes.Remark) {
 		if !r.Missed {
 			done++
 		}

@@ -39,7 +39,10 @@ func (r *Result) Causes(ctx context.Context, options Options) ([]Cause, error) {
 			if err != nil {
 				return nil, err
 			}
-			return p.SwitchOff(strings.Fields(r.input.Off)...), nil
+			if r.Switched != nil {
+				p = p.SwitchOff(p.FollowKeys(r.pipeline, r.Switched.Keys...)...)
+			}
+			return p, nil
 		},
 	}
 	for _, step := range r.Steps {

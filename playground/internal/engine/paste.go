@@ -15,6 +15,8 @@ import (
 type Repairs struct {
 	IR     []string `json:"ir,omitempty"`
 	Passes []string `json:"passes,omitempty"` // only what was ignored: spaces and quotes get no mention
+
+	PassesFix string `json:"passesFix,omitempty"` // the pipeline with its misspelt flags put right, if it has any
 }
 
 // Pasted is an experiment that was found in one text.
@@ -23,6 +25,10 @@ type Pasted struct {
 	Passes  string  `json:"passes"`          // empty if the text names no pipeline
 	Rules   string  `json:"rules,omitempty"` // those of the Markdown that [Result.Share] writes
 	Repairs Repairs `json:"repairs"`
+
+	// What the text also holds, and may have been meant.
+	OtherIR     []repair.Candidate `json:"otherIR,omitempty"`
+	OtherPasses []string           `json:"otherPasses,omitempty"`
 }
 
 // Paste finds the IR and the pipeline in a bug report, a test or a plain module.
@@ -30,10 +36,22 @@ func Paste(table pipeline.Table, text string) Pasted {
 	if checkInputSize(text) != nil {
 		return Pasted{IR: text}
 	}
-	passes, _ := repair.FindPipeline(table, text)
-	found := Pasted{IR: text, Passes: passes.String(), Rules: rulesIn(text), Repairs: Repairs{Passes: passes.Notices}}
-	if read, err := repair.Module(inputName, text, parse.Options{}); err == nil {
+	found := Pasted{IR: text, Rules: rulesIn(text)}
+	var reading parse.Options
+	for i, passes := range repair.FindPipelines(table, text) {
+		if i == 0 {
+			found.Passes, found.Repairs.Passes = passes.Editable(), passes.NoticesOfFinding(table)
+			reading = passes.Flags.ParseOptions()
+		} else {
+			found.OtherPasses = append(found.OtherPasses, passes.Editable())
+		}
+	}
+	read, err := repair.Module(inputName, text, reading)
+	if err == nil {
 		found.IR, found.Repairs.IR = read.Text, read.Repairs
+	}
+	if err != nil || read.Repairs != nil {
+		found.OtherIR = repair.Candidates(inputName, text, reading)
 	}
 	return found
 }
@@ -46,7 +64,8 @@ func (input Input) load(text string, withRepairs bool) (read *repair.Result, war
 	if err := checkInputSize(text); err != nil {
 		return &repair.Result{}, "", err
 	}
-	opts := parse.Options{GrowthLimit: input.GrowthLimit}
+	opts := input.reading
+	opts.GrowthLimit = input.GrowthLimit
 	if withRepairs {
 		read, err = repair.Module(inputName, text, opts)
 	} else {
@@ -65,15 +84,19 @@ func (input Input) load(text string, withRepairs bool) (read *repair.Result, war
 
 // parsePipeline takes a blank text for no passes. A fault is placed in text.
 func parsePipeline(table pipeline.Table, text string, withRepairs bool) (*pipeline.Pipeline, repair.Passes, error) {
-	passes := repair.Passes{Text: text}
+	if p, err := table.Parse(text); err == nil {
+		return p, repair.Passes{Text: text}, nil // and a preset is not expanded twice
+	}
+	var passes repair.Passes
+	var err error
 	if withRepairs {
-		if p, err := table.Parse(text); err == nil {
-			return p, passes, nil // and a preset is not expanded twice
-		}
 		passes = repair.Pipeline(table, text)
+	} else if passes, err = repair.Exact(table, text); err != nil {
+		return nil, repair.Passes{}, err
 	}
 	if strings.TrimSpace(passes.Text) == "" {
-		return &pipeline.Pipeline{}, repair.Passes{Notices: passes.Notices}, nil
+		passes.Text = ""
+		return passes.Table(table).NoPasses(), passes, nil
 	}
 	p, err := passes.Table(table).Parse(passes.Text)
 	return p, passes, passes.Place(text, err)

@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/playground/internal/reduce"
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // Reduction is the smallest experiment that has been found so far.
@@ -24,15 +27,17 @@ type Reduction struct {
 // Reduce shrinks the pipeline and the IR while matches accepts the output or, if that is nil, while the run fails as
 // it did. progress, which may be nil, hears of each try. With the error of ctx comes the best that was found.
 func (r *Result) Reduce(ctx context.Context, matches func(output string) bool, progress func(Reduction), options Options) (Reduction, error) {
-	job := reduce.Job{Case: reduce.Case{IR: r.source, Passes: r.typed.Text}, Table: r.typed.Table(r.table), Matches: matches, Yield: options.Yield}
-	if r.Switched != nil {
-		job.Passes = r.passes
-	}
-	job.Checks = reduce.Checks{VerifyClaims: r.input.CheckAnalyses, CheckEach: r.input.CheckEach}
-	describe := func(s reduce.State) Reduction {
-		if s.Passes == job.Passes {
-			s.Passes = r.passes // with any flag that a preset needs
+	job := reduce.Job{Case: reduce.Case{IR: r.source, Passes: r.ran.Text}, Table: r.ran.Table(r.table), Matches: matches, Yield: options.Yield}
+	if r.input.reading != (parse.Options{}) {
+		m, err := r.replay(ctx, place{}, options)
+		if err != nil {
+			return Reduction{}, err
 		}
+		job.IR = print.Module(m)
+	}
+	job.Checks = reduce.Checks{VerifyEach: r.ran.Flags.VerifiesEach(), VerifyClaims: r.input.CheckAnalyses || r.ran.Flags.ChecksClaims(), CheckEach: r.input.CheckEach}
+	describe := func(s reduce.State) Reduction {
+		s.Passes = repair.Passes{Text: s.Passes, Flags: r.ran.Flags.AfterLoading()}.String()
 		return Reduction{IR: s.IR, Passes: s.Passes, Instructions: s.Instructions, Steps: s.Steps, Stage: s.Stage, Tries: s.Tries}
 	}
 	if progress != nil {

@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
@@ -21,7 +23,7 @@ import (
 // Input is an experiment's two texts.
 type Input struct {
 	IR     string `json:"ir"`
-	Passes string `json:"passes"` // as for opt -passes=; if it is blank, nothing runs
+	Passes string `json:"passes"` // as for opt -passes=, or that flag and others; if it is blank, nothing runs
 
 	// Repair takes both texts as people paste and type them. Without it, they are read as opt reads them.
 	Repair bool `json:"repair,omitempty"`
@@ -29,12 +31,15 @@ type Input struct {
 	Rules string `json:"rules,omitempty"`
 
 	Off           string `json:"off,omitempty"`           // the keys of the steps that are switched off, with spaces between
+	OffIn         string `json:"offIn,omitempty"`         // the text that those keys belong to, if Passes is an edit of it
 	ShowAnalyses  bool   `json:"showAnalyses,omitempty"`  // fills in Step.Analyses
 	CheckAnalyses bool   `json:"checkAnalyses,omitempty"` // as -verify-analysis-invalidation
 	CheckEach     bool   `json:"checkEach,omitempty"`     // as -check-each; fills in Step.Check
 
 	// GrowthLimit is the command's -max-growth, in bytes. It is no part of the JSON, so that no link can raise it.
 	GrowthLimit int64 `json:"-"`
+
+	reading parse.Options // what the flags in Passes say about the IR
 }
 
 // Options say how to go about work that may take long.
@@ -61,11 +66,12 @@ type Result struct {
 
 	FailureKind FailureKind `json:"failureKind,omitempty"` // set with Failure
 
-	InstructionsBefore int     `json:"instructionsBefore"`
-	InstructionsAfter  int     `json:"instructionsAfter"`
-	Milliseconds       float64 `json:"milliseconds"`
-	Command            string  `json:"command"`             // asks opt for the same, in a POSIX shell
-	WithRules          string  `json:"withRules,omitempty"` // the pipeline and then the pass "rules", if there are right rules that it does not run
+	InstructionsBefore int      `json:"instructionsBefore"`
+	InstructionsAfter  int      `json:"instructionsAfter"`
+	Milliseconds       float64  `json:"milliseconds"`
+	Command            string   `json:"command"`             // asks opt for the same, in a POSIX shell
+	Arguments          []string `json:"arguments"`           // the same without the quoting, and from -passes on
+	WithRules          string   `json:"withRules,omitempty"` // the pipeline and then the pass "rules", if there are right rules that it does not run
 
 	Functions      []string          `json:"functions,omitempty"`      // the names of all that had a body at some time
 	Summaries      map[string]string `json:"summaries,omitempty"`      // a sentence on each pass, by its name without parameters
@@ -78,9 +84,10 @@ type Result struct {
 	typed repair.Passes // its pipeline, after any repair
 	table pipeline.Table
 
-	source   string // after any repair
-	passes   string
-	rules    string // those that ran
+	source   string        // after any repair
+	ran      repair.Passes // spelled out, if a step is off
+	passes   string        // that, as text
+	rules    string        // those that ran
 	pipeline *pipeline.Pipeline
 	trace    *trace.Trace
 	remarks  []Remark
@@ -105,30 +112,34 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	table = own.table
 	started := time.Now()
 	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
+	input.reading = passes.Table(table).Flags().ParseOptions()
 	read, warning, irErr := input.load(input.IR, input.Repair)
 	outcome := Outcome{
 		IRFault:       faultIn(input.IR, irErr),
 		PipelineFault: faultIn(input.Passes, pipelineErr),
-		Repairs:       Repairs{IR: read.Repairs, Passes: passes.Notices},
+		Repairs:       Repairs{IR: read.Repairs, Passes: passes.Notices, PassesFix: passes.Mended()},
 	}
 	if pipelineErr != nil || irErr != nil {
 		return outcome, nil
 	}
 
 	m := read.Module
-	r := &Result{source: read.Text, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
+	r := &Result{source: read.Text, ran: passes, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
 	r.input, r.typed, r.table = input, passes, table
 	r.describePresets()
-	r.switchOff(ctx, input.Off, options)
-	text := passes.Text
-	if passes.Coroutines || r.Switched != nil { // no preset of opt's has just these passes
-		text = r.pipeline.String()
-	}
-	r.Command = command(table, text, input)
+	r.switchOff(ctx, options)
+	r.Arguments = r.pipeline.OptArguments()
+	r.Command = command(r.Arguments, input)
 	r.useRules(own, passes)
 	r.given = input.IR
 	if warning != "" {
 		r.Warnings = append(r.Warnings, warning)
+	}
+	if !input.Repair {
+		r.Warnings, outcome.Repairs.Passes = append(r.Warnings, passes.Notices...), nil
+	}
+	if input.reading.CPU+input.reading.Features != "" && m.Target().Arch == "" {
+		r.Warnings = append(r.Warnings, repair.NoTarget)
 	}
 	for _, w := range p.Warnings {
 		r.Warnings = append(r.Warnings, describeWarning(w))
@@ -156,27 +167,16 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 }
 
 // command asks opt to run a pipeline with the switches of an input.
-func command(table pipeline.Table, passes string, input Input) string {
-	text := "opt -S -passes=" + shellQuote(forOpt(table, passes))
+func command(arguments []string, input Input) string {
+	text := "opt -S -passes=" + repair.Quote(strings.TrimPrefix(arguments[0], "-passes="))
+	for _, flag := range arguments[1:] {
+		text += " " + repair.QuoteFlag(flag)
+	}
 	if input.ShowAnalyses {
 		text += " -debug-pass-manager"
 	}
 	if input.CheckAnalyses {
 		text += " -verify-analysis-invalidation"
-	}
-	return text
-}
-
-// forOpt gives the pipeline in a form that opt runs too.
-func forOpt(table pipeline.Table, text string) string {
-	p, err := table.Parse(text)
-	if err != nil {
-		return text // it is empty
-	}
-	for _, w := range p.Warnings {
-		if w.Kind == pipeline.NeedsMemorySSA && w.Suggestion != "" {
-			return w.Suggestion
-		}
 	}
 	return text
 }

@@ -5,6 +5,8 @@ package engine
 import (
 	"context"
 	"strings"
+
+	"github.com/optplay/optplay/playground/internal/repair"
 )
 
 // Switched tells of the steps that are off.
@@ -20,22 +22,36 @@ func (r *Result) describePresets() {
 		if s.Preset == "" {
 			continue
 		}
-		if r.Expanded == "" {
-			r.Expanded = r.pipeline.String()
+		text, flags, isExact := r.pipeline.Expand()
+		r.Expanded = repair.Passes{Text: text, Flags: flags}.String()
+		if !isExact {
+			r.ExpansionLoses = "Parts of this pipeline are tuned for different levels, and a flag holds for all of it. Spelled out, they share their thresholds."
 		}
-		if level := s.Args.PresetLevel(); s.Name == "inline" && (level == "O3" || level == "Os" || level == "Oz") {
-			r.ExpansionLoses = s.Preset + " also sets thresholds that no pipeline string can say. Spelled out, it has those of O2."
-		}
+		return
 	}
 }
 
-// switchOff takes the steps with some keys out of the run, and out of the text that is shared. It runs the
+// keysOff gives the keys of the steps that are off, as they are in the pipeline after any edit.
+func (r *Result) keysOff() []string {
+	keys := strings.Fields(r.input.Off)
+	if len(keys) == 0 || r.input.OffIn == "" || r.input.OffIn == r.input.Passes {
+		return keys
+	}
+	earlier, _, err := parsePipeline(r.table, r.input.OffIn, r.input.Repair)
+	if err != nil {
+		return keys
+	}
+	return r.pipeline.FollowKeys(earlier, keys...)
+}
+
+// switchOff takes the steps that are off out of the run, and out of the text that is shared. It runs the
 // whole pipeline first, to have something to compare with.
-func (r *Result) switchOff(ctx context.Context, keys string, options Options) {
-	if keys == "" {
+func (r *Result) switchOff(ctx context.Context, options Options) {
+	keys := r.keysOff()
+	if len(keys) == 0 {
 		return
 	}
-	reduced, switched := r.pipeline.SwitchOff(strings.Fields(keys)...), &Switched{InstructionsAllOn: -1}
+	reduced, switched := r.pipeline.SwitchOff(keys...), &Switched{InstructionsAllOn: -1}
 	for s := range reduced.All() {
 		if s.Off && s.Key != "" {
 			switched.Keys = append(switched.Keys, s.Key)
@@ -47,5 +63,6 @@ func (r *Result) switchOff(ctx context.Context, keys string, options Options) {
 	if m, err := r.replay(ctx, place{visits: -1}, options); err == nil {
 		switched.InstructionsAllOn = countInstructions(m)
 	}
-	r.Switched, r.pipeline, r.passes = switched, reduced, reduced.String()
+	r.ran.Text, r.ran.Flags, _ = reduced.Expand()
+	r.Switched, r.pipeline, r.passes = switched, reduced, r.ran.String()
 }

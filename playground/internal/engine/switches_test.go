@@ -72,8 +72,8 @@ func TestAPresetSpelledOut(t *testing.T) {
 	if len(preset.Warnings) != 1 || spelled.Expanded != "" || preset.ExpansionLoses != "" {
 		t.Errorf("warnings %q, expanded again %q, loses %q", preset.Warnings, spelled.Expanded, preset.ExpansionLoses)
 	}
-	if mustRun(t, twoFunctions, "default<O3>").ExpansionLoses == "" {
-		t.Error("nothing says that O3's thresholds are lost")
+	if mustRun(t, twoFunctions, "default<O3>,default<Os>").ExpansionLoses == "" {
+		t.Error("nothing says that two levels cannot both keep their thresholds")
 	}
 }
 

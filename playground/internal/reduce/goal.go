@@ -148,7 +148,7 @@ func (r *reducer) succeeds(c Case) (ok bool) {
 
 // run gives the zero failure if the pipeline ran to its end, or was cancelled.
 func (r *reducer) run(m *ir.Module, p *pipeline.Pipeline, checks Checks, printed *strings.Builder, more ...pipeline.Hooks) (found failure) {
-	cx := &passes.Context{Settings: r.Settings}
+	cx := &passes.Context{}
 	if printed != nil {
 		cx.Log = printed
 	}

@@ -27,9 +27,8 @@ type Case struct {
 // Job is a case, and what must stay true of it. With neither Matches nor Script, that is the way in which it fails.
 type Job struct {
 	Case
-	Table    pipeline.Table
-	Settings map[string]int
-	Checks   Checks
+	Table  pipeline.Table
+	Checks Checks
 
 	GrowthLimit int64 // as in [parse.Options]
 
@@ -186,7 +185,7 @@ func (r *reducer) read(text string) (*ir.Module, error) {
 
 func (r *reducer) parse(passes string) (*pipeline.Pipeline, error) {
 	if passes == "" {
-		return &pipeline.Pipeline{}, nil
+		return r.Table.NoPasses(), nil
 	}
 	return r.Table.Parse(passes)
 }

@@ -58,9 +58,9 @@ var languages = []language{
 	},
 }
 
-// foreignLanguage gives a fault if the text defines no function in IR, and has a sign of another language.
+// foreignLanguage gives a fault if the text has no line that is surely IR, and has a sign of another language.
 func (d *document) foreignLanguage() *diag.Error {
-	if slices.ContainsFunc(d.lines, func(l *line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), "define ") }) {
+	if slices.ContainsFunc(d.lines, isSurelyIR) {
 		return nil
 	}
 	var code []*line
@@ -80,6 +80,16 @@ func (d *document) foreignLanguage() *diag.Error {
 	return nil
 }
 
+func isSurelyIR(l *line) bool {
+	ts := tokenize(l.text)
+	_, computes := opcodeNamed(ts.at(2))
+	if isName(ts.at(0), '%') && ts.at(1) == "=" {
+		return computes || ts.at(2) == "type"
+	}
+	hasTypedOperand := ts.isInstruction() && len(ts) > 2 && ts.pastType(1) > 1
+	return startsFunction(l) || hasTypedOperand || (ts.at(0) == "declare" && ts.firstGlobal() != "")
+}
+
 // looksLikeCode leaves out comments, and sentences such as "long story short".
 func looksLikeCode(text string) bool {
 	text = strings.TrimSpace(text)
@@ -96,12 +106,15 @@ func isCut(text string) bool {
 func (d *document) explain(fault *diag.Error) *diag.Error {
 	l, column := d.lineAt(fault.Start)
 	better := *fault
+	isUnexpected := column > 0 && fault.Note == "" && strings.HasPrefix(fault.Message, "expected ")
 	if isCut(l.text) || hasAnyPrefix(l.text[column:], "...", "…") {
 		better.Message = "“...” stands for IR that was left out"
 		better.Note = "what was cut cannot be guessed: paste all of it, or delete this and whatever depends on it"
 	} else if name := d.undefinedTypeIn(l.text, fault.Message); name != "" {
 		better.Message = "the type " + name + " is not defined, and its fields cannot be guessed"
 		better.Note = "paste its line from the top of the module too: " + name + " = type { ... }"
+	} else if word := strings.TrimSuffix(tokenize(l.text[column:]).at(0), ":"); isUnexpected && mayBeNewer(word) {
+		better.Note = "if " + word + " is no slip, it is newer than LLVM 22, and to drop it might change what the code means"
 	}
 	return &better
 }

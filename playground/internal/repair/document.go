@@ -18,11 +18,13 @@ type line struct {
 type document struct {
 	lines   []*line
 	repairs []string
-	starts  []int // of each line in the text that String last gave
+	changed map[string][]*line // by the sentence of a repair to single lines
+	others  [][]*line          // IR that was left out, and may have been meant
+	starts  []int              // of each line in the text that String last gave
 }
 
 func newDocument(text string) *document {
-	d := &document{}
+	d := &document{changed: map[string][]*line{}}
 	offset := 0
 	for given := range strings.Lines(text) {
 		bare := strings.TrimRight(given, "\r\n")
@@ -75,12 +77,26 @@ func (d *document) rewrite(sentence string, change func(string) string) (changed
 	for _, l := range d.lines {
 		if text := change(l.text); text != l.text {
 			l.text, changed = text, true
+			d.reportOn(sentence, l)
 		}
 	}
-	if changed {
-		d.report(sentence)
-	}
 	return changed
+}
+
+// reportOn reports a repair that counts only if one of some lines stays.
+func (d *document) reportOn(sentence string, lines ...*line) {
+	d.report(sentence)
+	d.changed[sentence] = append(d.changed[sentence], lines...)
+}
+
+func (d *document) forgetRepairsOfDropped() {
+	stays := func(l *line) bool { return !l.dropped && strings.TrimSpace(l.text) != "" }
+	left := slices.DeleteFunc(slices.Clone(d.repairs), func(sentence string) bool {
+		return d.changed[sentence] != nil && !slices.ContainsFunc(d.changed[sentence], stays)
+	})
+	if len(left) > 0 { // or else they are how those lines came to go
+		d.repairs = left
+	}
 }
 
 func drop(lines ...*line) {

@@ -3,8 +3,7 @@ package repair
 // Finding the IR in a bug report, a shell session or a compiler's dumps.
 //
 // Fences and prompts cut the text into sections. In each, a line starts an entity of a module, is a
-// loose instruction, or is prose. Of two versions of a function, the later wins within a section or
-// among dumps. Otherwise the earlier does, because a report shows its input before its output.
+// loose instruction, or is prose.
 
 import (
 	"slices"
@@ -36,10 +35,13 @@ func (s *section) hasFunction() bool {
 
 // keepIR drops all but the IR, and reports whether there is any.
 func (d *document) keepIR() bool {
-	sections := d.cutSections()
+	var sections []*section
+	for _, s := range d.cutSections() {
+		d.classify(s)
+		sections = append(sections, d.cutVersions(s)...)
+	}
 	framed := len(sections) > 1
 	for _, s := range sections {
-		d.classify(s)
 		framed = framed || s.isDump || slices.ContainsFunc(s.prose, isSentence)
 	}
 	kept := d.chooseSections(sections)
@@ -61,6 +63,7 @@ func (d *document) keepIR() bool {
 	d.dropSuperseded(kept)
 	d.sweep()
 	d.tidyBlankLines()
+	d.forgetRepairsOfDropped()
 	return true
 }
 
@@ -73,7 +76,7 @@ func (d *document) cutSections() []*section {
 	sections := []*section{{}}
 	for _, l := range d.lines {
 		switch text := strings.TrimSpace(l.text); {
-		case hasAnyPrefix(text, "```", "~~~"):
+		case isFence(text):
 			d.report("Removed Markdown fences.")
 		case isPrompt(text):
 			d.report("Removed shell commands.")
@@ -93,10 +96,23 @@ func (d *document) cutSections() []*section {
 	return sections
 }
 
-// isPrompt knows "$ cat a.ll", "% opt", "me@host:~/src$ opt" and "PS C:\> type a.ll".
+func isFence(text string) bool { return hasAnyPrefix(strings.TrimSpace(text), "```", "~~~") }
+
+// isPrompt knows "$ cat a.ll", "% opt", "me@host:~/src$ opt" and "PS C:\> type a.ll". After "#", ">" or no prompt
+// at all, it takes a known program to tell a command from a heading or a sentence.
 func isPrompt(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
-	return among(first, "$", "%", "❯", "PS") || strings.HasSuffix(first, "$") && strings.ContainsAny(first[1:], "@~")
+	endsPrompt := strings.HasSuffix(first, "$") || strings.HasSuffix(first, "#")
+	if among(first, "$", "%", "❯", "PS") || (endsPrompt && strings.ContainsAny(first[1:], "@~")) {
+		return true
+	}
+	if strings.HasPrefix(text[min(len(text), 1):], `:\`) && strings.Contains(text, ">") {
+		return true
+	}
+	first, arguments, _ := strings.Cut(strings.TrimLeft(text, "#> "), " ")
+	program, _, _ := strings.Cut(first[strings.LastIndexByte(first, '/')+1:], "-")
+	isProgram := isOpt(first) || among(program, "cat", "clang", "clang++", "llc", "lli", "llvm", "alive", "rustc")
+	return isProgram && strings.ContainsAny(arguments, "-.") && !endsInSentence(strings.Fields(arguments))
 }
 
 func isBanner(text string) bool {
@@ -161,7 +177,8 @@ func entityStartedBy(ts tokens) (name string, isFunction bool) {
 	case first == "module" && ts.at(1) == "asm", strings.HasPrefix(first, "uselistorder"):
 		return repeatable, false
 	case global == "":
-		if first == "define" && ts.last() == "{" {
+		// However damaged, this is no prose.
+		if first == "define" && (ts.last() == "{" || slices.ContainsFunc(ts, func(t token) bool { return t.text == "@" || isTypeWord(t.text) })) {
 			return repeatable, true
 		}
 		return "", false
@@ -201,34 +218,6 @@ func entityLength(lines []*line, isFunction bool) int {
 	return len(lines)
 }
 
-// chooseSections gives those that make up the module.
-func (d *document) chooseSections(sections []*section) (kept []*section) {
-	anyFunction := slices.ContainsFunc(sections, (*section).hasFunction)
-	owner := map[string]*section{}
-	hasLoose := false
-	for _, s := range sections {
-		if len(s.entities)+len(s.loose) == 0 || len(s.loose) > 0 && !s.hasFunction() && (anyFunction || hasLoose) {
-			continue
-		}
-		repeats := func(e entity) bool {
-			earlier := owner[e.name]
-			return e.isFunction && earlier != nil && !(earlier.isDump && s.isDump)
-		}
-		if slices.ContainsFunc(s.entities, repeats) {
-			d.report("Left out later blocks that define a function again, as they are likely to be output.")
-			continue
-		}
-		for _, e := range s.entities {
-			if e.isFunction {
-				owner[e.name] = s
-			}
-		}
-		s.isKept = true
-		kept, hasLoose = append(kept, s), hasLoose || len(s.loose) > 0
-	}
-	return kept
-}
-
 // dropSuperseded keeps the last of several dumps.
 func (d *document) dropSuperseded(kept []*section) {
 	var all []entity
@@ -263,6 +252,9 @@ func (d *document) dropSuperseded(kept []*section) {
 	}
 	if repeated.names != nil {
 		d.report("Kept only the last definition of " + listed(repeated.names) + ".")
+	}
+	if isDump && (repeated.names != nil || moduleStart > 0) {
+		d.offer(firstDump(all), nil)
 	}
 }
 

@@ -1,6 +1,6 @@
 package repair
 
-// Syntax from before LLVM 3.7, which old tutorials and answers are full of.
+// Old syntax, which tutorials and answers are full of.
 
 import "strings"
 
@@ -8,7 +8,53 @@ func (d *document) modernize() {
 	if d.rewrite("Wrote the type that load and getelementptr have needed since LLVM 3.7.", withPointeeTypes) {
 		d.rewrite("Wrote calls as LLVM has since 3.7, with a function’s type in place of a pointer to it.", withCalleeTypes)
 	}
-	d.rewrite("Wrote metadata as LLVM has since 3.6, without the word “metadata”.", withoutMetadataType)
+	depth := 0 // of the node that is open, which may go on for several lines
+	d.rewrite("Wrote metadata as LLVM has since 3.6, without the word “metadata”.", func(text string) string {
+		return withoutMetadataType(text, &depth)
+	})
+	d.rewrite("Wrote the type that sret, byval and inalloca have needed since LLVM 12.", withAttributeTypes)
+	d.rewrite("Removed #-1, which older Julia prints for attributes that it does not show.", withoutNegativeGroups)
+}
+
+// withAttributeTypes turns "%pair* noalias sret" into "%pair* noalias sret(%pair)".
+func withAttributeTypes(text string) string {
+	if !strings.Contains(text, "*") {
+		return text
+	}
+	ts := tokenize(text)
+	var edits []edit
+	starts := []int{0} // of the current item in each list that is open
+	for i, t := range ts {
+		switch last := len(starts) - 1; {
+		case nesting(t.text) > 0:
+			starts = append(starts, i+1)
+		case nesting(t.text) < 0 && last > 0:
+			starts = starts[:last]
+		case t.text == ",":
+			starts[last] = i + 1
+		case among(t.text, "sret", "byval", "inalloca") && ts.at(i+1) != "(":
+			if pointee := ts.pointee(text, starts[last]); pointee != "" {
+				edits = append(edits, edit{t.end(), t.end(), "(" + pointee + ")"})
+			}
+		}
+	}
+	return edited(text, edits)
+}
+
+// pointee gives what the type that starts at i points to, or "" if it is no typed pointer.
+func (ts tokens) pointee(text string, start int) string {
+	end := ts.pastType(start)
+	if end == start || ts.at(end-1) != "*" {
+		return ""
+	}
+	if end--; ts.at(end-4) == "addrspace" && end-4 > start {
+		end -= 4
+	}
+	return ts.span(text, start, end)
+}
+
+func withoutNegativeGroups(text string) string {
+	return outsideStrings(text, func(part string) string { return strings.ReplaceAll(part, " #-1", "") })
 }
 
 // withPointeeTypes turns "load i32* %p" into "load i32, i32* %p".
@@ -23,14 +69,9 @@ func withPointeeTypes(text string) string {
 		for among(ts.at(start), "atomic", "volatile", "inbounds", "(") {
 			start++
 		}
-		end := ts.pastType(start)
-		if end == start || ts.at(end-1) != "*" || among(ts.at(end), ",", "") {
-			continue
+		if pointee := ts.pointee(text, start); pointee != "" && !among(ts.at(ts.pastType(start)), ",", "") {
+			edits = append(edits, edit{ts[start].start, ts[start].start, pointee + ", "})
 		}
-		if end--; ts.at(end-4) == "addrspace" && end-4 > start {
-			end -= 4
-		}
-		edits = append(edits, edit{ts[start].start, ts[start].start, ts.span(text, start, end) + ", "})
 	}
 	return edited(text, edits)
 }
@@ -52,15 +93,16 @@ func withCalleeTypes(text string) string {
 }
 
 // withoutMetadataType turns `!0 = metadata !{metadata !"int"}` into `!0 = !{!"int"}`.
-func withoutMetadataType(text string) string {
-	if !strings.Contains(text, "= metadata ") {
+func withoutMetadataType(text string, depth *int) string {
+	if *depth <= 0 && !strings.HasPrefix(strings.TrimSpace(text), "!") {
 		return text
 	}
 	ts := tokenize(text)
 	var edits []edit
-	for i, t := range ts[:max(len(ts)-1, 0)] {
-		if t.text == "metadata" && isNode(ts.at(0)) {
-			edits = append(edits, edit{t.start, ts[i+1].start, ""})
+	for i, t := range ts {
+		*depth += nesting(t.text)
+		if t.text == "metadata" && ts.at(i+1) != ":" {
+			edits = append(edits, edit{t.start, len(text) - len(strings.TrimLeft(text[t.end():], " \t")), ""})
 		}
 	}
 	return edited(text, edits)

@@ -3,6 +3,7 @@ package repair
 // What a terminal, a mail program, a word processor or a diff adds to each line.
 
 import (
+	"html"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 // peel removes such additions. Margins nest in any order, as when a numbered listing is quoted.
 func (d *document) peel() {
 	d.rewrite("Removed a terminal’s colour codes.", withoutColours)
+	d.rewrite("Decoded HTML entities and comments.", withoutEntities)
 	d.rewrite("Straightened curly quotes.", withStraightQuotes)
 	d.rewrite("Replaced no-break and invisible spaces.", withPlainSpaces)
 	const mostMargins = 4
@@ -20,6 +22,15 @@ func (d *document) peel() {
 			break
 		}
 	}
+	d.readAlive2()
+}
+
+// withoutEntities undoes "&quot;", and the "&#8203;" or "<!-- -->" that keeps a tracker from reading @f as a user.
+func withoutEntities(text string) string {
+	if !strings.ContainsAny(text, "&<") {
+		return text
+	}
+	return outsideStrings(text, func(part string) string { return html.UnescapeString(strings.ReplaceAll(part, "<!-- -->", "")) })
 }
 
 func withoutColours(text string) string {
@@ -32,22 +43,27 @@ func withoutColours(text string) string {
 	return strings.Join(parts, "")
 }
 
-// outsideStrings maps the characters of a line that are not between two straight quotes.
-func outsideStrings(text string, change func(rune) rune) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return change(r) != r }) {
+// outsideStrings changes the parts of a line that are not between two straight quotes.
+func outsideStrings(text string, change func(string) string) string {
+	if change(text) == text {
 		return text
 	}
 	parts := strings.Split(text, `"`)
 	for i := range parts {
 		if i%2 == 0 || i == len(parts)-1 {
-			parts[i] = strings.Map(change, parts[i])
+			parts[i] = change(parts[i])
 		}
 	}
 	return strings.Join(parts, `"`)
 }
 
-func withStraightQuotes(text string) string { return outsideStrings(text, straightQuote) }
-func withPlainSpaces(text string) string    { return outsideStrings(text, plainSpace) }
+func withStraightQuotes(text string) string {
+	return outsideStrings(text, func(part string) string { return strings.Map(straightQuote, part) })
+}
+
+func withPlainSpaces(text string) string {
+	return outsideStrings(text, func(part string) string { return strings.Map(plainSpace, part) })
+}
 
 func straightQuote(r rune) rune {
 	if strings.ContainsRune("“”„‟«»", r) {
@@ -78,22 +94,36 @@ func unquoted(text string) string {
 	}
 }
 
-// applyDiff keeps the new side of a unified diff.
-func (d *document) applyDiff() bool {
-	isMarked := func(l *line) bool { return hasAnyPrefix(l.text, "+", "@@ ") }
-	if !slices.ContainsFunc(d.lines, isMarked) {
-		return false
+// applyDiff keeps the new side of each unified diff. One ends at a fence.
+func (d *document) applyDiff() (found bool) {
+	isMarked := func(l *line) bool {
+		isBullet := strings.HasPrefix(l.text, "+ ") && !strings.ContainsAny(l.text, "%@{}=") && isSentence(l) && !tokenize(l.text[1:]).isInstruction()
+		return hasAnyPrefix(l.text, "+", "@@ ") && !isBullet
 	}
-	d.report("Kept the new side of a diff, without its signs.")
-	for _, l := range d.lines {
+	for rest := d.lines; len(rest) > 0; {
+		length := 1
+		for length < len(rest) && !isFence(rest[length].text) {
+			length++
+		}
+		if block := rest[:length]; slices.ContainsFunc(block, isMarked) {
+			d.reportOn("Kept the new side of a diff, without its signs.", block...)
+			keepNewSide(block)
+			found = true
+		}
+		rest = rest[length:]
+	}
+	d.sweep()
+	return found
+}
+
+func keepNewSide(diff []*line) {
+	for _, l := range diff {
 		if hasAnyPrefix(l.text, "-", "+++ ", "@@ ", "diff --git ", "index ", "new file mode ", `\ No newline`) {
 			drop(l)
 		} else if hasAnyPrefix(l.text, "+", " ") {
 			l.text = l.text[1:]
 		}
 	}
-	d.sweep()
-	return true
 }
 
 // removeLineNumbers looks for lines that count up by one. Labels such as "2:" never do, since a block
@@ -104,6 +134,7 @@ func (d *document) removeLineNumbers() bool {
 	endRun := func() {
 		if len(run) > 1 {
 			removeNumbers(run)
+			d.reportOn("Removed line numbers.", run...)
 			found = true
 		}
 		run = nil
@@ -117,9 +148,7 @@ func (d *document) removeLineNumbers() bool {
 			run, previous = append(run, l), number
 		}
 	}
-	if endRun(); found {
-		d.report("Removed line numbers.")
-	}
+	endRun()
 	return found
 }
 

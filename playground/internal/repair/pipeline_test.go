@@ -32,7 +32,7 @@ func TestPipelinesAsTyped(t *testing.T) {
 		{"; RUN: opt -S < %s \\\n; RUN:   -passes=gvn 2>&1 | FileCheck %s", "gvn", ""},
 		{"0.\tProgram arguments: /opt/llvm/bin/opt -o /app/out.s -S -passes=function(gvn<no-pre;no-load-pre>) <source>", "function(gvn<no-pre;no-load-pre>)", ""},
 		{"0. Program arguments: clang -O2 -c a.c", "default<O2>", "-c"},
-		{"opt -passes=gvn -enable-magic=1 -debug", "gvn", "-enable-magic=1 and -debug"},
+		{"opt -passes=gvn -enable-magic=1 -debug", "gvn", "-debug is a flag of opt's that has no effect"},
 		{"opt -O2 -passes=gvn", "gvn", "default<O2>"},
 		{"-mem2reg -O2 -gvn", "function(mem2reg),default<O2>,function(gvn)", ""},
 		{"opt -enable-new-pm=0 -basicaa -loop-unswitch -functionattrs a.ll", "function(loop(simple-loop-unswitch<nontrivial>)),cgscc(function-attrs)", ""},

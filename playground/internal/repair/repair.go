@@ -73,6 +73,7 @@ func Module(name, text string, opts parse.Options) (*Result, error) {
 // complete brings the IR up to date, and supplies what a fragment lacks.
 func (d *document) complete() {
 	d.modernize()
+	d.backdate()
 	d.dropDanglingMetadata()
 	wrapped := d.wrapInstructions()
 	d.declareComdats()

@@ -1,4 +1,4 @@
-// Command generate writes passes.tsv and presets.tsv by asking opt-22. The list comes from -print-passes;
+// Command generate writes passes.tsv, presets.tsv and flags.txt by asking opt-22. The passes come from -print-passes;
 // what that leaves out (defaults, class names, how parameters combine) is learned by trying each pass.
 package main
 
@@ -48,7 +48,7 @@ func main() {
 			presets += o.expansions(f)
 		}
 	}
-	for name, text := range map[string]string{"passes.tsv": passes, "presets.tsv": presets} {
+	for name, text := range map[string]string{"passes.tsv": passes, "presets.tsv": presets, "flags.txt": header + o.flags()} {
 		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
 			log.Fatal(err)
 		}
@@ -69,6 +69,19 @@ func (o oracle) run(args ...string) (output string, ok bool) {
 		log.Fatal(err)
 	}
 	return strings.TrimRight(string(out), "\n"), err == nil
+}
+
+var flagLine = regexp.MustCompile(`(?m)^  --?([\w.-]+=?)`)
+
+// flags lists every flag, with "=" after one that needs a value. The help indents passes further.
+func (o oracle) flags() string {
+	help, _ := o.run("--help-list-hidden")
+	var names []string
+	for _, match := range flagLine.FindAllStringSubmatch(help, -1) {
+		names = append(names, match[1])
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), "\n") + "\n"
 }
 
 // managers gives the text around a pass that is to run at a level.

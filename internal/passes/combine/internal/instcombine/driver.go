@@ -199,7 +199,7 @@ func (c *combiner) before(in *ir.Instr) edit.Builder {
 // aa is the alias analysis, which most functions never need.
 func (c *combiner) aa() *alias.Analysis {
 	if c.aliases == nil {
-		c.aliases = alias.New(c.f, c.q.Dom)
+		c.aliases = alias.Local(c.f, c.q.Dom, &c.cx.Cache)
 	}
 	return c.aliases
 }

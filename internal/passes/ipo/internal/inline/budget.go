@@ -11,8 +11,8 @@ const (
 	callPenalty      = 25
 	lastCallBonus    = 15000 // the callee goes away
 	coldConvPenalty  = 2000
+	defaultThreshold = 225
 	hintThreshold    = 325
-	hotThreshold     = 525
 	coldThreshold    = 45
 	optSizeThreshold = 50
 	minSizeThreshold = 5
@@ -28,7 +28,7 @@ type budget struct {
 	hasBonuses, rewardsLastCall bool
 }
 
-func budgetFor(s *site, cx *passes.Context, level string) budget {
+func budgetFor(s *site, cx *passes.Context, heedsCold bool) budget {
 	caller, callee, after := s.call.Function(), s.call.CalledFunction(), s.call.Block()
 	if s.call.Op() == ir.Invoke {
 		after = s.call.Succ(0)
@@ -36,10 +36,7 @@ func budgetFor(s *site, cx *passes.Context, level string) budget {
 	if after.Last().Op() == ir.Unreachable { // a path that ends the program is not worth any growth
 		return budget{}
 	}
-	b := budget{threshold: 225, hasBonuses: true, rewardsLastCall: true}
-	if threshold, ok := map[string]int{"O3": 250, "Os": optSizeThreshold, "Oz": minSizeThreshold}[level]; ok {
-		b.threshold = threshold
-	}
+	b := budget{threshold: cx.Setting("inlinedefault-threshold", defaultThreshold), hasBonuses: true, rewardsLastCall: true}
 	given, isGiven := cx.Settings["inline-threshold"]
 	switch {
 	case isGiven:
@@ -54,12 +51,18 @@ func budgetFor(s *site, cx *passes.Context, level string) budget {
 		return b
 	}
 	if callee.HasAttr(ir.AttrInlineHint) {
-		b.threshold = max(b.threshold, hintThreshold)
+		b.threshold = max(b.threshold, cx.Setting("inlinehint-threshold", hintThreshold))
 	}
-	if level == "O3" && s.frequency >= hotFrequency && !caller.HasAttr(ir.AttrOptSize) {
-		b.threshold = hotThreshold
-	} else if s.frequency < coldFrequency || level != "" && !isGiven && callee.HasAttr(ir.AttrCold) {
-		return budget{threshold: min(b.threshold, coldThreshold)}
+	hot, seeksHot := cx.Settings["locally-hot-callsite-threshold"]
+	_, hasColdThreshold := cx.Settings["inlinecold-threshold"]
+	heedsCold = heedsCold && (hasColdThreshold || !isGiven)
+	switch {
+	case seeksHot && s.frequency >= hotFrequency && !caller.HasAttr(ir.AttrOptSize):
+		b.threshold = hot
+	case s.frequency < coldFrequency:
+		return budget{threshold: min(b.threshold, cx.Setting("inline-cold-callsite-threshold", coldThreshold))}
+	case heedsCold && callee.HasAttr(ir.AttrCold):
+		return budget{threshold: min(b.threshold, cx.Setting("inlinecold-threshold", coldThreshold))}
 	}
 	return b
 }

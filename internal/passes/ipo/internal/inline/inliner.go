@@ -32,7 +32,7 @@ func (s *site) cameFrom(f *ir.Function) bool {
 const maxCallerSize = 200_000
 
 // Run inlines into the functions of one SCC. The calls that this brings in get their turn too.
-func Run(scc []*ir.Function, cx *passes.Context, level string, onlyMandatory bool) {
+func Run(scc []*ir.Function, cx *passes.Context, heedsCold, onlyMandatory bool) {
 	var work []*site
 	sizes := map[*ir.Function]int{}
 	for _, f := range scc {
@@ -59,7 +59,7 @@ func Run(scc []*ir.Function, cx *passes.Context, level string, onlyMandatory boo
 			s.call.SetAttrs(attrs)
 			continue
 		}
-		if !isMandatory(s.call) && (onlyMandatory || sizes[caller] > maxCallerSize) || !decide(s, cx, level) {
+		if !isMandatory(s.call) && (onlyMandatory || sizes[caller] > maxCallerSize) || !decide(s, cx, heedsCold) {
 			continue
 		}
 		sizes[caller] += s.callee.NumInstrs()
@@ -96,7 +96,7 @@ func isMandatory(call *ir.Instr) bool {
 }
 
 // decide says whether to inline a call, and why.
-func decide(s *site, cx *passes.Context, level string) bool {
+func decide(s *site, cx *passes.Context, heedsCold bool) bool {
 	call, callee := s.call, s.call.CalledFunction()
 	refusal := whyImpossible(call)
 	if refusal == "" && isMandatory(call) {
@@ -109,7 +109,7 @@ func decide(s *site, cx *passes.Context, level string) bool {
 		refusal = whyForbidden(call)
 	}
 	if refusal == "" {
-		e := estimate(call, callee, budgetFor(s, cx, level), true)
+		e := estimate(call, callee, budgetFor(s, cx, heedsCold), true)
 		if refusal = e.refusal; refusal == "" && e.pays() {
 			cx.Did(call, "%v is inlined into %v: it costs %v, and the threshold is %v", callee, call.Function(), e.cost, e.threshold)
 			return true
@@ -130,7 +130,7 @@ func RunAlways(m *ir.Module, cx *passes.Context) {
 			continue
 		}
 		for _, call := range slices.Collect(f.Users()) {
-			if !call.IsErased() && call.CalledFunction() == f && isMandatory(call) && decide(&site{call: call}, cx, "") {
+			if !call.IsErased() && call.CalledFunction() == f && isMandatory(call) && decide(&site{call: call}, cx, false) {
 				expand(call)
 			}
 		}

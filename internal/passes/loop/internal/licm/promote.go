@@ -24,7 +24,8 @@ func (c cell) has(op ir.Opcode) bool {
 
 func (m *mover) promoteAll() (changed bool) {
 	exits := m.loop.Exits()
-	if len(m.accesses) > maxPromotedAccesses || m.loop.Function().HasAttr(ir.AttrPresplitCoroutine) ||
+	isForbidden := m.cx.Setting("disable-licm-promotion", 0) != 0 || len(m.accesses) > m.cx.Setting("licm-mssa-max-acc-promotion", maxPromotedAccesses)
+	if isForbidden || m.loop.Function().HasAttr(ir.AttrPresplitCoroutine) ||
 		slices.ContainsFunc(exits, func(exit *ir.Block) bool { return exit.FirstInsertionPoint() == nil }) {
 		return false
 	}

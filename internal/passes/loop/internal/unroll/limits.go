@@ -4,6 +4,7 @@ package unroll
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
@@ -103,19 +104,28 @@ type limits struct {
 	partialBudget int
 	boostPercent  int
 	fullMax       int
+	mostCopies    int // in each turn of a loop that stays
+	upperBoundMax int
 	thrift        string // why the loop may not grow, if it may not
 
 	partial, runtime, upperBound, peeling, profilePeeling bool
+
+	remainder bool // the number of copies need not divide the count
 }
 
 func (c *candidate) findLimits(o Options) limits {
-	f := c.loop.Function()
+	f, setting := c.loop.Function(), c.cx.Setting
 	l := limits{
-		budget: defaultBudget, partialBudget: defaultBudget, boostPercent: maxBoostPercent,
+		budget: setting("unroll-threshold-default", defaultBudget), partialBudget: defaultBudget, boostPercent: maxBoostPercent,
 		fullMax: o.FullMax, peeling: o.Peeling, profilePeeling: o.ProfilePeeling,
+		mostCopies: setting("unroll-max-count", math.MaxInt32), upperBoundMax: setting("unroll-max-upperbound", maxUpperBound),
+		remainder: !c.convergent && setting("unroll-allow-remainder", 1) != 0,
 	}
 	if o.Aggressive {
-		l.budget *= 2
+		l.budget = setting("unroll-threshold-aggressive", 2*defaultBudget)
+	}
+	if l.fullMax < 0 {
+		l.fullMax = setting("unroll-full-max-count", -1)
 	}
 	// A processor replays a small loop from a buffer, so the loop may as well fill it.
 	buffer := cost.For(f.Module()).LoopBuffer(f)
@@ -132,8 +142,14 @@ func (c *candidate) findLimits(o Options) limits {
 	}
 	if l.thrift != "" {
 		l.budget, l.partialBudget, l.boostPercent = 0, 0, 100
+		if !pays { // such a target has its own figure
+			l.budget = setting("unroll-optsize-threshold", 0)
+			l.partialBudget = l.budget
+		}
 	}
-	l.budget = c.cx.Setting("unroll-threshold", l.budget)
+	l.budget = setting("unroll-threshold", l.budget)
+	l.partialBudget = setting("unroll-partial-threshold", l.partialBudget)
+	l.boostPercent = setting("unroll-max-percent-threshold-boost", l.boostPercent)
 	if l.thrift != "" {
 		l.budget = max(l.budget, c.size+1)
 	}

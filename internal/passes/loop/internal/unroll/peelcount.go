@@ -17,8 +17,14 @@ const maxPeeled = 7 // over all runs of the pass
 
 func (c *candidate) choosePeeling() plan {
 	before, _ := hint.Number(c.loop, peeledHint)
-	most := min(maxPeeled, c.limits.budget/c.size-1)
-	if !c.limits.peeling || !c.innermost || most < 1 || before >= maxPeeled {
+	allowed := c.cx.Setting("unroll-peel-max-count", maxPeeled)
+	most := min(allowed, c.limits.budget/c.size-1, hardLimit/c.length)
+	switch forced := c.cx.Setting("unroll-force-peel-count", 0); {
+	case !c.limits.peeling || !c.innermost:
+		return plan{}
+	case forced > 0:
+		return c.peelAsAsked(forced)
+	case most < 1 || before >= allowed:
 		return plan{}
 	}
 	p := plan{peeled: c.settlePhis(most), reason: "so that a phi is invariant in the rest"}
@@ -30,7 +36,7 @@ func (c *candidate) choosePeeling() plan {
 		p = plan{peeled: 1, reason: "so that a load that an exit depends on is known to be safe in the rest"}
 	}
 	switch expected, profiled := c.profiledTrips(); {
-	case p.peeled > 0 && before+p.peeled <= maxPeeled:
+	case p.peeled > 0 && before+p.peeled <= allowed:
 		return p
 	case tests.lastDiffers:
 		return plan{peeled: 1, peelsLast: true, settled: tests.settled, reason: "so that a comparison has one outcome in the rest"}
@@ -38,6 +44,13 @@ func (c *candidate) choosePeeling() plan {
 		return plan{peeled: expected, final: true, reason: "since the profile expects no more"}
 	}
 	return plan{}
+}
+
+func (c *candidate) peelAsAsked(peeled int) plan {
+	if peeled*c.length > hardLimit {
+		return refuse("%d copies would have more than %d instructions", peeled, hardLimit)
+	}
+	return plan{peeled: peeled, final: true, reason: "as a flag asks"}
 }
 
 // settlePhis is the longest that any phi of the header takes to become invariant, if that is within a limit.

@@ -28,6 +28,9 @@ type plan struct {
 func refuse(format string, args ...any) plan { return plan{refusal: fmt.Sprintf(format, args...)} }
 
 func (c *candidate) choose() plan {
+	if peeled := c.cx.Setting("unroll-peel-count", 0); peeled > 0 {
+		return c.peelAsAsked(peeled)
+	}
 	flagged := c.cx.Setting("unroll-count", 0)
 	asked := flagged > 0 || c.hints.asks()
 	p, ok := c.requested(flagged)
@@ -51,13 +54,13 @@ func (c *candidate) requested(flagged int) (p plan, ok bool) {
 	firm := flagged > 0 || c.hints.count > 0
 	p = plan{remainder: c.limits.runtime || c.hints.count > 0, anyPrice: firm, insist: firm}
 	switch {
-	case flagged > 0 && !c.convergent && c.sizeWith(flagged) < c.limits.budget:
+	case flagged > 0 && c.limits.remainder && c.sizeWith(flagged) < c.limits.budget:
 		p.copies = flagged
-	case c.hints.count > 0 && (!c.convergent || c.multiple%c.hints.count == 0):
+	case c.hints.count > 0 && (c.limits.remainder || c.multiple%c.hints.count == 0):
 		p.copies = c.hints.count
 	case c.hints.full && c.trips > 0:
 		p.copies = c.trips
-	case c.hints.enable && c.trips == 0 && c.maxTrips <= maxUpperBound:
+	case c.hints.enable && c.trips == 0 && c.maxTrips <= c.limits.upperBoundMax:
 		p.copies = c.maxTrips
 	}
 	return p, p.copies > 0
@@ -67,10 +70,10 @@ func (c *candidate) profitable() plan {
 	if c.trips > 0 && c.fitsInFull(c.trips) {
 		return plan{copies: c.trips}
 	}
-	if c.trips == 0 && c.limits.upperBound && c.maxTrips > 0 && c.maxTrips <= maxUpperBound && c.fitsInFull(c.maxTrips) {
+	if c.trips == 0 && c.limits.upperBound && c.maxTrips > 0 && c.maxTrips <= c.limits.upperBoundMax && c.fitsInFull(c.maxTrips) {
 		return plan{copies: c.maxTrips}
 	}
-	if p := c.choosePeeling(); p.peeled > 0 {
+	if p := c.choosePeeling(); p.peeled > 0 || p.refusal != "" {
 		return p
 	}
 	if c.trips > 0 {
@@ -100,12 +103,12 @@ func (c *candidate) fitsInFull(copies int) bool {
 func (c *candidate) choosePartial() plan {
 	copies := 0
 	if c.limits.partial {
-		copies = min(c.trips, max(c.limits.partialBudget-backedgeSize, 1)/(c.size-backedgeSize))
+		copies = min(c.trips, max(c.limits.partialBudget-backedgeSize, 1)/(c.size-backedgeSize), c.limits.mostCopies)
 		for copies > 0 && c.trips%copies != 0 {
 			copies--
 		}
-		if copies < 2 && !c.convergent {
-			copies = c.fittingPowerOfTwo()
+		if copies < 2 && c.limits.remainder {
+			copies = min(c.fittingPowerOfTwo(), c.limits.mostCopies)
 		}
 	}
 	switch {
@@ -131,18 +134,21 @@ func (c *candidate) chooseRuntime() plan {
 	switch {
 	case !c.limits.runtime || c.hints.noRemainder:
 		return refuse("how often it runs is not a known constant")
-	case c.maxTrips > 0 && c.maxTrips < maxUpperBound:
+	case c.maxTrips > 0 && c.maxTrips < c.limits.upperBoundMax:
 		return refuse("it runs at most %d times, too few for a remainder loop to pay", c.maxTrips)
 	case profiled && expected < shortLoop:
 		return refuse("the profile expects %s, too few for a remainder loop to pay", iterations(expected))
 	}
 	copies := c.fittingPowerOfTwo()
-	for c.convergent && copies > 0 && c.multiple%copies != 0 {
+	for !c.limits.remainder && copies > 0 && c.multiple%copies != 0 {
 		copies /= 2
 	}
+	copies = min(copies, c.limits.mostCopies)
 	switch {
 	case copies >= 2:
 		return plan{copies: copies, remainder: true, anyPrice: profiled}
+	case c.sizeWith(2) <= c.limits.partialBudget && !c.convergent:
+		return refuse("a flag rules out the copies, or a remainder loop")
 	case c.sizeWith(2) <= c.limits.partialBudget:
 		return refuse("threads must reach its convergent call together, which rules out a remainder loop")
 	}

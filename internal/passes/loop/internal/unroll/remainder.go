@@ -67,7 +67,11 @@ func (c *candidate) addRemainder(copies int) []*ir.Block {
 	s := &split{candidate: c, copies: copies, exit: c.latchExit(), results: c.departures()}
 	s.computeCounts()
 	var clones edit.Clones
-	if slices.ContainsFunc(c.carried(c.preheader, nil), func(v ir.Value) bool { _, ok := ir.AsInt(v); return ok }) {
+	isLast := slices.ContainsFunc(c.carried(c.preheader, nil), func(v ir.Value) bool { _, ok := ir.AsInt(v); return ok })
+	if asked, isAsked := c.cx.Settings["unroll-runtime-epilog"]; isAsked {
+		isLast = asked != 0
+	}
+	if isLast {
 		clones = s.addEpilog()
 	} else {
 		clones = s.addProlog()

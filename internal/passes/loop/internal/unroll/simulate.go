@@ -42,7 +42,7 @@ type simulation struct {
 
 // simulate gives the cost of running the loop, and that of its copies. It gives up when those pass a limit.
 func (c *candidate) simulate(trips, limit int) (rolled, unrolled int, ok bool) {
-	if trips > maxSimulated || !c.innermost {
+	if trips > c.cx.Setting("unroll-max-iteration-count-to-analyze", maxSimulated) || trips*c.length > hardLimit || !c.innermost {
 		return 0, 0, false
 	}
 	model := cost.For(c.loop.Function().Module())

@@ -18,7 +18,7 @@ import (
 // tidyLoop is for a loop that has been peeled, or unrolled in part. The analyses must be up to date.
 func (c *candidate) tidyLoop() {
 	induction.SimplifyUsers(c.loop, new(passes.Context)) // what it would say of every copy is noise
-	reuseLoads(c.loop)
+	reuseLoads(c.loop, &c.cx.Cache)
 	tidy(c.loop.ReversePostOrder(), c.loop.Info())
 }
 
@@ -73,7 +73,7 @@ func joinAdditions(outer *ir.Instr, loops *analysis.LoopInfo) *ir.Instr {
 
 // reuseLoads replaces a load by one of the same address that dominates it, with no write between. One
 // copy often reads as a[i] what the one before read as a[i+1].
-func reuseLoads(l *analysis.Loop) {
+func reuseLoads(l *analysis.Loop, cache *analysis.Cache) {
 	tree, s := l.Info().DomTree(), scev.New(l.Info())
 	var memory *memssa.SSA // of the whole function, so it is built only when needed
 	earlier := map[*scev.Expr]*ir.Instr{}
@@ -87,7 +87,7 @@ func reuseLoads(l *analysis.Loop) {
 			first := earlier[address]
 			if first != nil && first.Type() == load.Type() && tree.AvailableAt(first, load) && edit.KeepsLCSSA(l.Info(), load, first) {
 				if memory == nil {
-					memory = memssa.New(tree, alias.New(l.Function(), tree))
+					memory = memssa.New(tree, alias.Local(l.Function(), tree, cache))
 				}
 				read, firstRead := memory.Of(load), memory.Of(first)
 				if read != nil && firstRead != nil && memory.Dominates(memory.Clobber(read), firstRead) {

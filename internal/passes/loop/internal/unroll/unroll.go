@@ -48,9 +48,9 @@ func Function(f *ir.Function, cx *passes.Context, options Options) {
 }
 
 // Full unrolls a loop in full, or peels it. The loops that were inside it, and their copies, are visited next.
-func Full(l *analysis.Loop, cx *passes.Context, aggressive bool) {
+func Full(l *analysis.Loop, cx *passes.Context) {
 	off := new(false)
-	c := examine(l, cx, Options{Aggressive: aggressive, Partial: off, Runtime: off, UpperBound: off, Peeling: true, FullMax: -1})
+	c := examine(l, cx, Options{Partial: off, Runtime: off, UpperBound: off, Peeling: true, FullMax: -1})
 	if c == nil {
 		return
 	}

@@ -19,6 +19,9 @@ const (
 	maxScansKept    = 1 << 13
 )
 
+func (p *pass) scanLimit() int  { return p.cx.Setting("memdep-block-scan-limit", maxScan) }
+func (p *pass) blockLimit() int { return p.cx.Setting("memdep-block-number-limit", maxBlocks) }
+
 type dependenceKind uint8
 
 const (
@@ -52,7 +55,7 @@ func queryOf(load *ir.Instr) query {
 func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
 	found := dependence{block: b, address: q.Ptr, tags: q.Tags}
 	object := facts.UnderlyingObject(q.Ptr)
-	for in, budget := last, maxScan; in != nil; in = in.Prev() {
+	for in, budget := last, p.scanLimit(); in != nil; in = in.Prev() {
 		if budget--; budget == 0 {
 			return found
 		}
@@ -142,7 +145,7 @@ func (p *pass) writesBack(q query, store *ir.Instr) bool {
 	if !ok || alias.SizeOf(load.Type()) != q.Size || uint64(size) > min(q.align, store.Align()) || !p.aa.SameAddress(load.Address(), q.Ptr) {
 		return false
 	}
-	for in, budget := load, maxScan; in != store; in = in.Next() {
+	for in, budget := load, p.scanLimit(); in != store; in = in.Next() {
 		if budget--; budget == 0 || p.aa.MayWrite(in, q.Location) {
 			return false
 		}
@@ -205,7 +208,7 @@ func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []depen
 	if !ok {
 		return nil
 	}
-	for budget := maxBlocks; len(work) > 0; budget-- {
+	for budget := p.blockLimit(); len(work) > 0; budget-- {
 		d := work[len(work)-1]
 		work = work[:len(work)-1]
 		if d.address != nil {
@@ -224,7 +227,7 @@ func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []depen
 			}
 			d.kind = unknown
 		}
-		if found = append(found, d); len(found) > maxDependencies {
+		if found = append(found, d); len(found) > p.cx.Setting("gvn-max-num-deps", maxDependencies) {
 			return nil
 		}
 	}
@@ -288,7 +291,7 @@ func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
 		switch in, kind := p.scanForCall(call, last); {
 		case kind == defined && found == nil && p.cfg.Tree.AvailableAt(in, call):
 			found = in
-		case kind != transparent || b.IsEntry() || i > maxBlocks:
+		case kind != transparent || b.IsEntry() || i > p.blockLimit():
 			return nil
 		default:
 			for pred := range b.Preds() {
@@ -302,7 +305,7 @@ func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
 }
 
 func (p *pass) scanForCall(call, last *ir.Instr) (*ir.Instr, dependenceKind) {
-	for in, budget := last, maxScan; in != nil; in = in.Prev() {
+	for in, budget := last, p.scanLimit(); in != nil; in = in.Prev() {
 		switch budget--; {
 		case budget == 0, alias.TagsOf(call).Above(in) != alias.TagsOf(call):
 			return nil, unknown

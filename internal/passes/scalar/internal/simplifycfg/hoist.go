@@ -121,7 +121,7 @@ func (s *simplifier) hoist(terminator *ir.Instr) (changed bool) {
 		return false
 	}
 	var left obstacles
-	for skipped := 0; skipped <= maxSkipped; {
+	for skipped := 0; skipped <= s.cx.Setting("simplifycfg-hoist-common-skip-limit", maxSkipped); {
 		next := current.step((*ir.Instr).Next)
 		switch isCommon := current.isOneComputation(); {
 		case next == nil:

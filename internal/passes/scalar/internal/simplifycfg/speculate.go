@@ -22,6 +22,8 @@ const (
 	maxFlattenSize = 32             // instructions in both arms, free ones included
 )
 
+func (s *simplifier) armLimit() int { return s.cx.Setting("phi-node-folding-threshold", armBudget) }
+
 // ifAbove finds the branch whose two edges meet again at join, and the block that each arrives from.
 func ifAbove(join *ir.Block) (br *ir.Instr, arrivals [2]*ir.Block) {
 	var heads [2]*ir.Block
@@ -64,7 +66,7 @@ func (s *simplifier) flattenIf(join *ir.Block) bool {
 	if len(arms) == 2 && arms[0] != join.First().IncomingBlock(0) {
 		slices.Reverse(arms)
 	}
-	plan := flattening{simplifier: s, br: br, join: join, arms: arms, budget: flattenBudget}
+	plan := flattening{simplifier: s, br: br, join: join, arms: arms, budget: s.cx.Setting("two-entry-phi-node-folding-threshold", flattenBudget)}
 	if s.SpeculateUnpredictable && br.Metadata(ir.MDUnpredictable) != nil {
 		plan.budget += s.costs.MispredictPenalty()
 	}
@@ -198,12 +200,12 @@ func (s *simplifier) speculateArm(br *ir.Instr, edge int) bool {
 		if work.Op() == ir.Store {
 			overwritten = contentBefore(br, work)
 		}
-		isCheap := overwritten != nil || facts.Query{}.At(br).SafeToSpeculate(work) && s.costs.Of(work) <= armBudget
+		isCheap := overwritten != nil || facts.Query{}.At(br).SafeToSpeculate(work) && s.costs.Of(work) <= s.armLimit()
 		if !isCheap || couldSinkOperand(work, head) {
 			return false
 		}
 	}
-	if price, ok := s.priceOfSelects(head, arm, join, work != nil); !ok || price > armBudget || price == 0 && overwritten == nil {
+	if price, ok := s.priceOfSelects(head, arm, join, work != nil); !ok || price > s.armLimit() || price == 0 && overwritten == nil {
 		return false
 	}
 	s.cx.Did(br, "ran %v unconditionally and chose its result with a select: it is cheap and safe", arm)

@@ -35,7 +35,7 @@ func (s *simplifier) guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
 		for in := arm.First(); !in.IsTerminator(); in = in.Next() {
 			if in.Op() == ir.Store && in.IsSimple() && g.store == nil {
 				g.store, g.edge = in, edge
-			} else if price += s.costs.Of(in); price > armBudget || !in.Op().IsBinary() && in.Op() != ir.GetElementPtr {
+			} else if price += s.costs.Of(in); price > s.armLimit() || !in.Op().IsBinary() && in.Op() != ir.GetElementPtr {
 				return g, false
 			}
 		}
