@@ -1,185 +1,209 @@
-// Keeps an experiment, the address and the history in step.
-//
-// Only the engine reads and writes a link, and that takes a moment. So each history entry also holds
-// its experiment as plain state, which makes Back, Forward and a reload immediate.
+// Keeps an experiment, the address, the history and the draft in step.
 
-import { batch, effect, signal } from "@preact/signals";
-import { asSnapshot, leaveInTab, readDraft, type Snapshot, saveDraft, takeFromTab } from "./draft";
+import { batch, type Signal, signal } from "@preact/signals";
+import { Draft, isEdit, type Origin } from "./draft";
 import type { Session } from "./engine/engine";
 import type { Linked } from "./engine/protocol";
+import { Entries, type Snapshot } from "./entries";
 import type { Experiment } from "./experiment";
+import { joinLook } from "./look";
+import { type Kept, lastKept } from "./recent";
 
 /** Chromium refuses an address of more than 2 MiB. */
 export const longestFragment = 2_000_000;
-/** Milliseconds between rewrites, each of two calls. Safari allows a hundred calls in ten seconds. */
-const rewriteInterval = 320;
+/** Milliseconds between rewrites of the address while it keeps changing. That leaves some of the history's budget. */
+const rewriteInterval = 500;
 
 export class Address {
-  /** Whether a link is still being read. */
-  readonly opening = signal(false);
+  /** Whether a link or a draft is still being read. */
+  readonly opening: Signal<boolean>;
   /** Why the link in the address did not open. */
   readonly refusal = signal<string | undefined>(undefined);
   /** The versions that made the link and that opened it, if they differ. */
   readonly versions = signal<{ made: string; opened: string } | undefined>(undefined);
   /** Whether the experiment is too large for an address, which is then left empty. */
   readonly overflowed = signal(false);
-  /** Whether the browser would not store the draft. */
-  readonly unsaved = signal(false);
+  readonly draft: Draft;
 
   readonly #experiment: Experiment;
   readonly #ask: Session;
   readonly #fallback: Linked;
+  readonly #entries = new Entries();
   /** Tells the current history entry from all others. */
   #entry = 0;
-  /** What the entry was opened with. Until that is edited it is no draft, and leaves the stored one alone. */
-  #opened: Linked | undefined;
   /** What the address stands for, as JSON. */
   #written = "";
-  /** What the editors held when a link began to be read. */
-  #typedBeforeLink = "";
+  /** The latest request for a link, which all who want the same share, since a second would cancel it. */
+  #encoding: { json: string; fragment: Promise<string | undefined> } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Opens what the address holds, or else the draft, or else `fallback`. */
+  /** Opens what the address holds, or else the experiment that was last edited, or else `fallback`. */
   constructor(experiment: Experiment, session: Session, fallback: Linked) {
     this.#experiment = experiment;
     this.#ask = session;
     this.#fallback = fallback;
-    // Chromium drops a state that is set while a reload begins, so the tab's storage carries the text over that.
-    const left = takeFromTab();
-    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-    const isSameEntry = load?.type === "reload" || left?.entry === asSnapshot(history.state)?.entry;
-    this.arrive(isSameEntry ? left : undefined);
-    // Edits rewrite the current history entry, so typing adds none.
-    effect(() => {
-      if (experiment.linked.value) this.#timer ??= setTimeout(() => this.flush(), rewriteInterval);
+    this.opening = experiment.isOpening;
+    this.draft = new Draft(experiment);
+    this.arrive(this.#entries.afterLoad());
+    let last = experiment.linked.peek();
+    experiment.linked.subscribe((linked) => {
+      if (this.opening.peek() && isEdit(last, linked)) this.#stayWithEdit();
+      last = linked;
+      this.#flushSoon();
     });
     // Leaving the page for the address bar or the reload button must find the last key there.
-    addEventListener("blur", () => this.#timer && this.flush());
+    addEventListener("blur", () => this.#timer && this.#flush());
     addEventListener("pagehide", () => {
-      if (!this.opening.value && !this.refusal.value) leaveInTab(this.#snapshot());
-      this.#saveIfEdited();
+      if (!this.opening.value && !this.refusal.value) this.#entries.unload(this.#snapshot());
     });
-    // A page that comes back from the browser's cache goes on, so what it left would go stale.
-    addEventListener("pageshow", takeFromTab);
     addEventListener("popstate", () => {
-      this.#saveIfEdited();
+      this.#entries.leave(this.opening.value ? undefined : this.#snapshot());
       this.arrive();
     });
   }
 
   /** Opens the experiment of the current history entry. */
-  async arrive(state = asSnapshot(history.state)) {
-    const draft = readDraft();
+  async arrive(state = this.#entries.current()) {
     const fields = new URLSearchParams(location.hash.slice(1));
     this.#entry = state?.entry ?? Math.random();
-    if (state) this.#open(draft?.entry === state.entry && draft.time > state.time ? draft.linked : state.linked);
-    else if (/^#v\d+=/.test(location.hash)) await this.#openLink();
+    if (state) this.#open(state.linked, { version: state.version });
+    else if (/^#(v\d+=|(v\d+|ir|passes)%3D)/i.test(location.hash)) await this.#openLink();
     else if (fields.has("ir") || fields.has("passes")) {
-      this.#open({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
-    } else this.#open(draft?.linked ?? this.#fallback);
+      this.#openUntagged({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
+    } else await this.#openLast();
   }
 
   /** Opens another experiment in a new history entry, so that Back returns to this one, or else in its place. */
-  visit(linked: Linked, { replace = false } = {}) {
-    if (this.#isBehind()) this.#remember();
+  visit(linked: Linked, { replace = false, ...origin }: Origin & { replace?: boolean } = {}) {
+    const isFresh = !origin.version && linked.look === undefined;
+    const look = isFresh ? joinLook(this.#experiment.display.value) : linked.look;
+    if (!replace) this.#leaveEntry();
     this.#entry = Math.random();
-    this.#open(linked);
-    history[replace ? "replaceState" : "pushState"](this.#snapshot(), "", "#");
-    this.flush();
+    this.#open({ ...linked, look }, origin);
+    if (replace) this.#entries.replace({ state: this.#snapshot(), hash: "" });
+    else this.#entries.push(this.#snapshot());
   }
 
-  /** Brings the address up to date. It gives the fragment, or "" if there can be none. */
-  async flush(): Promise<string> {
+  /** Opens a kept experiment as it was left. */
+  reopen({ linked, key, time }: Kept) {
+    this.visit(linked, { version: { key, time } });
+  }
+
+  /** Sets the query of the address. */
+  setQuery(search: string) {
+    this.#entries.replace({ search });
+  }
+
+  /** The whole link to the experiment, or "" if there can be none. It throws if the engine fails. */
+  async link(): Promise<string> {
+    let fragment: string | undefined;
+    while (fragment === undefined && !this.opening.value) fragment = await this.#update();
+    return fragment ? this.#entries.urlWith(fragment) : "";
+  }
+
+  /** Edits rewrite the current history entry, so typing adds none. */
+  #flushSoon() {
+    this.#timer ??= setTimeout(() => this.#flush(), rewriteInterval);
+  }
+
+  #flush() {
+    // A failed engine is already reported beside the result, and the entry can do without a link.
+    this.#update().catch(() => this.opening.value || this.#entries.replace({ state: this.#snapshot() }));
+  }
+
+  /** Brings the entry up to date. It gives the fragment, "" if there can be none, or nothing if it was overtaken. */
+  async #update(): Promise<string | undefined> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#leaveLinkIfEdited();
-    if (this.opening.value) return "";
-    const entry = this.#entry;
-    const experiment = this.#experiment.linked.value;
-    const isBehind = this.#isBehind();
-    if (isBehind) this.#remember();
-    // A failed engine is already reported beside the result.
-    const reply = await this.#ask("encodeLink", { experiment }).catch(() => null);
-    if (!reply) return "";
-    const fragment = reply.fragment && reply.fragment.length <= longestFragment ? reply.fragment : "";
-    if (isBehind && entry === this.#entry) {
-      history.replaceState(history.state, "", fragment || "#");
-      this.#written = JSON.stringify(experiment);
+    if (this.opening.value) return undefined;
+    const state = this.#snapshot();
+    const json = JSON.stringify(state.linked);
+    const fragment = await this.#encode(state.linked, json);
+    if (fragment === undefined || state.entry !== this.#entry) return undefined;
+    if (json !== this.#written) {
+      this.#entries.replace({ state, hash: fragment });
+      this.#written = json;
       this.overflowed.value = !fragment;
       this.refusal.value = undefined;
     }
     return fragment;
   }
 
-  /** The whole link to the experiment, or "" if there can be none. */
-  async link(): Promise<string> {
-    const fragment = await this.flush();
-    return fragment && new URL(fragment, location.href).href;
+  #encode(experiment: Linked, json: string): Promise<string | undefined> {
+    if (this.#encoding?.json === json) return this.#encoding.fragment;
+    const fragment = this.#ask("encodeLink", { experiment })
+      .then((reply) => {
+        if (!reply) return undefined;
+        return reply.fragment && reply.fragment.length <= longestFragment ? reply.fragment : "";
+      })
+      .finally(() => {
+        if (this.#encoding?.fragment === fragment) this.#encoding = undefined;
+      });
+    this.#encoding = { json, fragment };
+    return fragment;
   }
 
   async #openLink() {
     const entry = this.#entry;
-    if (!this.opening.value) this.#typedBeforeLink = typed(this.#experiment.linked.value);
     this.opening.value = true;
     const reply = await this.#ask("decodeLink", { url: location.hash }).catch(() => null);
-    this.#leaveLinkIfEdited();
+    // Without a reply the engine has failed, and the page's "Try again" comes back here.
+    if (!reply || entry !== this.#entry) return;
+    if (reply.experiment) this.#openUntagged(reply.experiment);
+    else await this.#openLast();
     if (entry !== this.#entry) return;
-    if (!reply) return; // The engine has failed, and the page's "Try again" comes back here.
     const made = reply.experiment?.engine;
-    batch(() => {
-      this.#open(reply.experiment ?? readDraft()?.linked ?? this.#fallback);
-      this.refusal.value = reply.refusal;
-      this.versions.value = made && made !== reply.engine ? { made, opened: reply.engine } : undefined;
-    });
+    this.refusal.value = reply.refusal;
+    this.versions.value = made && made !== reply.engine ? { made, opened: reply.engine } : undefined;
     // The link stays as it came until something changes, so that it can be looked at or passed on.
     this.#written = JSON.stringify(this.#experiment.linked.value);
   }
 
-  /** What is typed while a link waits for the engine must not be replaced by it. Back still leads to the link. */
-  #leaveLinkIfEdited() {
-    const linked = this.#experiment.linked.value;
-    if (!this.opening.value || typed(linked) === this.#typedBeforeLink) return;
-    this.visit(linked);
-    this.#opened = undefined;
-    this.#saveIfEdited();
+  async #openLast() {
+    const entry = this.#entry;
+    this.opening.value = true;
+    const last = await lastKept();
+    if (entry !== this.#entry) return;
+    this.#open(last?.linked ?? this.#fallback, {
+      version: last && { key: last.key, time: last.time },
+      isOffered: true,
+    });
+    if (!location.hash) this.#entries.replace({ state: this.#snapshot() });
   }
 
-  #open(linked: Linked) {
+  /** An entry must have its number before it is left, or its last keys could not be found again. */
+  #openUntagged(linked: Linked) {
+    this.#open(linked, {});
+    this.#entries.replace({ state: this.#snapshot() });
+  }
+
+  #open(linked: Linked, origin: Origin) {
     batch(() => {
       this.#experiment.open(linked);
-      this.opening.value = this.overflowed.value = this.unsaved.value = false;
+      this.draft.begin(origin);
+      this.opening.value = this.overflowed.value = false;
       this.refusal.value = this.versions.value = undefined;
     });
-    this.#opened = this.#experiment.linked.value;
     this.#written = "";
+    this.#flushSoon();
   }
 
-  #isBehind(): boolean {
-    return !this.opening.value && JSON.stringify(this.#experiment.linked.value) !== this.#written;
+  /** What is typed while a link waits for the engine must not be replaced by it. Back still leads to the link. */
+  #stayWithEdit() {
+    this.#leaveEntry();
+    this.#entry = Math.random();
+    this.#written = "";
+    this.opening.value = false;
+    this.#entries.push(this.#snapshot());
+  }
+
+  #leaveEntry() {
+    const last = this.opening.peek() ? undefined : this.#snapshot();
+    if (last && JSON.stringify(last.linked) !== this.#written) this.#entries.replace({ state: last });
+    this.#entries.leave(last);
   }
 
   #snapshot(): Snapshot {
-    return { linked: this.#experiment.linked.value, entry: this.#entry, time: Date.now() };
+    return { linked: this.#experiment.linked.peek(), entry: this.#entry, version: this.draft.version };
   }
-
-  #remember() {
-    try {
-      history.replaceState(this.#snapshot(), "");
-    } catch {
-      history.replaceState(null, ""); // It is past the browser's limit, and an older state would be wrong.
-    }
-    this.#saveIfEdited();
-  }
-
-  #saveIfEdited() {
-    const snapshot = this.#snapshot();
-    if (this.opening.value || (this.#opened && typed(snapshot.linked) === typed(this.#opened))) return;
-    this.#opened = undefined;
-    this.unsaved.value = !saveDraft(snapshot);
-  }
-}
-
-/** All that was typed. To select a step or a view is no edit. */
-export function typed({ ir, passes, rules = "", with: second }: Linked): string {
-  return JSON.stringify([ir, passes, rules, second]);
 }

@@ -8,6 +8,8 @@ export interface Wait {
   message: string;
   /** Whether work is under way, so that this will end by itself. */
   isBusy?: boolean;
+  /** Whether the texts have a fault, so that only an edit ends it. */
+  isFault?: boolean;
   /** Stops the work if it is under way, and otherwise starts it again. */
   toggle?(): void;
   /** Whether it is the run itself that is awaited, and not some view of it. */
@@ -23,7 +25,7 @@ export interface Source {
 }
 
 export interface Recipe<Question, Reply> {
-  sources: [Source, ...Source[]];
+  sources: Source[];
   /** It may read signals. Two questions are the same if their fields are. Undefined asks nothing, and shows nothing. */
   question(): Question | undefined;
   /** Holds a costly question back while it is about to change again. It may read signals. */
@@ -82,7 +84,7 @@ export class Answer<Question extends object, Reply> implements Source {
 
   constructor(recipe: Recipe<Question, Reply>) {
     this.#recipe = recipe;
-    this.era = recipe.sources[0].era;
+    this.era = recipe.sources[0]?.era ?? signal(0);
   }
 
   /** Keeps the answer up to date, until the function that it gives is called. */

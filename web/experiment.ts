@@ -23,8 +23,6 @@ import type {
 } from "./engine/protocol";
 import { type Display, type Finding, type Framing, joinLook, splitLook } from "./look";
 
-export type { Finding };
-
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
 
@@ -89,7 +87,8 @@ export class Experiment implements Source {
     if (this.stopped.value) return { message: "The run was stopped.", isOfRun: true, toggle: () => this.run() };
     if (!this.stale.value) return undefined;
     const remedy = `Mend the ${this.irFault.value ? "IR" : "pipeline"}`;
-    return { message: this.result.value ? `This is the last good result. ${remedy}.` : `${remedy} to get a result.` };
+    const message = this.result.value ? `This is the last good result. ${remedy}.` : `${remedy} to get a result.`;
+    return { message, isFault: true };
   });
 
   /** An index into the result's steps. */
@@ -364,7 +363,7 @@ function withProgress(session: Session, progress: Signal<number | undefined>): S
 }
 
 /** Milliseconds to wait for more typing: next to none, unless the IR is costly to send. */
-function typingPause({ ir }: Input): number {
+export function typingPause({ ir }: { ir: string }): number {
   return Math.min(ir.length / 1000, 400);
 }
 

@@ -29,6 +29,7 @@ export class Following {
   constructor(experiment: Experiment) {
     this.#experiment = experiment;
     experiment.ir.subscribe(() => this.#clear());
+    experiment.openings.subscribe(() => this.#clear());
     // The input's instructions keep their identities under another pipeline, so their histories can stay open.
     experiment.result.subscribe(() => {
       const [first] = this.history.value?.events ?? [];

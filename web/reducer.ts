@@ -1,7 +1,8 @@
 // Reducing an experiment: the work in progress, and the way back from its outcome.
 
 import { batch, computed, signal } from "@preact/signals";
-import { type Address, typed } from "./address";
+import type { Address } from "./address";
+import { typed } from "./draft";
 import type { Linked } from "./engine/protocol";
 import type { Reduction } from "./engine/reduce";
 import type { Experiment } from "./experiment";
@@ -101,7 +102,7 @@ export class Reducer {
     const { ir, passes } = progress.best;
     const off = passes === before.passes ? before.off : undefined;
     batch(() => {
-      this.#address.visit({ ...before, ir, passes, off, step: undefined });
+      this.#address.visit({ ...before, ir, passes, off, step: undefined }, { isWork: true });
       this.#reduced.value = { ...progress, isComplete, before, after: this.#experiment.linked.value };
       this.isOpen.value = false;
     });

@@ -9,6 +9,7 @@ import { irEditor, pipelineEditor } from "../editor/input";
 import { outputEditor } from "../editor/output";
 import type { Linked } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { staleness, Waiting } from "../ui/waiting";
 import { Notes } from "./notes";
 
 /** What the element's attributes ask for. */
@@ -64,7 +65,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           </div>
           <Editor create={irEditor} experiment={experiment} readonly={readonly} />
         </div>
-        <div class="side" ref={result} tabIndex={-1} data-stale={experiment.stale.value}>
+        <div class="side" ref={result} tabIndex={-1} {...staleness(experiment.text.wait.value)}>
           <div class="bar">
             <span class="title">After</span>
             {!covered && <Controls experiment={experiment} />}
@@ -87,10 +88,11 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
 }
 
 function Answer({ experiment }: { experiment: Experiment }) {
-  const view = experiment.view.value;
+  const [view, wait] = [experiment.view.value, experiment.text.wait.value];
   return (
     <>
-      {!view && <p class="cover">{experiment.stale.value ? "No result" : "Running…"}</p>}
+      <Waiting wait={wait} controlsRun />
+      {!view && <p class="cover">{!wait?.isBusy && "No result"}</p>}
       {view?.mode === "diff" && !view.text && <p class="cover">Nothing changed.</p>}
       <Editor create={outputEditor} experiment={experiment} hidden={!view?.text} />
     </>

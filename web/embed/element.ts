@@ -49,7 +49,7 @@ function elementClass(source: Source): CustomElementConstructor {
   sheet.replaceSync(waitingStyle);
 
   return class extends HTMLElement {
-    static observedAttributes = ["passes", "view", "readonly", "theme", "reveal", "playground"];
+    static observedAttributes = ["passes", "step", "view", "readonly", "theme", "reveal", "playground"];
 
     readonly #root = this.attachShadow({ mode: "open" });
     readonly #slot = document.createElement("slot");

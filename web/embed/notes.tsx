@@ -3,20 +3,24 @@
 import type { Fault } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { differencesAt } from "../ui/differences";
+import { staleness } from "../ui/waiting";
 
 /** Remarks give the answer away, so they wait while it is `covered`. */
 export function Notes({ experiment, covered }: { experiment: Experiment; covered: boolean }) {
-  const { irFault, pipelineFault, engineError, result, selected, stale } = experiment;
+  const { irFault, pipelineFault, engineError, result, selected } = experiment;
+  const wait = experiment.text.wait.value;
+  const isAnswered = !covered && !experiment.stale.value;
   const errors = [
     engineError.value,
     irFault.value && `Line ${irFault.value.line}: ${describe(irFault.value)}`,
     pipelineFault.value && `Passes: ${describe(pipelineFault.value)}`,
     result.value?.failure,
+    experiment.text.failure.value,
   ].filter(Boolean);
   const repairs = experiment.repairs.value;
   const warnings = [repairs.ir, repairs.passes, result.value?.warnings].flatMap((sentences) => sentences ?? []);
-  const { remarks = [], moreRemarks, printed } = (!covered && !stale.value && experiment.view.value) || {};
-  const differences = !covered && !stale.value && result.value ? differencesAt(result.value, selected.value) : [];
+  const { remarks = [], moreRemarks, printed } = (isAnswered && experiment.view.value) || {};
+  const differences = isAnswered && result.value ? differencesAt(result.value, selected.value) : [];
   const hasManyFunctions = selected.value === 0 && (result.value?.functions?.length ?? 0) > 1;
   if (errors.length + warnings.length + remarks.length + differences.length === 0 && !printed) return null;
   return (
@@ -39,9 +43,9 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
           {warning}
         </p>
       ))}
-      {printed && <pre>{printed}</pre>}
+      {printed && <pre {...staleness(wait)}>{printed}</pre>}
       {remarks.map(({ pass, text, missed, function: name }, i) => (
-        <p key={i} class={missed ? "missed" : "done"}>
+        <p key={i} class={missed ? "missed" : "done"} {...staleness(wait)}>
           <b>{missed ? `${pass} missed` : pass}</b> {hasManyFunctions && name && `${name}: `}
           {text}
         </p>

@@ -1,10 +1,11 @@
 // A live embed: the state of one example, on the engine that all of a page's embeds share.
 
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import { render } from "preact";
+import { Answer } from "../answer";
 import { browserHost } from "../engine/browser";
 import { Engine, type Session } from "../engine/engine";
-import type { Linked, View } from "../engine/protocol";
+import type { Linked, StepName, View } from "../engine/protocol";
 import { Experiment } from "../experiment";
 import { Card, type Options } from "./card";
 import { sheet } from "./styles";
@@ -21,8 +22,7 @@ export async function readLink(url: string): Promise<Linked> {
 export class Embed {
   readonly #root: ShadowRoot;
   readonly #session = withoutModuleHeader(engine.openSession());
-  readonly #fragment = signal<string | undefined>(undefined);
-  #experiment: Experiment | undefined;
+  #live: { experiment: Experiment; fragment: ReadonlySignal<string | undefined> } | undefined;
   #original: Linked | undefined;
 
   /** Takes over a shadow root. */
@@ -44,12 +44,17 @@ export class Embed {
    * `site` is the playground to link to if no attribute names one, relative to this bundle.
    */
   show(example: Linked, attribute: (name: string) => string | null, site?: string) {
-    const original = { ...example, view: attribute("view") ?? example.view };
+    const step = attribute("step");
+    const original = {
+      ...example,
+      step: step ? parseStep(step) : example.step,
+      view: attribute("view") ?? example.view,
+    };
     if (original.view === "output") original.view = undefined;
-    this.#experiment ??= this.#begin(original);
-    const experiment = this.#experiment;
-    const reset = () => experiment.open(original);
-    if (JSON.stringify(original) !== JSON.stringify(this.#original)) reset();
+    this.#live ??= this.#begin(original);
+    const { experiment, fragment } = this.#live;
+    const reset = () => experiment.restore(original);
+    if (JSON.stringify(original) !== JSON.stringify(this.#original)) experiment.open(original);
     this.#original = original;
 
     const options: Options = {
@@ -58,24 +63,34 @@ export class Embed {
       reveal: attribute("reveal") ?? undefined,
       playground: webAddress(attribute("playground") ?? (site && new URL(site, import.meta.url).href)),
     };
-    render(<Card {...{ experiment, original, reset, options }} fragment={this.#fragment} />, this.#root);
+    render(<Card {...{ experiment, original, reset, fragment, options }} />, this.#root);
   }
 
-  #begin(original: Linked): Experiment {
+  #begin(original: Linked) {
     const experiment = new Experiment(this.#session, original);
-    effect(() => {
-      const linked = experiment.linked.value;
-      if (!experiment.busy.value) untracked(() => this.#writeLink(linked));
+    const encoding = new Answer({
+      sources: [],
+      question: () => ({ experiment: experiment.linked.value }),
+      ask: (params) => this.#session("encodeLink", params),
+      doing: () => "Writing the link",
     });
-    return experiment;
+    encoding.start();
+    const fragment = computed(() =>
+      encoding.wait.value ? plainFragment(experiment.linked.value) : encoding.shown.value?.reply.fragment,
+    );
+    return { experiment, fragment };
   }
+}
 
-  async #writeLink(experiment: Linked) {
-    // Without an engine there is still the plain form of a link, and the playground may fare better.
-    const plain = { fragment: `#${new URLSearchParams({ ir: experiment.ir, passes: experiment.passes })}` };
-    const reply = await this.#session("encodeLink", { experiment }).catch(() => plain);
-    if (reply) this.#fragment.value = reply.fragment;
-  }
+/** While the engine is busy or broken there is still the plain form of a link, if that gives the same result. */
+function plainFragment({ ir, passes, rules, off, unrepaired }: Linked): string | undefined {
+  return rules || off || unrepaired ? undefined : `#${new URLSearchParams({ ir, passes })}`;
+}
+
+/** Reads "gvn on @f #2", as a lesson selects a step. */
+function parseStep(text: string): StepName {
+  const [, name, unit, count = "1"] = /^(.*?)(?: on (.*?))?(?: #(\d+))?$/s.exec(text) ?? [];
+  return { name, unit, nth: Number(count) - 1 };
 }
 
 /** Refuses such schemes as javascript:, which a sanitizer would not look for in an attribute of ours. */

@@ -2,7 +2,8 @@
 // and its fragment holds the experiment as it always does.
 
 import { batch, computed, signal } from "@preact/signals";
-import { type Address, typed } from "../address";
+import type { Address } from "../address";
+import { typed } from "../draft";
 import type { LessonStep } from "../engine/lesson";
 import type { Experiment } from "../experiment";
 import { readText } from "../files";
@@ -117,9 +118,8 @@ export class Lessons {
 
   #writeAddress() {
     const [lesson, at] = [this.lesson.value, this.at.value];
-    const url = new URL(location.href);
-    url.search = lesson ? `lesson=${lesson.name}&step=${(at ?? 0) + 1}` : this.isOpen.value ? "lesson" : "";
-    history.replaceState(history.state, "", url);
+    const list = this.isOpen.value ? "lesson" : "";
+    this.#address.setQuery(lesson ? `lesson=${lesson.name}&step=${(at ?? 0) + 1}` : list);
   }
 
   /** Does some work that needs the library. It gives nothing if that failed or was overtaken. */

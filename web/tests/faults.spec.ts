@@ -95,24 +95,27 @@ test("full storage is reported, loses nothing in a reload, and is used again onc
   page,
 }) => {
   await play.open(identity("f"), "mem2reg");
-  await page.evaluate(() => {
-    for (let size = 1 << 23, key = 0; size >= 1; key++) {
-      try {
-        localStorage.setItem(String(key), "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
-  });
+  const fillStorage = () =>
+    page.evaluateHandle(() => {
+      const { put } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException("The disk is full", "QuotaExceededError");
+      };
+      return put;
+    });
+  await fillStorage();
   await play.ir.fill(identity("typed"));
   await expect(notice(page, "storage is full")).toBeVisible();
   await play.ir.fill(identity("last"));
   await page.reload();
   await expect(play.output).toContainText("@last");
 
+  const put = await fillStorage();
   await play.ir.fill(identity("crowded"));
   await expect(notice(page, "storage is full")).toBeVisible();
-  await page.evaluate(() => localStorage.clear());
+  await put.evaluate((put) => {
+    IDBObjectStore.prototype.put = put;
+  });
   await play.ir.fill(identity("kept"));
   await expect(notice(page, "storage is full")).toHaveCount(0);
   const other = await page.context().newPage();

@@ -2,7 +2,7 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import type { RenderableProps } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { type Address, longestFragment } from "../address";
 import { whatThisIs } from "../credit";
 import type { Engine } from "../engine/engine";
@@ -22,9 +22,11 @@ import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
 import { PassesPane } from "./passes";
 import { Progress } from "./progress";
+import { RecentButton } from "./recent";
 import { FailureActions, ReduceButton, ReduceDialog, ReducedNotice } from "./reduce";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
+import { staleness } from "./waiting";
 
 interface Props {
   experiment: Experiment;
@@ -52,6 +54,7 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
         <p>An {whatThisIs}</p>
         <div class="tools">
           <ExamplePicker address={address} />
+          <RecentButton address={address} />
           <LessonsButton lessons={lessons} />
           <CompareButton experiment={experiment} />
           <PresentButton presenting={presenting} />
@@ -134,10 +137,10 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
           The engine was restarted: {restart.value}. Your text is safe.
         </DismissibleNotice>
       )}
-      {address.unsaved.value && !address.overflowed.value && (
+      {address.draft.unsaved.value && !address.overflowed.value && (
         <Notice kind="warning">
           <p>
-            The browser’s storage is full or switched off, so this is not kept as a draft. It is still in the address:
+            The browser’s storage is full or switched off, so this is not kept under Recent. It is still in the address:
             copy the link before you close the tab.
           </p>
         </Notice>
@@ -145,8 +148,8 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
       {address.overflowed.value && (
         <Notice kind="warning">
           <p>
-            This experiment is too large for a link{address.unsaved.value && ", and for the browser to keep as a draft"}
-            . A link has at most {longestFragment.toLocaleString("en")} characters.
+            This experiment is too large for a link{address.draft.unsaved.value && ", and for the browser to keep"}. A
+            link has at most {longestFragment.toLocaleString("en")} characters.
           </p>
         </Notice>
       )}
@@ -170,22 +173,26 @@ function StatusLine({ experiment, address, children }: RenderableProps<{ experim
   const opening = address.opening.value && !experiment.engineError.value;
   const result = opening ? undefined : experiment.result.value;
   const busy = opening || experiment.busy.value;
+  const hasAnswered = useRef(false);
+  hasAnswered.current ||= !busy;
+  const whatIsAwaited = hasAnswered.current ? "Running…" : "Loading the engine…";
+  const isStale = Boolean(experiment.wait.value);
   return (
     <footer class="status" data-busy={busy}>
       {children}
       {result ? (
         <>
-          <p>
+          <p data-stale={isStale}>
             {experiment.rival.value.compare && "A: "}
             <b>{result.instructionsBefore.toLocaleString("en")}</b> →{" "}
             <b>{result.instructionsAfter.toLocaleString("en")}</b> instructions, {Math.ceil(result.milliseconds)} ms
             {experiment.stale.value && " (last good result)"}
           </p>
-          <code>{result.command}</code>
-          <CopyButton label="Copy command" text={() => result.command} />
+          <code {...staleness(experiment.wait.value)}>{result.command}</code>
+          <CopyButton label="Copy command" text={() => result.command} disabled={isStale} />
         </>
       ) : (
-        <p>{busy ? "Loading the engine…" : "No result yet"}</p>
+        <p>{busy ? whatIsAwaited : "No result yet"}</p>
       )}
     </footer>
   );

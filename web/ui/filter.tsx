@@ -2,7 +2,8 @@
 
 import { useMemo, useRef } from "preact/hooks";
 import type { Result } from "../engine/protocol";
-import type { Experiment, Finding } from "../experiment";
+import type { Experiment } from "../experiment";
+import type { Finding } from "../look";
 import { type Filter, filterOf } from "./outline";
 
 export function useFilter({ finding }: Experiment, result: Result | undefined): Filter {

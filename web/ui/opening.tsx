@@ -18,7 +18,7 @@ export function OpenButton({ experiment, address, onOutcome }: Props) {
   const open = async (file: File | undefined) => {
     if (!file) return;
     try {
-      address.visit({ ir: await readText(file), passes: experiment.passes.value });
+      address.visit({ ir: await readText(file), passes: experiment.passes.value }, { isWork: true });
       experiment.takeAsPasted();
       onOutcome();
     } catch (error) {

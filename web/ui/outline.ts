@@ -1,7 +1,7 @@
 // The shape of the pass tree: which steps a filter lets through, which are visible, and where a key leads from one.
 
 import type { Result, Step } from "../engine/protocol";
-import type { Finding } from "../experiment";
+import type { Finding } from "../look";
 
 /** A visible step, or a line under one that tells of its analyses. */
 export interface Row {

@@ -1,11 +1,12 @@
 // The Share dialog: the link, and the experiment in the forms that other places take.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { encode } from "uqr";
 import type { Address } from "../address";
-import type { Shared } from "../engine/protocol";
-import type { Experiment } from "../experiment";
+import { Answer } from "../answer";
+import type { Linked, Shared } from "../engine/protocol";
+import type { AnswerOnRun, Experiment } from "../experiment";
 import { Dialog } from "./dialog";
 import { CopyButton } from "./parts";
 
@@ -41,7 +42,9 @@ export function ShareButton(props: Props) {
 }
 
 function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void }) {
-  const made = useShared({ experiment, address });
+  const { linking, sharing } = useAnswers({ experiment, address });
+  const link = (!linking.wait.value && linking.shown.value?.reply) || "";
+  const whyNoLink = link ? undefined : explainAbsence(linking, experiment);
   const chosen = useSignal<Form>("qr");
   const choose = (form: Form) => () => {
     chosen.value = form;
@@ -49,13 +52,16 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
   return (
     <Dialog title="Share" class="share" onClose={onClose}>
       <div class="row">
-        <input readOnly aria-label="Link" value={made?.link ?? ""} onFocus={(event) => event.currentTarget.select()} />
-        <CopyButton label="Copy link" text={() => made?.link ?? ""} disabled={!made?.link} />
+        <input readOnly aria-label="Link" value={link} onFocus={(event) => event.currentTarget.select()} />
+        <CopyButton label="Copy link" text={() => link} disabled={!link} />
+        {linking.failure.value && (
+          <button type="button" onClick={() => linking.ask()}>
+            Try again
+          </button>
+        )}
       </div>
-      <p>
-        {address.overflowed.value
-          ? "This experiment is too large for a link."
-          : "The link holds the whole experiment. It never expires, and nothing is sent to a server."}
+      <p aria-live="polite">
+        {whyNoLink ?? "The link holds the whole experiment. It never expires, and nothing is sent to a server."}
       </p>
       <div class="segments">
         {forms.map(({ form, label }) => (
@@ -64,46 +70,56 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
           </button>
         ))}
       </div>
-      <div class="form">{made && <FormView {...made} form={chosen.value} />}</div>
+      <div class="form">
+        <FormView {...{ link, sharing }} form={chosen.value} />
+      </div>
     </Dialog>
   );
 }
 
-interface Made {
-  link: string;
-  /** Null while the texts have a fault: the last good result is not what the link holds. */
-  shared: Shared | null;
-}
+type Linking = Answer<{ linked: Linked }, string>;
 
-/** Asks the engine once the current run has ended. */
-function useShared({ experiment, address }: Props): Made | undefined {
-  const made = useSignal<Made | undefined>(undefined);
-  const busy = experiment.busy.value || address.opening.value;
-  useEffect(() => {
-    if (busy) return;
-    address.link().then(async (link) => {
-      const site = new URL(".", location.href).href;
-      const fragment = link && new URL(link).hash;
-      const shared = experiment.stale.value
-        ? null
-        : await experiment
-            .askAboutResult("share", {
-              url: site,
-              fragment,
-              step: experiment.selected.value,
-              view: experiment.linked.value.view ?? "",
-            })
-            .catch(() => null);
-      made.value = { link, shared };
+/** The link needs only the texts. The other forms wait for it, and for the run. */
+function useAnswers({ experiment, address }: Props) {
+  const answers = useMemo(() => {
+    const linking: Linking = new Answer({
+      sources: [],
+      question: () => (address.opening.value ? undefined : { linked: experiment.linked.value }),
+      ask: () => address.link(),
+      doing: () => "Writing the link",
     });
-  }, [busy]);
-  return made.value;
+    const sharing = experiment.answer("share", {
+      sources: [experiment, linking],
+      question: () => {
+        const link = linking.shown.value?.reply;
+        if (link === undefined) return undefined;
+        const [url, fragment] = [new URL(".", location.href).href, link && new URL(link).hash];
+        return { url, fragment, step: experiment.selected.value, view: experiment.linked.value.view ?? "" };
+      },
+      isReady: () => !experiment.wait.value,
+      doing: () => "Writing it out",
+    });
+    return { linking, sharing };
+  }, [experiment, address]);
+  useLayoutEffect(() => answers.linking.start(), [answers]);
+  useLayoutEffect(() => answers.sharing.start(), [answers]);
+  return answers;
 }
 
-function FormView({ link, shared, form }: Made & { form: Form }) {
+function explainAbsence(linking: Linking, { isOpening, engineError }: Experiment): string {
+  const failure = isOpening.value ? engineError.value : linking.failure.value;
+  if (failure) return `There is no link yet. ${failure}`;
+  if (isOpening.value) return "There is no link yet, as the experiment is still being opened.";
+  if (linking.wait.value) return "There is no link yet, as the engine that writes it is still loading or busy.";
+  return "This experiment is too large for a link.";
+}
+
+function FormView({ link, sharing, form }: { link: string; sharing: AnswerOnRun<"share">; form: Form }) {
   const { label, hint } = forms.find((each) => each.form === form) ?? {};
-  if (form === "qr") return <QRCode link={link} hint={hint} />;
-  if (!shared) return <p class="absent">This needs a result, so mend the IR or the pipeline first.</p>;
+  if (form === "qr") return link ? <QRCode link={link} hint={hint} /> : <p class="absent">This needs a link.</p>;
+  const [wait, shared] = [sharing.wait.value, sharing.shown.value?.reply];
+  if (wait?.isFault) return <p class="absent">This needs a result, so mend the IR or the pipeline first.</p>;
+  if (wait || !shared) return <p class="absent">This needs a result. {wait?.message}</p>;
   const text = shared[form];
   const whyNoTest = "A lit test needs a run in which no pass failed, and cannot hold rules of your own.";
   if (!text) return <p class="absent">{form === "test" ? whyNoTest : "This needs a link."}</p>;
@@ -122,7 +138,7 @@ function FormView({ link, shared, form }: Made & { form: Form }) {
 const qrCapacity = 2953;
 
 function QRCode({ link, hint }: { link: string; hint: string | undefined }) {
-  const fits = link !== "" && link.length <= qrCapacity;
+  const fits = link.length <= qrCapacity;
   const code = useMemo(() => (fits ? encode(link, { ecc: "L", border: 4 }) : undefined), [link, fits]);
   if (!code) {
     return (

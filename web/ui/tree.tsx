@@ -4,7 +4,8 @@
 import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
-import type { Experiment, Finding } from "../experiment";
+import type { Experiment } from "../experiment";
+import type { Finding } from "../look";
 import { Chart } from "./chart";
 import {
   changesIn,
