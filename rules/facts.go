@@ -120,6 +120,11 @@ func otherFacts() functionTable {
 	}
 }
 
+func hasTwoUses(v ir.Value) bool {
+	first := v.FirstUse()
+	return first != nil && first.Next() != nil && first.Next().Next() == nil
+}
+
 // heuristics say whether a rewrite is worth making, never whether it is right.
 func heuristics() functionTable {
 	of := func(params string, test func(arguments) bool) *function {
@@ -127,6 +132,7 @@ func heuristics() functionTable {
 	}
 	return functionTable{
 		"once":     of("v", func(a arguments) bool { return a.values[0].HasOneUse() }),
+		"twice":    of("v", func(a arguments) bool { return hasTwoUses(a.values[0]) }),
 		"isconst":  of("v", func(a arguments) bool { return ir.IsConstant(a.values[0]) }),
 		"isinstr":  of("v", func(a arguments) bool { return ir.AsInstr(a.values[0]) != nil }),
 		"isvector": of("v", func(a arguments) bool { return a.values[0].Type().IsVector() }),

@@ -199,7 +199,7 @@ func conversionFunctions() functionTable {
 	toInt := func(signed bool) *function {
 		return of("c", floats, ints, func(a arguments) (apint.Int, bool) {
 			n, fits := a.float(0).ToInt(a.to.Bits(), signed)
-			return n, fits && a.float(0).IsInteger()
+			return n, fits && a.typ.Format().IsIEEE() && a.float(0).IsInteger()
 		})
 	}
 	return functionTable{

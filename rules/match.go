@@ -187,15 +187,17 @@ func numberIn(c *ir.Const, poisonLanes bool) (apint.Int, bool) {
 }
 
 // matchLanes accepts a vector of numbers. A lane may be poison if that makes the root's lane poison,
-// and if the poison that the result then gets cannot make a division trap.
+// and if the poison that the result then gets cannot make a division trap. As in opt, an fdiv allows none.
 func (m *matcher) matchLanes(n *node, c *ir.Const) bool {
 	if c.Kind() != ir.AggregateConst {
 		return false
 	}
 	divides := slices.ContainsFunc(m.rewrite.fresh, func(n *node) bool { return n.kind == operation && n.op.opcode.IsIntDivRem() })
+	allowsPoison := n.reachesRoot && !divides && m.root.Op != ir.FDiv
 	for _, lane := range c.Operands() {
 		element := ir.AsConst(lane)
-		if element == nil || element.Kind() > ir.FloatConst && !(ir.IsPoison(lane) && n.reachesRoot && !divides) {
+		isNumber := element != nil && element.Kind() <= ir.FloatConst
+		if !isNumber && !(allowsPoison && ir.IsPoison(lane)) {
 			return false
 		}
 	}

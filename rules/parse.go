@@ -259,7 +259,8 @@ func (p *parser) operation(n *node) {
 			p.expect(",")
 		}
 		if i == 1 && op.signature == lorShorthand {
-			operands = append(operands, p.constant(p.boolean(true, t)))
+			n.settling = p.constant(p.boolean(true, t))
+			operands = append(operands, n.settling)
 		}
 		operands = append(operands, p.operand())
 	}
@@ -267,7 +268,8 @@ func (p *parser) operation(n *node) {
 	case notShorthand:
 		operands = append(operands, p.constant(p.number(-1, t)))
 	case landShorthand:
-		operands = append(operands, p.constant(p.boolean(false, t)))
+		n.settling = p.constant(p.boolean(false, t))
+		operands = append(operands, n.settling)
 	}
 	if op.signature >= notShorthand {
 		n.op = operators()[op.opcode.String()]
@@ -400,6 +402,9 @@ func (n *node) tracePoison(reaches, underName bool) {
 	for i, operand := range n.operands {
 		passesOn := n.op.opcode != ir.Freeze && (n.op.opcode != ir.Select || i == 0)
 		operand.tracePoison(reaches && passesOn, underName)
+	}
+	if n.settling != nil && n.slot > 0 {
+		n.settling.poisonLanes = false // as in opt, such a select is not taken for logic
 	}
 }
 

@@ -53,6 +53,7 @@ type node struct {
 
 	op       *operator
 	operands []*node
+	settling *node    // the operand that is the false of a land, or the true of a lor
 	flags    ir.Flags // required in a pattern, set in a result
 	flagsIf  []conditionalFlags
 	preds    predicateSet // what a comparison in a pattern may ask

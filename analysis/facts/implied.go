@@ -152,6 +152,9 @@ func (c comparison) entailsForFloats(asked comparison) bool {
 	if !ok1 || !ok2 || a.IsNaN() || b.IsNaN() || a.IsSubnormal() || b.IsSubnormal() {
 		return false
 	}
+	if asked.p&ir.FORD == ir.FONE && !b.IsInf() {
+		return false // as in opt, where what is asked must be one interval
+	}
 	// The orders that x may have with b: that of a with b, and any if x may lie on b's side of a.
 	order := ir.Predicate(a.Compare(b))
 	possible := c.p

@@ -229,7 +229,9 @@ func (q Query) rangeOfInstr(in *ir.Instr, signed bool) apint.Range {
 	width := widthOf(in)
 	full := apint.FullRange(width)
 	operand := func(i int) apint.Range {
-		if c := ir.AsConst(in.Operand(i)); c != nil {
+		// As in opt, an operator gets no bounds from a vector of different numbers.
+		_, isUniform := ir.AsIntOrSplat(in.Operand(i))
+		if c := ir.AsConst(in.Operand(i)); c != nil && (isUniform || in.IsCall()) {
 			return ConstantRange(c)
 		}
 		return apint.FullRange(widthOf(in.Operand(i)))
@@ -274,20 +276,23 @@ func (q Query) Overflow(op ir.Opcode, signed bool, x, y ir.Value) apint.Overflow
 	if signed && q.hasRoomFor(op, x, y) {
 		return apint.NeverOverflows
 	}
+	// As in opt, a product is judged by bits alone, not by ranges.
+	if op == ir.Mul && signed {
+		return apint.MayOverflow
+	}
+	if op == ir.Mul {
+		return q.Known(x).Range(false).UMulOverflow(q.Known(y).Range(false))
+	}
 	rx, ry := q.RangeWithBits(x, signed), q.RangeWithBits(y, signed)
 	switch {
 	case op == ir.Add && signed:
 		return rx.SAddOverflow(ry)
 	case op == ir.Add:
 		return rx.UAddOverflow(ry)
-	case op == ir.Sub && signed:
-		return rx.SSubOverflow(ry)
-	case op == ir.Sub:
-		return rx.USubOverflow(ry)
 	case signed:
-		return rx.SMulOverflow(ry)
+		return rx.SSubOverflow(ry)
 	}
-	return rx.UMulOverflow(ry)
+	return rx.USubOverflow(ry)
 }
 
 // hasRoomFor reports whether the operands have so many spare sign bits that the signed result fits.

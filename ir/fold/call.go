@@ -181,6 +181,9 @@ func pairIntrinsic(id intrinsic.ID, t *ir.Type, args []ir.Constant) ir.Constant 
 		return nil
 	}
 	first := t.Member(0)
+	if first.IsScalable() && !slices.ContainsFunc(args, isPoison) {
+		return nil
+	}
 	if first.IsVector() {
 		scalars := t.Context().Struct([]*ir.Type{first.Elem(), t.Member(1).Scalar()}, false)
 		return build(t, func(field int) ir.Constant {

@@ -122,7 +122,7 @@ func (s simplifier) compareRanges(p ir.Predicate, x, y ir.Value) Result {
 	lanes := make([]ir.Constant, c.NumOperands())
 	for i := range lanes {
 		n, ok := ir.AsInt(c.Operand(i))
-		if !ok {
+		if !ok || left.Contains(n) { // as in opt, every lane must lie outside the range
 			return Result{}
 		}
 		if lanes[i] = decideRanges(t.Elem(), p, left, apint.Only(n)); lanes[i] == nil {

@@ -62,6 +62,7 @@ func (s simplifier) floatBinary(op ir.Opcode, flags ir.Flags, x, y ir.Value) Res
 
 // isAllIn reports whether v is a constant whose lanes, poison apart, are all in some classes.
 func (s simplifier) isAllIn(v ir.Value, classes apfloat.Class) bool {
+	s.keepsUndef = true
 	return !ir.IsUndefOrPoison(v) && s.isAll(v, func(lane ir.Value) bool {
 		f, ok := ir.AsFloatOrSplat(lane)
 		return ok && f.Class()&classes != 0

@@ -170,6 +170,9 @@ func (c *combiner) rebuiltAggregate(insert *ir.Instr) ir.Value {
 
 func (c *combiner) freezeEarlier(freeze *ir.Instr) ir.Value {
 	if ir.IsUndefOrPoison(freeze.Operand(0)) {
+		if fillsShuffle(freeze) {
+			return nil
+		}
 		return ir.Zero(freeze.Type())
 	}
 	in := ir.AsInstr(freeze.Operand(0))
@@ -190,6 +193,18 @@ func (c *combiner) freezeEarlier(freeze *ir.Instr) ir.Value {
 		in.ReplaceOperand(doubtful, c.before(in).Add(ir.NewUnary(ir.Freeze, doubtful), doubtful.Name()+".fr"))
 	}
 	return in
+}
+
+// fillsShuffle reports whether a value, perhaps after a bitcast, is an operand of a shuffle. For a frozen
+// undef the code generator then takes whatever a register holds, which is cheaper than zeros.
+func fillsShuffle(v *ir.Instr) bool {
+	isShuffle := func(user *ir.Instr) bool { return user.Op() == ir.ShuffleVector }
+	for user := range v.Users() {
+		if isShuffle(user) || (user.Op() == ir.BitCast && slices.ContainsFunc(slices.Collect(user.Users()), isShuffle)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *combiner) shareFreeze(freeze *ir.Instr) ir.Value {

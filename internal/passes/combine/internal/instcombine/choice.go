@@ -51,6 +51,8 @@ func (c *combiner) binaryIntoChoice(in *ir.Instr) ir.Value {
 		return nil
 	}
 	switch {
+	case facts.Negated(in) != nil:
+		return nil // it moves only where it is free, which is for another peephole to find
 	case isImmediate(y) && in.Op() != ir.Sub:
 		return c.intoChoice(in, x)
 	case isImmediate(x) && (in.Op() == ir.Sub || ir.AsOp(y, ir.Select) != nil):

@@ -245,7 +245,7 @@ func (c *combiner) inferGEPFlags(gep *ir.Instr) ir.Value {
 			return gep.AddFlags(ir.InBounds | ir.NUSW)
 		}
 	}
-	if !gep.Has(ir.NUSW) || gep.Has(ir.NUW) {
+	if !gep.Has(ir.NUSW) || gep.Has(ir.NUW) || gep.Type().IsVector() {
 		return nil
 	}
 	for i := 1; i < gep.NumOperands(); i++ {

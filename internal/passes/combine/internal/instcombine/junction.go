@@ -252,6 +252,12 @@ func highBitTest(test *ir.Instr) (bitTest, bool) {
 	return bitTest{}, false
 }
 
+// comparesLowPart reports whether a condition tests a truncated value for equality.
+func comparesLowPart(v ir.Value) bool {
+	test := ir.AsOp(v, ir.ICmp)
+	return test != nil && test.Predicate().IsEquality() && ir.AsOp(test.Operand(0), ir.Trunc) != nil
+}
+
 func (c *combiner) mergeBitTests(a, b ir.Value, isOr bool) ir.Value {
 	s, ok := bitTestOf(a, isOr)
 	if !ok {
@@ -260,6 +266,12 @@ func (c *combiner) mergeBitTests(a, b ir.Value, isOr bool) ir.Value {
 	t, ok := bitTestOf(b, isOr)
 	if !ok || s.x != t.x || !s.equal && !t.equal {
 		return nil
+	}
+	if comparesLowPart(a) != comparesLowPart(b) {
+		isWorthIt := a.HasOneUse() && b.HasOneUse() && !s.mask.Intersects(t.mask)
+		if !isWorthIt {
+			return nil
+		}
 	}
 	if !s.equal {
 		s, t = t, s
