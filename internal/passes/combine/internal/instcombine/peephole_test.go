@@ -1,0 +1,17 @@
+package instcombine
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/optplay/optplay/internal/irtest"
+)
+
+func TestEveryPeepholeFiresInAFileTest(t *testing.T) {
+	remarks := irtest.ReadAll(t, "../../testdata/instcombine/*.out")
+	for _, p := range allPeepholes() {
+		if !strings.Contains(remarks, " by "+p.name+": "+p.sentence) {
+			t.Errorf("%s fires in no file of testdata/instcombine", p.name)
+		}
+	}
+}
