@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -66,5 +67,30 @@ func TestProgressRisesWithTheFunctionsDone(t *testing.T) {
 		if reports[i+1]-reports[i] > 0.15 {
 			t.Fatalf("it jumps from %.2f to %.2f", reports[i], reports[i+1])
 		}
+	}
+}
+
+func TestStepsBeforeTheLimitOnGrowthCanBeLookedAt(t *testing.T) {
+	input := Input{IR: irtest.Doubling(40, "%dead = add i8 1, 2\ncall void (...) @use()"), Passes: "function(dce),always-inline", GrowthLimit: 1 << 20}
+	outcome, err := Run(t.Context(), pipeline.Builtin(), input, Options{})
+	if err != nil || outcome.Result == nil {
+		t.Fatal(outcome, err)
+	}
+	r := outcome.Result
+	if r.FailureKind != LimitFailure || r.Failure != "always-inline failed on the module: the IR grew past the limit of 1 MiB" {
+		t.Errorf("it fails with %q", r.Failure)
+	}
+	for _, step := range []int{0, 1, len(r.Steps) - 1} {
+		view, err := r.Show(t.Context(), step, ModuleMode, Options{})
+		if err != nil || strings.Contains(view.Text, "%dead") || strings.Count(view.Text, "call void @f0()") != 2 {
+			t.Errorf("step %d should show what dce left: %v", step, err)
+		}
+	}
+}
+
+func TestARequestCannotRaiseTheLimitOnGrowth(t *testing.T) {
+	var input Input
+	if err := json.Unmarshal([]byte(`{"GrowthLimit": 1, "growthLimit": 1, "-": 1}`), &input); err != nil || input.GrowthLimit != 0 {
+		t.Errorf("got %d, %v", input.GrowthLimit, err)
 	}
 }
