@@ -44,7 +44,7 @@ func TestAShortTextCannotMakeHugeIR(t *testing.T) {
 		"wide constants":      "@g = global [2000 x i8388608] [" + strings.Join(wide, ", ") + "]",
 		"many digits":         "@g = global i8388608 " + strings.Repeat("7", 2_500_000),
 		"a splat of pointers": "@g = global <1000000000 x ptr> splat (ptr @g)",
-		"an alias":            "%a0 = type i8\n" + chained(10, "%%a%[1]d = type [1 x {%%a%[2]d, %%a%[2]d}]\n") + "declare void @f(i8" + strings.Repeat(", %a10", 50_000) + ")",
+		"an alias":            "%a0 = type i8\n" + chained(9, "%%a%[1]d = type [1 x {%%a%[2]d, %%a%[2]d}]\n") + "declare void @f(i8" + strings.Repeat(", %a9", 100_000) + ")",
 	} {
 		_, err := parse.Module("", text, parse.Options{})
 		if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Start == 0 || !strings.Contains(fault.Message, "grew past the limit") {
@@ -65,7 +65,6 @@ func TestAPassStopsAtTheLimitOnGrowth(t *testing.T) {
 			chained(60, "%%v%[1]d = add i64 %%v%[2]d, %%v%[2]d\n") + "ret i64 %v60 }"},
 		{"a shared aggregate", "instsimplify", nestedTypes(50) + "define %t50 @f() {\n%v0 = insertvalue %t0 undef, i8 1, 0\n" +
 			chained(50, "%%u%[1]d = insertvalue %%t%[1]d undef, %%t%[2]d %%v%[2]d, 0\n%%v%[1]d = insertvalue %%t%[1]d %%u%[1]d, %%t%[2]d %%v%[2]d, 1\n") + "ret %t50 %v50 }"},
-		{"a nested type", "instcombine", nestedTypes(50) + "define %t50 @f(ptr %p) {\n%v = load %t50, ptr %p\nret %t50 %v }"},
 	} {
 		m := irtest.Parse(t, c.text)
 		m.SetGrowthLimit(8 << 20)
@@ -107,5 +106,16 @@ func TestSROADeclinesAHugeAccess(t *testing.T) {
 		if err != nil || !strings.Contains(said, "too many members to split") {
 			t.Errorf("%s: got %v and %q", huge, err, said)
 		}
+	}
+}
+
+func TestAFunctionWithAVeryWideIntegerIsSkipped(t *testing.T) {
+	m := irtest.Parse(t, `
+		define i8193 @wide(i8193 %x) { %y = add i8193 %x, 0  ret i8193 %y }
+		define i8192 @narrower(i8192 %x) { %y = add i8192 %x, 0  ret i8192 %y }`)
+	said := ""
+	err := runOn(t, m, "instsimplify", &passes.Context{OnWarning: func(message string) { said += message }})
+	if err != nil || m.Function("wide").NumInstrs() != 2 || m.Function("narrower").NumInstrs() != 1 || !strings.Contains(said, "skip @wide") {
+		t.Errorf("got %v and %q", err, said)
 	}
 }

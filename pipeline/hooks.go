@@ -32,11 +32,15 @@ const (
 	NotAllowed          // an Allow hook said no, as past a bisection limit
 	NoCoroutines        // coro-cond, in a module without any
 	Unchanged           // function<no-rerun>, on a function that is as it was left
+	TooWide             // the function computes with an integer of more than 8,192 bits
 )
 
 // String gives the reason in words.
 func (s Skip) String() string {
-	return [...]string{"", "not implemented", "the function is optnone", "switched off", "the module has no coroutines", "unchanged since it was simplified"}[s]
+	return [...]string{
+		"", "not implemented", "the function is optnone", "switched off", "the module has no coroutines", "unchanged since it was simplified",
+		"the function has an integer that is too wide",
+	}[s]
 }
 
 // Visit is one step at work on one unit. Hooks may keep it, but the IR that it points to goes on changing:

@@ -27,6 +27,7 @@ func (p *Pipeline) Run(ctx context.Context, m *ir.Module, cx *passes.Context, ho
 	defer func(settings map[string]int) { cx.Settings = settings }(cx.Settings)
 	hooks = append(p.table.flags.hooks(cx), hooks...)
 	r := &runner{ctx: ctx, module: m, cx: cx, hooks: hooks, lastYield: time.Now(), budget: ir.Budget{Limit: m.GrowthLimit()}}
+	r.hasWideIntegers = anyWideInteger(m)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = r.panicked(cause)
@@ -44,6 +45,8 @@ type runner struct {
 	current   *Visit    // the innermost one that is open
 	lastYield time.Time
 	schedule  schedule // of the call-graph manager that is running
+
+	hasWideIntegers bool // in the module as it was given
 }
 
 // panicked takes a panic with an error for a pass's way to give up, as verify does, and any other for a bug.
@@ -119,6 +122,9 @@ func (r *runner) whySkip(v *Visit) Skip {
 	}
 	if v.Unit.Function != nil && v.Unit.Function.HasAttr(ir.AttrOptNone) {
 		return OptNone
+	}
+	if v.Unit.Function != nil && r.declinesWide(v.Unit.Function) {
+		return TooWide
 	}
 	return v.Skipped
 }

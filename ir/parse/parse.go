@@ -31,7 +31,7 @@ type Options struct {
 	GrowthLimit int64 // how many bytes the parser may create, and then a pipeline: see [ir.Budget]
 }
 
-// growthPerByte is how much the parser may create for each byte of text. What compilers write takes about 8.
+// growthPerByte is how much the parser may create for each byte of text. What compilers write takes up to 7.
 const growthPerByte = 64
 
 // Module reads a module and calls it name. An error is a *[diag.Error] with offsets into text.
@@ -43,7 +43,7 @@ func Module(name, text string, opts Options) (m *ir.Module, err error) {
 		case *diag.Error:
 			m, err = nil, fault
 		case *ir.GrowthError:
-			m, err = nil, &diag.Error{Start: p.tok.Start, End: p.tok.End, Message: fault.Error(), Note: GrowthNote}
+			m, err = nil, &diag.Error{Start: max(p.tok.PrevEnd-1, 0), End: p.tok.PrevEnd, Message: fault.Error(), Note: GrowthNote}
 		default:
 			panic(fault)
 		}

@@ -43,7 +43,7 @@ type helpSection struct{ heading, flags string }
 
 // helpSections gives the headings of the command's own flags. Those that it shares with the page name their own.
 var helpSections = []helpSection{
-	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict"},
+	{"What to run", "passes p O0 O1 O2 O3 Os Oz rules strict max-growth"},
 	{"Classic flags, beside -PASS for any pass", "std-link-opts disable-opt analyze enable-coroutines debug-pass"},
 	{"Input and output", "o S repair disable-output"},
 	{"Watching the passes", "debug-pass-manager print-before print-after print-before-all print-after-all print-changed " +

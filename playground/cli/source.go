@@ -10,6 +10,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/playground/internal/repair"
 )
 
@@ -34,6 +35,14 @@ type source struct {
 	name, text string
 	read       *repair.Result
 	lineStarts []int // made on first use, since there may be a remark for every line
+}
+
+// placeRemark prefers the position in the source that the input was compiled from, as opt does.
+func (s *source) placeRemark(r passes.Remark) string {
+	if position := r.Position(); position != "" {
+		return position
+	}
+	return s.place(r.Subject)
 }
 
 // place gives "file:line:col" for a value that was in the input, and only the file for one that a pass made.

@@ -102,7 +102,7 @@ func (c *command) printRemarks(cx *passes.Context, input *source) pipeline.Hooks
 		}
 		cx.OnRemark = func(r passes.Remark) {
 			if r.Missed && missed || !r.Missed && done {
-				fmt.Fprintf(c.stderr, "remark: %s: %s: %s\n", input.place(r.Subject), v.Step.Name, r.Text(c.printer.Ref, c.printer.Type))
+				fmt.Fprintf(c.stderr, "remark: %s: %s: %s\n", input.placeRemark(r), v.Step.Name, r.Text(c.printer.Ref, c.printer.Type))
 			}
 		}
 	}}
