@@ -118,7 +118,7 @@ export class Address {
     if (this.opening.value) return undefined;
     const state = this.#snapshot();
     const json = JSON.stringify(state.linked);
-    const fragment = await this.#encode(state.linked, json);
+    const fragment = await this.#encode(this.#experiment.linked.value, json);
     if (fragment === undefined || state.entry !== this.#entry) return undefined;
     if (json !== this.#written) {
       this.#entries.replace({ state, hash: fragment });
@@ -156,7 +156,7 @@ export class Address {
     this.refusal.value = reply.refusal;
     this.versions.value = made && made !== reply.engine ? { made, opened: reply.engine } : undefined;
     // The link stays as it came until something changes, so that it can be looked at or passed on.
-    this.#written = JSON.stringify(this.#experiment.linked.value);
+    this.#written = JSON.stringify(this.#experiment.kept.value);
   }
 
   async #openLast() {
@@ -179,7 +179,8 @@ export class Address {
 
   #open(linked: Linked, origin: Origin) {
     batch(() => {
-      this.#experiment.open(linked);
+      if (origin.isUndoable) this.#experiment.restore(linked);
+      else this.#experiment.open(linked);
       this.draft.begin(origin);
       this.opening.value = this.overflowed.value = false;
       this.refusal.value = this.versions.value = undefined;
@@ -204,6 +205,6 @@ export class Address {
   }
 
   #snapshot(): Snapshot {
-    return { linked: this.#experiment.linked.peek(), entry: this.#entry, version: this.draft.version };
+    return { linked: this.#experiment.kept.peek(), entry: this.#entry, version: this.draft.version };
   }
 }

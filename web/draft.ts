@@ -10,7 +10,7 @@ import { forget, type Kept, keep, keepAtOnce, keptUnder, type Version } from "./
 import { storageName } from "./storage";
 
 /** All that can be typed. To select a step or a view is no edit. */
-const texts = ["ir", "passes", "rules", "with"] as const satisfies (keyof Linked)[];
+const texts = ["ir", "passes", "rules", "with", "withOutput"] as const satisfies (keyof Linked)[];
 
 /** The same for two experiments whose texts are the same. */
 export function typed(linked: Linked): string {
@@ -36,6 +36,8 @@ export interface Origin {
   isOffered?: boolean;
   /** Whether it is to be kept before any edit, as a file is. */
   isWork?: boolean;
+  /** Whether it was made from the experiment before it, so that Undo in an editor leads back. */
+  isUndoable?: boolean;
 }
 
 export class Draft {
@@ -53,8 +55,8 @@ export class Draft {
 
   constructor(experiment: Experiment) {
     this.#experiment = experiment;
-    this.#seen = experiment.linked.peek();
-    experiment.linked.subscribe((linked) => this.#notice(linked));
+    this.#seen = experiment.kept.peek();
+    experiment.kept.subscribe((linked) => this.#notice(linked));
     addEventListener("pagehide", () => this.#leave());
     // A phone may end a hidden page with no further word.
     document.addEventListener("visibilitychange", () => document.hidden && this.#leave());
@@ -67,7 +69,7 @@ export class Draft {
 
   /** Takes up the experiment that has just been opened. Call it in the same batch. */
   begin(origin: Origin) {
-    this.#seen = this.#experiment.linked.peek();
+    this.#seen = this.#experiment.kept.peek();
     this.#origin = origin;
     this.#isOwn = this.unsaved.value = false;
     if (origin.isWork) this.#edit();

@@ -118,7 +118,7 @@ export class Experiment implements Source {
   /** All that a link to this experiment holds. */
   readonly linked = computed<Linked>(() => ({
     ...this.setup.value,
-    ...this.rival.value,
+    ...(this.rival.value.compare && this.rival.value),
     ir: this.ir.value,
     passes: this.passes.value,
     unrepaired: !this.repairing.value || undefined,
@@ -126,6 +126,9 @@ export class Experiment implements Source {
     view: this.tab.value || (this.mode.value === "unit" ? "" : this.mode.value),
     look: joinLook(this.finding.value, this.framing.value, this.#ownsDisplay ? this.display.value : {}),
   }));
+
+  /** All that the browser keeps of it. To close a comparison takes its second side out of the link, but loses nothing. */
+  readonly kept = computed<Linked>(() => ({ ...this.rival.value, ...this.linked.value }));
 
   readonly #ask: Session;
   readonly #ownsDisplay: boolean;
@@ -343,7 +346,7 @@ function splitParts(parts: Setup & Rival & { ir: string; passes: string }) {
   });
   const isOfRival = ([name]: [string, unknown]) => name === "compare" || name.startsWith("with");
   const { ir, passes, ...setup } = Object.fromEntries(entries.filter((entry) => !isOfRival(entry))) as unknown as Input;
-  const rival: Rival = parts.compare ? { with: "", ...Object.fromEntries(entries.filter(isOfRival)) } : {};
+  const rival: Rival = { ...(parts.compare && { with: "" }), ...Object.fromEntries(entries.filter(isOfRival)) };
   return { ir, passes, setup, rival };
 }
 

@@ -102,7 +102,7 @@ export class Reducer {
     const { ir, passes } = progress.best;
     const off = passes === before.passes ? before.off : undefined;
     batch(() => {
-      this.#address.visit({ ...before, ir, passes, off, step: undefined }, { isWork: true });
+      this.#address.visit({ ...before, ir, passes, off, step: undefined }, { isWork: true, isUndoable: true });
       this.#reduced.value = { ...progress, isComplete, before, after: this.#experiment.linked.value };
       this.isOpen.value = false;
     });

@@ -82,6 +82,18 @@ test("Compare is no edit, and an edit in a lesson, a link or a file replaces not
   await expectKept(play, [/^@filed/, /instnamer/, /^@theirs/, /^@mine/]);
 });
 
+test("a comparison's second side is kept, although the comparison is closed", async ({ play, page }) => {
+  await play.open(identity("f"), "dce");
+  await play.button("Compare").click();
+  await play.button("Paste opt’s output").click();
+  await page.getByRole("textbox", { name: "Output of opt" }).fill(identity("pasted"));
+  await play.button("Compare").click();
+  await expectKept(play, [/^@f dce/]);
+  const other = await newTab(play);
+  await other.button("Compare").click();
+  await expect(other.page.getByRole("textbox", { name: "Output of opt" })).toContainText("@pasted");
+});
+
 test("an entry can be deleted and brought back, and only the stated number are kept", async ({ play, page }) => {
   await play.open(identity("f"), "dce");
   await page.evaluate(() => {

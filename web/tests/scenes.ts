@@ -122,6 +122,14 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await play.button("Markdown").click();
     await shows(play, "dialog textarea");
   },
+  async recent(play) {
+    await open(play, { compare: true, with: "default<O2>" });
+    await play.ir.fill(weigh + read("../examples/ssa.ll"));
+    await play.page.getByRole("combobox", { name: "Examples" }).selectOption({ index: 2 });
+    await play.pipeline.fill("sroa");
+    await play.button("Recent").click();
+    await shows(play, "dialog li + li");
+  },
   async help(play) {
     await open(play);
     await play.button("Help").click();

@@ -25,13 +25,8 @@ export function useComparison(experiment: Experiment, engine: Engine): Compariso
 
 export function CompareButton({ experiment }: { experiment: Experiment }) {
   const { rival } = experiment;
-  // Closing takes the second pipeline out of the link, but does not lose it.
-  const closed = useRef({ opening: 0, rival: rival.peek() });
   const toggle = () => {
-    const opening = experiment.openings.value;
-    const earlier = closed.current.opening === opening ? closed.current.rival : {};
-    closed.current = { opening, rival: rival.value };
-    rival.value = rival.value.compare ? {} : { with: experiment.passes.value, ...earlier, compare: true };
+    rival.value = { with: experiment.passes.value, ...rival.value, compare: !rival.value.compare || undefined };
     experiment.frame({ side: undefined });
     requestAnimationFrame(() => document.querySelector<HTMLElement>(".pipeline + .pipeline .cm-content")?.focus());
   };

@@ -24,6 +24,7 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
     lastRun.current = history?.run;
   }, [history]);
   if (!history) return null;
+  const isStale = history.run !== experiment.result.value?.run;
 
   const onKeyDown = (event: KeyboardEvent) => {
     const all = buttons();
@@ -36,7 +37,7 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
     all[to]?.click();
   };
   return (
-    <section ref={panel} class="history" aria-label="History" onKeyDown={onKeyDown}>
+    <section ref={panel} class="history" aria-label="History" data-stale={isStale} onKeyDown={onKeyDown}>
       <header>
         <h3>History</h3>
         <p role="status">{verdict(history)}</p>
