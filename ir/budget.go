@@ -43,7 +43,8 @@ func (e *GrowthError) Error() string {
 }
 
 // Within does some work, and charges all that it creates to a budget. When that runs out, the work is abandoned by
-// a panic with a *[GrowthError], which may leave the module invalid. Nothing else is limited.
+// a panic with a *[GrowthError], which may leave the module invalid. Nothing else is limited, nor is work
+// within a nil budget.
 func (cx *Context) Within(budget *Budget, work func()) {
 	outer := cx.budget
 	cx.budget = budget
@@ -79,7 +80,7 @@ func (m *Module) GrowthLimit() int64 {
 		return m.growthLimit
 	}
 	const perInstruction = 16 << 10
-	limit := BaseGrowthLimit + 2*m.created
+	limit := BaseGrowthLimit + m.created
 	for _, f := range m.Functions() {
 		limit += int64(f.NumInstrs()) * perInstruction
 	}
@@ -145,6 +146,13 @@ func intText(n apint.Int) int64 {
 		return 0
 	}
 	return int64(n.Width()/8) + numberSize(n.SignificantBits())
+}
+
+// spendOnOperand pays for the text of an operand, less that of the one whose place it takes.
+func spendOnOperand(v Value, paid int64) {
+	if more := operandText(v) - paid; more > shortText {
+		v.Type().cx.Spend(more)
+	}
 }
 
 // operandText estimates the text of a value with its type.

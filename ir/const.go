@@ -300,7 +300,11 @@ func (c *Const) replaceOperand(old, replacement Value) {
 			operands[i] = replacement.(Constant)
 		}
 	}
-	ReplaceAllUses(c, c.WithOperands(operands))
+	// The successor takes c's place, so a large table costs nothing each time that one of its entries is replaced.
+	var successor *Const
+	c.typ.cx.Within(nil, func() { successor = c.WithOperands(operands) })
+	spendOnOperand(successor, operandText(c))
+	ReplaceAllUses(c, successor)
 	c.destroy()
 }
 

@@ -138,22 +138,23 @@ func (u *Use) Block() *Block {
 // Set redirects the use. The user must not be a constant, since those are interned.
 func (u *Use) Set(v Value) {
 	old := u.val
+	spendOnOperand(v, operandText(old))
 	u.unlink()
-	u.link(v)
+	u.attach(v)
 	if v != old {
 		u.user.operandChanged(old)
 	}
 }
 
+// link fills a new slot.
 func (u *Use) link(v Value) {
+	spendOnOperand(v, 0)
+	u.attach(v)
+}
+
+func (u *Use) attach(v Value) {
 	u.val = v
-	if v == nil {
-		return
-	}
-	if text := operandText(v); text > shortText {
-		v.Type().cx.Spend(text)
-	}
-	if c, ok := v.(*Const); ok && !c.mentionsGlobal {
+	if c, ok := v.(*Const); v == nil || (ok && !c.mentionsGlobal) {
 		return
 	}
 	head := &v.core().uses

@@ -119,3 +119,13 @@ func TestAFunctionWithAVeryWideIntegerIsSkipped(t *testing.T) {
 		t.Errorf("got %v and %q", err, said)
 	}
 }
+
+func TestReplacingEntriesOfATableIsNoGrowth(t *testing.T) {
+	const entries = 500
+	m := irtest.Parse(t, chained(entries, "@s%[1]d = private unnamed_addr constant i8 1\n")+
+		fmt.Sprintf("@table = global [%d x ptr] [ptr null", entries+1)+chained(entries, ", ptr @s%[1]d")+"]")
+	m.SetGrowthLimit(1 << 20)
+	if err := runOn(t, m, "constmerge", nil); err != nil || len(m.Vars()) != 2 {
+		t.Errorf("got %v, and %d variables", err, len(m.Vars()))
+	}
+}

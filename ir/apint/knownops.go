@@ -132,6 +132,9 @@ func (k Known) SRem(l Known) Known {
 	return low.refine(remainders.Known())
 }
 
+// mostShiftsTried keeps the time for a very wide integer from growing with the square of its width.
+const mostShiftsTried = 256
+
 // shiftBy joins the results of a shift by each amount up to limit that fits the description.
 func shiftBy(amount Known, limit int, shift func(n int) Known) Known {
 	width := amount.Width()
@@ -139,7 +142,11 @@ func shiftBy(amount Known, limit int, shift func(n int) Known) Known {
 		return shift(n.Limit(width))
 	}
 	result, first := KnownConstant(Zero(width)), true
-	for n, most := amount.UMin().Limit(width), amount.UMax().Limit(min(limit, width-1)); n <= most && !result.IsUnknown(); n++ {
+	least, most := amount.UMin().Limit(width), amount.UMax().Limit(min(limit, width-1))
+	if most-least >= mostShiftsTried {
+		return Known{Zero(width), Zero(width)}
+	}
+	for n := least; n <= most && !result.IsUnknown(); n++ {
 		switch {
 		case !amount.Allows(New(width, uint64(n))):
 		case first:
