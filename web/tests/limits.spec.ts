@@ -67,7 +67,9 @@ test("a run that grows too large names its pass, and keeps the steps before it",
   const doublings = Array.from({ length: 60 }, (_, i) => `  %v${i + 1} = add i64 %v${i}, %v${i}\n`).join("");
   const body = `  %dead = add i8 1, 2\n  %v0 = ptrtoint ptr @f to i64\n${doublings}  ret i64 %v60\n`;
   await play.open(`define i64 @f() {\n${body}}\n`, "dce,instsimplify");
-  await expect(page.getByRole("alert")).toContainText(/instsimplify failed on @f: the IR grew past the limit of \d+ MiB/);
+  await expect(page.getByRole("alert")).toContainText(
+    /instsimplify failed on @f: the IR grew past the limit of \d+ MiB/,
+  );
   await play.step(/^dce/).click();
   await expect(play.output).toContainText("%v0 = ptrtoint");
 });
