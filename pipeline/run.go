@@ -151,6 +151,7 @@ func (r *runner) steps(steps []*Step, unit Unit) error {
 
 func (r *runner) pass(v *Visit) error {
 	return r.visit(v, func() error {
+		r.warnOfCosts(v.Step)
 		r.module.Within(&r.budget, func() { r.apply(v) })
 		return nil
 	})

@@ -113,7 +113,9 @@ func (c *command) readLink(address string) (err error) {
 // restAsComments gives the second pipeline and the rules, for the end of the IR.
 func restAsComments(e link.Experiment) string {
 	var rest, comments strings.Builder
-	if e.Compare {
+	if e.Compare && e.WithPasted {
+		rest.WriteString("Compared with this output:\n" + strings.TrimSuffix(e.WithOutput, "\n") + "\n")
+	} else if e.Compare {
 		rest.WriteString("Compared with: " + e.With + "\n")
 	}
 	if e.Rules != "" {

@@ -72,3 +72,30 @@ test("Compare takes what opt printed as its second side, and a link and a draft 
   await expect(difference).toContainText("B leaves 3 more");
   await expect(play.ir).toContainText("alloca");
 });
+
+test("the Markdown says so too, and a link sends the experiment to Compiler Explorer", async ({ play, page }) => {
+  const ir = `; größe 𝛌 "<&>" \\\n${identity("f")}`;
+  await play.open(ir, "mem2reg,dce");
+  await play.button("Share").click();
+  await play.button("Markdown").click();
+  await expect(page.getByRole("textbox", { name: "Markdown" })).toHaveValue(independent);
+
+  // The link is only read, never followed.
+  await expect(page.getByRole("dialog")).toContainText("sends the IR and the pipeline to godbolt.org");
+  const address = await page.getByRole("link", { name: "Open in Compiler Explorer" }).getAttribute("href");
+  const [, payload = ""] = address?.split("https://godbolt.org/clientstate/") ?? [];
+  expect(atob(payload)).toMatch(/^[ -~]+$/);
+  const compilers = [{ id: "opttrunk", options: "-passes='mem2reg,dce'" }];
+  expect(JSON.parse(atob(payload))).toEqual({ sessions: [{ id: 1, language: "llvm", source: ir, compilers }] });
+});
+
+test("a target whose costs we lack gets one notice, when a pass that uses them runs", async ({ play, page }) => {
+  const notice = page.getByText(/no costs for riscv64/);
+  const ir = `target triple = "riscv64-unknown-linux-gnu"\n${identity("f")}${identity("g")}`;
+  await play.open(ir, "mem2reg");
+  await expect(notice).toHaveCount(0);
+  for (const passes of ["simplifycfg,loop-unroll", "default<O2>"]) {
+    await play.open(ir, passes);
+    await expect(notice).toBeVisible();
+  }
+});

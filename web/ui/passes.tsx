@@ -20,6 +20,9 @@ interface Props {
 export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   const result = experiment.result.value;
   const filter = useFilter(experiment, result);
+  // This one bears on the whole result, so it is not folded away with the rest.
+  const costs = result?.warnings?.find((warning) => warning.startsWith("optplay has no costs for"));
+  const warnings = result?.warnings?.filter((warning) => warning !== costs) ?? [];
   return (
     <div class="pane passes" {...staleness(experiment.wait.value)}>
       <div class="pane-head">
@@ -36,7 +39,12 @@ export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
       )}
       <CauseNotices experiment={experiment} />
       <SwitchedNotice experiment={experiment} />
-      {result?.warnings && <Warnings warnings={result.warnings} />}
+      {costs && (
+        <Notice kind="info">
+          <p>{costs}</p>
+        </Notice>
+      )}
+      {warnings.length > 0 && <Warnings warnings={warnings} />}
     </div>
   );
 }

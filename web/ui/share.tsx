@@ -8,6 +8,7 @@ import { Answer } from "../answer";
 import type { Linked, Shared } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { Dialog } from "./dialog";
+import { ExplorerLink } from "./explorer";
 import { CopyButton } from "./parts";
 
 interface Props {
@@ -15,7 +16,7 @@ interface Props {
   address: Address;
 }
 
-type Form = keyof Shared | "qr";
+type Form = Exclude<keyof Shared, "explorer"> | "qr";
 
 const forms: { form: Form; label: string; hint: string }[] = [
   { form: "qr", label: "QR code", hint: "Put it on the projector, and the class has the same experiment." },
@@ -45,6 +46,7 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
   const { linking, sharing } = useAnswers({ experiment, address });
   const link = (!linking.wait.value && linking.shown.value?.reply) || "";
   const whyNoLink = link ? undefined : explainAbsence(linking, experiment);
+  const explorer = !sharing.wait.value && sharing.shown.value?.reply.explorer;
   const chosen = useSignal<Form>("qr");
   const choose = (form: Form) => () => {
     chosen.value = form;
@@ -63,6 +65,7 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
       <p aria-live="polite">
         {whyNoLink ?? "The link holds the whole experiment. It never expires, and nothing is sent to a server."}
       </p>
+      {explorer && <ExplorerLink address={explorer} />}
       <div class="segments">
         {forms.map(({ form, label }) => (
           <button key={form} type="button" aria-pressed={chosen.value === form} onClick={choose(form)}>
