@@ -84,7 +84,8 @@ const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
 
 function Item({ kept: { linked, time }, isOpen, onReopen, onDelete }: ItemProps) {
   const title = useMemo(() => titleOf(linked.ir), [linked.ir]);
-  const pipelines = linked.compare ? [linked.passes, linked.with] : [linked.passes];
+  const second = linked.withPasted ? "opt’s output" : linked.with;
+  const pipelines = linked.compare ? [linked.passes, second] : [linked.passes];
   return (
     <li>
       <button type="button" class="quiet reopen" aria-current={isOpen} onClick={onReopen}>
