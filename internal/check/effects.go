@@ -31,13 +31,18 @@ type openCall struct {
 	args     []interp.Pointer
 	began    uint64
 	memory   ir.MemoryEffects
-	bytes    map[paramByte]byteUse // for noalias and initializes
+
+	restricts bool                                // it promises something of its accesses or its pointers
+	chunks    map[paramChunk]*[chunkBytes]byteUse // for noalias and initializes
 }
 
-type paramByte struct {
-	param  int
-	offset uint64 // in the object
+// paramChunk is a stretch of the object that a parameter points into.
+type paramChunk struct {
+	param int
+	index uint64
 }
+
+const chunkBytes = 32
 
 // byteUse says how a byte has been accessed: surely through a parameter, surely not, or in a way that is not known.
 type byteUse struct{ through, otherwise, either ir.ModRef }
@@ -48,7 +53,7 @@ type route struct {
 	other  bool // by no parameter
 }
 
-// Work on each access is bounded. Beyond these, a run is only doubted.
+// Work on each access is bounded: calls further out are not looked at, and a longer access is judged as a whole.
 const (
 	mostOpenCalls    = 64
 	mostTrackedBytes = 1 << 12
@@ -77,7 +82,26 @@ func (e *effects) Enter(site *ir.Instr, f *ir.Function, args []interp.Pointer, n
 	if f.HasAttr(ir.AttrNoRecurse) {
 		e.doubtIfAny(func(c *openCall) bool { return c.function == f })
 	}
+	call.restricts = call.memory != ir.AnyMemory
+	for i := range args {
+		for _, kind := range restrictions {
+			call.restricts = call.restricts || call.paramHas(i, kind)
+		}
+	}
 	e.calls = append(e.calls, call)
+}
+
+var restrictions = []ir.AttrKind{ir.AttrReadNone, ir.AttrReadOnly, ir.AttrWriteOnly, ir.AttrNoAlias, ir.AttrInitializes, ir.AttrCaptures}
+
+// concerned lists the open calls that are younger than an object, from the outermost one that promises anything.
+func (e *effects) concerned(at interp.Pointer) []openCall {
+	first := len(e.calls)
+	for i := len(e.calls) - 1; i >= max(len(e.calls)-mostOpenCalls, 0) && e.calls[i].began >= at.Birth; i-- {
+		if e.calls[i].restricts {
+			first = i
+		}
+	}
+	return e.calls[first:]
 }
 
 func (e *effects) Leave() { e.calls = e.calls[:len(e.calls)-1] }
@@ -109,7 +133,7 @@ func (c *openCall) paramAllows(i int, mode ir.ModRef) bool {
 }
 
 func (e *effects) Access(site *ir.Instr, at interp.Pointer, size uint64, writes bool) {
-	if site == nil || len(e.calls) == 0 || at.Birth > e.calls[len(e.calls)-1].began {
+	if site == nil || len(e.concerned(at)) == 0 {
 		return
 	}
 	mode := ir.Ref
@@ -119,8 +143,10 @@ func (e *effects) Access(site *ir.Instr, at interp.Pointer, size uint64, writes 
 	e.trace(addressesOf(site, mode), at, func(c *openCall, r route) {
 		e.checkAllowed(c, r, mode)
 		for i, arg := range c.args {
-			isTracked := c.paramHas(i, ir.AttrNoAlias) || c.paramHas(i, ir.AttrInitializes)
-			if isTracked && arg.Allocation == at.Allocation && !e.mayBreak {
+			if arg.Allocation != at.Allocation || e.mayBreak {
+				continue
+			}
+			if c.paramHas(i, ir.AttrNoAlias) || c.paramHas(i, ir.AttrInitializes) {
 				e.mayBreak = !c.track(i, r, at.Offset, size, mode)
 			}
 		}
@@ -146,15 +172,16 @@ func addressesOf(in *ir.Instr, mode ir.ModRef) (addresses []ir.Value) {
 // trace follows pointers out through the open calls that are younger than their object.
 func (e *effects) trace(pointers []ir.Value, at interp.Pointer, visit func(*openCall, route)) {
 	isKnown, other := pointers != nil, false
-	for i := len(e.calls) - 1; i >= max(len(e.calls)-mostOpenCalls, 0) && e.calls[i].began >= at.Birth; i-- {
-		c := &e.calls[i]
+	calls := e.concerned(at)
+	for i := len(calls) - 1; i >= 0; i-- {
+		c := &calls[i]
 		r, isTraced := e.routeIn(c, pointers, at)
 		if r.other = r.other || other; !isKnown || !isTraced || (r.params == nil && !r.other) {
 			isKnown, r = false, route{params: c.paramsInto(at), other: true}
 		}
 		visit(c, r)
 
-		isKnown, other, pointers = isKnown && c.site != nil, r.other, nil
+		isKnown, other, pointers = isKnown && c.site != nil && i > 0, r.other, nil
 		if isKnown {
 			for _, param := range r.params {
 				pointers = append(pointers, c.site.Operand(param))
@@ -223,14 +250,15 @@ func (e *effects) checkAllowed(c *openCall, r route, mode ir.ModRef) {
 // track notes an access to the object of a parameter, and reports whether it surely keeps to noalias and initializes.
 func (c *openCall) track(param int, r route, offset, size uint64, mode ir.ModRef) bool {
 	if size > mostTrackedBytes {
-		return !r.other && len(r.params) == 1 && !c.paramHas(param, ir.AttrInitializes) && len(c.bytes) == 0
+		return !r.other && len(r.params) == 1 && !c.paramHas(param, ir.AttrInitializes) && len(c.chunks) == 0
 	}
-	if c.bytes == nil {
-		c.bytes = map[paramByte]byteUse{}
-	}
-	for i := range size {
-		key := paramByte{param, offset + i}
-		use := c.bytes[key]
+	isExclusive, isInitialized := c.paramHas(param, ir.AttrNoAlias), c.paramHas(param, ir.AttrInitializes)
+	var chunk *[chunkBytes]byteUse
+	for at := offset; at < offset+size; at++ {
+		if chunk == nil || at%chunkBytes == 0 {
+			chunk = c.chunk(paramChunk{param, at / chunkBytes})
+		}
+		use := &chunk[at%chunkBytes]
 		isFirstRead := mode == ir.Ref && !(use.through | use.either | use.otherwise).MayWrite()
 		switch {
 		case !slices.Contains(r.params, param):
@@ -240,16 +268,27 @@ func (c *openCall) track(param int, r route, offset, size uint64, mode ir.ModRef
 		default:
 			use.through |= mode
 		}
-		c.bytes[key] = use
 		conflicts := clash(use.through, use.otherwise|use.either) || clash(use.either, use.otherwise)
-		if conflicts && c.paramHas(param, ir.AttrNoAlias) {
+		if conflicts && isExclusive {
 			return false
 		}
-		if isFirstRead && c.initializes(param, int64(key.offset-c.args[param].Offset)) {
+		if isFirstRead && isInitialized && c.initializes(param, int64(at-c.args[param].Offset)) {
 			return false
 		}
 	}
 	return true
+}
+
+func (c *openCall) chunk(key paramChunk) *[chunkBytes]byteUse {
+	chunk := c.chunks[key]
+	if chunk == nil {
+		if c.chunks == nil {
+			c.chunks = map[paramChunk]*[chunkBytes]byteUse{}
+		}
+		chunk = new([chunkBytes]byteUse)
+		c.chunks[key] = chunk
+	}
+	return chunk
 }
 
 func clash(x, y ir.ModRef) bool { return x != ir.NoModRef && y != ir.NoModRef && (x | y).MayWrite() }
