@@ -19,6 +19,7 @@ export class OwnRules {
     effect(() => {
       const rules = inSetup.value;
       if (rules === this.text.peek()) return;
+      this.#accept("", [], []);
       this.text.value = rules;
       this.isOpen.value = rules !== "";
     });

@@ -63,7 +63,7 @@ export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: 
         )}
       </div>
       <Editor view={view} />
-      <div class="verdicts">
+      <div class="verdicts" data-stale={rules.checking.value}>
         {rules.faults.value.slice(0, faultsShown).map((fault) => (
           <FaultNotice key={fault.line} fault={fault} place={`Line ${fault.line}`} view={view} text={rules.text} />
         ))}
