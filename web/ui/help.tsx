@@ -89,8 +89,9 @@ function HelpDialog({ onClose }: { onClose(): void }) {
         <Legend title="Keys" entries={shortcuts} />
       </div>
       <p class="colophon">
-        optplay runs in your browser, and sends nothing anywhere. It follows the behaviour, names and thresholds of the
-        LLVM Project, which is under the Apache License v2.0 with LLVM Exceptions.{" "}
+        optplay runs in your browser, and sends nothing anywhere unless you open Compiler Explorer. It follows the
+        behaviour, names and thresholds of the LLVM Project, which is under the Apache License v2.0 with LLVM
+        Exceptions.{" "}
         <a href="licenses.txt" target="_blank" rel="noopener">
           Licences
         </a>

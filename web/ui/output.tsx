@@ -134,7 +134,8 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
 }
 
 function Remarks({ view: { remarks, moreRemarks, printed }, unit }: { view: View; unit: string | undefined }) {
-  const isPlain = (name: string) => unit === name || unit?.endsWith(` in ${name}`);
+  const isPlain = (name: string, text: string) =>
+    unit === name || unit?.endsWith(` in ${name}`) || text.split(/[\s,:]/).includes(name);
   if (!remarks && !printed) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -148,7 +149,7 @@ function Remarks({ view: { remarks, moreRemarks, printed }, unit }: { view: View
                 {missed ? "!" : "✓"}
               </span>
               <p>
-                <span class="pass">{pass}</span> {name && !isPlain(name) && <span class="where">{name}: </span>}
+                <span class="pass">{pass}</span> {name && !isPlain(name, text) && <span class="where">{name}: </span>}
                 {missed && <em>missed: </em>}
                 {text}
               </p>
