@@ -121,7 +121,8 @@ func (r *rotation) shouldRotate(foldedLatch bool) bool {
 	}
 	for in := range r.header.Instrs() {
 		callee := in.CalledFunction()
-		if !edit.CanDuplicate(in) || r.PrepareForLTO && callee != nil && cost.IsRealCall(callee) && !in.HasFnAttr(ir.AttrNoInline) {
+		mayBeInlined := r.PrepareForLTO && callee != nil && cost.IsRealCall(callee) && !in.HasFnAttr(ir.AttrNoInline)
+		if !edit.CanDuplicate(in) || cost.HasNoPrice(in) || mayBeInlined {
 			r.cx.Missed(in, "the loop at %v is not rotated: a %v in its header should not be copied", r.header, in.Op())
 			return false
 		}

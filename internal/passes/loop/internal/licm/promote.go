@@ -58,17 +58,17 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 		}
 		location.Tags = location.Tags.Common(alias.TagsOf(in))
 	}
-	isReadElsewhere := false
-	for other := range m.others(nil) {
-		if !slices.Contains(c, other) {
-			effect := m.aa.AcrossIterations().ModRef(other, location)
-			if isReadElsewhere = isReadElsewhere || effect.MayRead(); effect.MayWrite() {
-				return false
-			}
-		}
+	elsewhere := m.effectOfOthers(c, location)
+	if elsewhere.MayWrite() {
+		return false
+	}
+	// The tags of a store that may never run say nothing of what else the memory is used as.
+	if location.Tags != (alias.Tags{}) && !m.alwaysStores(c, exits) {
+		location.Tags = alias.Tags{}
+		elsewhere = m.effectOfOthers(c, location)
 	}
 	align, canLoad := m.alignmentInPreheader(c)
-	sinksStores := !isReadElsewhere && m.canStoreInExits(c, exits)
+	sinksStores := elsewhere == ir.NoModRef && m.canStoreInExits(c, exits)
 	if !canLoad || !sinksStores && !c.has(ir.Load) {
 		m.cx.Missed(c[0], "%v stays in memory: the loop is not sure to access it, or something else may see it change", address)
 		return false
@@ -102,6 +102,30 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 	return true
 }
 
+// effectOfOthers is what the rest of the loop may do to a cell. A volatile read counts as a write, since
+// a device may answer it with one.
+func (m *mover) effectOfOthers(c cell, location alias.Location) (all ir.ModRef) {
+	for other := range m.others(nil) {
+		if slices.Contains(c, other) {
+			continue
+		}
+		effect := m.aa.AcrossIterations().ModRef(other, location)
+		if effect.MayWrite() || (effect.MayRead() && other.IsVolatile()) {
+			return ir.ModAndRef
+		}
+		all |= effect
+	}
+	return all
+}
+
+// alwaysStores reports whether a cell has been stored to whenever the loop reaches an exit.
+func (m *mover) alwaysStores(c cell, exits []*ir.Block) bool {
+	return slices.ContainsFunc(c, func(in *ir.Instr) bool {
+		skipsIt := func(exit *ir.Block) bool { return !m.Tree.Dominates(in.Block(), exit) }
+		return in.Op() == ir.Store && (m.isSureToRun(in) || !slices.ContainsFunc(exits, skipsIt))
+	})
+}
+
 // alignmentInPreheader reports whether the address can be read before the loop, and how it is aligned.
 func (m *mover) alignmentInPreheader(c cell) (align uint64, readable bool) {
 	query := facts.Query{Dom: m.Tree}.At(m.preheader.Last())
@@ -121,11 +145,8 @@ func (m *mover) canStoreInExits(c cell, exits []*ir.Block) bool {
 	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); len(m.stops) > 0 && (!hidden || ifUncaptured && !isPrivate) {
 		return false
 	}
-	for _, in := range c {
-		skipsIt := func(exit *ir.Block) bool { return !m.Tree.Dominates(in.Block(), exit) }
-		if in.Op() == ir.Store && (m.isSureToRun(in) || !slices.ContainsFunc(exits, skipsIt)) {
-			return true
-		}
+	if m.alwaysStores(c, exits) {
+		return true
 	}
 	arg, isArg := object.(*ir.Arg)
 	return isPrivate && (!isArg || arg.Attrs().Has(ir.AttrByVal) || arg.Attrs().Has(ir.AttrWritable))

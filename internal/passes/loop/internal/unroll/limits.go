@@ -63,12 +63,14 @@ func isRealCall(in *ir.Instr) bool {
 
 func objectionTo(in *ir.Instr) string {
 	// Threads that go round the loop together also go through its copies together.
-	onlyConvergent := in.IsCall() && !in.HasFnAttr(ir.AttrNoDuplicate) && !in.Type().IsToken() && !in.HasBundles()
+	onlyConvergent := in.IsCall() && !in.HasFnAttr(ir.AttrNoDuplicate) && !in.Type().IsTokenLike() && !in.HasBundles()
 	switch {
 	case in.Op() == ir.IndirectBr, in.IsTerminator() && in.Block().Address() != nil:
 		return "it has a block that is reached by its address, and a copy would have another"
 	case !onlyConvergent && !edit.CanDuplicate(in):
 		return "it has an instruction that may not be copied"
+	case cost.HasNoPrice(in):
+		return "it has scalable vectors that the target lacks, so the cost of a copy is unknown"
 	case isRealCall(in) && !in.HasFnAttr(ir.AttrNoInline):
 		if f := in.CalledFunction(); f != nil && f.Linkage() == ir.InternalLinkage && f.HasOneUse() {
 			return "it has the only call of an internal function, which had better be inlined first"
