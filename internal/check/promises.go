@@ -53,9 +53,10 @@ func (p *promises) watch(in *ir.Instr) func([]interp.Pointer) {
 	}
 	return func(operands []interp.Pointer) {
 		at := operands[address]
-		for start, end := at.Offset, at.Offset+size; start < end && !p.broken; start = start&^7 + 8 {
-			count := min(end-start, 8-start%8)
+		for start, left := at.Offset, size; left > 0 && !p.broken; { // a wild offset may wrap round
+			count := min(left, 8-start%8)
 			p.note(word{at.Allocation, start / 8}, touch{tags, uint8((1<<count - 1) << (start % 8)), writes, isInvariant})
+			start, left = start+count, left-count
 		}
 	}
 }
