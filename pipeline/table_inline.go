@@ -8,7 +8,8 @@ import (
 )
 
 func inlineRows() []Row {
-	const refusals = "Inlines nothing that uses funclets, and no call that is musttail or has operand bundles."
+	const refusals = "Inlines nothing that uses funclets, and no call that is musttail or has operand bundles. " +
+		"Knows which features a processor has only on x86 and AArch64."
 	return []Row{{
 		Name: "inline", Level: SCCLevel,
 		New: func(a Args) passes.Pass {
