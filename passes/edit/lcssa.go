@@ -63,7 +63,8 @@ func (c *loopCloser) closeAll(work []*ir.Instr) {
 	var added []*ir.Instr
 	for len(work) > 0 {
 		def := work[len(work)-1]
-		if work = work[:len(work)-1]; def.IsErased() {
+		work = work[:len(work)-1]
+		if def.IsErased() {
 			continue
 		}
 		l := c.loops.Of(def.Block())

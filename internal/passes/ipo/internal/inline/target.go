@@ -69,7 +69,10 @@ func worstPassing(f *ir.Function, attrs *ir.AttrSet) (worst target.Passing) {
 
 // followsConvention is false of assembly and intrinsics, whose operands go wherever their instructions need them.
 func followsConvention(in *ir.Instr) bool {
-	if !in.IsCall() || ir.AsConst(in.Callee()) != nil && ir.AsConst(in.Callee()).Kind() == ir.AsmConst {
+	if !in.IsCall() {
+		return false
+	}
+	if asm := ir.AsConst(in.Callee()); asm != nil && asm.Kind() == ir.AsmConst {
 		return false
 	}
 	callee := in.CalledFunction()

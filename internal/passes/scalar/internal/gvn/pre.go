@@ -94,13 +94,13 @@ func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) {
 // weakenOnEdge is weaken for an instruction's leader on an edge, and for those of its operands.
 func (p *pass) weakenOnEdge(leader ir.Value, in *ir.Instr, e edge) {
 	p.weaken(leader, in)
-	work := []*ir.Instr{in}
-	for i := 0; i < len(work) && i < maxTranslated; i++ {
-		for _, v := range work[i].Operands() {
+	seen := map[*ir.Instr]bool{}
+	for work := []*ir.Instr{in}; len(work) > 0; work = work[1:] {
+		for _, v := range work[0].Operands() {
 			operand := ir.AsInstr(v)
-			if operand != nil && operand.Block() == e.to && operand.Op() != ir.Phi && !slices.Contains(work, operand) {
+			if operand != nil && operand.Block() == e.to && operand.Op() != ir.Phi && !seen[operand] {
 				p.weaken(p.leaderOnEdge(operand, e), operand)
-				work = append(work, operand)
+				seen[operand], work = true, append(work, operand)
 			}
 		}
 	}
