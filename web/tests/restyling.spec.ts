@@ -10,6 +10,7 @@ interface TraceEvent {
 test("a key does not restyle the pass tree", async ({ play, page, browser }) => {
   await play.open(`${identity("f")}@g = global i8 1`, "default<O2>");
   await expect(play.output).toContainText("global i8 1");
+  await page.getByRole("checkbox", { name: "Changed only" }).uncheck();
   await play.ir.press("Control+End");
   await browser.startTracing(page, { categories: ["devtools.timeline"] });
   await page.keyboard.press("2");
