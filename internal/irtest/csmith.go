@@ -9,11 +9,23 @@ import (
 // Csmith returns the random C program of a seed, as the IR that clang gives its optimizer at -O2.
 func Csmith(t testing.TB, seed int) string {
 	t.Helper()
+	return Compile(t, CsmithSource(t, seed), "c", "O2")
+}
+
+// CsmithSource returns the random C program of a seed.
+func CsmithSource(t testing.TB, seed int) string {
+	t.Helper()
 	generate := exec.Command("csmith", "--seed", strconv.Itoa(seed), "--max-funcs", "4")
 	generate.Dir = t.TempDir() // it leaves a file behind
 	source, err := generate.Output()
 	if err != nil {
 		t.Fatalf("csmith: %v", err)
 	}
-	return Tool(t, string(source), "clang-22", "-xc", "-w", "-I/usr/include/csmith", "-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-", "-o", "-")
+	return string(source)
+}
+
+// Compile returns the IR that clang gives its optimizer for "c" or "c++", at a level such as "O2".
+func Compile(t T, source, language, level string) string {
+	t.Helper()
+	return Tool(t, source, "clang-22", "-x"+language, "-w", "-I/usr/include/csmith", "-"+level, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-", "-o", "-")
 }
