@@ -41,8 +41,9 @@ static void say(const char *format, ...) {
 #ifdef __x86_64__
 #include <cpuid.h>
 typedef long Wide __attribute__((vector_size(32)));
-__attribute__((noinline)) long last_lane(Wide v) { return v[3]; }
-static long without_avx(void) { return last_lane((Wide){4, 5, 6, 7}); }
+__attribute__((noinline)) Wide count_from(long n) { return (Wide){n, n + 1, n + 2, n + 3}; }
+volatile long start = 4;
+long without_avx(void) { return count_from(start)[3]; }
 __attribute__((target("avx"), noinline)) long with_avx(void) { return without_avx(); }
 
 static int has_avx(void) {

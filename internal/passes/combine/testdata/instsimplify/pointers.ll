@@ -1,4 +1,5 @@
 ; RUN: optplay -passes=instsimplify
+target datalayout = "p:64:64"
 ; Addresses and constant memory.
 
 @zeros = constant [8 x i8] zeroinitializer

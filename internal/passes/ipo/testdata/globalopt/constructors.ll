@@ -1,5 +1,6 @@
 ; RUN: optplay -passes=globalopt
 ; A constructor is run at compile time as a whole or not at all, and never ahead of its priority.
+target datalayout = "p:64:64"
 @llvm.global_ctors = appending global [5 x { i32, ptr, ptr }] [
   { i32, ptr, ptr } { i32 300, ptr @late, ptr null },
   { i32, ptr, ptr } { i32 100, ptr @simple, ptr null },

@@ -41,6 +41,8 @@ func (u *unswitcher) duplicateForBest(allowed bool) bool {
 		return refuse(candidates[0], "that takes a copy of the loop, which needs simple-loop-unswitch<nontrivial>")
 	case f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize) || hasProfile && calls == 0:
 		return refuse(candidates[0], "that takes a copy of the loop, and this function is to be small")
+	case f.Module().Target().BranchesDiverge():
+		return refuse(candidates[0], "that takes a copy of the loop, and on a GPU threads that disagree would run both")
 	case !u.canCopy():
 		return refuse(candidates[0], "the loop cannot be copied")
 	}

@@ -38,6 +38,10 @@ type threader struct {
 
 // Run threads the jumps of a function.
 func Run(f *ir.Function, cx *passes.Context) {
+	if f.Module().Target().BranchesDiverge() {
+		cx.Missed(f, "nothing in %v is threaded: on a GPU, threads that part at a branch would meet again later", f)
+		return
+	}
 	t := &threader{f: f, cx: cx, ranges: ranges.New(f), aa: alias.New(f, nil), costs: cost.For(f.Module()), headers: shared.BackEdgeTargets(f)}
 	if t.budget = copyBudget; f.HasAttr(ir.AttrMinSize) {
 		t.budget /= 2
