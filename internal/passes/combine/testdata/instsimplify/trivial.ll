@@ -1,4 +1,5 @@
 ; RUN: optplay -passes=instsimplify
+target datalayout = "p:64:64"
 
 define i32 @call_through_null() {
   %r = call i32 null()

@@ -6,6 +6,7 @@ package globalopt
 import (
 	"slices"
 
+	"github.com/optplay/optplay/internal/analysis/libcall"
 	"github.com/optplay/optplay/internal/passes/ipo/internal/globals"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/target"
@@ -86,11 +87,11 @@ func (o *optimizer) dropParamAttr(f *ir.Function, kind ir.AttrKind) {
 func (o *optimizer) dropEmptyDestructors() {
 	for _, name := range [...]string{"__cxa_atexit", "atexit"} {
 		register := o.m.Function(name)
-		if register == nil || register.Linkage().IsLocal() || !register.ResultType().IsInt() {
+		if register == nil {
 			continue
 		}
 		for _, call := range slices.Collect(register.Users()) {
-			if call.IsErased() || call.Op() != ir.Call || call.CalledFunction() != register || call.NumArgs() == 0 {
+			if call.IsErased() || call.Op() != ir.Call || libcall.Name(call) != name {
 				continue
 			}
 			if f, ok := ir.StripPointerCasts(call.Operand(0)).(*ir.Function); ok && globals.DoesNothing(f) {

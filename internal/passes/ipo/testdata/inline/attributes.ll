@@ -1,4 +1,5 @@
 ; RUN: optplay -passes=inline
+target triple = "x86_64-unknown-linux-gnu"
 
 declare void @use(ptr)
 declare void @together() convergent
