@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // Position gives "file:line:column" from the debug information of the remark's subject, or "" if it has none.

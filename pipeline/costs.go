@@ -5,7 +5,7 @@ package pipeline
 import (
 	"slices"
 
-	"github.com/optplay/optplay/internal/analysis/cost"
+	"github.com/optplay/optplay/analysis/cost"
 )
 
 // weighCosts are the passes whose choices depend on what the target's instructions cost.

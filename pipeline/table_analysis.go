@@ -8,9 +8,9 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/profile"
 	"github.com/optplay/optplay/analysis/scev"
-	"github.com/optplay/optplay/internal/passes/inspect"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/inspect"
 )
 
 func analysisRows() []Row {

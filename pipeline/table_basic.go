@@ -4,12 +4,12 @@ package pipeline
 
 import (
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/internal/passes/loop"
-	"github.com/optplay/optplay/internal/passes/scalar"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func basicRows() []Row {

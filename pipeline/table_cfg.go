@@ -3,8 +3,8 @@ package pipeline
 // The rows of the passes that reshape the control-flow graph.
 
 import (
-	"github.com/optplay/optplay/internal/passes/scalar"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func cfgRows() []Row {

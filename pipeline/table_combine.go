@@ -3,8 +3,8 @@ package pipeline
 // The rows of the passes that rewrite a few instructions at a time.
 
 import (
-	"github.com/optplay/optplay/internal/passes/combine"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/combine"
 )
 
 func combineRows() []Row {

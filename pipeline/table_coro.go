@@ -2,7 +2,7 @@ package pipeline
 
 // The rows of the coroutine passes.
 
-import "github.com/optplay/optplay/internal/passes/coro"
+import "github.com/optplay/optplay/passes/coro"
 
 func coroRows() []Row {
 	return []Row{{

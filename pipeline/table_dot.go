@@ -2,7 +2,7 @@ package pipeline
 
 // The rows that write graphs for Graphviz.
 
-import "github.com/optplay/optplay/internal/passes/inspect"
+import "github.com/optplay/optplay/passes/inspect"
 
 func dotRows() []Row {
 	const plain = "Nodes are plain boxes with no heat colours, and edges between the same two blocks are drawn as one."

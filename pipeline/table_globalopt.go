@@ -2,7 +2,7 @@ package pipeline
 
 // The row of the optimizer of globals.
 
-import "github.com/optplay/optplay/internal/passes/ipo"
+import "github.com/optplay/optplay/passes/ipo"
 
 func globaloptRows() []Row {
 	return []Row{{

@@ -1,7 +1,7 @@
 package pipeline
 
 import (
-	"github.com/optplay/optplay/internal/passes/loop"
+	"github.com/optplay/optplay/passes/loop"
 )
 
 // The rows of the loop passes that rest on scalar evolution.

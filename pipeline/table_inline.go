@@ -3,8 +3,8 @@ package pipeline
 // The rows of the inliners.
 
 import (
-	"github.com/optplay/optplay/internal/passes/ipo"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/ipo"
 )
 
 func inlineRows() []Row {

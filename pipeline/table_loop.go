@@ -3,8 +3,8 @@ package pipeline
 // The rows of the loop passes that rotate, move code and tidy.
 
 import (
-	"github.com/optplay/optplay/internal/passes/loop"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop"
 )
 
 func loopRows() []Row {

@@ -3,10 +3,10 @@ package pipeline
 // The rows of the passes that reason about the content of memory.
 
 import (
-	"github.com/optplay/optplay/internal/analysis/memssa"
-	"github.com/optplay/optplay/internal/passes/inspect"
-	"github.com/optplay/optplay/internal/passes/scalar"
+	"github.com/optplay/optplay/analysis/memssa"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/inspect"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func memoryRows() []Row {

@@ -3,9 +3,9 @@ package pipeline
 // The rows of the passes that propagate across functions, and that remove, merge and hide globals.
 
 import (
-	"github.com/optplay/optplay/internal/passes/inspect"
-	"github.com/optplay/optplay/internal/passes/ipo"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/inspect"
+	"github.com/optplay/optplay/passes/ipo"
 )
 
 func moduleRows() []Row {

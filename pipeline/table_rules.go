@@ -3,7 +3,7 @@ package pipeline
 // The row of the pass that runs a user's own peephole rules.
 
 import (
-	"github.com/optplay/optplay/internal/passes/combine"
+	"github.com/optplay/optplay/passes/combine"
 	"github.com/optplay/optplay/rules"
 )
 

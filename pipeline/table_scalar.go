@@ -3,8 +3,8 @@ package pipeline
 // The rows of the passes that move values between memory and registers, and remove code and calls.
 
 import (
-	"github.com/optplay/optplay/internal/passes/scalar"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func scalarRows() []Row {

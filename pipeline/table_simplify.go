@@ -2,7 +2,7 @@ package pipeline
 
 // The row of instruction simplification.
 
-import "github.com/optplay/optplay/internal/passes/combine"
+import "github.com/optplay/optplay/passes/combine"
 
 func simplifyRows() []Row {
 	return []Row{

@@ -2,7 +2,7 @@ package pipeline
 
 // The rows of the passes that work out what values can be.
 
-import "github.com/optplay/optplay/internal/passes/scalar"
+import "github.com/optplay/optplay/passes/scalar"
 
 func valueRows() []Row {
 	return []Row{

@@ -3,9 +3,9 @@ package pipeline
 // The rows of the vectorizers.
 
 import (
-	"github.com/optplay/optplay/internal/passes/loop"
-	"github.com/optplay/optplay/internal/passes/scalar"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/passes/scalar"
 )
 
 func vectorizeRows() []Row {

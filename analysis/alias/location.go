@@ -3,7 +3,7 @@ package alias
 import (
 	"math"
 
-	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )

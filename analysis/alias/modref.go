@@ -5,7 +5,7 @@ import (
 
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )

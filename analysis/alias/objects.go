@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )

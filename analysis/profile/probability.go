@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo/schema"
 	"github.com/optplay/optplay/ir/parse/internal/lex"
 )
 

@@ -4,9 +4,9 @@
 package parse
 
 import (
-	"github.com/optplay/optplay/internal/debuginfo"
-	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
+	"github.com/optplay/optplay/ir/debuginfo/schema"
 )
 
 func mayBeShared(class string) bool {

@@ -3,9 +3,9 @@
 package print
 
 import (
-	"github.com/optplay/optplay/internal/debuginfo"
-	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
+	"github.com/optplay/optplay/ir/debuginfo/schema"
 )
 
 // isInline reports whether a node is written out wherever it is used, and so has no number.

@@ -3,8 +3,8 @@
 package print
 
 import (
-	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo/schema"
 )
 
 type numbers struct {

@@ -5,8 +5,8 @@ package verify
 import (
 	"slices"
 
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optplay/optplay/internal/debuginfo"
-	"github.com/optplay/optplay/internal/debuginfo/schema"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
+	"github.com/optplay/optplay/ir/debuginfo/schema"
 )
 
 // nodeWalk visits each node of a module once.

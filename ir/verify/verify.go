@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/diag"
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/ir/print"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/optplay/optplay/internal/analysis/libcall"
+	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"

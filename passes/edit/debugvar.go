@@ -3,8 +3,8 @@ package edit
 import (
 	"slices"
 
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // debugVariable is what the debugger has been told lives at an alloca. When the alloca goes, records

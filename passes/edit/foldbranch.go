@@ -3,8 +3,8 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/internal/analysis/cost"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )

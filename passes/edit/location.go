@@ -1,8 +1,8 @@
 package edit
 
 import (
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // Line 0 in a source location means "no one line": the compiler made or merged this code.

@@ -3,8 +3,8 @@ package edit
 import (
 	"slices"
 
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 // Past these sizes a record costs more than it is worth, and salvaging a long chain would be quadratic.

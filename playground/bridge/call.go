@@ -2,7 +2,7 @@ package bridge
 
 // Requests that may take long, and the one that ends them early.
 
-import "github.com/optplay/optplay/playground/internal/engine"
+import "github.com/optplay/optplay/playground/engine"
 
 func interpret(c call, r *engine.Result, p struct {
 	Step int

@@ -2,7 +2,7 @@ package bridge
 
 // Comparing two runs. Each pipeline has a session of its own.
 
-import "github.com/optplay/optplay/playground/internal/engine"
+import "github.com/optplay/optplay/playground/engine"
 
 // compareRuns gives the diff from another session's run to this one, or null if that is no longer kept.
 func compareRuns(c call, r *engine.Result, p struct{ From int }) (any, error) {

@@ -2,7 +2,7 @@ package bridge
 
 // Questions about what is under the pointer.
 
-import "github.com/optplay/optplay/playground/internal/engine"
+import "github.com/optplay/optplay/playground/engine"
 
 // history takes either a spot or an instruction that an earlier history named.
 func history(c call, r *engine.Result, p struct {

@@ -3,7 +3,7 @@ package bridge
 // The page's requests to write and read links. A refusal is an answer, and no failure of the engine.
 
 import (
-	"github.com/optplay/optplay/playground/internal/engine"
+	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/link"
 )
 

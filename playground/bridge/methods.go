@@ -6,7 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/optplay/optplay/playground/internal/engine"
+	"github.com/optplay/optplay/playground/engine"
 )
 
 var methods = map[string]method{

@@ -5,7 +5,7 @@ package bridge
 import (
 	"time"
 
-	"github.com/optplay/optplay/playground/internal/engine"
+	"github.com/optplay/optplay/playground/engine"
 )
 
 // progressInterval is the time between reports that only count the tries.

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/engine"
+	"github.com/optplay/optplay/playground/engine"
 )
 
 type request struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/verify"
-	"github.com/optplay/optplay/playground/internal/causes"
+	"github.com/optplay/optplay/playground/causes"
 )
 
 // noteCauses speaks unasked only if the whole run changed nothing, or optnone kept the passes from most of the result.

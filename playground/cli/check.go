@@ -18,8 +18,8 @@ import (
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/cli/internal/embeds"
-	"github.com/optplay/optplay/playground/internal/engine"
-	"github.com/optplay/optplay/playground/internal/lesson"
+	"github.com/optplay/optplay/playground/engine"
+	"github.com/optplay/optplay/playground/lesson"
 )
 
 type checker struct {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/optplay/optplay/internal/check"
+	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/pipeline"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 var levelFlags = []string{"O0", "O1", "O2", "O3", "Os", "Oz"}

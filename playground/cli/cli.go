@@ -16,7 +16,7 @@ import (
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // Main runs the command on its arguments, without the program's name, and gives the exit status.

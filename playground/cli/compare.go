@@ -10,7 +10,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/compare"
+	"github.com/optplay/optplay/playground/compare"
 )
 
 func (c *command) compare(args []string) (err error) {

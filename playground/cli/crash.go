@@ -10,10 +10,10 @@ import (
 
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/engine"
-	"github.com/optplay/optplay/playground/internal/reduce"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/link"
+	"github.com/optplay/optplay/playground/reduce"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // reportCrash follows the error line of a pass that panicked.

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // options is what a command line asks for.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/engine"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/link"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // localSite is where optplay serve puts the page unless it is told otherwise.

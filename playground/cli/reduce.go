@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/playground/internal/reduce"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/reduce"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 const statusInterrupted exitStatus = 130 // as a shell reports SIGINT

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir/parse"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 func (c *command) parseOptions() parse.Options {

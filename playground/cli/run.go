@@ -15,7 +15,7 @@ import (
 	"github.com/optplay/optplay/interp"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/playground/internal/pgo"
+	"github.com/optplay/optplay/playground/pgo"
 )
 
 // exitStatus is an error that has nothing more to say.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/optplay/optplay/playground/internal/reduce"
+	"github.com/optplay/optplay/playground/reduce"
 )
 
 type script struct {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // declare makes a flag whose value, or "true", goes to a function.

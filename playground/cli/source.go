@@ -11,7 +11,7 @@ import (
 	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/playground/internal/repair"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // placedError is a fault together with the text that it is in.

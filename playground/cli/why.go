@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/optplay/optplay/playground/internal/engine"
+	"github.com/optplay/optplay/playground/engine"
 )
 
 func (c *command) why(args []string) error {

@@ -48,7 +48,7 @@ export function bundle(options) {
 export function buildEngine(main, outdir) {
   const wasm = resolve(outdir, "optplay.wasm");
   go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm);
-  execFileSync("go", ["run", "./web/build/shrink", wasm], {
+  execFileSync("go", ["run", "./cmd/shrink", wasm], {
     env: { ...process.env, GOOS: "", GOARCH: "" },
     stdio: "inherit",
   });

@@ -1,4 +1,4 @@
-// Interpreting a call. Go's side is playground/internal/engine/call.go.
+// Interpreting a call. Go's side is playground/engine/call.go.
 
 import type { Id } from "./graph";
 

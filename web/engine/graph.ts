@@ -1,4 +1,4 @@
-// The engine's description of a graph. Go's side is playground/internal/engine/graph.go and package internal/graph.
+// The engine's description of a graph. Go's side is playground/engine/graph.go and package analysis/graph.
 
 /** The identity of a block or a function. It is the same at every step of a run. */
 export type Id = number;

@@ -1,4 +1,4 @@
-// The engine's reading of a lesson. Go's side is playground/internal/lesson.
+// The engine's reading of a lesson. Go's side is playground/lesson.
 
 import type { Linked } from "./protocol";
 

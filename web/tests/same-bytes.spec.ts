@@ -14,7 +14,7 @@ function modulesIn(folder: string) {
 }
 
 const examples = [...modulesIn("web/examples"), ...modulesIn("web/tests/clang")];
-const passTests = modulesIn("internal/passes").flatMap(({ name, ir }) => {
+const passTests = modulesIn("passes").flatMap(({ name, ir }) => {
   const passes = /^; RUN: optplay -passes='?([^'\s]+)'?$/m.exec(ir)?.[1];
   return passes ? [{ name, ir, passes }] : [];
 });

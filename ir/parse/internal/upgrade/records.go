@@ -5,8 +5,8 @@ package upgrade
 import (
 	"slices"
 
-	"github.com/optplay/optplay/internal/debuginfo"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/debuginfo"
 )
 
 var recordKinds = map[string]ir.RecordKind{

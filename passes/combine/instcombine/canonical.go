@@ -1,0 +1,130 @@
+// Standard order and grouping of operands, so that other rewrites have fewer forms to look for.
+
+package instcombine
+
+import (
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes/edit/simplify"
+)
+
+func canonicalPeepholes() []peephole {
+	associative := ops(ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FMul)
+	return []peephole{
+		{name: "order-operands", sentence: "The simpler operand goes on the right, and a constant is simplest.",
+			on: append(ops(ir.ICmp, ir.FCmp), associative...), stage: beforeRules, apply: (*combiner).orderOperands},
+		{name: "order-arguments", sentence: "A constant argument goes on the right.",
+			calls: ids(intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.SAddSat, intrinsic.UAddSat,
+				intrinsic.SAddWithOverflow, intrinsic.UAddWithOverflow, intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow,
+				intrinsic.MinNum, intrinsic.MaxNum, intrinsic.Minimum, intrinsic.Maximum, intrinsic.MinimumNum,
+				intrinsic.MaximumNum, intrinsic.FMA, intrinsic.FMulAdd, intrinsic.SMulFix, intrinsic.UMulFix),
+			stage: beforeRules, apply: (*combiner).orderArguments},
+		{name: "regroup", sentence: "Grouped another way, two of these three operands simplify.",
+			on: associative, stage: beforeRules, apply: (*combiner).regroup},
+		{name: "gather-constants", sentence: "The constants of both operands can be combined into one.",
+			on: associative, stage: beforeRules, apply: (*combiner).gatherConstants},
+	}
+}
+
+// complexity ranks operands: undef, then constants, then operations on one value, then the rest.
+func complexity(v ir.Value) int {
+	switch in := ir.AsInstr(v); {
+	case ir.IsUndefOrPoison(v):
+		return 0
+	case ir.IsConstant(v):
+		return 1
+	case in != nil && (in.Op().IsCast() || in.Op() == ir.FNeg || facts.Not(v) != nil || facts.Negated(v) != nil):
+		return 2
+	}
+	return 3
+}
+
+func (c *combiner) orderOperands(in *ir.Instr) ir.Value {
+	if complexity(in.Operand(0)) >= complexity(in.Operand(1)) {
+		return nil
+	}
+	in.SwapOperands()
+	return in
+}
+
+func (c *combiner) orderArguments(call *ir.Instr) ir.Value {
+	if !ir.IsConstant(call.Operand(0)) || ir.IsConstant(call.Operand(1)) {
+		return nil
+	}
+	call.SwapOperands()
+	attrs := call.Attrs()
+	call.SetAttrs(attrs.WithParam(0, attrs.Param(1)).WithParam(1, attrs.Param(0)))
+	return call
+}
+
+func isAssociative(in *ir.Instr) bool {
+	return in.Op().IsAssociative() || in.Has(ir.Reassoc|ir.NoSignedZeros)
+}
+
+// sameChain returns v if it can be regrouped with the instruction that uses it, or nil.
+func sameChain(user *ir.Instr, v ir.Value) *ir.Instr {
+	if in := ir.AsOp(v, user.Op()); in != nil && isAssociative(user) && isAssociative(in) {
+		return in
+	}
+	return nil
+}
+
+func (c *combiner) regroup(in *ir.Instr) ir.Value {
+	pair := func(x, y ir.Value) ir.Value { return simplify.Binary(in.Op(), 0, x, y, c.q) }
+	become := func(x, y ir.Value, flags ir.Flags) ir.Value {
+		in.SetFlags(in.Flags()&ir.FastMath | flags)
+		c.setOperand(in, 0, x)
+		return c.setOperand(in, 1, y)
+	}
+	left, right := sameChain(in, in.Operand(0)), sameChain(in, in.Operand(1))
+	if left != nil {
+		if v := pair(left.Operand(1), in.Operand(1)); v != nil {
+			return become(left.Operand(0), v, regroupedFlags(in, left))
+		}
+	}
+	if right != nil {
+		if v := pair(in.Operand(0), right.Operand(0)); v != nil {
+			return become(v, right.Operand(1), 0)
+		}
+	}
+	if left != nil {
+		if v := pair(in.Operand(1), left.Operand(0)); v != nil {
+			return become(v, left.Operand(1), 0)
+		}
+	}
+	if right != nil {
+		if v := pair(right.Operand(1), in.Operand(0)); v != nil {
+			return become(right.Operand(0), v, 0)
+		}
+	}
+	return nil
+}
+
+// regroupedFlags are the promises that survive when (a op b) op c becomes a op (b op c).
+func regroupedFlags(outer, inner *ir.Instr) ir.Flags {
+	shared := outer.Flags() & inner.Flags()
+	x, xOK := ir.AsIntOrSplat(inner.Operand(1))
+	y, yOK := ir.AsIntOrSplat(outer.Operand(1))
+	if xOK && yOK && shared.Has(ir.NSW) {
+		if _, outcome := fold.IntBinary(outer.Op(), ir.NSW, x, y); outcome == fold.Defined {
+			return shared & (ir.NUW | ir.NSW)
+		}
+	}
+	return shared & ir.NUW
+}
+
+// gatherConstants turns (a op k1) op (b op k2) into (a op b) op (k1 op k2).
+func (c *combiner) gatherConstants(in *ir.Instr) ir.Value {
+	left, right := sameChain(in, in.Operand(0)), sameChain(in, in.Operand(1))
+	if left == nil || right == nil || !left.HasOneUse() || !right.HasOneUse() ||
+		!isImmediate(left.Operand(1)) || !isImmediate(right.Operand(1)) {
+		return nil
+	}
+	shared := in.Flags() & left.Flags() & right.Flags()
+	flags := shared&ir.FastMath | flagIf(in.Op() == ir.Add, shared&ir.NUW)
+	k := c.b.Binary(in.Op(), 0, left.Operand(1), right.Operand(1), "")
+	rest := c.b.Binary(in.Op(), flags, left.Operand(0), right.Operand(0), "")
+	return ir.NewBinary(in.Op(), rest, k).AddFlags(flags)
+}

@@ -1,0 +1,245 @@
+// Moves an operation on a select or a phi to the values that it chooses from, where most of it simplifies.
+
+package instcombine
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes/edit/simplify"
+)
+
+func choicePeepholes() []peephole {
+	arithmetic := ops(ir.Add, ir.Sub, ir.Mul, ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.Shl, ir.LShr, ir.AShr,
+		ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv)
+	return []peephole{
+		{name: "operation-into-choice", sentence: "Applied to each of the values that are chosen from, the operation simplifies.",
+			on: arithmetic, apply: (*combiner).binaryIntoChoice},
+		{name: "call-into-choice", sentence: "Applied to each of the values that are chosen from, the call simplifies.",
+			calls: ids(intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.Abs, intrinsic.Ctpop,
+				intrinsic.Ctlz, intrinsic.Cttz, intrinsic.BSwap, intrinsic.UAddSat, intrinsic.USubSat, intrinsic.FAbs),
+			apply: (*combiner).callIntoChoice},
+		{name: "operation-on-phis", sentence: "On each edge one of the two phis has the value that changes nothing.",
+			on: ops(ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor), apply: (*combiner).mergeComplementaryPhis},
+	}
+}
+
+func (c *combiner) intoChoice(in *ir.Instr, operand ir.Value) ir.Value {
+	switch choice := ir.AsInstr(operand); {
+	case choice == nil:
+	case choice.Op() == ir.Select:
+		return c.intoSelect(in, choice)
+	case choice.Op() == ir.Phi:
+		return c.intoPhi(in, choice)
+	}
+	return nil
+}
+
+func (c *combiner) binaryIntoChoice(in *ir.Instr) ir.Value {
+	x, y := in.Operand(0), in.Operand(1)
+	if in.Op().IsIntDivRem() {
+		// The division will run on values that it did not see before, so it must not be able to trap.
+		if k, ok := ir.AsIntOrSplat(y); ok && !k.IsZero() && !k.IsAllOnes() {
+			return c.intoChoice(in, x)
+		}
+		if choice := ir.AsOp(y, ir.Select); choice != nil && isImmediate(x) && isImmediate(choice.Operand(1)) && isImmediate(choice.Operand(2)) {
+			return c.intoArms(in, choice, true)
+		}
+		return nil
+	}
+	switch {
+	case facts.Negated(in) != nil:
+		return nil // it moves only where it is free, which is for another peephole to find
+	case isImmediate(y) && in.Op() != ir.Sub:
+		return c.intoChoice(in, x)
+	case isImmediate(x) && (in.Op() == ir.Sub || ir.AsOp(y, ir.Select) != nil):
+		return c.intoChoice(in, y)
+	}
+	for _, operand := range [...]ir.Value{x, y} {
+		if choice := once(operand, ir.Select); choice != nil && !isBoolean(choice) {
+			if v := c.intoArms(in, choice, true); v != nil {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+func (c *combiner) callIntoChoice(call *ir.Instr) ir.Value {
+	if call.NumArgs() > 1 && !isImmediate(call.Operand(1)) {
+		return nil
+	}
+	return c.intoChoice(call, call.Operand(0))
+}
+
+// isSelectIdiom reports whether v is a select that computes a minimum, a maximum or an absolute value.
+func isSelectIdiom(v ir.Value) bool {
+	return ir.AsOp(v, ir.Select) != nil && facts.MatchSelect(v).ID != intrinsic.None
+}
+
+// intoSelect turns op(c ? x : y) into c ? op(x) : op(y), if one of those simplifies.
+func (c *combiner) intoSelect(in, choice *ir.Instr) ir.Value {
+	if !hasOneUser(choice) || isBoolean(choice) {
+		return nil
+	}
+	if test := once(choice.Operand(0), ir.FCmp); test != nil {
+		arms := choice.OperandValues()[1:]
+		if slices.Contains(arms, test.Operand(0)) && slices.Contains(arms, test.Operand(1)) {
+			return nil // a minimum or a maximum
+		}
+	}
+	return c.intoArms(in, choice, false)
+}
+
+func (c *combiner) intoArms(in, choice *ir.Instr, needsBoth bool) ir.Value {
+	arms := [2]ir.Value{c.simplifiedInArm(in, choice, 1), c.simplifiedInArm(in, choice, 2)}
+	if arms[0] == nil && arms[1] == nil || needsBoth && (arms[0] == nil || arms[1] == nil) {
+		return nil
+	}
+	for i := range arms {
+		if arms[i] == nil {
+			clone := in.Clone()
+			clone.ReplaceOperand(choice, choice.Operand(i+1))
+			clone.DropUBPromises()
+			arms[i] = c.b.Add(clone, "")
+		}
+	}
+	return selectLike(choice, arms[0], arms[1])
+}
+
+// selectLike returns a new select with the condition and the profile of another.
+func selectLike(model *ir.Instr, x, y ir.Value) *ir.Instr {
+	fresh := ir.NewSelect(model.Operand(0), x, y)
+	fresh.CopyMetadata(model, ir.MDProf, ir.MDUnpredictable)
+	return fresh
+}
+
+// simplifiedInArm is the value of an instruction where a select takes one arm, if that is simple.
+func (c *combiner) simplifiedInArm(in, choice *ir.Instr, arm int) ir.Value {
+	operands := in.OperandValues()
+	test, equal := ir.AsOp(choice.Operand(0), ir.ICmp), ir.EQ
+	if arm == 2 {
+		equal = ir.NE
+	}
+	for i, operand := range operands {
+		if operand == ir.Value(choice) {
+			operands[i] = choice.Operand(arm)
+		} else if test != nil && test.Predicate() == equal && test.Operand(0) == operand && isInteger(operand) &&
+			c.q.NotUndefOrPoison(test.Operand(1)) {
+			operands[i] = test.Operand(1)
+		}
+	}
+	return simplify.WithOperands(in, operands, c.q)
+}
+
+// isBackEdge reports whether an edge may close a cycle.
+func (c *combiner) isBackEdge(from, to *ir.Block) bool { return c.order.Get(to) <= c.order.Get(from) }
+
+// intoPhi turns op(phi(x, y)) into phi(op(x), op(y)), if all but one of those simplify. The operation must be safe to run early.
+func (c *combiner) intoPhi(in, phi *ir.Instr) ir.Value {
+	if phi.NumOperands() == 0 || !c.canTranslate(in, phi) {
+		return nil
+	}
+	values, unsimplified := make([]ir.Value, phi.NumOperands()), -1
+	for i, from := range phi.IncomingBlocks() {
+		if values[i] = c.simplifiedOnEdge(in, phi, from); values[i] != nil {
+			continue
+		}
+		// A copy must not run on other paths, nor go round a loop for ever.
+		if unsimplified >= 0 || !from.Terminator().IsUncondBr() || c.order.Get(from) == 0 || c.isBackEdge(from, phi.Block()) {
+			return nil
+		}
+		unsimplified = i
+	}
+	if unsimplified >= 0 {
+		from, clone := phi.IncomingBlock(unsimplified), in.Clone()
+		for i, operand := range operandsOnEdge(in, phi.Block(), from) {
+			clone.SetOperand(i, operand)
+		}
+		clone.DropUBPromises()
+		values[unsimplified] = c.before(from.Terminator()).Add(clone, "")
+	}
+	merged := c.newPhi(phi, values)
+	merged.TakeName(phi)
+	for _, twin := range slices.Collect(phi.Users()) {
+		if twin != in && !twin.IsErased() {
+			c.replaceUses(twin, merged)
+			c.erase(twin)
+		}
+	}
+	c.made = c.made[:0] // so that the phi keeps its name
+	return merged
+}
+
+// newPhi adds a phi before another, with a value for each of that one's entries.
+func (c *combiner) newPhi(like *ir.Instr, values []ir.Value) *ir.Instr {
+	phi := ir.NewPhi(values[0].Type(), len(values))
+	for i, v := range values {
+		phi.AddIncoming(v, like.IncomingBlock(i))
+	}
+	phi.SetLoc(like.Loc())
+	phi.InsertBefore(like)
+	c.onAdded(phi)
+	return phi
+}
+
+// canTranslate reports whether an instruction is all that uses a phi, and has its operands on each edge into the phi's block.
+func (c *combiner) canTranslate(in, phi *ir.Instr) bool {
+	for u := phi.FirstUse(); u != nil; u = u.Next() {
+		if user := u.Instr(); user != in && (!user.SameComputation(in) || user.Flags() != in.Flags()) {
+			return false
+		}
+	}
+	for _, operand := range in.Operands() {
+		def := ir.AsInstr(operand)
+		if def != nil && (def.Op() != ir.Phi || def.Block() != phi.Block()) && !c.q.Dom.AvailableIn(def, phi.Block()) {
+			return false
+		}
+	}
+	return true
+}
+
+// operandsOnEdge are an instruction's operands, with the phis of a block replaced by their values on one edge.
+func operandsOnEdge(in *ir.Instr, b, from *ir.Block) []ir.Value {
+	operands := in.OperandValues()
+	for i, operand := range operands {
+		if phi := ir.AsOp(operand, ir.Phi); phi != nil && phi.Block() == b {
+			operands[i] = phi.IncomingFrom(from)
+		}
+	}
+	return operands
+}
+
+func (c *combiner) simplifiedOnEdge(in, phi *ir.Instr, from *ir.Block) ir.Value {
+	operands := operandsOnEdge(in, phi.Block(), from)
+	v := simplify.WithOperands(in, operands, c.q.At(from.Terminator()))
+	if k := ir.AsConst(v); v != nil && v != ir.Value(phi) && (k == nil || k.Kind() != ir.ExprConst) {
+		return v
+	}
+	if cond, isTrue := facts.EdgeCondition(from, phi.Block()); cond != nil && in.Op() == ir.ICmp && in.Type().IsBool() {
+		if holds, decided := facts.ImpliesCompare(cond, isTrue, in.Predicate(), operands[0], operands[1]); decided {
+			return ir.ConstBool(in.Type(), holds)
+		}
+	}
+	return nil
+}
+
+func (c *combiner) mergeComplementaryPhis(in *ir.Instr) ir.Value {
+	x, y := once(in.Operand(0), ir.Phi), once(in.Operand(1), ir.Phi)
+	if x == nil || y == nil || x.Block() != in.Block() || y.Block() != in.Block() || x.NumOperands() == 0 {
+		return nil
+	}
+	identity := ir.Value(fold.Identity(in.Op(), in.Type()))
+	values := x.OperandValues()
+	for i, from := range x.IncomingBlocks() {
+		if other := y.IncomingFrom(from); values[i] == identity {
+			values[i] = other
+		} else if other != identity {
+			return nil
+		}
+	}
+	return c.newPhi(x, values)
+}

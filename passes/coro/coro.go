@@ -1,0 +1,64 @@
+// Package coro lowers coroutines of the switched-resume form, which is what clang makes of C++20's.
+//
+// A front end writes a coroutine as one function, in which llvm.coro.suspend seems to return three times: at once, when
+// the coroutine is resumed, and when it is destroyed. [Early] prepares that function, and other passes optimize it like
+// any other. [Split] cuts it at its suspend points. After inlining, [Elide] moves frames from the heap to the caller's
+// stack, and [Cleanup] lowers the intrinsics that were kept for its sake.
+package coro
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/coro/split"
+	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/edit/coroabi"
+)
+
+// Split turns each coroutine into a ramp, which starts it and returns at the first suspend point, and functions that
+// resume and destroy it. What has to survive a suspend point moves to a frame.
+func Split(scc []*ir.Function, cx *passes.Context) {
+	for _, f := range scc {
+		if f.HasAttr(ir.AttrPresplitCoroutine) && !coroabi.WarnOfOtherForm(f, cx) {
+			split.Coroutine(f, cx)
+		}
+	}
+}
+
+// Cleanup lowers the intrinsics that are left once no more frames will be elided.
+func Cleanup(m *ir.Module, cx *passes.Context) {
+	for _, f := range usersOfIntrinsics(m) {
+		before := f.Epoch()
+		for _, call := range coroabi.Calls(f, intrinsic.CoroID, intrinsic.CoroSubfnAddr) {
+			switch {
+			case call.Intrinsic() == intrinsic.CoroSubfnAddr:
+				cx.Did(call, "%v becomes a load from the frame: which coroutine %v belongs to is not known here", call, call.Operand(0))
+				call.ReplaceWith(coroabi.LoadPart(edit.Before(call), call.Operand(0), coroabi.Part(coroabi.Number(call, 1))))
+			case coroabi.IsUnsplit(call):
+				cx.Missed(call, "%v keeps its intrinsics: coro-split has not split it", f)
+			default:
+				cx.Did(call, "the frame of %v comes from its allocator", call.Operand(coroabi.IDCoroutine))
+				coroabi.SettleOnHeap(call)
+			}
+		}
+		if f.Epoch() != before {
+			split.Tidy(f)
+		}
+	}
+}
+
+// usersOfIntrinsics lists the functions that call an llvm.coro intrinsic, in the module's order.
+func usersOfIntrinsics(m *ir.Module) []*ir.Function {
+	uses := map[*ir.Function]bool{}
+	for _, f := range m.Functions() {
+		if strings.HasPrefix(f.Name(), "llvm.coro.") {
+			for call := range f.Users() {
+				uses[call.Function()] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Functions()), func(f *ir.Function) bool { return !uses[f] })
+}

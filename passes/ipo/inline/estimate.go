@@ -1,0 +1,227 @@
+package inline
+
+// The cost of inlining is that of the callee's instructions that would be left, once the call's
+// constant arguments have been folded through it and the caller's allocas have become registers.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
+)
+
+// maxRecursiveFrame bounds the stack, in bytes, that a recursive caller may gain.
+const maxRecursiveFrame = 1024
+
+// estimation walks the blocks of a callee that one call can reach.
+type estimation struct {
+	cost, threshold int
+	refusal         string
+
+	call         *ir.Instr
+	callee       *ir.Function
+	prices       cost.Model
+	looksThrough bool // at indirect calls that become direct
+
+	constants map[ir.Value]ir.Constant
+	addresses map[ir.Value]address
+	savings   map[*ir.Instr]int // by each of the caller's allocas that can still become registers
+	onlySucc  map[*ir.Block]*ir.Block
+	dead      ir.BlockSet
+
+	loaded         map[ir.Value]bool // nil once memory may have changed
+	reloadSavings  int
+	instrs, vector int
+	frame          uint64
+	hasReturned    bool
+}
+
+// address is a pointer of the callee, as a pointer of the caller plus a constant.
+type address struct {
+	base   ir.Value
+	offset int64
+}
+
+func (e *estimation) pays() bool { return e.cost < e.threshold }
+
+func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) *estimation {
+	e := &estimation{
+		call: call, callee: callee, prices: cost.For(callee.Module()), looksThrough: looksThrough, cost: -callCost(call),
+		constants: map[ir.Value]ir.Constant{}, addresses: map[ir.Value]address{}, savings: map[*ir.Instr]int{},
+		onlySucc: map[*ir.Block]*ir.Block{}, loaded: map[ir.Value]bool{},
+	}
+	var oneBlockBonus, vectorBonus int
+	if b.hasBonuses {
+		oneBlockBonus, vectorBonus = b.threshold/2, b.threshold*3/2
+	}
+	e.threshold = b.threshold + oneBlockBonus + vectorBonus
+	if b.rewardsLastCall && e.isLastCall() {
+		e.cost -= lastCallBonus
+	}
+	if callee.CallConv() == ir.ColdCallConv {
+		e.cost += coldConvPenalty
+	}
+	e.bindArguments()
+	if e.walk(oneBlockBonus); e.vector <= e.instrs/10 {
+		e.threshold -= vectorBonus
+	} else if e.vector <= e.instrs/2 {
+		e.threshold -= vectorBonus / 2
+	}
+	if call.Function().HasAttr(ir.AttrMinSize) && e.pays() {
+		for _, l := range new(analysis.Cache).Loops(callee).TopLevel() {
+			if !e.dead.Has(l.Header()) {
+				e.cost += callPenalty
+			}
+		}
+	}
+	if e.frame > maxRecursiveFrame && slices.ContainsFunc(slices.Collect(call.Function().Users()), func(in *ir.Instr) bool { return in.Function() == call.Function() }) {
+		e.refusal = "the caller is recursive, and its frame would grow too much"
+	}
+	if limit, isLimited := call.Function().Attrs().Fn.Lookup("inline-max-stacksize"); isLimited && e.frame > uint64(number(limit)) {
+		e.refusal = "it needs more stack than the caller's inline-max-stacksize allows"
+	}
+	return e
+}
+
+func (e *estimation) isLastCall() bool {
+	if !e.callee.Linkage().IsLocal() || e.call.CalledFunction() != e.callee {
+		return false
+	}
+	ir.RemoveDeadConstantUsers(e.callee)
+	return e.callee.HasOneUse()
+}
+
+func (e *estimation) bindArguments() {
+	for i, arg := range e.callee.Args() {
+		actual := e.call.Operand(i)
+		if c, ok := actual.(ir.Constant); ok {
+			e.constants[arg] = c
+		}
+		if actual.Type().IsPointer() {
+			base, offset := facts.StripOffsets(actual, true)
+			if e.addresses[arg] = (address{base, offset}); ir.AsOp(base, ir.Alloca) != nil {
+				e.savings[base.(*ir.Instr)] = 0
+			}
+		}
+	}
+}
+
+func (e *estimation) walk(oneBlockBonus int) {
+	var queued ir.BlockSet
+	assumptions := onlyAssumed(e.callee)
+	for work := []*ir.Block{e.callee.Entry()}; len(work) > 0; work = work[1:] {
+		b := work[0]
+		for in := range b.Instrs() {
+			if e.refusal == "" {
+				e.refusal = whyUnmovable(in)
+			}
+			if e.refusal != "" || !e.pays() {
+				return
+			}
+			if assumptions.Has(in) {
+				continue
+			}
+			if e.instrs++; in.Type().IsVector() || in.Op() == ir.ExtractElement {
+				e.vector++
+			}
+			if !e.isFree(in) {
+				e.cost += instrCost
+			}
+		}
+		succs := slices.Collect(b.Succs())
+		if only := e.knownSucc(b.Last()); only != nil {
+			e.onlySucc[b] = only
+			e.markDead(succs)
+			succs = []*ir.Block{only}
+		} else if len(succs) > 1 {
+			e.threshold, oneBlockBonus = e.threshold-oneBlockBonus, 0
+		}
+		work = append(work, slices.DeleteFunc(succs, func(succ *ir.Block) bool { return !queued.Add(succ) })...)
+	}
+}
+
+// onlyAssumed finds the calls of llvm.assume, and what is computed only for them. None of it becomes code.
+func onlyAssumed(f *ir.Function) (found ir.InstrSet) {
+	if f.Module().Function("llvm.assume") == nil {
+		return found
+	}
+	for b := f.LastBlock(); b != nil; b = b.Prev() {
+		for in := range b.Backward() {
+			isNeeded := !in.HasUses() || in.MayHaveSideEffects() || in.IsTerminator()
+			for user := range in.Users() {
+				isNeeded = isNeeded || !found.Has(user)
+			}
+			if !isNeeded || in.Intrinsic() == intrinsic.Assume {
+				found.Add(in)
+			}
+		}
+	}
+	return found
+}
+
+func (e *estimation) knownSucc(terminator *ir.Instr) *ir.Block {
+	if !terminator.IsCondBr() && terminator.Op() != ir.Switch {
+		return nil
+	}
+	return targetFor(terminator, e.valueOf(terminator.Operand(0)))
+}
+
+// targetFor is where a branch or a switch goes if its condition is v, or nil if v is not a number.
+func targetFor(terminator *ir.Instr, v ir.Value) *ir.Block {
+	switch c := ir.AsConst(v); {
+	case c == nil || c.Kind() != ir.IntConst:
+		return nil
+	case terminator.Op() == ir.Switch:
+		return terminator.Succ(terminator.FindCase(c) + 1)
+	case c.Int().IsZero():
+		return terminator.Succ(1)
+	}
+	return terminator.Succ(0)
+}
+
+func (e *estimation) isDeadEdge(from, to *ir.Block) bool {
+	return e.dead.Has(from) || e.onlySucc[from] != nil && e.onlySucc[from] != to
+}
+
+func (e *estimation) markDead(candidates []*ir.Block) {
+	for work := slices.Clone(candidates); len(work) > 0; work = work[1:] {
+		b := work[0]
+		isLive := slices.ContainsFunc(slices.Collect(b.Preds()), func(pred *ir.Block) bool { return !e.isDeadEdge(pred, b) })
+		if !isLive && e.dead.Add(b) {
+			work = slices.AppendSeq(work, b.Succs())
+		}
+	}
+}
+
+func (e *estimation) valueOf(v ir.Value) ir.Value {
+	if c := e.constants[v]; c != nil {
+		return c
+	}
+	return v
+}
+
+// promotable is the caller's alloca that a value points into, if that can still become registers.
+func (e *estimation) promotable(v ir.Value) *ir.Instr {
+	alloca := ir.AsInstr(e.addresses[v].base)
+	if _, ok := e.savings[alloca]; !ok {
+		return nil
+	}
+	return alloca
+}
+
+// pin keeps in memory the allocas that some values point into, and takes back what they saved.
+func (e *estimation) pin(values ...ir.Value) {
+	for _, v := range values {
+		if alloca := e.promotable(v); alloca != nil {
+			e.cost += e.savings[alloca]
+			delete(e.savings, alloca)
+			e.clobber()
+		}
+	}
+}
+
+// clobber takes back what was saved by loading an address only once.
+func (e *estimation) clobber() { e.cost, e.reloadSavings, e.loaded = e.cost+e.reloadSavings, 0, nil }

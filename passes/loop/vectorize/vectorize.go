@@ -1,0 +1,134 @@
+// Package vectorize makes an innermost loop do several iterations at once, one in each lane of a vector
+// (Allen and Kennedy, "Automatic Translation of Fortran Programs to Vector Form", 1987).
+//
+// The vector loop runs the body one instruction at a time, each for all lanes, and so the first instruction
+// of a later iteration comes before the last of an earlier one. The first half of the work finds out whether
+// that can be noticed, through a phi or through memory, and changes nothing. The second half puts the
+// vector loop in front of the scalar one, which stays to do the iterations that are left over.
+package vectorize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/analysis/scev"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/edit/expand"
+	"github.com/optplay/optplay/passes/edit/hint"
+)
+
+// Options are the parameters of the pass. Each leaves a job undone unless a loop's hints ask for it.
+type Options struct {
+	VectorizeForcedOnly  bool
+	InterleaveForcedOnly bool
+}
+
+// Function puts a function's loops in loop form, and vectorizes the innermost ones.
+func Function(f *ir.Function, cx *passes.Context, options Options) {
+	loops := cx.Loops(f)
+	cfg := edit.CFG{Tree: loops.DomTree(), Loops: loops}
+	for _, l := range slices.Clone(loops.TopLevel()) {
+		cfg.SimplifyLoop(l, nil)
+	}
+	cx.KeepLoops(loops)
+	all := loops.PreOrder()
+	for _, l := range all {
+		if len(l.Children()) == 0 {
+			edit.FormLCSSA(l, nil)
+		}
+	}
+	// Frequencies come only now, since loop form adds blocks, and for all loops at once, since vectorizing does too.
+	isCold := make([]bool, len(all))
+	for i, l := range all {
+		isCold[i] = hint.IsCold(l.Header(), &cx.Cache)
+	}
+	for i, l := range all {
+		c := &candidate{loop: l, header: l.Header(), cx: cx, options: options, isCold: isCold[i]}
+		if no := c.examine(); no != nil {
+			cx.Missed(no.subject, "the loop at %v is not vectorized: "+no.reason, append([]any{c.header}, no.args...)...)
+			continue
+		}
+		c.announce()
+		edit.AddBeside(l, cx, c.build)
+	}
+}
+
+// candidate is a loop, and what has been found out about it so far.
+type candidate struct {
+	loop                     *analysis.Loop
+	preheader, header, latch *ir.Block
+	cx                       *passes.Context
+	options                  Options
+	isCold                   bool
+	hints                    hints
+	unit                     cost.VectorUnit
+	scev                     *scev.Evolution
+	expander                 *expand.Expander
+
+	body  []*node // in the order in which the vector loop does them
+	nodes ir.InstrMap[*node]
+
+	// keepsLast says that the last iteration is always left to the scalar loop. No exit is taken before that
+	// one, so the vector loop can ignore them all.
+	keepsLast bool
+	trips     *scev.Expr // how many iterations the vector loop may do; 0 for the largest count, since it wraps
+	maxTrips  int
+	thrift    string // why no code may be spent on tests before the loop, if so
+
+	memory
+	width, parts int // each turn does so many vectors of so many lanes
+}
+
+// refusal is why a loop stays as it is.
+type refusal struct {
+	subject ir.Value
+	reason  string // as for a remark
+	args    []any
+}
+
+func (c *candidate) refuse(reason string, args ...any) *refusal {
+	return &refusal{c.header, reason, args}
+}
+
+func blame(in *ir.Instr, reason string, args ...any) *refusal { return &refusal{in, reason, args} }
+
+// examine decides all about the loop, and changes nothing.
+func (c *candidate) examine() *refusal {
+	for _, step := range []func() *refusal{
+		c.checkWanted, c.checkShape, c.checkInstructions, c.classifyPhis, c.countTrips, c.schedule,
+		c.checkBudget, c.findAccesses, c.assignRoles, c.checkDependences, c.chooseWidth,
+	} {
+		if no := step(); no != nil {
+			return no
+		}
+	}
+	return nil
+}
+
+func (c *candidate) announce() {
+	if !c.cx.Listening() {
+		return
+	}
+	how := fmt.Sprintf("vectorized: each turn does %d iterations, in vectors of %d lanes", c.stride(), c.width)
+	if c.width == 1 {
+		how = fmt.Sprintf("interleaved: each turn does %d iterations side by side", c.parts)
+	}
+	if len(c.overlaps) > 0 {
+		how += ", if a test before it finds that its pointers do not overlap"
+	} else if len(c.doubts) > 0 {
+		how += ", if a test before it finds that its counters and addresses move evenly"
+	}
+	c.cx.Did(c.header, "the loop at %v is %v", c.header, how)
+	for _, n := range c.body {
+		if n.role == reduces {
+			c.cx.Did(n.Instr, "%v is a reduction: each lane keeps a result of its own, and they are combined after the loop", n.Instr)
+		}
+	}
+}
+
+// stride is the number of iterations in one turn of the vector loop.
+func (c *candidate) stride() int { return c.width * c.parts }

@@ -1,0 +1,53 @@
+package engine
+
+// The verdicts of Input.CheckEach, in the tree of steps.
+
+import (
+	"errors"
+
+	"github.com/optplay/optplay/check"
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/pipeline"
+)
+
+// FailureKind says what sort of failure ended a run.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	PassFailure  FailureKind = "pass"  // a pass crashed, gave up, made invalid IR or broke a claim
+	CheckFailure FailureKind = "check" // Input.CheckEach found an input on which a pass changed the outcome
+	LimitFailure FailureKind = "limit" // the IR or the trace grew too large
+)
+
+func kindOf(err error) FailureKind {
+	if _, ok := errors.AsType[traceLimit](err); ok {
+		return LimitFailure
+	}
+	if _, ok := errors.AsType[*ir.GrowthError](err); ok {
+		return LimitFailure
+	}
+	if _, ok := errors.AsType[*check.Difference](err); ok {
+		return CheckFailure
+	}
+	return PassFailure
+}
+
+// Check is what came of running the IR before and after a pass.
+type Check struct {
+	// Status is "same" if some inputs ran and none showed a difference, "differs", or "unchecked" if none could run.
+	Status string `json:"status"`
+	Inputs int    `json:"inputs,omitempty"` // that showed no difference
+	Text   string `json:"text"`             // such as "no difference on 24 inputs", with why anything could not be run
+}
+
+// noteVerdict is called when the pass's step has just ended. No step begins inside a pass's, so it is the last.
+func (b *treeBuilder) noteVerdict(_ *pipeline.Visit, verdict check.Verdict) {
+	c := &Check{Status: "unchecked", Inputs: verdict.Inputs, Text: verdict.String()}
+	if verdict.Difference != nil {
+		c.Status, c.Text = "differs", verdict.Difference.Error()
+	} else if verdict.Inputs > 0 {
+		c.Status = "same"
+	}
+	b.Steps[len(b.Steps)-1].Check = c
+}
