@@ -2,6 +2,7 @@ package optplay_test
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -9,43 +10,67 @@ import (
 
 const module = "github.com/optplay/optplay/"
 
-// rows is the layout in docs/architecture.md. A folder holds what is below it, unless that is listed too.
-var rows = [][]string{
+// layout is that of docs/architecture.md. A package imports only from rows above its own, and from its own
+// internal folder. A * stands for each folder there.
+var layout = [][]string{
 	{"diag"},
-	{"ir/apint"},
-	{"ir/apfloat", "ir/intrinsic", "ir/target"},
+
+	{"ir/apint", "ir/intrinsic", "ir/target"},
+	{"ir/apfloat"},
 	{"ir"},
-	{"internal/debuginfo", "ir/dom"},
-	{"ir/fold"},
+	{"ir/debuginfo/schema", "ir/dom", "ir/fold"},
+	{"ir/debuginfo"},
 	{"ir/print"},
-	{"ir/verify"},
-	{"ir/parse"},
-	{"analysis", "internal/irtest"},
-	{"interp", "rules", "internal/graph"},
+	{"ir/verify", "ir/parse"},
+
+	{"analysis", "analysis/cost", "analysis/libcall"},
+	{"analysis/facts", "analysis/profile"},
+	{"analysis/alias", "analysis/demanded", "analysis/graph", "analysis/ranges", "analysis/scev"},
+	{"analysis/memssa"},
+
+	{"interp"},
+
+	{"check/circuit"},
+	{"check/prove"},
+	{"check"},
+
+	{"rules"},
+
 	{"passes"},
 	{"passes/edit"},
-	{"internal/passes/scalar", "internal/passes/combine", "internal/passes/loop", "internal/passes/ipo", "internal/passes/coro", "internal/passes/inspect"},
+	{"passes/edit/coroabi", "passes/edit/expand", "passes/edit/globals", "passes/edit/hint", "passes/edit/sccp", "passes/edit/simplify"},
+	{"passes/edit/induction"},
+	{ // one row, so no pass imports another
+		"passes/combine", "passes/coro", "passes/inspect", "passes/ipo", "passes/loop", "passes/scalar",
+		"passes/combine/*", "passes/coro/*", "passes/ipo/*", "passes/loop/*", "passes/scalar/*",
+	},
+
 	{"pipeline"},
-	{"internal/check", "internal/planted"},
-	{"playground/link", "playground/internal/repair", "playground/internal/reduce"},
-	{"playground"}, // the engine, and what only it uses
-	{"playground/cli", "playground/bridge"},
-	{"cmd", "examples", "web/build"},
+
+	{"playground/calls", "playground/causes", "playground/checkeach", "playground/link", "playground/pgo", "playground/repair", "playground/words"},
+	{"playground/reduce", "playground/trace"},
+	{"playground/compare"},
+	{"playground/engine"},
+	{"playground/lesson"},
+	{"playground/bridge", "playground/cli"},
+
+	{"cmd/*", "examples/*"},
+
+	{"internal/*"}, // last, since only tests may import it
 }
 
-// privateHalves names the folder whose place each of these takes: they hold what it does not export.
-var privateHalves = strings.NewReplacer("/internal/analysis/", "/analysis/", "/internal/edit/", "/passes/edit/")
+// owner is the package that an internal one is a private part of.
+func owner(pkg string) string {
+	owner, _, _ := strings.Cut(pkg, "/internal/")
+	return owner
+}
 
-func placeOf(pkg string) (folder string, row int) {
-	pkg = privateHalves.Replace(pkg)
-	for i, folders := range rows {
-		for _, each := range folders {
-			if strings.HasPrefix(pkg+"/", module+each+"/") && len(each) > len(folder) {
-				folder, row = each, i
-			}
-		}
+func rowOf(pkg string) int {
+	matches := func(pattern string) bool {
+		matched, _ := path.Match(pattern, owner(pkg))
+		return matched
 	}
-	return folder, row
+	return slices.IndexFunc(layout, func(row []string) bool { return slices.ContainsFunc(row, matches) })
 }
 
 func TestAPackageImportsOnlyFromRowsAboveIt(t *testing.T) {
@@ -56,16 +81,21 @@ func TestAPackageImportsOnlyFromRowsAboveIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(listing)) {
-		pkg, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
-		folder, row := placeOf(pkg)
-		if folder == "" && len(imports) > 0 {
+		pkg, imports := strings.TrimPrefix(strings.Fields(line)[0], module), strings.Fields(line)[1:]
+		if rowOf(pkg) < 0 && len(imports) > 0 {
 			t.Errorf("%s has no place in the layout", pkg)
+			continue
 		}
-		if slices.Contains(imports, "syscall/js") && folder != "playground/bridge" {
+		if slices.Contains(imports, "syscall/js") && pkg != "playground/bridge" {
 			t.Errorf("%s imports syscall/js", pkg)
 		}
 		for _, imported := range imports {
-			if otherFolder, otherRow := placeOf(imported); otherFolder != "" && otherFolder != folder && otherRow >= row {
+			imported, isOurs := strings.CutPrefix(imported, module)
+			switch {
+			case !isOurs || owner(imported) == owner(pkg):
+			case owner(imported) != imported:
+				t.Errorf("%s imports %s, which is private to %s", pkg, imported, owner(imported))
+			case rowOf(imported) >= rowOf(pkg):
 				t.Errorf("%s imports %s, which is not above it", pkg, imported)
 			}
 		}

@@ -41,7 +41,7 @@ type baseline struct {
 }
 
 // baselineOf gives a baseline that is true of the module as it is.
-func (c *checker) baselineOf(s subject) *baseline {
+func (c *Checker) baselineOf(s subject) *baseline {
 	b := c.baselines[s]
 	if b != nil && !b.isStale() && b.inputsSuit() {
 		b.epoch = s.function.Module().Epoch()
@@ -57,7 +57,7 @@ func (c *checker) baselineOf(s subject) *baseline {
 	return b
 }
 
-func (c *checker) stamp(b *baseline) {
+func (c *Checker) stamp(b *baseline) {
 	m, roots := b.function.Module(), []ir.Global{b.function}
 	if list := m.Global(constructors); list != nil && b.asProgram {
 		roots = append(roots, list)
@@ -87,7 +87,7 @@ func (b *baseline) inputsSuit() bool {
 }
 
 // refresh runs the old inputs again. It reports false if it is better to look for new ones.
-func (c *checker) refresh(b *baseline) bool {
+func (c *Checker) refresh(b *baseline) bool {
 	c.stamp(b)
 	if b.found == 0 { // a long search in vain is not repeated for much the same code
 		size := sizeOf(b.reaches)

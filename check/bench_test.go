@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // BenchmarkExamples runs default<O2> on all of the page's examples, without the checks and with them.
@@ -27,7 +27,7 @@ func BenchmarkExamples(b *testing.B) {
 					}
 					var hooks pipeline.Hooks
 					if name == "checked" {
-						hooks = check.Each(b.Context(), check.Options{})
+						hooks = checkeach.Hooks(b.Context(), checkeach.Options{})
 					}
 					if err := p.Run(b.Context(), irtest.Parse(b, string(text)), nil, hooks); err != nil {
 						b.Fatal(err)

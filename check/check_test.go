@@ -15,6 +15,7 @@ import (
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // run checks a pipeline, and gives a line for each verdict.
@@ -27,7 +28,7 @@ func run(t *testing.T, source, text string, rows ...pipeline.Row) (verdicts stri
 	report := func(v *pipeline.Visit, verdict check.Verdict) {
 		verdicts += v.Step.Name + ": " + verdict.String() + "\n"
 	}
-	err = p.Run(t.Context(), irtest.Parse(t, source), nil, check.Each(t.Context(), check.Options{Report: report}))
+	err = p.Run(t.Context(), irtest.Parse(t, source), nil, checkeach.Hooks(t.Context(), checkeach.Options{Report: report}))
 	return verdicts, err
 }
 

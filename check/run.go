@@ -52,7 +52,7 @@ func (o *outcome) returned() bool { return o.Stop == nil && !o.Exited }
 
 // runner runs one function of a module that stays as it is.
 type runner struct {
-	*checker
+	*Checker
 	subject
 	machine *interp.Machine
 	limits
@@ -62,8 +62,8 @@ type runner struct {
 	scratch  []interp.Byte
 }
 
-func (c *checker) newRunner(b *baseline, l limits) *runner {
-	r := &runner{checker: c, subject: b.subject, limits: l}
+func (c *Checker) newRunner(b *baseline, l limits) *runner {
+	r := &runner{Checker: c, subject: b.subject, limits: l}
 	r.promises.hasInvariants = slices.ContainsFunc(b.reaches, func(g ir.Global) bool { return c.mentions[g].hasInvariants })
 	r.machine = r.newMachine(l.memory, &r.effects, func(in *ir.Instr) func([]interp.Pointer) {
 		if f := in.Function(); len(r.decoded) == 0 || r.decoded[len(r.decoded)-1] != f {

@@ -25,7 +25,7 @@ const (
 )
 
 // search fills a baseline with trials.
-func (c *checker) search(b *baseline) {
+func (c *Checker) search(b *baseline) {
 	for _, arg := range b.function.Args() {
 		if countScalars(arg.Type()) > mostScalars {
 			b.why = "no argument of type " + print.New(b.function.Module()).Type(arg.Type()) + " can be made"

@@ -1,6 +1,6 @@
 package passes_test
 
-// Each AREA/testdata/PASS/NAME.ll is run through the pipeline of its "; RUN:" line, under -check-each, and
+// Each NAME.ll in the testdata beside a pass is run through the pipeline of its "; RUN:" line, under -check-each, and
 // must give NAME.out. It must also give what opt-22 gives, local names and the order of phi entries aside.
 // A line "; DIFFERS: why" waives that for the function or global below it, and for those that a pass makes
 // from it, such as @f.resume from @f.
@@ -18,10 +18,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output of the file tests")
@@ -39,15 +39,20 @@ type fileTest struct {
 	pipeline, flags string
 }
 
-// eachFile runs a subtest named PASS/NAME on every file.
+// eachFile runs a subtest named FOLDER/NAME, as in gvn/loads, on every file.
 func eachFile(t *testing.T, test func(*testing.T, fileTest)) {
-	paths, err := filepath.Glob("*/testdata/*/*.ll")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no test files: %v", err)
+	var paths []string
+	for _, folder := range []string{"*/testdata/*", "*/*/testdata", "*/*/testdata/*"} {
+		found, err := filepath.Glob(folder + "/*.ll")
+		if err != nil || len(found) == 0 {
+			t.Fatalf("no test files in %s: %v", folder, err)
+		}
+		paths = append(paths, found...)
 	}
 	for _, path := range paths {
 		stem := strings.TrimSuffix(path, ".ll")
-		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(stem), func(t *testing.T) {
+		folder := strings.TrimSuffix(filepath.Dir(path), "/testdata")
+		t.Run(filepath.Base(folder)+"/"+filepath.Base(stem), func(t *testing.T) {
 			t.Parallel()
 			source := readFile(t, path)
 			run := runLine.FindStringSubmatch(source)
@@ -85,7 +90,7 @@ func (file fileTest) ours(t *testing.T) (m *ir.Module, remarks string) {
 		settings[setting[1]], _ = strconv.Atoi(setting[2])
 	}
 	m = irtest.Parse(t, file.source)
-	return m, runChecked(t, m, file.pipeline, settings, check.Each(t.Context(), check.Options{}))
+	return m, runChecked(t, m, file.pipeline, settings, checkeach.Hooks(t.Context(), checkeach.Options{}))
 }
 
 func (file fileTest) theirs(t *testing.T) *ir.Module {

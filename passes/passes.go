@@ -1,6 +1,6 @@
 // Package passes says what a pass is and what it may report. A pass does not say whether it changed
-// anything, or which analyses it spoiled: the IR's epochs tell. The built-in passes are in passes,
-// and a program runs them by name, through package pipeline.
+// anything, or which analyses it spoiled: the IR's epochs tell. The built-in passes are in the folders
+// below, and package pipeline runs them by name.
 package passes
 
 import (

@@ -3,9 +3,9 @@ package passes_test
 import (
 	"testing"
 
-	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // These are not file tests, because opt-22 itself makes invalid IR of some of the functions.
@@ -18,7 +18,7 @@ func TestNoPhiHoldsAToken(t *testing.T) {
 	} {
 		t.Run(pipeline, func(t *testing.T) {
 			m := irtest.Parse(t, source)
-			runChecked(t, m, pipeline, nil, check.Each(t.Context(), check.Options{}))
+			runChecked(t, m, pipeline, nil, checkeach.Hooks(t.Context(), checkeach.Options{}))
 			irtest.Tool(t, print.Module(m), "opt-22", "-disable-output")
 		})
 	}

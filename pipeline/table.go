@@ -93,27 +93,20 @@ type Table struct {
 // Builtin gives the passes of optplay, and knows the rest of LLVM 22's by name.
 func Builtin() Table {
 	return llvmTable().With(slices.Concat(
-		basicRows(),
-		simplifyRows(),
+		at(ModuleLevel, moduleRows()),
+		at(SCCLevel, sccRows()),
+		at(FunctionLevel, functionRows()),
+		at(LoopLevel, loopRows()),
 		analysisRows(),
-		dotRows(),
-		valueRows(),
-		memoryRows(),
-		cfgRows(),
-		scalarRows(),
-		loopRows(),
-		inlineRows(),
-		globaloptRows(),
-		attrsRows(),
-		gvnRows(),
-		unrollRows(),
-		moduleRows(),
-		combineRows(),
 		[]Row{rulesRow(new(rules.Table))},
-		indvarsRows(),
-		coroRows(),
-		vectorizeRows(),
 	)...)
+}
+
+func at(level Level, rows []Row) []Row {
+	for i := range rows {
+		rows[i].Level = level
+	}
+	return rows
 }
 
 func llvmTable() Table {

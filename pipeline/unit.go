@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/passes/inspect"
 )
 
 // Unit is the piece of IR that a step is given. The fields of outer levels are set too, except SCC.
@@ -65,35 +66,11 @@ func (u Unit) Text(p *print.Printer) string {
 	case ModuleLevel:
 		return p.Module()
 	case LoopLevel:
-		return loopText(u.Loop, p)
+		return inspect.LoopText(u.Loop, p)
 	}
 	var texts []string
 	for _, f := range u.Functions() {
 		texts = append(texts, p.Function(f))
 	}
 	return strings.Join(texts, "\n")
-}
-
-func loopText(l *analysis.Loop, p *print.Printer) string {
-	if l.IsErased() || l.Header().IsErased() {
-		return "; The loop is gone.\n"
-	}
-	var text strings.Builder
-	write := func(heading string, blocks ...*ir.Block) {
-		text.WriteString(heading)
-		for _, b := range blocks {
-			if !b.IsErased() {
-				text.WriteString(p.Block(b))
-			}
-		}
-	}
-	if preheader := l.Preheader(); preheader != nil {
-		write("\n; Preheader:", preheader)
-		write("\n; Loop:")
-	}
-	write("", l.Blocks()...)
-	if exits := l.Exits(); len(exits) > 0 {
-		write("\n; Exit blocks", exits...)
-	}
-	return text.String()
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // checkEach prints the verdict on each pass that changes the IR. A difference is the run's error instead.
 func checkEach(out io.Writer) pipeline.Hooks {
 	var unit string // named before the pass, which may delete it
-	hooks := check.Each(context.Background(), check.Options{Report: func(v *pipeline.Visit, verdict check.Verdict) {
+	hooks := checkeach.Hooks(context.Background(), checkeach.Options{Report: func(v *pipeline.Visit, verdict check.Verdict) {
 		if verdict.Difference == nil {
 			fmt.Fprintf(out, "check: %s on %s: %v\n", v.Step.Name, unit, verdict)
 		}

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 	"github.com/optplay/optplay/playground/trace"
 )
 
@@ -107,7 +107,7 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
 	var hooks []pipeline.Hooks
 	if r.input.CheckEach {
-		hooks = append(hooks, check.Each(ctx, check.Options{Report: b.noteVerdict, Yield: options.Yield}))
+		hooks = append(hooks, checkeach.Hooks(ctx, checkeach.Options{Report: b.noteVerdict, Yield: options.Yield}))
 	}
 	if r.input.CheckAnalyses {
 		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames

@@ -13,6 +13,7 @@ import (
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // Checks say what is looked for after each pass, as the flags of the same names do.
@@ -165,7 +166,7 @@ func (r *reducer) run(m *ir.Module, p *pipeline.Pipeline, checks Checks, printed
 		}})
 	}
 	if checks.CheckEach {
-		watch(invalidIR, check.Each(r.ctx, check.Options{Yield: r.Yield})) // which verifies before it runs anything
+		watch(invalidIR, checkeach.Hooks(r.ctx, checkeach.Options{Yield: r.Yield})) // which verifies before it runs anything
 	}
 	if checks.VerifyClaims {
 		watch(falseClaim, pipeline.CheckClaims(cx))

@@ -15,6 +15,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 	"github.com/optplay/optplay/playground/reduce"
 )
 
@@ -168,7 +169,7 @@ func TestPlantedBugsComeDownToTenInstructions(t *testing.T) {
 				t.Errorf("got %s and %d instructions", best.Passes, best.Instructions)
 			}
 			p, _ := table.Parse(best.Passes)
-			if err := p.Run(t.Context(), irtest.Parse(t, best.IR), nil, check.Each(t.Context(), check.Options{})); !errors.As(err, new(*check.Difference)) {
+			if err := p.Run(t.Context(), irtest.Parse(t, best.IR), nil, checkeach.Hooks(t.Context(), checkeach.Options{})); !errors.As(err, new(*check.Difference)) {
 				t.Errorf("the check of what is left gives %v", err)
 			}
 		})

@@ -8,10 +8,10 @@ import (
 )
 
 func TestEveryPeepholeFiresInAFileTest(t *testing.T) {
-	remarks := irtest.ReadAll(t, "../../testdata/instcombine/*.out")
+	remarks := irtest.ReadAll(t, "testdata/*.out")
 	for _, p := range allPeepholes() {
 		if !strings.Contains(remarks, " by "+p.name+": "+p.sentence) {
-			t.Errorf("%s fires in no file of testdata/instcombine", p.name)
+			t.Errorf("%s fires in no file of testdata", p.name)
 		}
 	}
 }

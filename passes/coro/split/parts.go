@@ -139,7 +139,7 @@ func (c *coroutine) definePart(which coroabi.Part, all parts) {
 	}
 	cloneOf(c.begin).ReplaceWith(part.Args()[0])
 	c.finishPart(part)
-	Tidy(part)
+	coroabi.Tidy(part)
 	optional := make([]*ir.Instr, len(c.optional))
 	for i, in := range c.optional {
 		optional[i] = cloneOf(in)

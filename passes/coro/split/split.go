@@ -12,7 +12,6 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
-	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
@@ -39,8 +38,18 @@ type coroutine struct {
 	optional []*ir.Instr // added here, and to be erased from the parts that do not need them
 }
 
-// Coroutine splits a function. It panics with an error if that is not a well-formed coroutine.
-func Coroutine(f *ir.Function, cx *passes.Context) {
+// Run turns each coroutine into a ramp, which starts it and returns at the first suspend point, and functions that
+// resume and destroy it. What has to survive a suspend point moves to a frame.
+func Run(scc []*ir.Function, cx *passes.Context) {
+	for _, f := range scc {
+		if f.HasAttr(ir.AttrPresplitCoroutine) && !coroabi.WarnOfOtherForm(f, cx) {
+			splitCoroutine(f, cx)
+		}
+	}
+}
+
+// splitCoroutine splits a function. It panics with an error if that is not a well-formed coroutine.
+func splitCoroutine(f *ir.Function, cx *passes.Context) {
 	c := &coroutine{f: f, m: f.Module(), cx: cx}
 	edit.DeleteUnreachableBlocks(f)
 	if c.findBegin() {
@@ -148,7 +157,7 @@ func (c *coroutine) finishRamp() {
 	default:
 		coroabi.SettleOnHeap(c.id)
 	}
-	Tidy(c.f)
+	coroabi.Tidy(c.f)
 	eraseUnused(c.optional)
 }
 
@@ -157,35 +166,5 @@ func eraseUnused(instrs []*ir.Instr) {
 		if !in.IsErased() {
 			edit.EraseIfDead(in)
 		}
-	}
-}
-
-// tidyRounds is enough for clang's nests of cleanups. Stopping sooner only leaves dead code.
-const tidyRounds = 8
-
-// Tidy removes the code that lowered intrinsics have made unreachable, which at -O0 no other pass would.
-func Tidy(f *ir.Function) {
-	for range tidyRounds {
-		before := f.Epoch()
-		for _, b := range f.ReversePostOrder() {
-			for in := range b.Instrs() {
-				if in.Op() != ir.ICmp {
-					continue
-				}
-				if answer := fold.Evaluate(in); answer != nil {
-					in.ReplaceWith(answer)
-				}
-			}
-			if edit.KnownTarget(b.Terminator()) != nil {
-				edit.FoldTerminator(b, true)
-			}
-		}
-		edit.DeleteUnreachableBlocks(f)
-		if f.Epoch() == before {
-			break
-		}
-	}
-	for _, b := range f.ReversePostOrder() {
-		edit.CFG{}.MergeIntoPred(b)
 	}
 }

@@ -14,7 +14,7 @@ import (
 var namedFold = regexp.MustCompile(`"([a-z]+(?:-[a-z]+)+)", "[A-Z]`)
 
 func TestEveryFoldFiresInAFileTest(t *testing.T) {
-	remarks := irtest.ReadAll(t, "../../passes/combine/testdata/instsimplify/*.out")
+	remarks := irtest.ReadAll(t, "../../combine/testdata/instsimplify/*.out")
 	folds := namedFold.FindAllStringSubmatch(irtest.ReadAll(t, "*.go"), -1)
 	if len(folds) == 0 {
 		t.Fatal("found no named fold")

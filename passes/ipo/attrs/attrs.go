@@ -51,7 +51,7 @@ func Infer(scc []*ir.Function, cx *passes.Context, skipNonRecursive bool) {
 	}
 	for _, f := range scc {
 		if !isOffLimits(f) || len(g.functions) > 0 {
-			AddImplied(f, cx)
+			addImplied(f, cx)
 		}
 	}
 }
@@ -71,8 +71,8 @@ func whyOpaque(f *ir.Function) string {
 	return ""
 }
 
-// AddImplied gives a function the attributes that follow from those that it has.
-func AddImplied(f *ir.Function, cx *passes.Context) {
+// addImplied gives a function the attributes that follow from those that it has.
+func addImplied(f *ir.Function, cx *passes.Context) {
 	memory := f.Attrs().Fn.Memory()
 	if memory == ir.NoMemory && !f.HasAttr(ir.AttrConvergent) {
 		mark(f, ir.AttrNoSync, "it touches no memory", cx)

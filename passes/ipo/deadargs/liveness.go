@@ -1,5 +1,3 @@
-// Package deadargs removes unneeded arguments and results. It takes each for dead until something
-// needs it, so one that is only passed round a recursion goes too.
 package deadargs
 
 import (
@@ -23,8 +21,8 @@ type liveness struct {
 	feeds map[slot][]slot // the slots that are needed if the key is
 }
 
-// Run changes the signatures of the functions that canChange allows, all of whose uses are direct calls.
-func Run(m *ir.Module, cx *passes.Context, canChange func(*ir.Function) bool) {
+// narrowSignatures removes what is dead from the functions whose signatures can change.
+func narrowSignatures(m *ir.Module, cx *passes.Context) {
 	l := liveness{open: map[*ir.Function]bool{}, live: map[slot]bool{}, feeds: map[slot][]slot{}}
 	var functions []*ir.Function
 	for _, f := range m.Functions() {

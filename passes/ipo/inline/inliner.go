@@ -31,8 +31,14 @@ func (s *site) cameFrom(f *ir.Function) bool {
 // maxCallerSize stops the growth that mutually recursive functions, each cheap enough, can lead to.
 const maxCallerSize = 200_000
 
+// Options tune Run.
+type Options struct {
+	HeedsCold     bool // a callee that is marked cold gets a lower threshold
+	OnlyMandatory bool // inline only what is marked alwaysinline
+}
+
 // Run inlines into the functions of one SCC. The calls that this brings in get their turn too.
-func Run(scc []*ir.Function, cx *passes.Context, heedsCold, onlyMandatory bool) {
+func Run(scc []*ir.Function, cx *passes.Context, options Options) {
 	var work []*site
 	sizes := map[*ir.Function]int{}
 	for _, f := range scc {
@@ -59,7 +65,7 @@ func Run(scc []*ir.Function, cx *passes.Context, heedsCold, onlyMandatory bool) 
 			s.call.SetAttrs(attrs)
 			continue
 		}
-		if !isMandatory(s.call) && (onlyMandatory || sizes[caller] > maxCallerSize) || !decide(s, cx, heedsCold) {
+		if !isMandatory(s.call) && (options.OnlyMandatory || sizes[caller] > maxCallerSize) || !decide(s, cx, options.HeedsCold) {
 			continue
 		}
 		sizes[caller] += s.callee.NumInstrs()

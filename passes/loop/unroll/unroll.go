@@ -27,8 +27,8 @@ type Options struct {
 	FullMax        int  // the most iterations to unroll in full; negative for no limit
 }
 
-// Function puts a function's loops in loop form, and unrolls or peels each, inner ones first.
-func Function(f *ir.Function, cx *passes.Context, options Options) {
+// Run puts a function's loops in loop form, and unrolls or peels each, inner ones first.
+func Run(f *ir.Function, cx *passes.Context, options Options) {
 	loops := cx.Loops(f)
 	cfg := edit.CFG{Tree: loops.DomTree(), Loops: loops}
 	for _, l := range slices.Clone(loops.TopLevel()) {

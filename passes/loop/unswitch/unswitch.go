@@ -18,14 +18,27 @@ type unswitcher struct {
 	nest edit.Nest
 }
 
+// Options choose which branches move.
+type Options struct {
+	Trivial    bool // those that leave the loop, and so just move
+	Nontrivial bool // the others, which need a copy of the loop for each way
+}
+
 // Run unswitches one loop once, and asks for the loops that result to be visited again.
-func Run(l *analysis.Loop, cx *passes.Context, trivial, nontrivial bool) {
+func Run(l *analysis.Loop, cx *passes.Context, options Options) {
 	if !l.IsSimplified() {
 		return
 	}
 	u := unswitcher{edit.InLoopForm(l.Info()), cx, l, edit.NestOf(l)}
 	blocks := slices.Clone(l.Outermost().Blocks())
-	if !(trivial && u.hoistExits() || u.duplicateForBest(nontrivial)) {
+	changed := false
+	if options.Trivial {
+		changed = u.hoistExits()
+	}
+	if !changed {
+		changed = u.duplicateForBest(options.Nontrivial)
+	}
+	if !changed {
 		return
 	}
 	again := slices.DeleteFunc(u.nest.Restore(cx, blocks...), func(added *analysis.Loop) bool {

@@ -27,8 +27,8 @@ type Options struct {
 	InterleaveForcedOnly bool
 }
 
-// Function puts a function's loops in loop form, and vectorizes the innermost ones.
-func Function(f *ir.Function, cx *passes.Context, options Options) {
+// Run puts a function's loops in loop form, and vectorizes the innermost ones.
+func Run(f *ir.Function, cx *passes.Context, options Options) {
 	loops := cx.Loops(f)
 	cfg := edit.CFG{Tree: loops.DomTree(), Loops: loops}
 	for _, l := range slices.Clone(loops.TopLevel()) {

@@ -1,9 +1,3 @@
-// Package coro lowers coroutines of the switched-resume form, which is what clang makes of C++20's.
-//
-// A front end writes a coroutine as one function, in which llvm.coro.suspend seems to return three times: at once, when
-// the coroutine is resumed, and when it is destroyed. [Early] prepares that function, and other passes optimize it like
-// any other. [Split] cuts it at its suspend points. After inlining, [Elide] moves frames from the heap to the caller's
-// stack, and [Cleanup] lowers the intrinsics that were kept for its sake.
 package coro
 
 import (
@@ -13,20 +7,9 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/passes/coro/split"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/coroabi"
 )
-
-// Split turns each coroutine into a ramp, which starts it and returns at the first suspend point, and functions that
-// resume and destroy it. What has to survive a suspend point moves to a frame.
-func Split(scc []*ir.Function, cx *passes.Context) {
-	for _, f := range scc {
-		if f.HasAttr(ir.AttrPresplitCoroutine) && !coroabi.WarnOfOtherForm(f, cx) {
-			split.Coroutine(f, cx)
-		}
-	}
-}
 
 // Cleanup lowers the intrinsics that are left once no more frames will be elided.
 func Cleanup(m *ir.Module, cx *passes.Context) {
@@ -45,7 +28,7 @@ func Cleanup(m *ir.Module, cx *passes.Context) {
 			}
 		}
 		if f.Epoch() != before {
-			split.Tidy(f)
+			coroabi.Tidy(f)
 		}
 	}
 }

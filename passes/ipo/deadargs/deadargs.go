@@ -1,4 +1,6 @@
-package ipo
+// Package deadargs removes unneeded arguments and results. It takes each for dead until something
+// needs it, so one that is only passed round a recursion goes too.
+package deadargs
 
 import (
 	"slices"
@@ -6,20 +8,23 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit/globals"
-	"github.com/optplay/optplay/passes/ipo/deadargs"
 )
 
-// DeadArgElim removes the arguments and results that nothing needs from the functions whose callers
+// Run removes the arguments and results that nothing needs from the functions whose callers
 // are all known. Callers of other functions pass poison for the arguments that the body ignores.
-func DeadArgElim(m *ir.Module, cx *passes.Context) {
-	deadargs.Run(m, cx, func(f *ir.Function) bool {
-		return f.Linkage().IsLocal() && !f.IsDeclaration() && !f.HasAttr(ir.AttrNaked) && globals.OnlyCalledDirectly(f) && !globals.HasMustTail(f)
-	})
+func Run(m *ir.Module, cx *passes.Context) {
+	narrowSignatures(m, cx)
 	for _, f := range m.Functions() {
 		if f.HasExactDefinition() && f.HasUses() && !f.HasAttr(ir.AttrNaked) {
 			passPoisonForUnused(f, cx)
 		}
 	}
+}
+
+func canChange(f *ir.Function) bool {
+	hasOrdinaryBody := !f.IsDeclaration() && !f.HasAttr(ir.AttrNaked)
+	callersAreKnown := f.Linkage().IsLocal() && globals.OnlyCalledDirectly(f)
+	return hasOrdinaryBody && callersAreKnown && !globals.HasMustTail(f)
 }
 
 func passPoisonForUnused(f *ir.Function, cx *passes.Context) {

@@ -1,4 +1,3 @@
-// Package loop holds the passes that transform loops.
 package loop
 
 import (
@@ -17,11 +16,4 @@ func Simplify(f *ir.Function, cx *passes.Context) {
 		cfg.SimplifyLoop(l, cx)
 	}
 	cx.KeepLoops(loops)
-}
-
-// LCSSA makes every value that is used outside its loop leave through a phi in an exit block.
-func LCSSA(f *ir.Function, cx *passes.Context) {
-	for _, l := range cx.Loops(f).TopLevel() {
-		edit.FormLCSSA(l, cx)
-	}
 }

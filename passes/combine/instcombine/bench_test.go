@@ -1,4 +1,4 @@
-package combine_test
+package instcombine_test
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/passes"
-	"github.com/optplay/optplay/passes/combine"
 )
 
 func BenchmarkInstCombine(b *testing.B) {
@@ -27,6 +26,6 @@ func BenchmarkInstCombine(b *testing.B) {
 		b.StopTimer()
 		f := irtest.Parse(b, text.String()).Function("f")
 		b.StartTimer()
-		combine.InstCombine(1)(f, &passes.Context{})
+		instcombine.Run(f, &passes.Context{}, 1)
 	}
 }

@@ -1,0 +1,211 @@
+package pipeline
+
+// The passes that are given one function, in order of name.
+
+import (
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/combine"
+	"github.com/optplay/optplay/passes/combine/aggressive"
+	"github.com/optplay/optplay/passes/combine/instcombine"
+	"github.com/optplay/optplay/passes/coro"
+	"github.com/optplay/optplay/passes/inspect"
+	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/passes/loop/unroll"
+	"github.com/optplay/optplay/passes/loop/vectorize"
+	"github.com/optplay/optplay/passes/scalar"
+	"github.com/optplay/optplay/passes/scalar/correlated"
+	"github.com/optplay/optplay/passes/scalar/dse"
+	"github.com/optplay/optplay/passes/scalar/earlycse"
+	"github.com/optplay/optplay/passes/scalar/gvn"
+	"github.com/optplay/optplay/passes/scalar/jumpthread"
+	"github.com/optplay/optplay/passes/scalar/memcpyopt"
+	"github.com/optplay/optplay/passes/scalar/reassociate"
+	"github.com/optplay/optplay/passes/scalar/simplifycfg"
+	"github.com/optplay/optplay/passes/scalar/slp"
+	"github.com/optplay/optplay/passes/scalar/sroa"
+)
+
+func functionRows() []Row {
+	return []Row{{
+		Name: "adce", New: OnFunction(scalar.ADCE),
+		Summary: "Keeps only the instructions and branches that something with an effect depends on.",
+		Weaker:  "Keeps the debug records of scopes that have no code left.",
+	}, {
+		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run),
+		Summary: "Rewrites long idioms: an integer that is loaded or stored a piece at a time, and a count of bits by shifts and masks.",
+		Weaker: "Knows only these, and merges accesses only for x86. Does not narrow expressions, expand string comparisons, " +
+			"or find guarded rotates and tables that count zeros.",
+	}, {
+		Name: "bdce", New: OnFunction(scalar.BDCE),
+		Summary: "Removes the computation of bits that nothing looks at.",
+	}, {
+		Name: "break-crit-edges", New: OnFunction(scalar.BreakCriticalEdges),
+		Summary: "Puts a block on each edge that leaves a branch for a join, so that code can be placed on that edge alone.",
+	}, {
+		Name: "coro-elide", New: OnFunction(coro.Elide),
+		Summary: "Calls an inlined coroutine's functions directly, and moves its frame to the stack if the caller is sure to destroy it.",
+		Weaker:  "Keeps the frame on the heap if an exception may skip its destruction while others hold the handle.",
+	}, {
+		Name: "correlated-propagation", New: OnFunction(correlated.Run),
+		Summary: "Simplifies instructions with what the branches that lead to them say about their operands.",
+	}, {
+		Name: "dce", New: OnFunction(scalar.DCE),
+		Summary: "Deletes instructions that have no uses and no effects.",
+	}, {
+		Name: "dot-cfg", New: OnFunction(inspect.DotCFG),
+		Weaker:  plainGraphs,
+		Summary: "Writes the control-flow graph to .NAME.dot, for Graphviz.",
+	}, {
+		Name: "dot-cfg-only", New: OnFunction(inspect.DotCFGOnly),
+		Weaker:  plainGraphs,
+		Summary: "Writes the control-flow graph, with only the blocks' names, to .NAME.dot.",
+	}, {
+		Name: "dot-dom", New: OnFunction(inspect.DotDom),
+		Summary: "Writes the dominator tree to dom.NAME.dot, for Graphviz.",
+	}, {
+		Name: "dot-dom-only", New: OnFunction(inspect.DotDomOnly),
+		Summary: "Writes the dominator tree, with only the blocks' names, to domonly.NAME.dot.",
+	}, {
+		Name: "dse", New: OnFunction(dse.Run),
+		Summary: "Removes the writes to memory that nothing can read, and those that change nothing.",
+		Weaker:  "Merges constant stores only within a block. Keeps a store to the heap that may be read after a longjmp.",
+	}, {
+		Name: "early-cse", New: onFunctionWith(earlycse.Run, isOn("memssa")),
+		Summary: "Reuses what a dominating instruction has already computed or loaded.",
+		Weaker:  "Knows no target's own load and store intrinsics.",
+	}, {
+		Name: "gvn", New: onFunctionWith(gvn.Run, gvnOptions), Ignores: []string{"memoryssa"},
+		Summary: "Removes computations and loads whose value is already known, on all paths or on all but one.",
+		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one. Never accesses a variable by name in place of a pointer that only equals its address.",
+	}, {
+		Name: "instcombine", New: onFunctionWith(instcombine.Run, maxIterations),
+		Summary: "Rewrites instructions into fewer, cheaper or more standard ones.",
+		Weaker: "Knows fewer patterns, above all for vectors and library calls, and no target's own intrinsics. " +
+			"Carries on where opt aborts because one iteration did not reach a fixpoint.",
+	}, {
+		Name: "instnamer", New: OnFunction(scalar.InstNamer),
+		Summary: "Names every numbered value and block, so that later changes do not renumber them.",
+	}, {
+		Name: "instsimplify", New: OnFunction(combine.InstSimplify),
+		Summary: "Replaces each instruction that equals a constant or an existing value by it, and creates nothing new.",
+		Weaker:  "It folds no target-specific or vector-predicated intrinsics, and no inexact constrained operation that rounds in a fixed direction.",
+	}, {
+		Name: "invalidate<all>", New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.DropAll(f) }),
+		Summary: dropsAll,
+	}, {
+		Name: "jump-threading", New: OnFunction(jumpthread.Run),
+		Summary: "Sends control past a test whose outcome is known on its path, through a copy of the test's block.",
+		Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes. Freezes a select's condition before it branches on it, unless that cannot be undef.",
+	}, {
+		Name: "lcssa", New: OnFunction(loop.LCSSA),
+		Summary: "Passes each value that is used outside its loop through a phi at the loop's exit.",
+	}, {
+		Name: "loop-simplify", New: OnFunction(loop.Simplify),
+		Summary: "Gives each loop a preheader, a single backedge, and exits that only it leads to.",
+	}, {
+		Name: "loop-unroll", New: onFunctionWith(unroll.Run, unrollOptions),
+		Summary: "Is loop-unroll-full, and also puts several iterations into each turn of a loop, and peels one that the profile says is short.",
+		Weaker: "Gives no remainder to a loop with several exits, and copies no convergence tokens. " +
+			"Without a profile summary it takes a loop that never ran for cold.",
+	}, {
+		Name: "loop-vectorize", New: onFunctionWith(vectorize.Run, vectorizeOptions),
+		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
+		Weaker: "Never masks or vectorizes the remainder, and has no scalable vectors, gathers, vector library calls, " +
+			"floating-point inductions, guesses that a stride is 1, or exits that depend on data. A forced width does not license reordering floating-point sums. " +
+			"Its costs are rougher, so it may choose another width.",
+	}, {
+		Name: "lower-constant-intrinsics", New: OnFunction(scalar.LowerConstantIntrinsics),
+		Summary: "Gives `llvm.is.constant` and `llvm.objectsize` their final values, and removes the code that those rule out.",
+		Weaker:  "An object whose size is known only at run time counts as one of unknown size.",
+	}, {
+		Name: "lower-expect", New: OnFunction(scalar.LowerExpect),
+		Summary: "Turns the hints of `__builtin_expect` into weights on branches.",
+	}, {
+		Name: "lower-switch", New: OnFunction(scalar.LowerSwitch),
+		Summary: "Replaces each switch with a binary search of its cases.",
+	}, {
+		Name: "mem2reg", New: OnFunction(scalar.Mem2Reg),
+		Summary: "Turns local variables that are only loaded and stored into SSA values, with phis where paths meet.",
+		Weaker:  "It also promotes an alloca that is loaded or stored through a no-op cast or an all-zero getelementptr, which LLVM's leaves.",
+	}, {
+		Name: "memcpyopt", New: OnFunction(memcpyopt.Run),
+		Summary: "Removes needless copies of memory, and joins runs of stores into a memset.",
+		Weaker:  "Moves only an address computation out of the way, when it turns a load and a store into a copy.",
+	}, {
+		Name: "mergereturn", New: OnFunction(scalar.MergeReturn),
+		Summary: "Gives a function a single ret, and a single unreachable.",
+	}, {
+		Name: "no-op-function", New: OnFunction(inspect.DoNothing[*ir.Function]),
+		Summary: "Does nothing to each function.",
+	}, {
+		Name: "print", New: OnFunction(inspect.PrintFunction),
+		Summary: "Prints each function as it is at this point.",
+	}, {
+		Name: "print<block-freq>", New: OnFunction(inspect.BlockFrequencies),
+		Summary: "Prints how often each block runs for one call of its function.",
+		Weaker:  "Irreducible loops are solved by iteration, so their figures differ from LLVM's estimates.",
+	}, {
+		Name: "print<branch-prob>", New: OnFunction(inspect.BranchProbabilities),
+		Summary: "Prints how likely each edge is to be taken, from the profile or else by heuristics.",
+	}, {
+		Name: "print<domfrontier>", New: OnFunction(inspect.DomFrontier),
+		Summary: "Prints where each block's dominance ends, which is where its definitions need phis.",
+	}, {
+		Name: "print<domtree>", New: OnFunction(inspect.DomTree),
+		Summary: "Prints the dominator tree: which blocks lie on every path from the entry to which others.",
+	}, {
+		Name: "print<loops>", New: OnFunction(inspect.Loops),
+		Summary: "Prints the nest of loops, with their headers, latches and exiting blocks.",
+	}, {
+		Name: "print<memoryssa>", New: func(a Args) passes.Pass { return inspect.MemorySSA(!a.Bool("no-ensure-optimized-uses")) },
+		Summary: "Prints each function with the write to memory that each access depends on.",
+		Weaker:  "Ignores !invariant.group.",
+	}, {
+		Name: "print<postdomtree>", New: OnFunction(inspect.PostDomTree),
+		Summary: "Prints the post-dominator tree: which blocks lie on every path from which others to an exit.",
+	}, {
+		Name: "print<scalar-evolution>", New: OnFunction(inspect.ScalarEvolution),
+		Summary: "Prints each integer and pointer as a closed form in the iterations of its loops, and how often each loop runs.",
+		Weaker:  "Makes no assumptions that would need run-time checks, and takes a counter's nsw on trust only where breaking it would be undefined behaviour.",
+	}, {
+		Name: "reassociate", New: OnFunction(reassociate.Run),
+		Summary: "Regroups sums, products and bitwise operations, so that constants fold and equal expressions look alike.",
+	}, {
+		Name: "reg2mem", New: OnFunction(scalar.Reg2Mem),
+		Summary: "Undoes mem2reg: puts each phi, and each value that outlives its block, in a stack slot.",
+		Weaker:  "Values that pass through a catchswitch stay in registers.",
+	}, {
+		Name: "require<should-not-run-function-passes>", New: OnFunction(markAsLeft),
+		Summary: "Marks a function, so that function<no-rerun> passes it over until it changes.",
+	}, {
+		Name: "sccp", New: OnFunction(scalar.SCCP),
+		Summary: "Finds constants, ranges and branches that are never taken, each with the help of the others.",
+		Weaker:  "It learns nothing from a comparison of floats.",
+	}, {
+		Name: "simplifycfg", New: onFunctionWith(simplifycfg.Run, simplifyCFGOptions),
+		Summary: "Removes needless blocks and branches, and turns cheap ifs into selects and switches into simpler code.",
+		Weaker:  "Prices code for x86-64 on every target. Knows no guards or widenable conditions, and does not reuse a table's range check for a later comparison.",
+	}, {
+		Name: "slp-vectorizer", New: OnFunction(slp.Run),
+		Summary: "Turns like operations on neighbouring memory, within one block, into operations on vectors.",
+		Weaker: "Starts only from stores and from integer reductions, and has a simpler cost model. " +
+			"Never reorders or extracts lanes, mixes two opcodes, or follows a phi.",
+	}, {
+		Name: "sroa", New: onFunctionWith(sroa.Run, sroaOptions),
+		Summary: "Splits stack variables into the pieces that are accessed separately, and turns those into SSA values.",
+		Weaker:  "Scalable vectors are promoted whole or not at all. Tracked assignments in debug information become plain declarations of the pieces.",
+	}, {
+		Name: "tailcallelim", New: OnFunction(scalar.TailCallElim),
+		Summary: "Marks the calls that need nothing of their caller's stack, and turns tail recursion into a loop.",
+		Weaker:  "Does not accumulate with min or max, nor lower the function's entry count.",
+	}, {
+		Name: "trigger-crash-function", New: OnFunction(inspect.Crash[*ir.Function]),
+		Summary: "Crashes on the first function that it is given.",
+	}, {
+		Name: "verify", New: OnFunction(inspect.VerifyFunction),
+		Summary: "Stops the run if a function is not valid IR.",
+	}}
+}
+
+const plainGraphs = "Nodes are plain boxes with no heat colours, and edges between the same two blocks are drawn as one."
