@@ -229,9 +229,6 @@ func (flags Flags) unaskedAliasSources() (unasked analysis.AliasSources) {
 		asked, _ := aliasSourcesIn(flags.text("aa-pipeline"))
 		unasked = analysis.AllAliasSources &^ asked
 	}
-	if flags.isOn("disable-basic-aa") {
-		unasked |= analysis.BasicAA
-	}
 	if flags.Number("enable-tbaa", 1) == 0 {
 		unasked |= analysis.TypeBasedAA
 	}

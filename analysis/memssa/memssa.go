@@ -32,7 +32,9 @@ type SSA struct {
 // Analysis is the cached form, with an alias analysis of its own.
 var Analysis = &analysis.Analysis[*SSA]{
 	Name: "memoryssa", Reads: analysis.Instructions,
-	Compute: func(f *ir.Function, c *analysis.Cache) *SSA { return New(c.DomTree(f), alias.New(f, c.DomTree(f))) },
+	Compute: func(f *ir.Function, c *analysis.Cache) *SSA {
+		return New(c.DomTree(f), alias.Local(f, c.DomTree(f), c))
+	},
 	Compare: func(kept, _ *SSA) error { return kept.Verify() },
 }
 

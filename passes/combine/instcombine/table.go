@@ -16,7 +16,10 @@ func tablePeepholes() []peephole {
 	}
 }
 
-const maxTableEntries = 1024
+const (
+	maxTableEntries  = 1024
+	mostTableEntries = 1 << 16 // whatever a flag says, since a short text can declare a vast table
+)
 
 // tableRead is a load of entry number index, where entries are stride bytes apart and the first is at offset.
 type tableRead struct {
@@ -25,7 +28,7 @@ type tableRead struct {
 	stride, offset uint64
 }
 
-func asTableRead(load *ir.Instr) (read tableRead, ok bool) {
+func asTableRead(load *ir.Instr, limit int) (read tableRead, ok bool) {
 	step, offset := facts.StripOffsets(load.Address(), true)
 	gep := ir.AsOp(step, ir.GetElementPtr)
 	if gep == nil || !load.IsSimple() || !gep.Has(ir.InBounds) || gep.NumOperands() != 2 || !hasFixedOffset(gep) || offset < 0 {
@@ -34,7 +37,7 @@ func asTableRead(load *ir.Instr) (read tableRead, ok bool) {
 	table, ok := gep.Operand(0).(*ir.GlobalVar)
 	read = tableRead{table, gep.Operand(1), gep.ElemType().AllocSize(), uint64(offset)}
 	return read, ok && table.IsReadOnly() && table.HasDefinitiveInitializer() && read.offset < read.stride &&
-		read.index.Type() == gep.Type().IndexType() && table.ValueType().AllocSize()/read.stride <= maxTableEntries
+		read.index.Type() == gep.Type().IndexType() && table.ValueType().AllocSize()/read.stride <= uint64(limit)
 }
 
 func (c *combiner) compareTableEntry(test *ir.Instr) ir.Value {
@@ -42,7 +45,7 @@ func (c *combiner) compareTableEntry(test *ir.Instr) ir.Value {
 	if load == nil || !isImmediate(test.Operand(1)) || !test.Type().IsBool() {
 		return nil
 	}
-	read, ok := asTableRead(load)
+	read, ok := asTableRead(load, min(c.cx.Setting("instcombine-maxarray-size", maxTableEntries), mostTableEntries))
 	if !ok {
 		return nil
 	}

@@ -19,8 +19,7 @@ const (
 	maxScansKept    = 1 << 13
 )
 
-func (p *pass) scanLimit() int  { return p.cx.Setting("memdep-block-scan-limit", maxScan) }
-func (p *pass) blockLimit() int { return p.cx.Setting("memdep-block-number-limit", maxBlocks) }
+func (p *pass) scanLimit() int { return p.cx.Setting("memdep-block-scan-limit", maxScan) }
 
 type dependenceKind uint8
 
@@ -208,7 +207,7 @@ func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []depen
 	if !ok {
 		return nil
 	}
-	for budget := p.blockLimit(); len(work) > 0; budget-- {
+	for budget := maxBlocks; len(work) > 0; budget-- {
 		d := work[len(work)-1]
 		work = work[:len(work)-1]
 		if d.address != nil {
@@ -291,7 +290,7 @@ func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
 		switch in, kind := p.scanForCall(call, last); {
 		case kind == defined && found == nil && p.cfg.Tree.AvailableAt(in, call):
 			found = in
-		case kind != transparent || b.IsEntry() || i > p.blockLimit():
+		case kind != transparent || b.IsEntry() || i > maxBlocks:
 			return nil
 		default:
 			for pred := range b.Preds() {

@@ -116,7 +116,7 @@ func (t *threader) copyCost(b *ir.Block) int {
 			size += 4
 		}
 	}
-	if phis > maxPhis {
+	if phis > t.cx.Setting("jump-threading-phi-threshold", maxPhis) {
 		return never
 	}
 	return max(size, 0)

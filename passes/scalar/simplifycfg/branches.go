@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxThreadedSize = 11 // instructions that may be copied to skip a branch
+	maxThreadedSize = 10 // instructions, beside the branch, that may be copied to skip a branch
 	maxLiveBlocks   = 24 // blocks searched for a use of a threaded block's values
 )
 
@@ -44,7 +44,7 @@ func (s *simplifier) threadOnce(br *ir.Instr) bool {
 		return true
 	}
 	settled, first := predsThatSettle(br)
-	if first < 0 || !isSmallToCopy(b) {
+	if first < 0 || !isSmallToCopy(b, s.cx.Setting("simplifycfg-max-small-block-size", maxThreadedSize)) {
 		return false
 	}
 	live, ok := blocksNeeding(b)
@@ -96,7 +96,7 @@ func edgeWhen(holds bool) int {
 	return 1
 }
 
-func isSmallToCopy(b *ir.Block) bool {
+func isSmallToCopy(b *ir.Block, limit int) bool {
 	var hints []*ir.Instr
 	size := 1
 	for in := b.Last().Prev(); in != nil && in.Op() != ir.Phi; in = in.Prev() {
@@ -105,7 +105,7 @@ func isSmallToCopy(b *ir.Block) bool {
 		} else {
 			size++
 		}
-		if size > maxThreadedSize || in.Op().IsEHPad() || !edit.CanDuplicate(in) {
+		if size > limit+1 || in.Op().IsEHPad() || !edit.CanDuplicate(in) {
 			return false
 		}
 	}

@@ -23,6 +23,10 @@ type vectorizer struct {
 	unit cost.VectorUnit
 }
 
+func (v *vectorizer) pays(scalar, vector int) bool {
+	return scalar-vector > v.cx.Setting("slp-threshold", 0)
+}
+
 // Run vectorizes within each block of a function.
 func Run(f *ir.Function, cx *passes.Context) {
 	v := &vectorizer{cx, alias.For(f, nil, &cx.Cache), cost.VectorUnitOf(f)}
@@ -76,7 +80,7 @@ func (v *vectorizer) tryStores(stores []*ir.Instr) bool {
 	t := v.newTree(last.Block(), stores)
 	root := t.grow(operands(stores, 0), 0)
 	scalar, vector := t.costs()
-	if scalar, vector = scalar+len(stores), vector+cost.Basic; vector >= scalar {
+	if scalar, vector = scalar+len(stores), vector+cost.Basic; !v.pays(scalar, vector) {
 		if len(stores) == 2 {
 			v.cx.Missed(last, "two neighbouring stores and their operands stay scalar: they cost %d, and would cost %d as vectors", scalar, vector)
 		}
@@ -154,7 +158,7 @@ func (v *vectorizer) tryReduction(root *ir.Instr) {
 	scalar, vector := t.costs()
 	scalar += (count - 1) * v.unit.Throughput(root, 1)
 	halvings := bits.Len(uint(lanes)) - 1
-	if vector += (len(groups)-1)*v.unit.Throughput(root, lanes) + halvings*v.unit.Throughput(root, 2) + cost.Basic; vector >= scalar {
+	if vector += (len(groups)-1)*v.unit.Throughput(root, lanes) + halvings*v.unit.Throughput(root, 2) + cost.Basic; !v.pays(scalar, vector) {
 		v.cx.Missed(root, "the terms of %v stay scalar: they cost %d, and would cost %d as vectors", root, scalar, vector)
 		return
 	}
