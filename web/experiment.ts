@@ -12,6 +12,7 @@ import type {
   MethodOnRun,
   Methods,
   Mode,
+  Pasted,
   Query,
   Repairs,
   Result,
@@ -31,6 +32,9 @@ export interface Rewrite {
   before: Input;
   after: Input;
   repairs: Repairs;
+  /** All that the text offered, with what was taken. */
+  modules: NonNullable<Pasted["otherIR"]>;
+  pipelines: string[];
 }
 
 export class Experiment implements Source {
@@ -132,6 +136,8 @@ export class Experiment implements Source {
 
   readonly #ask: Session;
   readonly #ownsDisplay: boolean;
+  /** The pipeline that the keys of the steps that are off belong to. It lags behind the typing. */
+  #offIn = "";
 
   /** The second side of a comparison is given the `display` of the first. */
   constructor(session: Session, linked: Linked, display?: Signal<Display>) {
@@ -167,7 +173,7 @@ export class Experiment implements Source {
       const isRunAlready = isSameInput && !this.busy.peek() && !this.stale.peek();
       if (!isRunAlready) this.#clear();
       this.ir.value = ir;
-      this.passes.value = passes;
+      this.passes.value = this.#offIn = passes;
       if (!isSameSetup) this.setup.value = setup;
       this.rival.value = rival;
       this.repairing.value = !unrepaired;
@@ -197,11 +203,11 @@ export class Experiment implements Source {
     this.busy.value = true;
     this.stopped.value = false;
     try {
-      const outcome = await this.#ask("run", input);
+      const outcome = await this.#ask("run", { ...input, offIn: this.#offIn });
       if (!outcome || era !== this.era.value) return;
       batch(() => {
         // Even an overtaken result is taken, because it is the one that the engine now keeps.
-        if (outcome.result) this.#accept(outcome.result);
+        if (outcome.result) this.#accept(outcome.result, input);
         if (input === this.input.value) this.#awaited.value = undefined;
         this.irFault.value = outcome.irFault && { ...outcome.irFault, source: input.ir };
         this.pipelineFault.value = outcome.pipelineFault && { ...outcome.pipelineFault, source: input.passes };
@@ -233,14 +239,36 @@ export class Experiment implements Source {
     if (!found || before.ir !== this.ir.value) return;
     const keepsPasses = !found.passes || before.passes !== this.passes.value;
     const after = { ir: found.ir, passes: keepsPasses ? this.passes.value : found.passes };
-    if (after.ir === before.ir && (keepsPasses || after.passes === before.passes)) return;
+    const { otherIR = [], otherPasses = [], repairs } = found;
+    const isSame = after.ir === before.ir && (keepsPasses || after.passes === before.passes);
+    if (isSame && otherIR.length + otherPasses.length === 0) return;
+    const modules = [{ label: "the first choice", text: found.ir }, ...otherIR];
+    const pipelines = otherPasses.length > 0 ? [found.passes, ...otherPasses] : [];
     batch(() => {
       const pasted = { ir: before.ir, passes: this.passes.value, rules: this.setup.value.rules };
-      this.#rewrite.value = { before: pasted, after: { ...after, rules: found.rules }, repairs: found.repairs };
+      this.#rewrite.value = { before: pasted, after: { ...after, rules: found.rules }, repairs, modules, pipelines };
       if (found.rules) this.configure({ rules: found.rules });
       this.ir.value = after.ir;
-      this.passes.value = after.passes;
+      this.#adoptPipeline(after.passes);
     });
+  }
+
+  /** Takes another module or pipeline of what was pasted. */
+  takeInstead(choice: { ir: string } | { passes: string }) {
+    const rewrite = this.rewrite.value;
+    if (!rewrite) return;
+    const after = { ...rewrite.after, ...choice };
+    batch(() => {
+      this.#rewrite.value = { ...rewrite, after };
+      this.ir.value = after.ir;
+      if ("passes" in choice) this.#adoptPipeline(choice.passes);
+    });
+  }
+
+  /** Puts in a pipeline that is no edit of the one before, so all its steps are on. */
+  #adoptPipeline(passes: string) {
+    if (passes !== this.passes.value && this.setup.value.off) this.configure({ off: undefined });
+    this.passes.value = passes;
   }
 
   /** Gives back the texts as they were pasted, and from then on reads them as they stand. */
@@ -324,7 +352,12 @@ export class Experiment implements Source {
     if (!this.wait.peek()) this.run();
   }
 
-  #accept(result: Result) {
+  #accept(result: Result, input: Input) {
+    const off = result.switched?.keys.join(" ");
+    if (input.off === this.setup.value.off && input.passes !== this.#offIn) {
+      this.#offIn = input.passes;
+      if (off !== input.off) this.configure({ off });
+    }
     this.selected.value = indexOf(result.steps, this.#step.value);
     this.result.value = result;
   }

@@ -17,10 +17,10 @@ type Completions struct {
 	Options []Completion `json:"options,omitempty"` // the likeliest first
 }
 
-// Completion is a pass, a manager or a parameter.
+// Completion is a pass, a manager, a parameter or a flag.
 type Completion struct {
 	Text    string `json:"text"`
-	Detail  string `json:"detail"` // the level of a pass, or else "manager", "preset" or "parameter"
+	Detail  string `json:"detail"` // the level of a pass, or else "manager", "preset", "parameter" or "flag"
 	Summary string `json:"summary,omitempty"`
 	Skipped bool   `json:"skipped,omitempty"` // LLVM has it, but it would do nothing here
 }
@@ -28,7 +28,7 @@ type Completion struct {
 // Complete lists what fits at the cursor and contains what has been typed of the word there.
 func Complete(table pipeline.Table, passes string, cursor int) Completions {
 	cursor = fromUTF16(passes, cursor)
-	found := table.Complete(passes, cursor)
+	found := candidates(table, passes, cursor)
 	typed := passes[found.Start:cursor]
 
 	var options []Completion
@@ -42,6 +42,38 @@ func Complete(table pipeline.Table, passes string, cursor int) Completions {
 		options = nil // nothing is left to choose, and the list would only hide the result
 	}
 	return Completions{From: toUTF16(passes, found.Start), To: toUTF16(passes, found.End), Options: options}
+}
+
+// candidates completes a flag, or else the pipeline, which may be the value of -passes.
+func candidates(table pipeline.Table, text string, cursor int) pipeline.Completions {
+	const spaces, passesFlag = " \t\r\n", "-passes="
+	start := strings.LastIndexAny(text[:cursor], spaces) + 1
+	if word := text[start:cursor]; strings.HasPrefix(word, "-") && !strings.Contains(word, passesFlag) {
+		if strings.Contains(word, "=") {
+			return pipeline.Completions{Start: cursor, End: cursor}
+		}
+		return pipeline.Completions{Start: start, End: cursor + strings.IndexAny(text[cursor:]+" ", spaces+"="), Items: flagCompletions()}
+	}
+	start, end := 0, len(text)
+	if i := strings.LastIndex(text[:cursor], passesFlag); i >= 0 {
+		start = cursor - len(strings.TrimLeft(text[i+len(passesFlag):cursor], `'"`))
+		end = cursor + strings.IndexAny(text[cursor:]+"'", `'"`)
+	}
+	found := table.Complete(text[start:end], cursor-start)
+	found.Start, found.End = found.Start+start, found.End+start
+	return found
+}
+
+func flagCompletions() []pipeline.Completion {
+	items := []pipeline.Completion{{Text: "-passes", Kind: "flag", Summary: "=PIPELINE: run these passes", Implemented: true}}
+	for _, flag := range pipeline.KnownFlags() {
+		summary := flag.Usage
+		if flag.TakesValue() {
+			summary = "=" + strings.Split(flag.Usage, "`")[1] + ": " + summary
+		}
+		items = append(items, pipeline.Completion{Text: "-" + flag.Name, Kind: "flag", Summary: summary, Implemented: true})
+	}
+	return items
 }
 
 // rank puts the exact word first, then what would run, and within each what starts as typed.

@@ -123,8 +123,6 @@ func rulesIn(markdown string) string {
 	return ""
 }
 
-func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // absentFrom gives a word, with a number after it if the text has it already.
 func absentFrom(text, word string) string {
 	candidate := word

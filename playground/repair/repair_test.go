@@ -40,7 +40,11 @@ func describe(t *testing.T, text string) string {
 	if again, err := Module("a.ll", r.Text, parse.Options{}); err != nil || again.Text != r.Text || again.Repairs != nil {
 		t.Errorf("the repaired IR needs repair again: %v", err)
 	}
-	return "* " + strings.Join(r.Repairs, "\n* ") + "\n" + r.Text
+	description := "* " + strings.Join(r.Repairs, "\n* ") + "\n" + r.Text
+	for _, other := range Candidates("a.ll", text, parse.Options{}) {
+		description += "* Or " + other.Label + ":\n" + other.Text
+	}
+	return description
 }
 
 func TestPastedTexts(t *testing.T) {

@@ -163,7 +163,7 @@ func (d *document) chooseSections(sections []*section) (kept []*section) {
 	for _, s := range sections {
 		clashes := func(e entity) bool {
 			earlier, repeats := defined[e.name]
-			if !repeats || (earlier.isDump && s.isDump) {
+			if !repeats || e.declaresFunction() || (earlier.isDump && s.isDump) {
 				return false
 			}
 			return e.isFunction || !e.equals(earlier.entity)

@@ -21,7 +21,13 @@ export function readExperiment(element: HTMLElement): { ir: string; passes: stri
   const passes = element.getAttribute("passes");
   const run = passes === null ? runLine.exec(text) : null;
   if (!run) return { ir: dedent(text), passes: passes ?? "" };
-  return { ir: dedent(text.replace(runLine, "")), passes: run[1] ?? run[2] ?? run[3] ?? "" };
+  // The engine reads a whole command too, and then its other flags count.
+  const [, command = ""] = /RUN:([^|\n]*)/.exec(run[0]) ?? [];
+  const hasFlags = /\s-/.test(command.replace(/\s--?(?:passes=|(?:S|disable-output)\b)/g, " "));
+  return {
+    ir: dedent(text.replace(runLine, "")),
+    passes: hasFlags ? command.trim() : (run[1] ?? run[2] ?? run[3] ?? ""),
+  };
 }
 
 /** Some highlighters end their lines with <br>, which textContent would drop. */

@@ -21,7 +21,7 @@ export interface Methods extends ExplainMethods, CallMethods, ReduceMethods {
   /** Names the rules that are right, and places the fault in each of the others. */
   checkRules: { params: { rules: string }; reply: { right?: string[]; faults?: Fault[] } };
   /** Finds the IR and the pipeline in one text. `passes` is empty if it names none. */
-  paste: { params: { ir: string }; reply: { ir: string; passes: string; rules?: string; repairs: Repairs } };
+  paste: { params: { ir: string }; reply: Pasted };
   /** `url` is the site's folder, and `fragment` that of the experiment's link, if it has one. */
   share: { params: { run: number; url: string; fragment: string; step: number; view: string }; reply: Shared };
   readLesson: { params: { text: string }; reply: LessonReading };
@@ -78,6 +78,19 @@ export interface Input extends Setup {
   passes: string;
   /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
   repair?: boolean;
+  /** The pipeline that the keys in `off` belong to, if `passes` is an edit of it. */
+  offIn?: string;
+}
+
+/** An experiment that was found in one text. */
+export interface Pasted {
+  ir: string;
+  passes: string;
+  rules?: string;
+  repairs: Repairs;
+  /** What the text also holds, and may have been meant. */
+  otherIR?: { label: string; text: string }[];
+  otherPasses?: string[];
 }
 
 /** A second pipeline, to compare with the first on the same IR. The name of each of its parts starts with "with". */
@@ -127,6 +140,8 @@ export interface Outcome {
 
 /** How each text had to be changed to be read, in sentences. */
 export interface Repairs {
+  /** The pipeline with its misspelt flags put right, if it has any. */
+  passesFix?: string;
   ir?: string[];
   passes?: string[];
 }

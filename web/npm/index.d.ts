@@ -32,7 +32,8 @@ export interface Optimized {
 }
 
 /**
- * Runs a pipeline, written as for `opt -passes=`, on a module of LLVM IR. The work is done in a worker,
+ * Runs a pipeline, written as for `opt -passes=`, on a module of LLVM IR. It may come with flags,
+ * as in `-passes=loop-unroll -unroll-count=2`. The work is done in a worker,
  * one call after another. It rejects with an InputError if a text is at fault, and otherwise with an Error.
  */
 export function optimize(ir: string, passes: string, options?: OptimizeOptions): Promise<Optimized>;

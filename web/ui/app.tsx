@@ -24,6 +24,7 @@ import { PassesPane } from "./passes";
 import { Progress } from "./progress";
 import { RecentButton } from "./recent";
 import { FailureActions, ReduceButton, ReduceDialog, ReducedNotice } from "./reduce";
+import { IgnoredNotice } from "./repairs";
 import { RulesButton, RulesPane } from "./rules";
 import { ShareButton } from "./share";
 import { staleness } from "./waiting";
@@ -120,7 +121,6 @@ function ExamplePicker({ address }: { address: Address }) {
 function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "address" | "restart">) {
   const error = experiment.engineError.value;
   const versions = address.versions.value;
-  const ignored = experiment.repairs.value.passes;
   const retry = () => (address.opening.value ? address.arrive().then(() => experiment.run()) : experiment.run());
   return (
     <>
@@ -160,11 +160,7 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
         This link was made with optplay {versions?.made.slice(0, 40)}. This is {versions?.opened}, so the output may
         differ.
       </DismissibleNotice>
-      {ignored && (
-        <Notice kind="info">
-          <p>{ignored.join(" ")}</p>
-        </Notice>
-      )}
+      <IgnoredNotice experiment={experiment} />
     </>
   );
 }

@@ -11,6 +11,7 @@ import { Notice } from "./parts";
 import { PassesPane } from "./passes";
 import { NothingPasted, PastedPane } from "./pasted";
 import { bringIntoView } from "./phone";
+import { IgnoredNotice } from "./repairs";
 import { useLayout, ViewText } from "./text";
 import { staleness, Waiting } from "./waiting";
 
@@ -45,7 +46,6 @@ export function CompareButton({ experiment }: { experiment: Experiment }) {
 
 export function SecondPipeline({ comparison }: { comparison: Comparison }) {
   const { b } = comparison;
-  const ignored = b.repairs.value.passes;
   // A module that is pasted where a pipeline belongs is meant as the second side.
   const takeModule = (event: ClipboardEvent) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
@@ -62,11 +62,7 @@ export function SecondPipeline({ comparison }: { comparison: Comparison }) {
           Paste opt’s output
         </button>
       </PipelineBar>
-      {ignored && (
-        <Notice kind="info">
-          <p>In B: {ignored.join(" ")}</p>
-        </Notice>
-      )}
+      <IgnoredNotice experiment={b} prefix="In B: " />
     </>
   );
 }

@@ -3,7 +3,7 @@
 import type { EditorView } from "@codemirror/view";
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { explainedInput } from "../editor/explained";
 import { passHints } from "../editor/hints";
 import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
@@ -42,8 +42,14 @@ export function PipelineBar({
   const dismiss = () => {
     lastExpansion.value = undefined;
   };
+  const bar = useRef<HTMLDivElement>(null);
+  // The list of completions opens below the fault, which floats where the list would.
+  useLayoutEffect(() => {
+    const notice = fault && bar.current?.querySelector<HTMLElement>(".notice.error");
+    bar.current?.style.setProperty("--fault-room", notice ? `calc(${notice.offsetHeight}px + 1.5rem)` : "0px");
+  }, [fault]);
   return (
-    <div class="pipeline" data-faulty={Boolean(fault)} onPasteCapture={onPasteCapture}>
+    <div ref={bar} class="pipeline" data-faulty={Boolean(fault)} onPasteCapture={onPasteCapture}>
       <h2>{title}</h2>
       <Editor view={view} />
       <div class="segments">

@@ -73,13 +73,23 @@ func readLink(address string) (Example, bool) {
 
 var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)
 
+var (
+	anyFlag   = regexp.MustCompile(`\s-`)
+	usualFlag = regexp.MustCompile(`\s--?(?:passes=|(?:S|disable-output)\b)`)
+)
+
 // splitRunLine takes the pipeline out of the IR, and reports whether there was one.
 func splitRunLine(text string) (Example, bool) {
 	match := runLine.FindStringSubmatch(text)
 	if match == nil {
 		return Example{IR: dedent(text)}, false
 	}
-	return Example{IR: dedent(strings.Replace(text, match[0], "", 1)), Passes: match[1] + match[2] + match[3]}, true
+	example := Example{IR: dedent(strings.Replace(text, match[0], "", 1)), Passes: match[1] + match[2] + match[3]}
+	_, command, _ := strings.Cut(match[0], "RUN:")
+	if command, _, _ = strings.Cut(command, "|"); anyFlag.MatchString(usualFlag.ReplaceAllString(command, " ")) {
+		example.Passes = strings.TrimSpace(command) // the engine reads a whole command too, and then its other flags count
+	}
+	return example, true
 }
 
 // holder is the element whose text is an embed's IR.
