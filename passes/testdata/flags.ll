@@ -254,6 +254,24 @@ done:
   ret void
 }
 
+define void @implies(i32 %x, i32 %least) {
+entry:
+  %large = icmp sgt i32 %x, %least
+  br i1 %large, label %then, label %done
+then:
+  %y = load volatile i32, ptr @sink
+  %other = icmp eq i32 %y, 0
+  br i1 %other, label %inner, label %done
+inner:
+  %enough = icmp sge i32 %x, %least
+  br i1 %enough, label %again, label %done
+again:
+  call void @use(i32 2)
+  br label %done
+done:
+  ret void
+}
+
 define i32 @diamond(i1 %c, i32 %x) {
 entry:
   br i1 %c, label %left, label %right

@@ -47,7 +47,7 @@ func translateAlive2(function []*line, name string) {
 	header.text = strings.Replace(header.text, tokenize(header.text).firstGlobal()+"(", name+"(", 1)
 	for _, l := range function {
 		// Its numbers need not be in order, so they become names.
-		l.text = strings.ReplaceAll(l.text, "%#", "%v.")
+		l.text = strings.ReplaceAll(strings.TrimRight(l.text, " \t"), "%#", "%v.")
 		if strings.HasSuffix(l.text, ":") && hasAnyPrefix(l.text, "#", "%") {
 			l.text = strings.Replace(strings.TrimPrefix(l.text, "%"), "#", "v.", 1)
 		}

@@ -179,7 +179,7 @@ func isPlainWord(word string) bool {
 // joinContinued gives the lines of a text, where a backslash joins one to the next, even across "; RUN:".
 func joinContinued(text string) (lines []string) {
 	var joined strings.Builder
-	for l := range strings.Lines(text) {
+	for l := range strings.Lines(withLineFeeds(text)) {
 		if _, command, isRun := strings.Cut(l, "RUN:"); isRun {
 			l = command
 		}

@@ -26,12 +26,20 @@ type document struct {
 func newDocument(text string) *document {
 	d := &document{changed: map[string][]*line{}}
 	offset := 0
-	for given := range strings.Lines(text) {
+	for given := range strings.Lines(withLineFeeds(text)) {
 		bare := strings.TrimRight(given, "\r\n")
 		d.lines = append(d.lines, &line{text: strings.TrimPrefix(bare, "\uFEFF"), given: bare, offset: offset})
 		offset += len(given)
 	}
 	return d
+}
+
+// withLineFeeds moves no offset: it changes only a text whose lines all end in a bare carriage return.
+func withLineFeeds(text string) string {
+	if strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 // String joins the lines.

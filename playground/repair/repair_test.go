@@ -84,6 +84,15 @@ func TestValidTextIsNeverTouched(t *testing.T) {
 	}
 }
 
+func TestLineEndsDoNotMatter(t *testing.T) {
+	const report = "define i8 @f() {\n#0:\n  ret i8 1\n}\n=>\ndefine i8 @f() {\n#0:\n  ret i8 2\n}\n"
+	for _, end := range []string{"\r", "  \n"} {
+		if r, err := Module("a.ll", strings.ReplaceAll(report, "\n", end), parse.Options{}); err != nil || r.Module.Global("tgt") == nil {
+			t.Errorf("with %q: %v", end, err)
+		}
+	}
+}
+
 func TestBitcodeIsNamed(t *testing.T) {
 	const bitcode = "BC\xC0\xDE\x35\x14\x00\x00"
 	for _, text := range []string{bitcode, strings.ToValidUTF8(bitcode, "\uFFFD"), "\xDE\xC0\x17\x0B\x00" + bitcode} {

@@ -23,6 +23,8 @@ type candidate struct {
 	condition
 }
 
+func (u *unswitcher) growthLimit() int { return u.cx.Setting("unswitch-threshold", maxGrowth) }
+
 func (u *unswitcher) duplicateForBest(allowed bool) bool {
 	if !allowed && !u.cx.Listening() {
 		return false
@@ -53,8 +55,8 @@ func (u *unswitcher) duplicateForBest(allowed bool) bool {
 			best, least = c, price
 		}
 	}
-	if least >= maxGrowth {
-		return refuse(best, "copying the loop would cost %v, and the limit is %v", least, maxGrowth)
+	if least >= u.growthLimit() {
+		return refuse(best, "copying the loop would cost %v, and the limit is %v", least, u.growthLimit())
 	}
 	u.cx.Did(best.test, "%v does not change in the loop, so it now chooses between copies of the loop", best.parts[0])
 	u.duplicate(best)
@@ -167,5 +169,5 @@ func (u *unswitcher) crowding(c candidate, all []candidate) int {
 	if parent := u.loop.Parent(); parent != nil {
 		neighbours = len(parent.Children()) * max(len(parent.Blocks())/8, 1)
 	}
-	return min(neighbours<<min(max(doublings-freeClones, 0), 6), maxGrowth)
+	return min(neighbours<<min(max(doublings-freeClones, 0), 6), u.growthLimit())
 }
