@@ -44,6 +44,10 @@ type Options struct {
 	Watch func(*ir.Instr) func(operands []Pointer)
 	// Observer, if set, hears of calls and of accesses to memory.
 	Observer Observer
+	// Supply, if it is set, decides what the IR leaves open. It is asked for the result of each call of a declared
+	// function, in place of the C library, and may end the run as exit would. It is also asked for the result of each
+	// freeze, of which only the bits that were poison or undef are used.
+	Supply func(in *ir.Instr, operands []Value) (result Value, returns bool)
 }
 
 // Pointer is where an operand points. It is zero for one that is no pointer into an object.
@@ -74,6 +78,9 @@ func New(module *ir.Module, options Options) *Machine {
 	config := vm.Config{
 		MaxSteps: min(cmp.Or(options.MaxSteps, DefaultMaxSteps), 1<<62), MaxMemory: min(cmp.Or(options.MaxMemory, DefaultMaxMemory), 1<<40),
 		MaxDepth: cmp.Or(options.MaxDepth, DefaultMaxDepth), Write: m.write, Poll: m.poll, Watch: m.watch,
+	}
+	if options.Supply != nil {
+		config.Supply = m.supply
 	}
 	if options.Observer == nil {
 		m.vm = vm.New(module, config)
@@ -197,6 +204,18 @@ func (m *Machine) structors(name string) (functions []*ir.Function) {
 		}
 	}
 	return functions
+}
+
+func (m *Machine) supply(in *ir.Instr, operands [][]memory.Cell) []memory.Cell {
+	values := make([]Value, len(operands))
+	for i, cells := range operands {
+		values[i] = m.valueOf(in.Operand(i).Type(), cells)
+	}
+	result, returns := m.options.Supply(in, values)
+	if !returns {
+		panic(&monitor.Stop{Kind: monitor.Exited})
+	}
+	return m.cellsOf(result, in)
 }
 
 func (m *Machine) watch(in *ir.Instr) func([]memory.Cell) {

@@ -3,6 +3,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ type Object string
 // Value is an argument or a result.
 type Value struct {
 	Type    *ir.Type
-	Scalars []Scalar // one, or those of a vector or an aggregate in order
+	Scalars []Scalar // one, or those of a vector or an aggregate in order; an argument with none is all zeros
 }
 
 // Scalar is an integer, the encoding of a float, or a pointer.
@@ -31,6 +32,16 @@ type Scalar struct {
 	Undef  apint.Int // the bits that are undef; the zero Int if there are none
 	Poison bool      // then the other fields mean nothing
 	Object Object    // what a pointer points into, or ""
+}
+
+// MayBecome reports whether an optimization may give another number in place of this one: any for poison, and any
+// bits for those that are undef. It does not look at objects.
+func (s Scalar) MayBecome(other Scalar) bool {
+	undefOf := func(s Scalar) apint.Int { return cmp.Or(s.Undef, apint.Zero(s.Bits.Width())) }
+	if s.Poison || other.Poison {
+		return s.Poison
+	}
+	return undefOf(other).IsSubsetOf(undefOf(s)) && s.Bits == other.Bits.AndNot(undefOf(s))
 }
 
 // Byte is a byte of memory, with fields as in Scalar. The bytes of a whole pointer hold its offset.
@@ -101,6 +112,9 @@ func (m *Machine) valueOf(t *ir.Type, cells []memory.Cell) Value {
 
 func (m *Machine) cellsOf(v Value, origin ir.Value) []memory.Cell {
 	all, scalars := m.vm.NewValue(v.Type), v.Scalars
+	if scalars == nil {
+		return all
+	}
 	m.vm.Scalars(v.Type, all, func(t *ir.Type, cells []memory.Cell) {
 		s := scalars[0]
 		switch scalars = scalars[1:]; {

@@ -259,6 +259,13 @@ func (m *Machine) reportMathError(s *operation, operands [][]Cell, result []Cell
 func (m *Machine) callLibrary(site *callSite, args []Cell) {
 	f, base := site.callee, m.top().base
 	switch {
+	case m.config.Supply != nil && !f.source.IsIntrinsic():
+		operands := make([][]Cell, len(site.args))
+		for i, arg := range site.args {
+			operands[i], args = args[:arg.cells], args[arg.cells:]
+		}
+		copy(site.result.in(m.registers[base:]), m.config.Supply(site.in, operands))
+		return
 	case f.math != nil:
 		operands := make([][]Cell, len(f.math.operands))
 		for i, t := range f.math.operands {

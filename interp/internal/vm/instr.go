@@ -34,7 +34,7 @@ func (d *decoder) instr(in *ir.Instr) {
 		d.choose(result, d.operand(0), d.operand(1), d.operand(2))
 	case code == ir.Freeze:
 		x := d.operand(0)
-		d.rare(func(regs []Cell) { m.freeze(result.in(regs), x.in(regs)) })
+		d.rare(func(regs []Cell) { m.freeze(in, result.in(regs), x.in(regs)) })
 	case code == ir.GetElementPtr:
 		d.gep(in, result)
 	case code == ir.Alloca:

@@ -23,7 +23,9 @@ type Config struct {
 	Poll                func()                        // may stop the run
 	// Watch may give a function to call before an instruction, with a cell for each operand: zero for all but pointers.
 	Watch func(*ir.Instr) func(operands []Cell)
-	Calls Calls // may be nil
+	// Supply, if it is set, gives the result of each call of a declared function, and what each freeze picks.
+	Supply func(in *ir.Instr, operands [][]Cell) []Cell
+	Calls  Calls // may be nil
 }
 
 // Calls hears when a call of a defined function begins, with a cell for each parameter as for Watch, and when it ends.

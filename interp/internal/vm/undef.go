@@ -123,12 +123,20 @@ func (m *Machine) selectUnsure(condition, x, y Cell) Cell {
 	return Cell{Bits: x.Bits &^ undef, Undef: undef, Tag: condition.Tag}
 }
 
-// freeze picks zero for the bits that have no value.
-func (m *Machine) freeze(result, value []Cell) {
+// freeze picks zero for the bits that have no value, unless they are supplied.
+func (m *Machine) freeze(in *ir.Instr, result, value []Cell) {
+	var supplied []Cell
+	if m.config.Supply != nil {
+		supplied = m.config.Supply(in, [][]Cell{value})
+	}
 	for i, c := range value {
 		if c.Undef != 0 {
 			m.Choices |= monitor.Freeze
-			c = Cell{Bits: c.Bits}
+			picked := c.Bits
+			if supplied != nil {
+				picked |= supplied[i].Bits & c.Undef
+			}
+			c = Cell{Bits: picked}
 		}
 		result[i] = c
 	}
