@@ -77,6 +77,9 @@ func Parse(source string) (*Table, error) {
 
 // nameUnseen blames a character on the line of a fault that copying brings in, and that the reader cannot see.
 func nameUnseen(source string, fault *diag.Error) *diag.Error {
+	if i := strings.IndexByte(source, '\r'); i >= 0 && !strings.Contains(source, "\n") {
+		return &diag.Error{Start: i, End: i + 1, Message: "this line ends in a bare carriage return: save the text with LF or CRLF"}
+	}
 	start := strings.LastIndexByte(source[:fault.Start], '\n') + 1
 	for i, r := range source[start:] {
 		name := ""
