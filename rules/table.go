@@ -68,39 +68,6 @@ const maxRewrites = 5000
 
 // Parse reads rules. Its error is a *diag.Error. It does not check that they are right: see [Table.Check].
 func Parse(source string) (*Table, error) {
-	t, err := parseTable(source)
-	if err != nil {
-		return nil, nameUnseen(source, err)
-	}
-	return t, nil
-}
-
-// nameUnseen blames a character on the line of a fault that copying brings in, and that the reader cannot see.
-func nameUnseen(source string, fault *diag.Error) *diag.Error {
-	if i := strings.IndexByte(source, '\r'); i >= 0 && !strings.Contains(source, "\n") {
-		return &diag.Error{Start: i, End: i + 1, Message: "this line ends in a bare carriage return: save the text with LF or CRLF"}
-	}
-	start := strings.LastIndexByte(source[:fault.Start], '\n') + 1
-	for i, r := range source[start:] {
-		name := ""
-		switch {
-		case r == '\n' || r == '#' || r == ':':
-			return fault // the rest is a comment or a sentence
-		case r == '\x1b':
-			name = "a terminal's colour code: copy the text without colours"
-		case r > unicode.MaxASCII && unicode.IsSpace(r):
-			name = "a no-break or other special space: type a plain one"
-		case unicode.Is(unicode.Cf, r):
-			name = "an invisible character: delete it"
-		default:
-			continue
-		}
-		return &diag.Error{Start: start + i, End: start + i + len(string(r)), Message: "this is " + name}
-	}
-	return fault
-}
-
-func parseTable(source string) (*Table, *diag.Error) {
 	t := new(Table)
 	if err := t.read(source); err != nil {
 		return nil, err
