@@ -42,6 +42,16 @@ test("a result is not current during a run, nor after a fault", async ({ play })
   await expectWaiting(play, "This is the last good result");
 });
 
+test("a fix that was made for an older text cannot replace the newer", async ({ play, page }) => {
+  await play.open(identity("f"), "instcombin");
+  const fix = page.getByRole("button", { name: "Use instcombine" });
+  await expect(fix).toBeEnabled();
+  await play.delayingEngine(async () => {
+    await play.pipeline.fill("instcombin,dce");
+    await expect(fix).toBeDisabled();
+  });
+});
+
 test("the graph and the difference wait in the same way", async ({ play, page }) => {
   await page.goto(play.site + fragment({ ir: identity("f"), passes: "mem2reg,dce", view: "graph" }));
   await expect(play.button("Download SVG")).toBeEnabled();

@@ -135,7 +135,7 @@ export function FaultNotice({ fault, place, view, text }: FaultProps) {
         {note && <small>{note}</small>}
       </p>
       {suggestion && (
-        <button type="button" class="suggestion" onClick={accept}>
+        <button type="button" class="suggestion" disabled={fault.source !== text.value} onClick={accept}>
           Use <code>{suggestion}</code>
         </button>
       )}

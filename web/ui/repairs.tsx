@@ -29,7 +29,12 @@ export function RepairNotice({ experiment }: { experiment: Experiment }) {
       <RepairList
         heading={repairs.ir ? "Repaired" : adopted.length > 0 ? "Found a pipeline" : "Found in the text"}
         offers={<Offers experiment={experiment} rewrite={rewrite} />}
-        repairs={[...(repairs.ir ?? []), ...adopted, ...(repairs.passes ?? [])]}
+        repairs={[
+          ...(repairs.ir ?? []),
+          ...adopted,
+          ...(after.rules ? ["Took the rules from the text."] : []),
+          ...(repairs.passes ?? []),
+        ]}
       >
         {undo}
         {button("Dismiss", () => experiment.acceptRepairs())}
