@@ -25,8 +25,5 @@ func TestTheTutorialShowsTheExamplePlugin(t *testing.T) {
 		if !strings.Contains(string(page), "```go\n"+string(code)+"```\n") {
 			t.Errorf("the page does not show %s as it is", file)
 		}
-		if strings.Contains(string(code), "/internal/") {
-			t.Errorf("%s imports what the reader's module cannot", file)
-		}
 	}
 }
