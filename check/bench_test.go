@@ -12,7 +12,7 @@ import (
 
 // BenchmarkExamples runs default<O2> on all of the page's examples, without the checks and with them.
 func BenchmarkExamples(b *testing.B) {
-	paths, _ := filepath.Glob("../../web/examples/*.ll")
+	paths, _ := filepath.Glob("../web/examples/*.ll")
 	p, err := pipeline.Builtin().Parse("default<O2>")
 	if err != nil || len(paths) == 0 {
 		b.Fatal(paths, err)

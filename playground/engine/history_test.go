@@ -136,7 +136,7 @@ func TestInstructionsOfInputAsItWasPasted(t *testing.T) {
 // For every instruction that there ever was, each event is at a step whose diff shows it, and the
 // history ends in the output exactly if it says so.
 func TestHistoriesAgreeWithDiffs(t *testing.T) {
-	files, _ := filepath.Glob("../../../web/examples/*.ll")
+	files, _ := filepath.Glob("../../web/examples/*.ll")
 	if len(files) == 0 {
 		t.Fatal("no examples")
 	}

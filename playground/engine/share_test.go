@@ -130,7 +130,7 @@ func TestFileCheckPassesTheLitTestOnOurOutputOnly(t *testing.T) {
 }
 
 func TestVersionIsThatOfThePackage(t *testing.T) {
-	manifest, err := os.ReadFile("../../../package.json")
+	manifest, err := os.ReadFile("../../package.json")
 	if err != nil || !strings.Contains(string(manifest), `"version": "`+Version+`"`) {
 		t.Errorf("package.json does not have version %s: %v", Version, err)
 	}

@@ -38,7 +38,7 @@ func check(t *testing.T, text string) (faults []Fault) {
 }
 
 func TestTheLessonsHoldAndEachAsksAQuestion(t *testing.T) {
-	paths, _ := filepath.Glob("../../../lessons/*.md")
+	paths, _ := filepath.Glob("../../lessons/*.md")
 	if len(paths) == 0 {
 		t.Fatal("there are no lessons")
 	}
