@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/passes"
+	"github.com/optplay/optplay/passes/combine/instcombine"
 )
 
 func BenchmarkInstCombine(b *testing.B) {
