@@ -53,6 +53,8 @@ type Row struct {
 	Required  bool     // runs even on optnone functions and past a bisection limit
 	Outermost bool     // a loop pass that is given only outermost loops
 
+	WeighsCosts bool // its choices depend on what the target's instructions cost
+
 	preset   bool
 	oneParam bool // takes one parameter, not a list
 }

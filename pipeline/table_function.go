@@ -32,7 +32,7 @@ func functionRows() []Row {
 		Summary: "Keeps only the instructions and branches that something with an effect depends on.",
 		Weaker:  "Keeps the debug records of scopes that have no code left.",
 	}, {
-		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run),
+		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run), WeighsCosts: true,
 		Summary: "Rewrites long idioms: an integer that is loaded or stored a piece at a time, and a count of bits by shifts and masks.",
 		Weaker: "Knows only these, and merges accesses only for x86. Does not narrow expressions, expand string comparisons, " +
 			"or find guarded rotates and tables that count zeros.",
@@ -94,7 +94,7 @@ func functionRows() []Row {
 		Name: "invalidate<all>", New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.DropAll(f) }),
 		Summary: dropsAll,
 	}, {
-		Name: "jump-threading", New: OnFunction(jumpthread.Run),
+		Name: "jump-threading", New: OnFunction(jumpthread.Run), WeighsCosts: true,
 		Summary: "Sends control past a test whose outcome is known on its path, through a copy of the test's block.",
 		Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes. Freezes a select's condition before it branches on it, unless that cannot be undef.",
 	}, {
@@ -104,12 +104,12 @@ func functionRows() []Row {
 		Name: "loop-simplify", New: OnFunction(loop.Simplify),
 		Summary: "Gives each loop a preheader, a single backedge, and exits that only it leads to.",
 	}, {
-		Name: "loop-unroll", New: onFunctionWith(unroll.Run, unrollOptions),
+		Name: "loop-unroll", New: onFunctionWith(unroll.Run, unrollOptions), WeighsCosts: true,
 		Summary: "Is loop-unroll-full, and also puts several iterations into each turn of a loop, and peels one that the profile says is short.",
 		Weaker: "Gives no remainder to a loop with several exits, and copies no convergence tokens. " +
 			"Without a profile summary it takes a loop that never ran for cold.",
 	}, {
-		Name: "loop-vectorize", New: onFunctionWith(vectorize.Run, vectorizeOptions),
+		Name: "loop-vectorize", New: onFunctionWith(vectorize.Run, vectorizeOptions), WeighsCosts: true,
 		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
 		Weaker: "Never masks or vectorizes the remainder, and has no scalable vectors, gathers, vector library calls, " +
 			"floating-point inductions, guesses that a stride is 1, or exits that depend on data. A forced width does not license reordering floating-point sums. " +
@@ -183,11 +183,11 @@ func functionRows() []Row {
 		Summary: "Finds constants, ranges and branches that are never taken, each with the help of the others.",
 		Weaker:  "It learns nothing from a comparison of floats.",
 	}, {
-		Name: "simplifycfg", New: onFunctionWith(simplifycfg.Run, simplifyCFGOptions),
+		Name: "simplifycfg", New: onFunctionWith(simplifycfg.Run, simplifyCFGOptions), WeighsCosts: true,
 		Summary: "Removes needless blocks and branches, and turns cheap ifs into selects and switches into simpler code.",
 		Weaker:  "Prices code for x86-64 on every target. Knows no guards or widenable conditions, and does not reuse a table's range check for a later comparison.",
 	}, {
-		Name: "slp-vectorizer", New: OnFunction(slp.Run),
+		Name: "slp-vectorizer", New: OnFunction(slp.Run), WeighsCosts: true,
 		Summary: "Turns like operations on neighbouring memory, within one block, into operations on vectors.",
 		Weaker: "Starts only from stores and from integer reductions, and has a simpler cost model. " +
 			"Never reorders or extracts lanes, mixes two opcodes, or follows a phi.",

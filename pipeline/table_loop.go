@@ -16,35 +16,35 @@ import (
 
 func loopRows() []Row {
 	return []Row{{
-		Name: "indvars", New: OnLoop(indvars.Run),
+		Name: "indvars", New: OnLoop(indvars.Run), WeighsCosts: true,
 		Summary: "Widens and merges a loop's counters, simplifies what uses them, and computes the values that the loop ends with.",
 		Weaker:  "Learns nothing from guard intrinsics, and counts no loop whose counter is quadratic.",
 	}, {
 		Name: "invalidate<all>", New: OnLoop(func(l *analysis.Loop, cx *passes.Context) { cx.DropAll(l.Function()) }),
 		Summary: dropsAll,
 	}, {
-		Name: "licm", New: onLoopWith(licm.Run, isOn("allowspeculation")),
+		Name: "licm", New: onLoopWith(licm.Run, isOn("allowspeculation")), WeighsCosts: true,
 		Summary: "Moves out of a loop what does not change in it, and keeps in registers the memory that only it uses.",
 		Weaker:  "Promotes no atomic accesses, moves no fences, and does not spread a factor over a sum. It hoists nothing that may trap past an inner loop that may not end.",
 	}, {
 		Name: "loop-deletion", New: OnLoop(loop.Delete),
 		Summary: "Deletes loops that have no effect or are never entered, and backedges that are never taken.",
 	}, {
-		Name: "loop-idiom", New: OnLoop(idiom.Run),
+		Name: "loop-idiom", New: OnLoop(idiom.Run), WeighsCosts: true,
 		Summary: "Turns loops into calls of `memset`, `memcpy`, `memmove`, `strlen`, `ctlz` or `cttz`.",
 		Weaker:  "Does not recognize `wcslen`, population counts, checksums, repeated patterns or atomic copies.",
 	}, {
 		Name: "loop-instsimplify", New: OnLoop(loop.InstSimplify),
 		Summary: "Is instsimplify for one loop, and keeps it in loop form.",
 	}, {
-		Name: "loop-rotate", New: func(a Args) passes.Pass { return loop.Rotate(rotateOptions(a)) },
+		Name: "loop-rotate", New: func(a Args) passes.Pass { return loop.Rotate(rotateOptions(a)) }, WeighsCosts: true,
 		Summary: "Moves a loop's test from its top to its bottom, behind a guard, so that the body is sure to run.",
 	}, {
 		Name: "loop-simplifycfg", New: OnLoop(loop.SimplifyCFG),
 		Summary: "Folds a loop's constant branches and merges its blocks, and keeps it in loop form.",
 		Weaker:  "Deletes an exit that is never taken, where LLVM keeps it behind a switch.",
 	}, {
-		Name: "loop-unroll-full", New: OnLoop(unroll.Full),
+		Name: "loop-unroll-full", New: OnLoop(unroll.Full), WeighsCosts: true,
 		Summary: "Replaces a short loop by one copy of its body for each iteration, or peels off the iterations that are special.",
 		Weaker:  "Does not grow a loop that the profile says is cold, where LLVM's does not look.",
 	}, {
@@ -57,7 +57,7 @@ func loopRows() []Row {
 		Name: "print", New: OnLoop(inspect.PrintLoop),
 		Summary: "Prints each loop, with its preheader and its exits.",
 	}, {
-		Name: "simple-loop-unswitch", New: onLoopWith(unswitch.Run, unswitchOptions),
+		Name: "simple-loop-unswitch", New: onLoopWith(unswitch.Run, unswitchOptions), WeighsCosts: true,
 		Summary: "Tests before a loop what does not change in it, copying the loop for each outcome if <nontrivial> allows.",
 		Weaker:  "Does not unswitch on guards, on loads that only some paths leave alone, or on conditions that a profile suggests.",
 	}}

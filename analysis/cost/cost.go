@@ -8,6 +8,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/ir/target"
 )
 
 // The costs that budgets are written in.
@@ -17,49 +18,62 @@ const (
 	Expensive = 4 // like a division
 )
 
-// Model is a machine's price list. Its zero value is the generic machine.
-type Model struct{ x86 bool }
+// Kind is what a price measures.
+type Kind uint8
 
-// For returns the model of a module's target.
-func For(m *ir.Module) Model { return Model{x86: m.Header().Triple != ""} }
+// The kinds of price.
+const (
+	SizeAndLatency Kind = iota // both at once: the usual measure
+	Throughput                 // how long it keeps the processor busy, which is what vectorizers compare
+	CodeSize
+)
+
+// Model is the price list of the machine that one function is compiled for, in one kind of price.
+type Model struct {
+	*target.Machine
+	kind Kind
+}
+
+// For returns a function's model. It measures SizeAndLatency.
+func For(f *ir.Function) Model { return Model{Machine: f.Module().Target().Machine(f.Attrs().Fn)} }
+
+// By returns the model that measures another kind of price.
+func (m Model) By(kind Kind) Model { return Model{m.Machine, kind} }
 
 // HasTarget reports whether the model is of a real machine.
-func (m Model) HasTarget() bool { return m.x86 }
+func (m Model) HasTarget() bool { return m.IsReal }
 
 // Size is how much code an instruction becomes.
-func (m Model) Size(in *ir.Instr) int { return m.price(in).size }
+func (m Model) Size(in *ir.Instr) int { return m.By(CodeSize).Of(in) }
 
-// Of weighs an instruction's size and its latency together. It is the usual measure.
-func (m Model) Of(in *ir.Instr) int { return m.price(in).blended }
+// Of prices an instruction where it stands.
+func (m Model) Of(in *ir.Instr) int {
+	if m.kind == CodeSize {
+		return m.price(in).size
+	}
+	return m.price(in).blended
+}
 
 // IsFree reports whether an instruction leaves no code.
 func (m Model) IsFree(in *ir.Instr) bool { return m.Of(in) == Free }
 
 // Select is Of for a select between two values of a type.
 func (m Model) Select(t *ir.Type) int {
-	if m.x86 && (t.IsFloat() || t.IsVector()) {
+	if m.IsReal && (t.IsFloat() || t.IsVector()) {
 		return 3 * m.registers(t) // masks and merges
 	}
 	return m.registers(t)
-}
-
-// MispredictPenalty is what a branch loses when the processor guesses it wrong.
-func (m Model) MispredictPenalty() int {
-	if m.x86 {
-		return 14
-	}
-	return 0
 }
 
 // HoldsInRegister reports whether the target is known to keep a value of this type in one register.
 func (m Model) HoldsInRegister(t *ir.Type) bool {
 	switch t.Kind() {
 	case ir.IntType:
-		return m.x86 && t.Bits() >= 8 && t.Bits() <= 64 && t.Bits()&(t.Bits()-1) == 0
+		return m.IsReal && t.Bits() >= 8 && t.Bits() <= 64 && t.Bits()&(t.Bits()-1) == 0
 	case ir.PointerType, ir.HalfType, ir.FloatType, ir.DoubleType, ir.X87Type, ir.FP128Type:
-		return m.x86
+		return m.IsReal
 	}
-	return m.x86 && t.IsFixedVector() && t.SizeInBits() == 128
+	return m.IsReal && t.IsFixedVector() && t.SizeInBits() == 128
 }
 
 // IsPredictable reports whether a two-way branch's profile says that it nearly always takes one edge.
@@ -82,9 +96,9 @@ func freeIf(free bool) price {
 // registers counts the pieces that the target splits a value into.
 func (m Model) registers(t *ir.Type) int {
 	switch {
-	case m.x86 && t.IsInt():
+	case m.IsReal && t.IsInt():
 		return (t.Bits() + 63) / 64
-	case m.x86 && t.IsFixedVector():
+	case m.IsReal && t.IsFixedVector():
 		return int(t.SizeInBits()+127) / 128
 	}
 	return 1
@@ -96,7 +110,7 @@ func (m Model) price(in *ir.Instr) price {
 		return flat(Free)
 	case op == ir.GetElementPtr:
 		return freeIf(m.isAddressingMode(in))
-	case op == ir.Store && m.x86:
+	case op == ir.Store && m.IsReal:
 		if gep := ir.AsOp(in.Address(), ir.GetElementPtr); gep != nil {
 			if _, isFixed := ir.ConstantOffset(gep); !isFixed {
 				return flat(2 * Basic)
@@ -119,15 +133,15 @@ func (m Model) price(in *ir.Instr) price {
 func (m Model) arithmetic(in *ir.Instr) price {
 	op, pieces := in.Op(), m.registers(in.Type())
 	switch divisor, isConstant := ir.AsIntOrSplat(in.Operand(1)); {
-	case m.x86 && op == ir.FDiv:
-	case m.x86 && (op == ir.UDiv || op == ir.URem || op == ir.Mul) && isConstant && divisor.IsPowerOf2():
-	case m.x86 && op == ir.Mul && isConstant && divisor.IsNegatedPowerOf2():
+	case m.IsReal && op == ir.FDiv:
+	case m.IsReal && (op == ir.UDiv || op == ir.URem || op == ir.Mul) && isConstant && divisor.IsPowerOf2():
+	case m.IsReal && op == ir.Mul && isConstant && divisor.IsNegatedPowerOf2():
 		return flat(2 * pieces)
-	case m.x86 && op == ir.SRem && isConstant && divisor.IsPowerOf2():
+	case m.IsReal && op == ir.SRem && isConstant && divisor.IsPowerOf2():
 		return flat(Expensive + 2)
 	case op.IsIntDivRem(), op == ir.FDiv, op == ir.FRem:
 		return flat(Expensive)
-	case m.x86 && op == ir.Mul && in.Type().Bits() >= 64:
+	case m.IsReal && op == ir.Mul && in.Type().Bits() >= 64:
 		return price{pieces, 2 * pieces}
 	}
 	return flat(pieces)
@@ -141,13 +155,13 @@ func (m Model) isFreeCast(in *ir.Instr) bool {
 	case ir.PtrToInt, ir.PtrToAddr:
 		return layout.IsNativeInt(to.Bits()) && to.Bits() >= layout.PointerBits(from.AddrSpace())
 	case ir.BitCast:
-		return from == to || m.x86 && from.IsVector() && to.IsVector()
+		return from == to || m.IsReal && from.IsVector() && to.IsVector()
 	case ir.Trunc:
-		return to.IsInt() && (m.x86 || layout.IsNativeInt(to.Bits()))
+		return to.IsInt() && (m.IsReal || layout.IsNativeInt(to.Bits()))
 	case ir.ZExt, ir.SExt:
 		// Writing half a register clears the rest, and a load can extend as it reads.
 		clearsTop := in.Op() == ir.ZExt && from.Bits() == 32 && to.Bits() == 64
-		return m.x86 && to.IsInt() && (clearsTop || ir.AsOp(in.Operand(0), ir.Load) != nil && from.Bits() >= 8 && to.Bits() <= 64)
+		return m.IsReal && to.IsInt() && (clearsTop || ir.AsOp(in.Operand(0), ir.Load) != nil && from.Bits() >= 8 && to.Bits() <= 64)
 	}
 	return false
 }
@@ -169,7 +183,7 @@ func (m Model) isAddressingMode(gep *ir.Instr) bool {
 	}
 	global, isGlobal := ir.StripPointerCasts(gep.Operand(0)).(ir.Global)
 	switch {
-	case !m.x86:
+	case !m.IsReal:
 		return !isGlobal && offset == 0 && scale <= 1
 	case offset < math.MinInt32, offset > math.MaxInt32, isGlobal && !global.Props().DSOLocal:
 		return false
@@ -193,7 +207,7 @@ func (m Model) intrinsic(in *ir.Instr) price {
 	switch id := in.Intrinsic(); {
 	case isMarker(in.CalledFunction().Name()):
 		return flat(Free)
-	case !m.x86:
+	case !m.IsReal:
 		return flat(Basic)
 	case in.IsMemIntrinsic():
 		return flat(Expensive)

@@ -25,7 +25,7 @@ func TestPrices(t *testing.T) {
 	} {
 		for header, want := range map[string]int{"": c.generic, `target triple = "x86_64-unknown-linux-gnu"`: c.x86} {
 			m := irtest.Parse(t, header+"\ndefine i32 @f(i32 %n, ptr %p) {\n%v = "+c.instr+"\nret i32 0\n}")
-			if got := cost.For(m).Of(m.Function("f").Entry().First()); got != want {
+			if got := cost.For(m.Function("f")).Of(m.Function("f").Entry().First()); got != want {
 				t.Errorf("%s costs %d with %q, want %d", c.instr, got, header, want)
 			}
 		}

@@ -1,11 +1,15 @@
-// Package target describes the machine that a module is for: its triple, its data layout and its library.
+// Package target describes the machine that a module is for: its triple, its data layout, its library and its costs.
 // A pass asks it what the target has or does, rather than which target it is.
 package target
+
+import "sync"
 
 // Target is all that is known of one triple.
 type Target struct {
 	Triple
 	Library Library
+
+	machines sync.Map // of machineKey to *Machine
 }
 
 // Of describes a triple. A module keeps the description of its own.

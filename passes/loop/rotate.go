@@ -114,7 +114,7 @@ func (r *rotation) shouldRotate(foldedLatch bool) bool {
 		r.cx.Missed(r.header, "the loop at %v is not rotated: its header does not test whether to leave", r.header)
 		return false
 	}
-	limit, size, prices := r.cx.Setting("rotation-max-header-size", maxHeaderSize), 0, cost.For(r.header.Function().Module())
+	limit, size, prices := r.cx.Setting("rotation-max-header-size", maxHeaderSize), 0, cost.For(r.header.Function())
 	if (!r.DuplicateHeader || r.header.Function().HasAttr(ir.AttrMinSize)) && r.loop.Hint("llvm.loop.vectorize.enable") == nil {
 		limit = 0
 	}

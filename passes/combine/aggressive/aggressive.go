@@ -35,7 +35,7 @@ type combiner struct {
 
 // Run rewrites the idioms of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	c := &combiner{cx, alias.Local(f, nil, &cx.Cache), cost.For(f.Module())}
+	c := &combiner{cx, alias.Local(f, nil, &cx.Cache), cost.For(f)}
 	for _, b := range f.PostOrder() {
 		// Last first, so that an expression is met at its root.
 		for _, in := range slices.Collect(b.Backward()) {

@@ -99,7 +99,7 @@ func (x *Expander) IsExpensive(l *analysis.Loop, at *ir.Instr, budget int, exprs
 			}
 		}
 	}
-	model := cost.For(at.Function().Module())
+	model := cost.For(at.Function())
 	for work := slices.Clone(exprs); len(work) > 0 && budget >= 0; work = work[1:] {
 		e := work[0]
 		// A count of backedges is often one less than a quotient that the program has.

@@ -49,7 +49,7 @@ func (e *estimation) pays() bool { return e.cost < e.threshold }
 
 func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) *estimation {
 	e := &estimation{
-		call: call, callee: callee, prices: cost.For(callee.Module()), looksThrough: looksThrough, cost: -callCost(call),
+		call: call, callee: callee, prices: cost.For(callee), looksThrough: looksThrough, cost: -callCost(call),
 		constants: map[ir.Value]ir.Constant{}, addresses: map[ir.Value]address{}, savings: map[*ir.Instr]int{},
 		onlySucc: map[*ir.Block]*ir.Block{}, loaded: map[ir.Value]bool{},
 	}

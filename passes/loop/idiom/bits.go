@@ -68,7 +68,7 @@ func (p *pass) isUsedAfter(in *ir.Instr) bool {
 func (p *pass) countBits() {
 	const bareLoop = 6 // two phis, the shift, the step, the test and the branch
 	found, ok := p.findShiftLoop()
-	if !ok || p.loop.Header().Len() != bareLoop && !cost.For(p.loop.Function().Module()).HasTarget() {
+	if !ok || p.loop.Header().Len() != bareLoop && !cost.For(p.loop.Function()).HasTarget() {
 		return
 	}
 	// The counter's last value before its step is a count of the bits that the first shift leaves. The

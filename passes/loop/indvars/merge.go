@@ -47,7 +47,7 @@ func (p *pass) reprove(in *ir.Instr) {
 func (p *pass) mergeCounters() {
 	s, phis := p.Scev, p.phis()
 	slices.SortStableFunc(phis, func(a, b *ir.Instr) int { return b.Type().Bits() - a.Type().Bits() })
-	truncationIsFree := cost.For(p.Loop.Function().Module()).HasTarget()
+	truncationIsFree := cost.For(p.Loop.Function()).HasTarget()
 	first := map[*scev.Expr]*ir.Instr{}
 	for _, phi := range phis {
 		if v := p.fixedValue(phi); v != nil {

@@ -40,7 +40,7 @@ func (m *mover) isOnlyNeededAfter(in *ir.Instr) bool {
 			}
 			usedAfter = true
 		case in.Op() != ir.GetElementPtr || user.Block() != in.Block() || user.Op() != ir.Load && user.Op() != ir.Store ||
-			!cost.For(in.Function().Module()).IsFree(in):
+			!cost.For(in.Function()).IsFree(in):
 			return false
 		}
 	}

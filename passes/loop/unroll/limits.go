@@ -39,7 +39,7 @@ type measures struct {
 
 func measure(l *analysis.Loop) measures {
 	m := measures{assumeOnly: assumeOnly(l)}
-	model := cost.For(l.Function().Module())
+	model := cost.For(l.Function())
 	for _, b := range l.Blocks() {
 		for in := range b.Instrs() {
 			if m.length++; m.assumeOnly.Has(in) {
@@ -130,7 +130,7 @@ func (c *candidate) findLimits(o Options) limits {
 		l.fullMax = setting("unroll-full-max-count", -1)
 	}
 	// A processor replays a small loop from a buffer, so the loop may as well fill it.
-	buffer := cost.For(f.Module()).LoopBuffer(f)
+	buffer := cost.For(f).LoopBuffer
 	pays := buffer > 0 && !c.hasCalls
 	if pays {
 		l.partialBudget = buffer

@@ -45,7 +45,7 @@ func (c *candidate) simulate(trips, limit int) (rolled, unrolled int, ok bool) {
 	if trips > c.cx.Setting("unroll-max-iteration-count-to-analyze", maxSimulated) || trips*c.length > hardLimit || !c.innermost {
 		return 0, 0, false
 	}
-	model := cost.For(c.loop.Function().Module())
+	model := cost.For(c.loop.Function())
 	s := &simulation{candidate: c, price: model.Of, uncharged: map[step]int{}}
 	if c.loop.Function().HasAttr(ir.AttrMinSize) {
 		s.price = model.Size

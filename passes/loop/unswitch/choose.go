@@ -104,7 +104,7 @@ func (u *unswitcher) canCopy() bool {
 
 // dominatedSizes gives, for each block, the size of the part of the loop that it dominates.
 func (u *unswitcher) dominatedSizes() (sizes *ir.BlockMap[int], total int) {
-	sizes, prices := new(ir.BlockMap[int]), cost.For(u.loop.Function().Module())
+	sizes, prices := new(ir.BlockMap[int]), cost.For(u.loop.Function())
 	for _, b := range slices.Backward(u.loop.ReversePostOrder()) {
 		for in := range b.Instrs() {
 			*sizes.At(b) += prices.Size(in)

@@ -44,7 +44,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	if f.HasAttr(ir.AttrOptForFuzzing) {
 		options.SimplifyBranches, options.Speculate = false, false // a fuzzer steers by branches
 	}
-	s := &simplifier{Options: options, f: f, cx: cx, costs: cost.For(f.Module())}
+	s := &simplifier{Options: options, f: f, cx: cx, costs: cost.For(f)}
 	edit.PruneUnreachable(f, cx)
 	s.mergeExits(ir.Ret)
 	s.mergeExits(ir.Resume)

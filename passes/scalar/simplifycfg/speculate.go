@@ -68,7 +68,7 @@ func (s *simplifier) flattenIf(join *ir.Block) bool {
 	}
 	plan := flattening{simplifier: s, br: br, join: join, arms: arms, budget: s.cx.Setting("two-entry-phi-node-folding-threshold", flattenBudget)}
 	if s.SpeculateUnpredictable && br.Metadata(ir.MDUnpredictable) != nil {
-		plan.budget += s.costs.MispredictPenalty()
+		plan.budget += s.costs.MispredictPenalty
 	}
 	changed := false
 	for phi := range join.Phis() {
