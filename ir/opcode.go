@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Opcode says what an instruction does.
 type Opcode uint8
 
@@ -195,6 +197,13 @@ func (op Opcode) IsCommutative() bool { return opcodes[op].traits&commutative !=
 
 // IsAssociative reports whether a chain of this opcode can be regrouped, whatever its flags.
 func (op Opcode) IsAssociative() bool { return opcodes[op].traits&associative != 0 }
+
+// DistributesOver reports whether "x op (y inner z)" is "(x op y) inner (x op z)".
+func (op Opcode) DistributesOver(inner Opcode) bool {
+	return slices.Contains(distributesOver[op], inner)
+}
+
+var distributesOver = [NumOpcodes][]Opcode{Mul: {Add, Sub}, And: {Or, Xor}, Or: {And}}
 
 // IsEHPad reports whether the opcode starts a block that exceptions unwind to.
 func (op Opcode) IsEHPad() bool { return opcodes[op].traits&ehPad != 0 }

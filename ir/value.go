@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/optplay/optplay/ir/apint"
+)
 
 // Value is anything that can be an operand: an *Instr, *Arg, *Block, *Const, *Function,
 // *GlobalVar, *Alias or *MetadataValue.
@@ -264,6 +268,16 @@ func AsOp(v Value, op Opcode) *Instr {
 		return in
 	}
 	return nil
+}
+
+// WithConstant takes apart "x op k", where k is an integer or a vector that repeats one.
+func WithConstant(v Value, op Opcode) (x Value, k apint.Int, ok bool) {
+	in := AsOp(v, op)
+	if in == nil {
+		return nil, k, false
+	}
+	k, ok = AsIntOrSplat(in.Operand(1))
+	return in.Operand(0), k, ok
 }
 
 // StripPointerCasts looks through bitcasts, address space casts and GEPs whose indices are all zero.

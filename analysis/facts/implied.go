@@ -224,7 +224,7 @@ func isAtMost(x, y ir.Value, signed bool) bool {
 		return true
 	}
 	if signed {
-		base, mask, ok := withConstant(y, ir.Or)
+		base, mask, ok := ir.WithConstant(y, ir.Or)
 		return ok && base == x && !mask.IsNegative()
 	}
 	return otherOperand(y, ir.Or, x) != nil || otherOperand(y, ir.Add, x) != nil && ir.AsInstr(y).Has(ir.NUW) ||

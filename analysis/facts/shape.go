@@ -70,15 +70,6 @@ func Conjuncts(cond ir.Value, isTrue bool) (x, y ir.Value, ok bool) {
 	return LogicalOr(cond)
 }
 
-// withConstant takes apart "x op C".
-func withConstant(v ir.Value, op ir.Opcode) (x ir.Value, c apint.Int, ok bool) {
-	if in := ir.AsOp(v, op); in != nil {
-		c, ok = ir.AsIntOrSplat(in.Operand(1))
-		return in.Operand(0), c, ok
-	}
-	return nil, c, false
-}
-
 // otherOperand returns y if v is "x op y" or, where that is the same, "y op x". Else it returns nil.
 func otherOperand(v ir.Value, op ir.Opcode, x ir.Value) ir.Value {
 	switch in := ir.AsOp(v, op); {

@@ -44,7 +44,7 @@ func Intrinsic(id intrinsic.ID, t *ir.Type, args ...ir.Constant) ir.Constant {
 		return keepIf(ir.IsUndefOrPoison(args[0]), args[0])
 	case t.IsStruct():
 		return pairIntrinsic(id, t, args)
-	case !isLanewise(id):
+	case !id.IsLanewise():
 		return vectorIntrinsic(id, t, args)
 	case t.IsVector():
 		return lanewise(t, func(lane []ir.Constant) ir.Constant { return Intrinsic(id, t.Elem(), lane...) }, args...)
@@ -84,19 +84,6 @@ func asAll[T any](args []ir.Constant, as func(ir.Constant) (T, bool)) ([]T, bool
 		}
 	}
 	return all, true
-}
-
-// isLanewise reports whether an intrinsic is a function of numbers that works on each lane of a vector alone.
-func isLanewise(id intrinsic.ID) bool {
-	switch id {
-	case intrinsic.Abs, intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.SCmp, intrinsic.UCmp,
-		intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Ctpop, intrinsic.BSwap, intrinsic.BitReverse, intrinsic.FShl, intrinsic.FShr,
-		intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.SSubSat, intrinsic.USubSat, intrinsic.SShlSat, intrinsic.UShlSat,
-		intrinsic.SMulFix, intrinsic.SMulFixSat, intrinsic.IsFPClass, intrinsic.FPToSISat, intrinsic.FPToUISat,
-		intrinsic.Ldexp, intrinsic.Powi, intrinsic.Canonicalize:
-		return true
-	}
-	return mathName(id) != ""
 }
 
 func isFloatMinMax(id intrinsic.ID) bool {

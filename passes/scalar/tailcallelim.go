@@ -159,8 +159,8 @@ func canRunBefore(in, call *ir.Instr) bool {
 }
 
 func isAccumulation(in, call *ir.Instr) bool {
-	isAssociative := in.Op().IsAssociative() || in.Op().IsCommutative() && in.Has(ir.Reassoc|ir.NoSignedZeros)
-	return isAssociative && (in.Operand(0) == call) != (in.Operand(1) == call) && in.HasOneUse() && in.FirstUse().Instr().Op() == ir.Ret
+	isReturned := in.HasOneUse() && in.FirstUse().Instr().Op() == ir.Ret
+	return in.IsAssociative() && isReturned && (in.Operand(0) == call) != (in.Operand(1) == call)
 }
 
 func (r *recursion) makeHeader() {

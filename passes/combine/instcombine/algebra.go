@@ -85,7 +85,7 @@ func (n negator) planDirectly(in *ir.Instr, nsw ir.Flags) recipe {
 			return n.binaryAt(in, ir.Sub, nsw&in.Flags(), ready(in.Operand(1)), ready(in.Operand(0)))
 		}
 	case ir.LShr, ir.AShr:
-		if x, k, ok := withConstant(in, op); ok && k.Limit(widthOf(x)) == widthOf(x)-1 {
+		if x, k, ok := ir.WithConstant(in, op); ok && k.Limit(widthOf(x)) == widthOf(x)-1 {
 			return n.binaryAt(in, otherOf(op, ir.LShr, ir.AShr), in.Flags(), ready(x), ready(in.Operand(1)))
 		}
 	case ir.ZExt, ir.SExt:
@@ -132,7 +132,7 @@ func (n negator) planThroughOperands(in *ir.Instr, nsw ir.Flags, depth int) reci
 	case ir.Trunc:
 		return n.castAt(in, negated(0))
 	case ir.SDiv:
-		if _, k, ok := withConstant(in, ir.SDiv); ok && k != k.Neg() && !ir.IsOne(in.Operand(1)) {
+		if _, k, ok := ir.WithConstant(in, ir.SDiv); ok && k != k.Neg() && !ir.IsOne(in.Operand(1)) {
 			return n.binaryAt(in, ir.SDiv, in.Flags(), kept(0), negated(1))
 		}
 	case ir.Shl:
@@ -209,21 +209,10 @@ func (c *combiner) planLogarithm(v ir.Value, nonZero bool, depth int) recipe {
 	return nil
 }
 
-// distributesOver reports whether x outer (y inner z) is (x outer y) inner (x outer z).
-func distributesOver(outer, inner ir.Opcode) bool {
-	switch outer {
-	case ir.And:
-		return inner == ir.Or || inner == ir.Xor
-	case ir.Or:
-		return inner == ir.And
-	}
-	return inner == ir.Add || inner == ir.Sub
-}
-
 func (c *combiner) distribute(in *ir.Instr) ir.Value {
 	for side := range 2 {
 		inner, x := ir.AsInstr(in.Operand(side)), in.Operand(1-side)
-		if inner == nil || !distributesOver(in.Op(), inner.Op()) {
+		if inner == nil || !in.Op().DistributesOver(inner.Op()) {
 			continue
 		}
 		// Two uses of an undef could differ.

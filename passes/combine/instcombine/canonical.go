@@ -59,13 +59,9 @@ func (c *combiner) orderArguments(call *ir.Instr) ir.Value {
 	return call
 }
 
-func isAssociative(in *ir.Instr) bool {
-	return in.Op().IsAssociative() || in.Has(ir.Reassoc|ir.NoSignedZeros)
-}
-
 // sameChain returns v if it can be regrouped with the instruction that uses it, or nil.
 func sameChain(user *ir.Instr, v ir.Value) *ir.Instr {
-	if in := ir.AsOp(v, user.Op()); in != nil && isAssociative(user) && isAssociative(in) {
+	if in := ir.AsOp(v, user.Op()); in != nil && user.IsAssociative() && in.IsAssociative() {
 		return in
 	}
 	return nil

@@ -96,7 +96,7 @@ func (c *combiner) compareAfterBranch(test *ir.Instr) ir.Value {
 
 // rangeAfter is what a comparison with a constant says of its operand in a block, if a branch on it leads there.
 func (c *combiner) rangeAfter(test *ir.Instr, b *ir.Block) (r apint.Range, ok bool) {
-	_, k, ok := withConstant(test, ir.ICmp)
+	_, k, ok := ir.WithConstant(test, ir.ICmp)
 	for u := test.FirstUse(); ok && u != nil; u = u.Next() {
 		if br := u.Instr(); br.Op() == ir.Br {
 			for i, p := range [...]ir.Predicate{test.Predicate(), test.Predicate().Inverse()} {
@@ -224,7 +224,7 @@ func (c *combiner) compareQuotient(test *ir.Instr) ir.Value {
 	if !ok || div == nil || div.Op() != ir.UDiv && div.Op() != ir.SDiv {
 		return nil
 	}
-	x, divisor, ok := withConstant(div, div.Op())
+	x, divisor, ok := ir.WithConstant(div, div.Op())
 	signed := div.Op() == ir.SDiv
 	if !ok || divisor.IsZero() || signed && divisor.IsNegative() || !p.IsEquality() && (p.IsSigned() != signed || !p.IsStrict()) {
 		return nil

@@ -232,7 +232,7 @@ func (d demand) simplerXor(x, y apint.Known) ir.Value {
 	}
 	// Bits that are one on both sides are better cleared by the and.
 	cancelled := x.One.And(y.One).And(d.mask)
-	if source, kept, isAnd := withConstant(left, ir.And); ok && isAnd && left.HasOneUse() && !cancelled.IsZero() {
+	if source, kept, isAnd := ir.WithConstant(left, ir.And); ok && isAnd && left.HasOneUse() && !cancelled.IsZero() {
 		masked := d.builder().Binary(ir.And, 0, source, d.constant(kept.AndNot(cancelled)), "")
 		return d.builder().Binary(ir.Xor, 0, masked, d.constant(k.AndNot(cancelled)), "")
 	}
@@ -254,7 +254,7 @@ func (d demand) selection() (apint.Known, ir.Value) {
 // shrinkArm prefers the constant that the condition compares with, which may make a minimum or a maximum.
 func (d demand) shrinkArm(arm int) bool {
 	k, isConstant := ir.AsIntOrSplat(d.in.Operand(arm))
-	x, bound, compares := withConstant(d.in.Operand(0), ir.ICmp)
+	x, bound, compares := ir.WithConstant(d.in.Operand(0), ir.ICmp)
 	if !isConstant || !compares || ir.IsConstant(x) || bound.Width() != k.Width() || bound.And(d.mask) != k.And(d.mask) {
 		return d.shrink(arm, d.mask)
 	}
@@ -276,7 +276,7 @@ func (d demand) resize() (apint.Known, ir.Value) {
 		}
 		return known.ZExt(width), nil
 	}
-	if x, k, ok := withConstant(source, ir.LShr); ok && source.HasOneUse() && k.Limit(width) <= d.mask.LeadingZeros() {
+	if x, k, ok := ir.WithConstant(source, ir.LShr); ok && source.HasOneUse() && k.Limit(width) <= d.mask.LeadingZeros() {
 		narrow := d.builder().Cast(ir.Trunc, x, d.in.Type(), "")
 		return instead(d.builder().Binary(ir.LShr, 0, narrow, d.constant(k.Trunc(width)), ""))
 	}

@@ -60,7 +60,7 @@ func (d demand) product() (apint.Known, ir.Value) {
 		}
 	}
 	lowest := d.mask.TrailingZeros()
-	if x, k, ok := withConstant(d.in, ir.Mul); ok && d.mask.IsPowerOf2() && k.TrailingZeros() == lowest {
+	if x, k, ok := ir.WithConstant(d.in, ir.Mul); ok && d.mask.IsPowerOf2() && k.TrailingZeros() == lowest {
 		return instead(d.builder().Binary(ir.Shl, 0, x, ir.ConstInt(x.Type(), int64(lowest)), ""))
 	}
 	return d.asked()
@@ -176,7 +176,7 @@ func (d demand) rightShift() (apint.Known, ir.Value) {
 }
 
 func (d demand) division() (apint.Known, ir.Value) {
-	x, k, ok := withConstant(d.in, d.in.Op())
+	x, k, ok := ir.WithConstant(d.in, d.in.Op())
 	if !ok || k.IsZero() {
 		return d.asked()
 	}

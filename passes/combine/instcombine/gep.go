@@ -112,8 +112,8 @@ func (c *combiner) offsetInBytes(gep *ir.Instr) ir.Value {
 		return c.addBytes(gep.Operand(0), offset, gep.Flags())
 	}
 	index := gep.Operand(1)
-	_, _, isProduct := withConstant(index, ir.Mul)
-	_, _, isShift := withConstant(index, ir.Shl)
+	_, _, isProduct := ir.WithConstant(index, ir.Mul)
+	_, _, isShift := ir.WithConstant(index, ir.Shl)
 	if gep.NumOperands() == 2 && (isProduct || isShift) && index.HasOneUse() {
 		return c.b.PtrAdd(gep.Operand(0), c.offsetOf(gep), gep.Flags(), "")
 	}
@@ -225,7 +225,7 @@ func asSum(v ir.Value) *ir.Instr {
 
 func splitSum(v ir.Value) (x ir.Value, k apint.Int, ok bool) {
 	if sum := asSum(v); sum != nil {
-		return withConstant(sum, sum.Op())
+		return ir.WithConstant(sum, sum.Op())
 	}
 	return nil, k, false
 }
@@ -286,7 +286,7 @@ func (c *combiner) undoIndexDivision(gep *ir.Instr) ir.Value {
 	if quotient == nil || !quotient.Has(ir.Exact) {
 		return nil
 	}
-	bytes, divisor, ok := withConstant(quotient, quotient.Op())
+	bytes, divisor, ok := ir.WithConstant(quotient, quotient.Op())
 	if ok && quotient.Op().IsShift() {
 		divisor = apint.One(divisor.Width()).Shl(divisor.Limit(divisor.Width()))
 	}

@@ -141,10 +141,10 @@ type rangeTest struct {
 
 // beneath restates the test for the value that x is computed from, if that is a range again.
 func (t rangeTest) beneath() rangeTest {
-	if x, k, ok := withConstant(t.x, ir.Add); ok {
+	if x, k, ok := ir.WithConstant(t.x, ir.Add); ok {
 		return rangeTest{x, t.within.Offset(k.Neg())}
 	}
-	if x, mask, ok := withConstant(t.x, ir.And); ok && mask.IsNegatedPowerOf2() && t.x.HasOneUse() {
+	if x, mask, ok := ir.WithConstant(t.x, ir.And); ok && mask.IsNegatedPowerOf2() && t.x.HasOneUse() {
 		if k, ok := t.within.Single(); ok && k.IsSubsetOf(mask) {
 			return rangeTest{x, apint.NewRange(k, k.Sub(mask))}
 		}
@@ -228,7 +228,7 @@ func bitTestOf(v ir.Value, invert bool) (t bitTest, ok bool) {
 		width := widthOf(narrow.Operand(0))
 		t.x, t.mask, t.bits = narrow.Operand(0), t.mask.ZExt(width), t.bits.ZExt(width)
 	}
-	if x, mask, masked := withConstant(t.x, ir.And); masked {
+	if x, mask, masked := ir.WithConstant(t.x, ir.And); masked {
 		t.x, t.mask = x, t.mask.And(mask)
 	}
 	if t.equal = t.equal != invert; !t.equal && t.mask.IsPowerOf2() {

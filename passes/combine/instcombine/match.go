@@ -4,7 +4,6 @@ package instcombine
 
 import (
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
@@ -14,15 +13,6 @@ func once(v ir.Value, op ir.Opcode) *ir.Instr {
 		return in
 	}
 	return nil
-}
-
-// withConstant matches "x op k", where k is an integer or a vector that repeats one.
-func withConstant(v ir.Value, op ir.Opcode) (x ir.Value, k apint.Int, ok bool) {
-	if in := ir.AsOp(v, op); in != nil {
-		k, ok = ir.AsIntOrSplat(in.Operand(1))
-		return in.Operand(0), k, ok
-	}
-	return nil, k, false
 }
 
 // callOf returns v if it is a call of this intrinsic, or nil.

@@ -89,7 +89,7 @@ func (t *bitTracer) throughMove(in *ir.Instr) (from []int8, isMove bool) {
 	case ir.ZExt, ir.Trunc:
 		return shifted(0, 0), true
 	case ir.Shl, ir.LShr, ir.And:
-		switch _, k, ok := withConstant(in, op); {
+		switch _, k, ok := ir.WithConstant(in, op); {
 		case !ok:
 			return nil, false
 		case op == ir.Shl:

@@ -83,7 +83,7 @@ func (c *combiner) selectReusesBound(choice *ir.Instr) ir.Value {
 	}
 	p, arms := test.Predicate(), choice.OperandValues()[1:]
 	k, ok := ir.AsIntOrSplat(test.Operand(1))
-	_, _, testsRange := withConstant(test.Operand(0), ir.Add) // which must stay an ult
+	_, _, testsRange := ir.WithConstant(test.Operand(0), ir.Add) // which must stay an ult
 	if !ok || testsRange && p == ir.ULT || slices.Contains(arms, test.Operand(1)) {
 		return nil
 	}

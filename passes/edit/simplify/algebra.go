@@ -2,9 +2,7 @@
 
 package simplify
 
-import (
-	"github.com/optplay/optplay/ir"
-)
+import "github.com/optplay/optplay/ir"
 
 func regrouped(v ir.Value) Result {
 	return by(v, "regroup", "With the operands grouped another way, each part simplifies.")
@@ -44,16 +42,12 @@ func (s simplifier) then(op ir.Opcode, x, y ir.Value) ir.Value {
 	return s.binary(op, 0, x, y).Value
 }
 
-// distributesOver reports whether "(a inner b) outer c" is "(a outer c) inner (b outer c)".
-func distributesOver(outer, inner ir.Opcode) bool {
-	return outer == ir.Mul && inner == ir.Add || outer == ir.And && (inner == ir.Or || inner == ir.Xor) || outer == ir.Or && inner == ir.And
-}
-
 func (s simplifier) distribute(op ir.Opcode, x, y ir.Value) Result {
 	s, ok := s.deeper()
 	for _, pair := range [2][2]ir.Value{{x, y}, {y, x}} {
 		group := ir.AsInstr(pair[0])
-		if !ok || group == nil || !distributesOver(op, group.Op()) {
+		distributes := group != nil && op.DistributesOver(group.Op()) && group.Op().IsCommutative()
+		if !ok || !distributes {
 			continue
 		}
 		twice := s

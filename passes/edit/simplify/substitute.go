@@ -63,21 +63,11 @@ func canSubstituteIn(in *ir.Instr, byLane bool) bool {
 	case op == ir.Freeze || op.IsCall() && in.Intrinsic() == intrinsic.IsConstant:
 		return false
 	case byLane && op.IsCall():
-		return in.Type().IsVector() && isLanewise(in.Intrinsic())
+		return in.Type().IsVector() && in.Intrinsic().IsLanewise()
 	case byLane:
 		return in.Type().IsVector() && op != ir.ShuffleVector && op != ir.BitCast && op != ir.InsertElement
 	}
 	return true
-}
-
-func isLanewise(id intrinsic.ID) bool {
-	switch id {
-	case intrinsic.Abs, intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.Ctlz, intrinsic.Cttz, intrinsic.Ctpop,
-		intrinsic.BSwap, intrinsic.BitReverse, intrinsic.FShl, intrinsic.FShr, intrinsic.SCmp, intrinsic.UCmp,
-		intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.SSubSat, intrinsic.USubSat:
-		return true
-	}
-	return false
 }
 
 // exactly applies the few folds that keep poison as it is.

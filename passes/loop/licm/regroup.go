@@ -24,7 +24,7 @@ func (m *mover) regroup(in *ir.Instr) {
 	case in.Type().IsBool():
 		regrouped = m.mergeBounds(in)
 	}
-	if regrouped == nil && isAssociative(in) {
+	if regrouped == nil && in.IsAssociative() {
 		regrouped = m.reassociate(in)
 	}
 	if regrouped == nil {
@@ -52,14 +52,10 @@ func (m *mover) split(in *ir.Instr) (varying *ir.Instr, invariant ir.Value, swap
 	return x.(*ir.Instr), y, swapped
 }
 
-func isAssociative(in *ir.Instr) bool {
-	return in.Op().IsAssociative() || in.Op().IsCommutative() && in.Has(ir.Reassoc|ir.NoSignedZeros)
-}
-
 // reassociate turns (x op a) op b into x op (a op b).
 func (m *mover) reassociate(outer *ir.Instr) *ir.Instr {
 	inner, b, _ := m.split(outer)
-	if inner == nil || inner.Op() != outer.Op() || !isAssociative(inner) || !inner.HasOneUse() {
+	if inner == nil || inner.Op() != outer.Op() || !inner.IsAssociative() || !inner.HasOneUse() {
 		return nil
 	}
 	x, a, _ := m.split(inner)

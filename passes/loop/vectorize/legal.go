@@ -63,7 +63,7 @@ func objectionTo(n *node) *refusal {
 	case in.IsLifetimeMarker():
 		return nil
 	case in.IsCall():
-		if op != ir.Call || !worksOnLanes(in.Intrinsic()) || in.HasBundles() {
+		if op != ir.Call || !canWiden(in.Intrinsic()) || in.HasBundles() {
 			return blame(in, "it calls %v, which has no vector form", in.Callee())
 		}
 	case op == ir.Load, op == ir.Store:
@@ -91,19 +91,9 @@ func onlyStatesFacts(in *ir.Instr) bool {
 	return false
 }
 
-// worksOnLanes picks out the intrinsics that never trap, and do to each lane of a vector what they do to a scalar.
-func worksOnLanes(id intrinsic.ID) bool {
-	switch id {
-	case intrinsic.Abs, intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax,
-		intrinsic.SAddSat, intrinsic.UAddSat, intrinsic.SSubSat, intrinsic.USubSat,
-		intrinsic.BSwap, intrinsic.BitReverse, intrinsic.Ctpop, intrinsic.Ctlz, intrinsic.Cttz, intrinsic.FShl, intrinsic.FShr,
-		intrinsic.FAbs, intrinsic.CopySign, intrinsic.Sqrt, intrinsic.FMA, intrinsic.FMulAdd,
-		intrinsic.MinNum, intrinsic.MaxNum, intrinsic.Minimum, intrinsic.Maximum,
-		intrinsic.Floor, intrinsic.Ceil, intrinsic.Trunc, intrinsic.Rint, intrinsic.NearbyInt, intrinsic.Round, intrinsic.RoundEven,
-		intrinsic.Sin, intrinsic.Cos, intrinsic.Pow, intrinsic.Exp, intrinsic.Exp2, intrinsic.Log, intrinsic.Log2, intrinsic.Log10:
-		return true
-	}
-	return false
+// canWiden picks out the lanewise intrinsics whose arguments all become vectors, but for a constant flag.
+func canWiden(id intrinsic.ID) bool {
+	return id.IsLanewiseInOneType() || id == intrinsic.Abs || id == intrinsic.Ctlz || id == intrinsic.Cttz
 }
 
 // mayTrap reports whether an instruction is a division that some operands make undefined.

@@ -73,7 +73,7 @@ func pairOf(op ir.Opcode, x, y ir.Value) pair {
 func (p *pass) countPairs(blocks []*ir.Block) {
 	for _, b := range blocks {
 		for root := range b.Instrs() {
-			if user := onlyUser(root); !isAssociative(root) || user != nil && user.Op() == root.Op() {
+			if user := onlyUser(root); !root.IsAssociative() || user != nil && user.Op() == root.Op() {
 				continue
 			}
 			leaves := leavesOf(root, maxPairedTerms+1)

@@ -119,7 +119,7 @@ func (p *pass) optimize(in *ir.Instr) {
 		return
 	}
 	in = p.removeSubtraction(p.orToSum(in))
-	if !isAssociative(in) {
+	if !in.IsAssociative() {
 		return
 	}
 	// A tree is handled once, from its root.
@@ -181,10 +181,6 @@ func isFloat(v ir.Value) bool { return v.Type().Scalar().IsFloat() }
 
 // mayRegroup reports whether an instruction is exact, or allows another rounding and sign of zero.
 func mayRegroup(in *ir.Instr) bool { return !isFloat(in) || in.Has(ir.Reassoc|ir.NoSignedZeros) }
-
-func isAssociative(in *ir.Instr) bool {
-	return in.Op().IsBinary() && in.Op().IsCommutative() && mayRegroup(in)
-}
 
 // inner returns v if it has one of the opcodes and can be an inner node of a tree: nothing else would
 // notice a change to it.

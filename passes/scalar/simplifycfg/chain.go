@@ -61,19 +61,19 @@ func valuesWhen(term ir.Value, outcome bool) (subject ir.Value, values []apint.I
 	if !outcome {
 		p = p.Inverse()
 	}
-	inner, k := withConstant(subject)
 	if p == ir.EQ {
-		switch {
-		case inner == ir.And && k.Not().IsPowerOf2() && c.IsSubsetOf(k):
-			return ir.AsInstr(subject).Operand(0), []apint.Int{c, c.Or(k.Not())}
-		case inner == ir.Or && k.IsPowerOf2() && k.IsSubsetOf(c):
-			return ir.AsInstr(subject).Operand(0), []apint.Int{c, c.AndNot(k)}
+		// A test that ignores one bit stands for two values.
+		if x, k, ok := ir.WithConstant(subject, ir.And); ok && k.Not().IsPowerOf2() && c.IsSubsetOf(k) {
+			return x, []apint.Int{c, c.Or(k.Not())}
+		}
+		if x, k, ok := ir.WithConstant(subject, ir.Or); ok && k.IsPowerOf2() && k.IsSubsetOf(c) {
+			return x, []apint.Int{c, c.AndNot(k)}
 		}
 		return subject, []apint.Int{c}
 	}
 	span := apint.ExactRegion(fold.Pred(p), c)
-	if inner == ir.Add {
-		subject, span = ir.AsInstr(subject).Operand(0), span.Offset(k.Neg())
+	if x, k, ok := ir.WithConstant(subject, ir.Add); ok {
+		subject, span = x, span.Offset(k.Neg())
 	}
 	size := span.Upper().Sub(span.Lower()).Limit(maxListedRange + 1)
 	if size == 0 || size > maxListedRange {
@@ -83,16 +83,6 @@ func valuesWhen(term ir.Value, outcome bool) (subject ir.Value, values []apint.I
 		values = append(values, v)
 	}
 	return subject, values
-}
-
-// withConstant gives the opcode and the constant of "x op constant", or else ir.NoOp.
-func withConstant(v ir.Value) (ir.Opcode, apint.Int) {
-	if in := ir.AsInstr(v); in != nil && in.Op().IsBinary() {
-		if k, ok := ir.AsInt(in.Operand(1)); ok {
-			return in.Op(), k
-		}
-	}
-	return ir.NoOp, apint.Int{}
 }
 
 // chainOf reads terms as tests of one subject, but for at most one. The subject is that of the first test after skip others.

@@ -51,7 +51,7 @@ func sourceOf(v ir.Value) (least address) {
 			if a := addressOf(in); least == (address{}) || a.compare(least) < 0 {
 				least = a
 			}
-		case isLanewise(in):
+		case hasVectorForm(in):
 			values = append(values, in.OperandValues()[:numInputs(in)]...)
 		}
 	}

@@ -60,17 +60,13 @@ func isUniform(lanes []ir.Value) bool {
 	return !slices.ContainsFunc(lanes, func(v ir.Value) bool { return v != lanes[0] })
 }
 
-// isLanewise reports whether an instruction does the same to each lane, when it is given vectors.
-func isLanewise(in *ir.Instr) bool {
+// hasVectorForm reports whether an instruction does the same to each lane, when it is given vectors.
+func hasVectorForm(in *ir.Instr) bool {
 	switch op := in.Op(); op {
 	case ir.Select, ir.FNeg, ir.ICmp, ir.FCmp:
 		return true
 	case ir.Call:
-		switch in.Intrinsic() {
-		case intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.FMulAdd, intrinsic.FAbs, intrinsic.Sqrt:
-			return !in.HasBundles()
-		}
-		return false
+		return in.Intrinsic().IsLanewiseInOneType() && !in.HasBundles()
 	default:
 		return op.IsBinary() || op.IsCast()
 	}
@@ -95,7 +91,7 @@ func (t *tree) asOneInstr(lanes []ir.Value) []*ir.Instr {
 			if !in.IsSimple() || !isElement(in.Type()) || i > 0 && !follows(instrs[i-1], in) {
 				return nil
 			}
-		} else if !isLanewise(in) || !sameOperation(instrs[0], in) {
+		} else if !hasVectorForm(in) || !sameOperation(instrs[0], in) {
 			return nil
 		}
 	}
