@@ -1,8 +1,7 @@
 // The instruction whose history is open, and the lines that show it.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
-import type { History, HistoryEvent, Sheet, Spot } from "./engine/explain";
-import type { Query, Step } from "./engine/protocol";
+import type { History, HistoryEvent, Query, Sheet, Spot, Step } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
 /** Lines to mark in an editor, counted from 0. */

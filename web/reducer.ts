@@ -3,8 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Address } from "./address";
 import { typed } from "./draft";
-import type { Linked } from "./engine/protocol";
-import type { Reduction } from "./engine/reduce";
+import type { Linked, Reduction } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
 export interface Progress {

@@ -24,8 +24,8 @@ type Facts struct {
 
 // Role is a block's part in a loop.
 type Role struct {
-	Role string `json:"role"` // "preheader", "header", "latch", "exiting" or "exit"
-	Loop int    `json:"loop"` // an index in Graph.Loops
+	Role string `json:"role" jsonschema:"enum=preheader,enum=header,enum=latch,enum=exiting,enum=exit"` // "preheader", "header", "latch", "exiting" or "exit"
+	Loop int    `json:"loop"`                                                                           // an index in Graph.Loops
 }
 
 // Loop is a natural loop.

@@ -7,17 +7,17 @@ import "github.com/optplay/optplay/playground/engine"
 func interpret(c call, r *engine.Result, p struct {
 	Step int
 	Call string
-}) (any, error) {
+}) (engine.Trial, error) {
 	yield() // as before a run
 	return r.Call(c, p.Step, p.Call, c.options())
 }
 
-func profile(c call, r *engine.Result, p struct{ Call string }) (any, error) {
+func profile(c call, r *engine.Result, p struct{ Call string }) (engine.Profiled, error) {
 	return r.Profile(c, p.Call, c.options())
 }
 
 // cancelOlder ends the session's requests of some methods, as newer ones would.
-func cancelOlder(c call, p struct{ Methods []string }) (any, error) {
+func cancelOlder(c call, p struct{ Methods []string }) (*struct{}, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, method := range p.Methods {

@@ -5,7 +5,7 @@ package bridge
 import "github.com/optplay/optplay/playground/engine"
 
 // compareRuns gives the diff from another session's run to this one, or null if that is no longer kept.
-func compareRuns(c call, r *engine.Result, p struct{ From int }) (any, error) {
+func compareRuns(c call, r *engine.Result, p struct{ From int }) (*engine.View, error) {
 	var from *engine.Result
 	c.mutex.Lock()
 	for _, kept := range c.runs {
@@ -17,5 +17,6 @@ func compareRuns(c call, r *engine.Result, p struct{ From int }) (any, error) {
 	if from == nil {
 		return nil, nil
 	}
-	return from.Compare(c, r, c.options())
+	view, err := from.Compare(c, r, c.options())
+	return &view, err
 }

@@ -4,10 +4,13 @@ package bridge
 
 import "github.com/optplay/optplay/playground/lesson"
 
-func readLesson(_ call, p struct{ Text string }) (any, error) {
+// lessonReading is either the steps or the first mistake.
+type lessonReading struct {
+	Steps []lesson.Step `json:"steps,omitempty"`
+	Fault *lesson.Fault `json:"fault,omitempty"`
+}
+
+func readLesson(_ call, p struct{ Text string }) (lessonReading, error) {
 	steps, fault := lesson.Read(p.Text)
-	return struct {
-		Steps []lesson.Step `json:"steps,omitempty"`
-		Fault *lesson.Fault `json:"fault,omitempty"`
-	}{steps, fault}, nil
+	return lessonReading{steps, fault}, nil
 }

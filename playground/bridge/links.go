@@ -12,7 +12,7 @@ type encoded struct {
 	Refusal  string `json:"refusal,omitempty"`
 }
 
-func encodeLink(_ call, p struct{ Experiment link.Experiment }) (any, error) {
+func encodeLink(_ call, p struct{ Experiment link.Experiment }) (encoded, error) {
 	p.Experiment.Engine = engine.Version
 	fragment, err := link.Encode(p.Experiment)
 	if err != nil {
@@ -27,7 +27,8 @@ type decoded struct {
 	Engine     string           `json:"engine"`
 }
 
-func decodeLink(_ call, p struct{ URL string }) (any, error) {
+// decodeLink takes a whole URL, or its fragment from the "#" on.
+func decodeLink(_ call, p struct{ URL string }) (decoded, error) {
 	e, err := link.Decode(p.URL)
 	if err != nil {
 		return decoded{Refusal: err.Error(), Engine: engine.Version}, nil

@@ -1,13 +1,16 @@
 package bridge
 
-// What the page can ask.
+// What the page can ask. After a change to a method or to a type that it takes or gives, run "go generate" here.
 
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 
 	"github.com/optplay/optplay/playground/engine"
 )
+
+//go:generate node ../../web/build/messages.mjs
 
 var methods = map[string]method{
 	"run":        plain(runPipeline),
@@ -40,82 +43,105 @@ type call struct {
 	*request
 }
 
-type method func(call) (any, error)
+type method struct {
+	Signature
+	answer func(call) (any, error)
+}
+
+// Signature is what a method takes and gives.
+type Signature struct {
+	Params, Reply reflect.Type
+	IsAboutRun    bool // it also takes the parameter "run"
+}
+
+// Signatures describes each method by its name. The page's types, in web/engine/messages.ts, are generated from it.
+func Signatures() map[string]Signature {
+	all := map[string]Signature{}
+	for name, m := range methods {
+		all[name] = m.Signature
+	}
+	return all
+}
 
 // plain makes a method of a function of the request's parameters.
-func plain[P any](answer func(call, P) (any, error)) method {
-	return func(c call) (any, error) {
+func plain[P, R any](answer func(call, P) (R, error)) method {
+	return method{Signature{Params: reflect.TypeFor[P](), Reply: reflect.TypeFor[R]()}, func(c call) (any, error) {
 		var params P
 		if err := json.Unmarshal(c.Params, &params); err != nil {
 			return nil, err
 		}
 		return answer(c, params)
-	}
+	}}
 }
 
 // aboutRun makes a method that asks about the result that the parameter "run" names.
 // The reply is null if that is no longer kept.
-func aboutRun[P any](answer func(call, *engine.Result, P) (any, error)) method {
-	return plain(func(c call, about struct{ Run int }) (any, error) {
+func aboutRun[P, R any](answer func(call, *engine.Result, P) (R, error)) method {
+	m := plain(func(c call, about struct{ Run int }) (any, error) {
 		c.mutex.Lock()
 		kept := c.runs[c.Session]
 		c.mutex.Unlock()
 		if kept == nil || kept.ID != about.Run {
 			return nil, nil
 		}
-		return plain(func(c call, params P) (any, error) { return answer(c, kept.Result, params) })(c)
+		return plain(func(c call, params P) (R, error) { return answer(c, kept.Result, params) }).answer(c)
 	})
+	m.Signature = Signature{Params: reflect.TypeFor[P](), Reply: reflect.TypeFor[R](), IsAboutRun: true}
+	return m
+}
+
+// outcome is the engine's, with a result that the page can ask about.
+type outcome struct {
+	engine.Outcome
+	Result *run `json:"result,omitempty"`
 }
 
 // runPipeline does nothing without an input: such a request only cancels the one before it.
-func runPipeline(c call, input *engine.Input) (any, error) {
+func runPipeline(c call, input *engine.Input) (*outcome, error) {
 	if input == nil {
 		return nil, nil
 	}
 	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
 	yield()
-	outcome, err := engine.Run(c, c.table, *input, c.options())
-	if err != nil || outcome.Result == nil {
-		return outcome, err
+	ran, err := engine.Run(c, c.table, *input, c.options())
+	if err != nil || ran.Result == nil {
+		return &outcome{Outcome: ran}, err
 	}
-	kept := &run{c.ID, outcome.Result}
+	kept := &run{c.ID, ran.Result}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.Err() != nil {
 		return nil, c.Err() // a newer run may have finished first
 	}
 	c.runs[c.Session] = kept
-	return struct {
-		Result  *run           `json:"result"`
-		Repairs engine.Repairs `json:"repairs,omitzero"`
-	}{kept, outcome.Repairs}, nil
+	return &outcome{ran, kept}, nil
 }
 
 func show(c call, r *engine.Result, p struct {
 	Step int
 	Mode engine.Mode
-	Only string
-}) (any, error) {
+	Only string `json:"only,omitempty"` // the function, such as "@f", that the diff and the remarks are narrowed to
+}) (engine.View, error) {
 	return r.ShowOnly(c, p.Step, p.Mode, p.Only, c.options())
 }
 
-func graph(c call, r *engine.Result, query engine.GraphQuery) (any, error) {
+func graph(c call, r *engine.Result, query engine.GraphQuery) (engine.Picture, error) {
 	return r.Graph(c, query, c.options())
 }
 
-func causes(c call, r *engine.Result, _ struct{}) (any, error) {
+func causes(c call, r *engine.Result, _ struct{}) ([]engine.Cause, error) {
 	return r.Causes(c, c.options())
 }
 
-func share(_ call, r *engine.Result, at engine.Sharing) (any, error) {
+func share(_ call, r *engine.Result, at engine.Sharing) (engine.Shared, error) {
 	return r.Share(at), nil
 }
 
-func paste(c call, p struct{ IR string }) (any, error) {
+func paste(c call, p struct{ IR string }) (engine.Pasted, error) {
 	return engine.Paste(c.table, p.IR), nil
 }
 
-func checkRules(c call, p struct{ Rules string }) (any, error) {
+func checkRules(c call, p struct{ Rules string }) (engine.RuleVerdicts, error) {
 	yield() // as before a run
 	return engine.CheckRules(c, p.Rules, c.options())
 }
@@ -123,6 +149,6 @@ func checkRules(c call, p struct{ Rules string }) (any, error) {
 func complete(c call, p struct {
 	Passes string
 	Cursor int
-}) (any, error) {
+}) (engine.Completions, error) {
 	return engine.Complete(c.table, p.Passes, p.Cursor), nil
 }

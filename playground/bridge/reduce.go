@@ -11,7 +11,8 @@ import (
 // progressInterval is the time between reports that only count the tries.
 const progressInterval = 250 * time.Millisecond
 
-func reduce(c call, r *engine.Result, p struct{ Pattern string }) (any, error) {
+// reduce keeps the output matching a pattern or, if that is empty, keeps the run's failure.
+func reduce(c call, r *engine.Result, p struct{ Pattern string }) (engine.Reduction, error) {
 	var matches func(string) bool
 	if p.Pattern != "" {
 		matches = matcher(p.Pattern)

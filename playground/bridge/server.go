@@ -1,6 +1,6 @@
 // Package bridge serves package engine to the page, from inside a Web Worker.
 //
-// Each message is JSON text; web/engine/protocol.ts describes them. A build for js/wasm also has
+// Each message is JSON text; [Signatures] describes them. A build for js/wasm also has
 // Serve, which a plugin's main function calls with its own table of passes.
 package bridge
 
@@ -99,11 +99,11 @@ func (s *server) answer(ctx context.Context, r *request) (answer response) {
 }
 
 func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
-	method := methods[r.Method]
-	if method == nil {
+	method, ok := methods[r.Method]
+	if !ok {
 		return nil, fmt.Errorf("there is no method %q", r.Method)
 	}
-	return method(call{ctx, s, r})
+	return method.answer(call{ctx, s, r})
 }
 
 // options let other requests in during long work, and tell the page that it goes on, and how far it is.

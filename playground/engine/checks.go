@@ -36,7 +36,7 @@ func kindOf(err error) FailureKind {
 // Check is what came of running the IR before and after a pass.
 type Check struct {
 	// Status is "same" if some inputs ran and none showed a difference, "differs", or "unchecked" if none could run.
-	Status string `json:"status"`
+	Status string `json:"status" jsonschema:"enum=same,enum=differs,enum=unchecked"`
 	Inputs int    `json:"inputs,omitempty"` // that showed no difference
 	Text   string `json:"text"`             // such as "no difference on 24 inputs", with why anything could not be run
 }

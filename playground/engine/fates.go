@@ -12,9 +12,9 @@ import (
 
 // Fate is an end that some copies of an instruction came to, in one function.
 type Fate struct {
-	Kind        string      `json:"kind"`                  // "deleted", "replaced" (by an older instruction) or "kept"
-	Summary     string      `json:"summary"`               // such as "2 copies deleted in @f"
-	Instruction Instruction `json:"instruction,omitempty"` // one of them, unless they went as soon as they were made
+	Kind        string      `json:"kind" jsonschema:"enum=deleted,enum=replaced,enum=kept"` // "deleted", "replaced" (by an older instruction) or "kept"
+	Summary     string      `json:"summary"`                                                // such as "2 copies deleted in @f"
+	Instruction Instruction `json:"instruction,omitempty"`                                  // one of them, unless they went as soon as they were made
 
 	function string
 }

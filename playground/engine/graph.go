@@ -16,8 +16,8 @@ import (
 // GraphQuery asks for a picture of a step.
 type GraphQuery struct {
 	Step int    `json:"step"`
-	Kind string `json:"kind"` // "cfg", "tree" for the dominator tree, or "calls"
-	When string `json:"when"` // "before" or "after" the step, or "changes" for after it with what it did marked
+	Kind string `json:"kind" jsonschema:"enum=cfg,enum=tree,enum=calls"`       // "cfg", "tree" for the dominator tree, or "calls"
+	When string `json:"when" jsonschema:"enum=before,enum=changes,enum=after"` // "before" or "after" the step, or "changes" for after it with what it did marked
 
 	// Function is one of Picture.Functions. Without it, the first that the step ran on is drawn, or all calls.
 	Function string `json:"function,omitempty"`

@@ -25,7 +25,7 @@ type Event struct {
 	Step int `json:"step"` // an index in Steps; 0 for the input
 	// Kind is "input", "made", "changed", "moved", "copied", "replaced" or "deleted", or else "kept" for a
 	// pass that said why it left the instruction alone.
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind" jsonschema:"enum=input,enum=made,enum=changed,enum=moved,enum=copied,enum=replaced,enum=deleted,enum=kept"`
 	Summary string `json:"summary"` // what the step did, as a sentence without its subject
 
 	Function string   `json:"function,omitempty"` // where Text is

@@ -17,12 +17,12 @@ import (
 // Spot is a place in the text of a [View], or in the input as it was given if it has no mode.
 type Spot struct {
 	Step   int  `json:"step"`
-	Mode   Mode `json:"mode"`
-	Line   int  `json:"line"`   // from 0
-	Column int  `json:"column"` // from 0, in UTF-16 code units
-	Before bool `json:"before"` // a diff's kept line is meant as it was before the step
+	Mode   Mode `json:"mode" jsonschema:"enum="`
+	Line   int  `json:"line"`             // from 0
+	Column int  `json:"column"`           // from 0, in UTF-16 code units
+	Before bool `json:"before,omitempty"` // a diff's kept line is meant as it was before the step
 
-	Only string `json:"only"` // the function that the view is narrowed to, if any
+	Only string `json:"only,omitempty"` // the function that the view is narrowed to, if any
 }
 
 // Instruction identifies an instruction within one [Result]. It is 0 for none.

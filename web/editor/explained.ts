@@ -3,7 +3,7 @@
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { ReadonlySignal } from "@preact/signals";
-import type { Spot } from "../engine/explain";
+import type { Spot } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { type Following, followingOf, type Marked } from "../following";
 import { follows } from "./base";

@@ -12,7 +12,7 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { render } from "preact";
-import type { Hint } from "../engine/explain";
+import type { Hint } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { HintCard } from "../ui/hint";
 

@@ -1,7 +1,6 @@
 // What a read-only editor shows: a whole view, or one side of a diff.
 
-import type { Span } from "../engine/explain";
-import type { View } from "../engine/protocol";
+import type { Span, View } from "../engine/protocol";
 
 export interface Listing extends Pick<View, "text" | "marks" | "changes"> {
   /** The scroll stays while this does, as when the user types, and starts afresh for another. */

@@ -5,7 +5,7 @@ import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, RangeSetBuilder, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter, keymap, lineNumbers, WidgetType } from "@codemirror/view";
 import { computed, type ReadonlySignal } from "@preact/signals";
-import type { Span } from "../engine/explain";
+import type { Span } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { base, follows, replacement } from "./base";
 import type { Listing } from "./listing";

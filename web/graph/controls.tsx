@@ -1,6 +1,6 @@
 // The bar over the graph: what to draw, and what to lay over it.
 
-import type { Loop } from "../engine/graph";
+import type { Loop } from "../engine/protocol";
 import { loopLabel } from "./overlays";
 import { type GraphState, overlaysOf } from "./state";
 

@@ -1,7 +1,7 @@
 // Numbers that were measured by running the IR, to lay over the control-flow graph in place of estimates.
 
 import { type Signal, signal } from "@preact/signals";
-import type { Id } from "../engine/graph";
+import type { Id } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 
 /** How often the blocks and edges of the IR after one step of one result ran. What is not listed never did. */

@@ -3,7 +3,8 @@
 import { highlightCode, tagHighlighter, tags } from "@lezer/highlight";
 import type { ComponentChild } from "preact";
 import { llvm } from "../editor/llvm";
-import { edgeKey, type GraphNode } from "../engine/graph";
+import type { GraphNode } from "../engine/protocol";
+import { edgeKey } from "./edges";
 import { type Arrow, type Box, type Figure, metrics } from "./figure";
 import type { Layout, Rect, Route } from "./geometry";
 

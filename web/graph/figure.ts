@@ -1,6 +1,6 @@
 // What each box and label says, and so how large it is. All text is monospaced, so none needs measuring.
 
-import type { Change, GraphEdge, GraphNode, Line, Picture } from "../engine/graph";
+import type { Change, GraphEdge, GraphNode, Line, Picture } from "../engine/protocol";
 import type { EdgeMark, Marks, NodeMark } from "./overlays";
 
 /** In the drawing's own units. graph.css has the font sizes that they follow from. */

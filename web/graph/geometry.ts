@@ -1,6 +1,6 @@
 // The shapes that pass between the page and the layout's worker.
 
-import type { Id } from "../engine/graph";
+import type { Id } from "../engine/protocol";
 
 export interface Point {
   x: number;

@@ -1,7 +1,8 @@
 // Turns the facts about a graph into words and tones on its nodes and edges. A tone never comes without a word.
 
-import { edgeKey, type GraphEdge, type GraphNode, type Id, type Picture } from "../engine/graph";
+import type { GraphEdge, GraphNode, Id, Picture } from "../engine/protocol";
 import type { Counts } from "./counts";
+import { edgeKey } from "./edges";
 import type { Overlay } from "./view";
 
 export interface NodeMark {

@@ -1,7 +1,8 @@
 // Gives each node a slot and each edge a lane, with dagre, and keeps both as close to the last plan as it can.
 
 import { Graph, layout } from "@dagrejs/dagre";
-import { edgeKey, type Id } from "../engine/graph";
+import type { Id } from "../engine/protocol";
+import { edgeKey } from "./edges";
 import type { Lane, Plan, Sizes, Slot } from "./geometry";
 
 const labelHeight = 20;

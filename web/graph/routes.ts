@@ -1,6 +1,7 @@
 // Draws edges along their lanes: straight through each row and curved between rows, so none crosses a box.
 
-import { edgeKey, type Id } from "../engine/graph";
+import type { Id } from "../engine/protocol";
+import { edgeKey } from "./edges";
 import { type Layout, type Plan, type Post, type Rect, type Route, type Sizes, selfLoopReach } from "./geometry";
 
 const headLength = 10;

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { Answer } from "../answer";
-import type { GraphNode, GraphQuery, Id, Picture } from "../engine/graph";
+import type { GraphNode, GraphQuery, Id, Picture } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { Camera } from "./camera";
 import { type Counts, countsOf } from "./counts";

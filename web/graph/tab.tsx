@@ -1,7 +1,7 @@
 // The Graph tab of the output pane.
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Change } from "../engine/graph";
+import type { Change } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { RunState } from "../run/state";

@@ -1,6 +1,6 @@
 // What the Graph tab shows, as the words after its name in a link's view: "graph/dominators/@f/%then".
 
-import type { GraphQuery } from "../engine/graph";
+import type { GraphQuery } from "../engine/protocol";
 
 export type Overlay = "none" | "loops" | "dominators" | "frequency";
 

@@ -1,7 +1,7 @@
 // The pane beside the live ones: the list of lessons, or one to read.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { LessonStep } from "../engine/lesson";
+import type { LessonStep } from "../engine/protocol";
 import { IconButton } from "../ui/icons";
 import { DismissibleNotice } from "../ui/parts";
 import type { Node } from "./library";

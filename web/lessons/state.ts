@@ -4,7 +4,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Address } from "../address";
 import { typed } from "../draft";
-import type { LessonStep } from "../engine/lesson";
+import type { LessonStep } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { readText } from "../files";
 import { outline, type Part } from "./outline";

@@ -1,7 +1,7 @@
 // The Run tab's state for one experiment. The call is the text after "run/" in the experiment's tab.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { Trial } from "../engine/call";
+import type { Trial } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { countsOf } from "../graph/counts";
 import { formatView, parseView } from "../graph/view";

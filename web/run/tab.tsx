@@ -1,7 +1,7 @@
 // The Run tab of the output pane: one call, interpreted before and after the selected step.
 
 import { useId } from "preact/hooks";
-import type { Behaviour, Site, Trial } from "../engine/call";
+import type { Behaviour, Site, Trial } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { Notice } from "../ui/parts";
 import { Waiting } from "../ui/waiting";

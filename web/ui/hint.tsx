@@ -1,7 +1,7 @@
 // The card of a hint.
 
 import { Fragment } from "preact";
-import type { Hint } from "../engine/explain";
+import type { Hint } from "../engine/protocol";
 
 export function HintCard({ title, sentence, differences, facts = [], uses, moreUses }: Hint) {
   return (

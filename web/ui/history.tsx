@@ -1,7 +1,7 @@
 // The history of an instruction: a row for each step that did something to it, which selects that step.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Fate, HistoryEvent } from "../engine/explain";
+import type { Fate, HistoryEvent } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
 import { IconButton } from "./icons";

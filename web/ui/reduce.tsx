@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Address } from "../address";
-import type { Reduction } from "../engine/reduce";
+import type { Reduction } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import type { Progress, Reducer } from "../reducer";
 import { Dialog } from "./dialog";
