@@ -13,7 +13,7 @@ import (
 const namePattern = `(?:[-\w.$]+|"[^"]*")`
 
 var (
-	noise      = regexp.MustCompile(`,? ![\w.]+ !\d+|, align \d+| #\d+| +; .*| +#dbg_.*\n`)
+	noise      = regexp.MustCompile(`,? ![\w.]+ !\d+| !\d+|, align \d+| #\d+| +; .*| +#dbg_.*\n`)
 	argument   = regexp.MustCompile(` (%` + namePattern + `)[,)]`)
 	local      = regexp.MustCompile(`%` + namePattern)
 	definition = regexp.MustCompile(`^(?:  (%` + namePattern + `) = |(` + namePattern + `):)`)

@@ -7,12 +7,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"log"
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,17 +83,35 @@ func ours(path string) history {
 
 // theirs also gives the functions that are left at the end.
 func theirs(path string) (history, map[string]string) {
-	var dumps strings.Builder
-	opt := exec.Command("opt-22", "-S", "-passes="+*passesFlag, "-print-changed=quiet", "-print-loop-func-scope", path)
-	opt.Stderr = &dumps
-	output := must(opt.Output())
 	h := history{}
-	h.note("input", string(must(exec.Command("opt-22", "-S", path).Output())))
-	for _, dump := range strings.Split(dumps.String(), "*** IR Dump After ")[1:] {
+	h.note("input", opt(path, "-S"))
+	// opt prints the IR around every pass to see whether it changed, which takes it a long time.
+	dumps := cached(path, func() string {
+		return opt(path, "-disable-output", "-passes="+*passesFlag, "-print-changed=quiet", "-print-loop-func-scope")
+	})
+	for _, dump := range strings.Split(dumps, "*** IR Dump After ")[1:] {
 		pass, text, _ := strings.Cut(dump, " ")
 		h.note(pass, text)
 	}
-	return h, functionsIn(string(output))
+	return h, functionsIn(opt(path, "-S", "-passes="+*passesFlag))
+}
+
+func opt(args ...string) string {
+	return string(must(exec.Command("opt-22", args...).CombinedOutput()))
+}
+
+// cached keeps a text about a file and the pipeline in the temporary folder.
+func cached(path string, compute func() string) string {
+	key := sha256.Sum256(append(must(os.ReadFile(path)), *passesFlag...))
+	file := filepath.Join(os.TempDir(), fmt.Sprintf("optplay-diverge-%x", key[:12]))
+	if text, err := os.ReadFile(file); err == nil {
+		return string(text)
+	}
+	text := compute()
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		log.Fatal(err)
+	}
+	return text
 }
 
 // parting gives the last version that two sides share, and what each made of it next.
