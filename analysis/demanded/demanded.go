@@ -75,7 +75,7 @@ func (d *Bits) demand(user *ir.Instr, i int) (grown bool) {
 	case d.masks.Get(user).IsZero():
 		mask = mask.Not()
 	default:
-		mask = ofOperand(user, i, d.masks.Get(user), d.query.At(user))
+		mask = d.needs(user, i)
 	}
 	if key := (operand{user.ID(), i}); mask.IsZero() {
 		d.ignored[key] = true
@@ -87,6 +87,19 @@ func (d *Bits) demand(user *ir.Instr, i int) (grown bool) {
 		return true
 	}
 	return grown
+}
+
+// needs returns the bits of an operand that an instruction needs, for those demanded of it so far.
+func (d *Bits) needs(user *ir.Instr, i int) apint.Int {
+	if user.Op().IsIntDivRem() { // as in LLVM, which leaves divisions to instcombine
+		return apint.AllOnes(user.Type().Bits())
+	}
+	known := func(i int) apint.Known { return d.query.At(user).Known(user.Operand(i)) }
+	needed := OfOperand(user, i, d.masks.Get(user), known)
+	if user.Op().IsShift() && i == 0 && user.Flags() != 0 {
+		needed = needed.Or(Promised(user, known(1)))
+	}
+	return needed
 }
 
 // IsLive reports whether an instruction has effects, or anything that has them depends on it.

@@ -1,4 +1,4 @@
-// The bits of an operand that the demanded bits of a result depend on.
+// The one table of what each operation needs of its operands, for this analysis and for instcombine.
 
 package demanded
 
@@ -12,19 +12,28 @@ import (
 // maxWalk is the greatest width at which bits and shift amounts are taken one by one.
 const maxWalk = 128
 
-func ofOperand(user *ir.Instr, i int, wanted apint.Int, q facts.Query) apint.Int {
+// Operands gives the known bits of an instruction's operand. The more it knows, the fewer bits are needed.
+type Operands func(i int) apint.Known
+
+// OfOperand returns the bits of an integer operand on which the wanted bits of the result depend.
+// Flags are not counted: see [Promised].
+func OfOperand(user *ir.Instr, i int, wanted apint.Int, known Operands) apint.Int {
 	width := user.Operand(i).Type().Bits()
 	switch op := user.Op(); op {
 	case ir.Add, ir.Sub:
-		return ofSum(user, wanted, q)
+		return ofSum(user, wanted, known)
 	case ir.Mul:
 		return upToHighest(wanted)
+	case ir.UDiv, ir.SRem:
+		if _, divisor, ok := ir.WithConstant(user, op); ok && i == 0 && !divisor.IsZero() {
+			return ofDividend(op, divisor)
+		}
 	case ir.Shl, ir.LShr, ir.AShr:
 		if i == 0 {
-			return ofShifted(user, wanted, q)
+			return ofShifted(user, wanted, known)
 		}
 	case ir.And, ir.Or:
-		return wanted.AndNot(decidedByOther(user, i, q))
+		return wanted.AndNot(decidedByOther(user, i, known))
 	case ir.Xor, ir.Phi, ir.ShuffleVector, ir.Trunc, ir.ZExt:
 		return wanted.ZExt(width)
 	case ir.SExt:
@@ -41,22 +50,25 @@ func ofOperand(user *ir.Instr, i int, wanted apint.Int, q facts.Query) apint.Int
 			return wanted
 		}
 	case ir.Call:
-		return ofArgument(user, i, wanted, q)
+		return ofArgument(user, i, wanted, known)
 	}
 	return apint.AllOnes(width)
 }
 
 func upToHighest(bits apint.Int) apint.Int { return apint.LowBits(bits.Width(), bits.ActiveBits()) }
 
+func fromLowest(bits apint.Int) apint.Int {
+	return apint.HighBits(bits.Width(), bits.Width()-bits.TrailingZeros())
+}
+
 // decidedByOther returns the bits of an "and" or an "or" that the other operand settles alone. Where
 // each would, the second gets the credit, since one of them must stay.
-func decidedByOther(user *ir.Instr, i int, q facts.Query) apint.Int {
+func decidedByOther(user *ir.Instr, i int, known Operands) apint.Int {
 	deciding := func(i int) apint.Int {
-		known := q.Known(user.Operand(i))
 		if user.Op() == ir.And {
-			return known.Zero
+			return known(i).Zero
 		}
-		return known.One
+		return known(i).One
 	}
 	if i == 0 {
 		return deciding(1)
@@ -66,30 +78,47 @@ func decidedByOther(user *ir.Instr, i int, q facts.Query) apint.Int {
 
 // ofSum follows carries down from each wanted bit, as far as a place where both operands are known
 // to agree: there the carry out does not depend on the carry in.
-func ofSum(user *ir.Instr, wanted apint.Int, q facts.Query) apint.Int {
+func ofSum(user *ir.Instr, wanted apint.Int, known Operands) apint.Int {
 	if wanted.IsMask() || wanted.Width() > maxWalk {
 		return upToHighest(wanted)
 	}
-	x, y := q.Known(user.Operand(0)), q.Known(user.Operand(1))
+	x, y := known(0), known(1)
 	if user.Op() == ir.Sub {
 		y = y.Not()
 	}
 	stops := x.Zero.And(y.Zero).Or(x.One.And(y.One))
+	if stops.IsZero() {
+		return upToHighest(wanted)
+	}
 	needed, carries := wanted, false
 	for bit := wanted.ActiveBits() - 1; bit >= 0; bit-- {
 		if carries {
 			needed = needed.SetBit(bit)
 		}
-		carries = wanted.Bit(bit) || carries && !stops.Bit(bit)
+		carries = wanted.Bit(bit) || (carries && !stops.Bit(bit))
 	}
 	return needed
 }
 
-func ofShifted(shift *ir.Instr, wanted apint.Int, q facts.Query) apint.Int {
-	width, amount := wanted.Width(), q.Known(shift.Operand(1))
+func ofDividend(op ir.Opcode, divisor apint.Int) apint.Int {
+	width := divisor.Width()
+	switch {
+	case op == ir.UDiv:
+		return fromLowest(divisor)
+	case divisor.IsPowerOf2() && !divisor.IsAllOnes():
+		return divisor.Dec().SetBit(width - 1)
+	}
+	return apint.AllOnes(width)
+}
+
+func ofShifted(shift *ir.Instr, wanted apint.Int, known Operands) apint.Int {
+	width, amount := wanted.Width(), known(1)
 	least, most := amount.UMin().Limit(width-1), amount.UMax().Limit(width-1)
-	if most-least > maxWalk {
-		return apint.AllOnes(width)
+	if anyAmount := least == 0 && most == width-1; anyAmount || most-least > maxWalk {
+		if shift.Op() == ir.Shl {
+			return upToHighest(wanted)
+		}
+		return fromLowest(wanted)
 	}
 	needed := apint.Zero(width)
 	for n := least; n <= most; n++ {
@@ -99,22 +128,29 @@ func ofShifted(shift *ir.Instr, wanted apint.Int, q facts.Query) apint.Int {
 			needed = needed.Or(wanted.Shl(n))
 		}
 	}
-	// The bits that a flag makes promises about stay as they are.
-	switch {
-	case shift.Has(ir.NSW):
-		needed = needed.Or(apint.HighBits(width, most+1))
-	case shift.Has(ir.NUW):
-		needed = needed.Or(apint.HighBits(width, most))
-	case shift.Has(ir.Exact):
-		needed = needed.Or(apint.LowBits(width, most))
-	}
 	if shift.Op() == ir.AShr && wanted.LeadingZeros() < most {
 		needed = needed.SetBit(width - 1)
 	}
 	return needed
 }
 
-func ofArgument(call *ir.Instr, i int, wanted apint.Int, q facts.Query) apint.Int {
+// Promised returns the bits of a shifted value that the shift's flags make promises about. Whoever
+// leaves them alone may keep the flags.
+func Promised(shift *ir.Instr, amount apint.Known) apint.Int {
+	width := amount.Width()
+	most := amount.UMax().Limit(width - 1)
+	switch {
+	case shift.Has(ir.NSW):
+		return apint.HighBits(width, most+1)
+	case shift.Has(ir.NUW):
+		return apint.HighBits(width, most)
+	case shift.Has(ir.Exact):
+		return apint.LowBits(width, most)
+	}
+	return apint.Zero(width)
+}
+
+func ofArgument(call *ir.Instr, i int, wanted apint.Int, known Operands) apint.Int {
 	width := call.Operand(i).Type().Bits()
 	switch id := call.Intrinsic(); {
 	case id == intrinsic.BSwap:
@@ -122,11 +158,11 @@ func ofArgument(call *ir.Instr, i int, wanted apint.Int, q facts.Query) apint.In
 	case id == intrinsic.BitReverse:
 		return wanted.BitReverse()
 	case id == intrinsic.Ctlz && i == 0:
-		return apint.HighBits(width, min(width, q.Known(call.Operand(0)).MaxLeadingZeros()+1))
+		return apint.HighBits(width, min(width, known(0).MaxLeadingZeros()+1))
 	case id == intrinsic.Cttz && i == 0:
-		return apint.LowBits(width, min(width, q.Known(call.Operand(0)).MaxTrailingZeros()+1))
+		return apint.LowBits(width, min(width, known(0).MaxTrailingZeros()+1))
 	case id == intrinsic.UMin, id == intrinsic.UMax, id == intrinsic.SMin, id == intrinsic.SMax:
-		return apint.HighBits(width, width-wanted.TrailingZeros()) // lower bits only break ties
+		return fromLowest(wanted) // lower bits only break ties
 	case id == intrinsic.FShl, id == intrinsic.FShr:
 		switch left, isConstant := facts.FunnelAmount(call); {
 		case i == 2 && width&(width-1) == 0:

@@ -4,6 +4,7 @@
 package instcombine
 
 import (
+	"github.com/optplay/optplay/analysis/demanded"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
@@ -71,6 +72,23 @@ func (d demand) operand(i int, mask apint.Int) (known apint.Known, changed bool)
 	d.c.setOperand(d.in, i, better)
 	return known, true
 }
+
+// needs returns the bits of an operand that matter, whatever the other operands are.
+func (d demand) needs(i int) apint.Int {
+	return demanded.OfOperand(d.in, i, d.mask, d.nothingKnown)
+}
+
+// needsOfFirst returns the bits of the first operand that matter, given some bits of the second.
+func (d demand) needsOfFirst(second apint.Known) apint.Int {
+	return demanded.OfOperand(d.in, 0, d.mask, func(i int) apint.Known {
+		if i == 1 {
+			return second
+		}
+		return d.nothingKnown(i)
+	})
+}
+
+func (d demand) nothingKnown(i int) apint.Known { return apint.Unknown(widthOf(d.in.Operand(i))) }
 
 // shrink clears the bits of a constant operand that do not matter, and reports whether there were any.
 func (d demand) shrink(i int, mask apint.Int) bool {
@@ -143,10 +161,10 @@ func (d demand) answerShared() (apint.Known, ir.Value) {
 	case ir.And, ir.Or, ir.Xor:
 		return known, d.decidingOperand(q.Known(in.Operand(0)), q.Known(in.Operand(1)))
 	case ir.Add, ir.Sub:
-		if q.MaskedIsZero(in.Operand(1), d.upToHighest()) {
+		if q.MaskedIsZero(in.Operand(1), d.needs(1)) {
 			return instead(in.Operand(0))
 		}
-		if op == ir.Add && q.MaskedIsZero(in.Operand(0), d.upToHighest()) {
+		if op == ir.Add && q.MaskedIsZero(in.Operand(0), d.needs(0)) {
 			return instead(in.Operand(1))
 		}
 	case ir.AShr:
@@ -181,18 +199,11 @@ func (d demand) decidingOperand(x, y apint.Known) ir.Value {
 
 func (d demand) bitwise() (apint.Known, ir.Value) {
 	in, op := d.in, d.in.Op()
-	y, changed := d.operand(1, d.mask)
+	y, changed := d.operand(1, d.needs(1))
 	if changed {
 		return d.changed()
 	}
-	undecided := d.mask
-	switch op {
-	case ir.And:
-		undecided = d.mask.AndNot(y.Zero)
-	case ir.Or:
-		undecided = d.mask.AndNot(y.One)
-	}
-	x, changed := d.operand(0, undecided)
+	x, changed := d.operand(0, d.needsOfFirst(y))
 	if changed {
 		return d.changed()
 	}
@@ -241,7 +252,7 @@ func (d demand) simplerXor(x, y apint.Known) ir.Value {
 
 func (d demand) selection() (apint.Known, ir.Value) {
 	for _, arm := range [...]int{2, 1} {
-		if _, changed := d.operand(arm, d.mask); changed {
+		if _, changed := d.operand(arm, d.needs(arm)); changed {
 			return instead(d.in)
 		}
 	}
@@ -267,7 +278,7 @@ func (d demand) shrinkArm(arm int) bool {
 func (d demand) resize() (apint.Known, ir.Value) {
 	source, width := d.in.Operand(0), d.mask.Width()
 	if d.in.Op() == ir.ZExt {
-		known, changed := d.operand(0, d.mask.Trunc(widthOf(source)))
+		known, changed := d.operand(0, d.needs(0))
 		if changed {
 			return d.changed()
 		}
@@ -280,7 +291,7 @@ func (d demand) resize() (apint.Known, ir.Value) {
 		narrow := d.builder().Cast(ir.Trunc, x, d.in.Type(), "")
 		return instead(d.builder().Binary(ir.LShr, 0, narrow, d.constant(k.Trunc(width)), ""))
 	}
-	known, changed := d.operand(0, d.mask.ZExt(widthOf(source)))
+	known, changed := d.operand(0, d.needs(0))
 	if changed {
 		return d.changed()
 	}
@@ -288,12 +299,8 @@ func (d demand) resize() (apint.Known, ir.Value) {
 }
 
 func (d demand) signExtension() (apint.Known, ir.Value) {
-	narrow := widthOf(d.in.Operand(0))
-	mask, needsSign := d.mask.Trunc(narrow), d.mask.ActiveBits() > narrow
-	if needsSign {
-		mask = mask.SetBit(narrow - 1)
-	}
-	known, changed := d.operand(0, mask)
+	needsSign := d.mask.ActiveBits() > widthOf(d.in.Operand(0))
+	known, changed := d.operand(0, d.needs(0))
 	switch {
 	case changed:
 		return instead(d.in)

@@ -3,14 +3,12 @@
 package instcombine
 
 import (
+	"github.com/optplay/optplay/analysis/demanded"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
-
-// upToHighest is the mask with the bits below it too, since carries come from there.
-func (d demand) upToHighest() apint.Int { return apint.LowBits(d.mask.Width(), d.mask.ActiveBits()) }
 
 // carried demands bits of an operand of add, sub or mul.
 func (d demand) carried(i int, mask apint.Int) (known apint.Known, changed bool) {
@@ -24,7 +22,7 @@ func (d demand) carried(i int, mask apint.Int) (known apint.Known, changed bool)
 }
 
 func (d demand) sum() (apint.Known, ir.Value) {
-	in, mask, isAdd := d.in, d.upToHighest(), d.in.Op() == ir.Add
+	in, mask, isAdd := d.in, d.needs(1), d.in.Op() == ir.Add
 	y, changed := d.carried(1, mask)
 	if changed {
 		return instead(in)
@@ -55,7 +53,7 @@ func (d demand) sum() (apint.Known, ir.Value) {
 
 func (d demand) product() (apint.Known, ir.Value) {
 	for i := range 2 {
-		if _, changed := d.carried(i, d.upToHighest()); changed {
+		if _, changed := d.carried(i, d.needs(i)); changed {
 			return instead(d.in)
 		}
 	}
@@ -93,11 +91,11 @@ func isHalfOfRotate(shift *ir.Instr, amount int) bool {
 func (d demand) fromLowest() int { return d.mask.Width() - d.mask.TrailingZeros() }
 
 func (d demand) leftShift() (apint.Known, ir.Value) {
-	in, width := d.in, d.mask.Width()
+	in := d.in
 	amount, ok := constantAmount(in)
 	if !ok {
 		if !d.mask.IsNegative() {
-			if _, changed := d.operand(0, d.upToHighest()); changed {
+			if _, changed := d.operand(0, d.needs(0)); changed {
 				return d.changed()
 			}
 		}
@@ -112,17 +110,12 @@ func (d demand) leftShift() (apint.Known, ir.Value) {
 	if d.mask.TrailingZeros() >= amount && in.Has(ir.NSW) && d.c.q.SignBits(in.Operand(0))-amount >= d.fromLowest() {
 		return instead(in.Operand(0))
 	}
-	mask := d.mask.LShr(amount)
-	if in.Has(ir.NSW) {
-		mask = mask.Or(apint.HighBits(width, amount+1))
-	} else if in.Has(ir.NUW) {
-		mask = mask.Or(apint.HighBits(width, amount))
-	}
-	known, changed := d.operand(0, mask)
+	distance := d.c.q.Known(in.Operand(1))
+	known, changed := d.operand(0, d.needsOfFirst(distance).Or(demanded.Promised(in, distance)))
 	if changed {
 		return instead(in)
 	}
-	return facts.KnownOfBinary(ir.Shl, in.Flags(), known, d.c.q.Known(in.Operand(1))), nil
+	return facts.KnownOfBinary(ir.Shl, in.Flags(), known, distance), nil
 }
 
 // mergedShifts makes one shift of (x >> down) << up, if the bits that the pair clears do not matter.
@@ -161,18 +154,15 @@ func (d demand) rightShift() (apint.Known, ir.Value) {
 	case !ok:
 		return d.asked()
 	}
-	mask := d.mask.Shl(amount)
-	if signed && seesFill {
-		mask = mask.SetBit(mask.Width() - 1)
-	}
-	known, changed := d.operand(0, mask)
+	distance := d.c.q.Known(in.Operand(1))
+	known, changed := d.operand(0, d.needsOfFirst(distance))
 	switch {
 	case changed:
 		return d.changed()
 	case signed && (known.IsNonNegative() || !seesFill):
 		return instead(d.builder().Binary(ir.LShr, in.Flags(), x, in.Operand(1), in.Name()))
 	}
-	return facts.KnownOfBinary(in.Op(), in.Flags(), known, d.c.q.Known(in.Operand(1))), nil
+	return facts.KnownOfBinary(in.Op(), in.Flags(), known, distance), nil
 }
 
 func (d demand) division() (apint.Known, ir.Value) {
@@ -180,8 +170,6 @@ func (d demand) division() (apint.Known, ir.Value) {
 	if !ok || k.IsZero() {
 		return d.asked()
 	}
-	width := k.Width()
-	mask := apint.HighBits(width, width-k.TrailingZeros())
 	if d.in.Op() == ir.SRem {
 		if !k.IsPowerOf2() || k.IsAllOnes() {
 			return d.asked()
@@ -189,9 +177,8 @@ func (d demand) division() (apint.Known, ir.Value) {
 		if d.mask.ULT(k) {
 			return instead(x)
 		}
-		mask = k.Dec().SetBit(width - 1)
 	}
-	if _, changed := d.operand(0, mask); changed {
+	if _, changed := d.operand(0, d.needs(0)); changed {
 		return d.changed()
 	}
 	return d.asked()
@@ -221,9 +208,8 @@ func (d demand) call() (apint.Known, ir.Value) {
 
 func (d demand) funnelShift() (apint.Known, ir.Value) {
 	in, width := d.in, d.mask.Width()
-	// The amount counts modulo the width.
-	if modulus := apint.New(width, uint64(width)); width > 1 && modulus.IsPowerOf2() {
-		if _, changed := d.operand(2, modulus.Dec()); changed {
+	if amountBits := d.needs(2); width > 1 && !amountBits.IsAllOnes() {
+		if _, changed := d.operand(2, amountBits); changed {
 			in.DropUBPromises()
 			return d.changed()
 		}
@@ -232,12 +218,8 @@ func (d demand) funnelShift() (apint.Known, ir.Value) {
 	if !ok || in.Operand(0) == in.Operand(1) || k.IsZero() || k.Limit(width) == width {
 		return d.asked()
 	}
-	left := k.Limit(width)
-	if in.Intrinsic() == intrinsic.FShr {
-		left = width - left
-	}
-	for i, mask := range [...]apint.Int{d.mask.LShr(left), d.mask.Shl(width - left)} {
-		if _, changed := d.operand(i, mask); changed {
+	for i := range 2 {
+		if _, changed := d.operand(i, d.needs(i)); changed {
 			in.DropUBPromises()
 			return d.changed()
 		}
