@@ -178,11 +178,11 @@ func (q Query) IsPowerOfTwo(v ir.Value, orZero bool) bool {
 // isCountedAsPowerOfTwo looks for a test of ctpop(v).
 func (q Query) isCountedAsPowerOfTwo(v ir.Value, orZero bool) (proved bool) {
 	q.conditionsOn(v, func(cond ir.Value, isTrue bool) {
-		eachTest(cond, isTrue, 0, func(test ir.Value, isTrue bool) {
-			c, _ := asComparison(test, isTrue)
-			count := asIntrinsic(c.x, intrinsic.Ctpop)
-			if n, ok := ir.AsInt(c.y); ok && count != nil && count.Operand(0) == v {
-				proved = proved || c.p == ir.EQ && n.IsOne() || orZero && c.p == ir.ULT && n.Limit(3) == 2
+		EachTest(cond, isTrue, func(test ir.Value, isTrue bool) {
+			c, _ := AsComparison(test, isTrue)
+			count := asIntrinsic(c.X, intrinsic.Ctpop)
+			if n, ok := ir.AsInt(c.Y); ok && count != nil && count.Operand(0) == v {
+				proved = proved || c.Pred == ir.EQ && n.IsOne() || orZero && c.Pred == ir.ULT && n.Limit(3) == 2
 			}
 		})
 	})

@@ -57,6 +57,20 @@ func isTestedThrough(in *ir.Instr) bool {
 	return in.IsCall() && (in.Intrinsic() == intrinsic.Ctpop || in.Intrinsic() == intrinsic.FAbs)
 }
 
+// OutcomeOf returns the value that a branch on a condition gives it at the query's place, and
+// whether there is such a branch.
+func (q Query) OutcomeOf(cond *ir.Instr) (isTrue, decided bool) {
+	for user := range cond.Users() {
+		if user.Op() != ir.Br {
+			continue
+		}
+		if isTrue, decided = q.branchOutcome(user); decided {
+			break
+		}
+	}
+	return isTrue, decided
+}
+
 // branchOutcome says which way a conditional branch went on every path to the query's place.
 func (q Query) branchOutcome(br *ir.Instr) (isTrue, decided bool) {
 	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) || !q.Dom.Dominates(br.Block(), q.Instr.Block()) {
@@ -159,58 +173,4 @@ func (q Query) assumedNumber(v ir.Value, tag string) (greatest uint64) {
 		}
 	}, tag)
 	return greatest
-}
-
-// eachTest takes a condition with a known outcome apart, and calls found with each part that is
-// neither a negation nor a conjunction.
-func eachTest(cond ir.Value, isTrue bool, depth int, found func(test ir.Value, isTrue bool)) {
-	if depth >= maxDepth {
-		return
-	}
-	if x := Not(cond); x != nil {
-		eachTest(x, !isTrue, depth+1, found)
-	} else if x, y, ok := Conjuncts(cond, isTrue); ok {
-		eachTest(x, isTrue, depth+1, found)
-		eachTest(y, isTrue, depth+1, found)
-	} else {
-		found(cond, isTrue)
-	}
-}
-
-// comparison is "x p y", known to be true or asked about.
-type comparison struct {
-	p        ir.Predicate
-	x, y     ir.Value
-	sameSign bool
-}
-
-// asComparison returns what is true if an icmp or fcmp has this outcome.
-func asComparison(cond ir.Value, isTrue bool) (comparison, bool) {
-	in := ir.AsInstr(cond)
-	if in == nil || !in.Op().IsCompare() {
-		return comparison{}, false
-	}
-	c := comparison{in.Predicate(), in.Operand(0), in.Operand(1), in.Has(ir.SameSign)}
-	if !isTrue {
-		c.p = c.p.Inverse()
-	}
-	if ir.IsConstant(c.x) {
-		c = c.swapped()
-	}
-	return c, true
-}
-
-func (c comparison) swapped() comparison { return comparison{c.p.Swapped(), c.y, c.x, c.sameSign} }
-
-// eachOrdering calls found with each "v p other" on integers or pointers that a condition contains.
-func eachOrdering(v, cond ir.Value, isTrue bool, found func(p ir.Predicate, other ir.Value)) {
-	eachTest(cond, isTrue, 0, func(test ir.Value, isTrue bool) {
-		switch c, ok := asComparison(test, isTrue); {
-		case !ok || c.p.Op() != ir.ICmp:
-		case c.x == v:
-			found(c.p, c.y)
-		case c.y == v:
-			found(c.p.Swapped(), c.x)
-		}
-	})
 }

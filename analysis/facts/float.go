@@ -104,7 +104,7 @@ func flushesSubnormals(in *ir.Instr) bool { return fold.DenormalsIn(in.Function(
 // classesIf returns the classes that v may be in if a condition has this outcome.
 func classesIf(v, cond ir.Value, isTrue bool) apfloat.Class {
 	classes := apfloat.AnyClass
-	eachTest(cond, isTrue, 0, func(test ir.Value, isTrue bool) {
+	EachTest(cond, isTrue, func(test ir.Value, isTrue bool) {
 		tested, allowed := classTest(test, isTrue)
 		if abs := asIntrinsic(tested, intrinsic.FAbs); tested == v {
 			classes &= allowed
@@ -122,16 +122,16 @@ func classTest(test ir.Value, isTrue bool) (ir.Value, apfloat.Class) {
 		mask, _ := ir.AsInt(call.Operand(1))
 		return call.Operand(0), apfloat.Class(mask.Uint64()) ^ when(!isTrue, apfloat.AnyClass)
 	}
-	c, ok := asComparison(test, isTrue)
-	if !ok || c.p.Op() != ir.FCmp {
+	c, ok := AsComparison(test, isTrue)
+	if !ok || c.Pred.Op() != ir.FCmp {
 		return nil, apfloat.AnyClass
 	}
-	bound, ok := ir.AsFloatOrSplat(c.y)
+	bound, ok := ir.AsFloatOrSplat(c.Y)
 	if !ok || bound.IsSubnormal() {
-		return c.x, apfloat.AnyClass &^ when(c.p&ir.FUNO == 0, apfloat.AnyNaN)
+		return c.X, apfloat.AnyClass &^ when(c.Pred&ir.FUNO == 0, apfloat.AnyNaN)
 	}
-	allowed := ClassesSatisfying(c.p, bound)
-	return c.x, allowed | when(allowed&tiny != 0 && flushesSubnormals(ir.AsInstr(test)), tiny)
+	allowed := ClassesSatisfying(c.Pred, bound)
+	return c.X, allowed | when(allowed&tiny != 0 && flushesSubnormals(ir.AsInstr(test)), tiny)
 }
 
 func (q Query) classesOfInstr(in *ir.Instr) (classes apfloat.Class) {

@@ -22,7 +22,7 @@ func ImpliesCompare(cond ir.Value, isTrue bool, p ir.Predicate, x, y ir.Value) (
 	if cond.Type() != ir.CompareType(x.Type()) {
 		return false, false
 	}
-	return impliesComparison(cond, isTrue, comparison{p: p, x: x, y: y}, 0)
+	return impliesComparison(cond, isTrue, Comparison{Pred: p, X: x, Y: y}, 0)
 }
 
 // ImpliedByBranch returns the value that the branch into the query's block gives a condition, and
@@ -56,7 +56,7 @@ func implies(cond ir.Value, isTrue bool, other ir.Value, depth int) (holds, deci
 	if depth >= maxDepth {
 		return false, false
 	}
-	if c, ok := asTest(other, true); ok {
+	if c, ok := AsTest(other, true); ok {
 		return impliesComparison(cond, isTrue, c, depth)
 	}
 	if x := Not(other); x != nil {
@@ -75,7 +75,7 @@ func implies(cond ir.Value, isTrue bool, other ir.Value, depth int) (holds, deci
 			}
 		}
 	}
-	eachTest(cond, isTrue, depth, func(test ir.Value, isTrue bool) {
+	eachTestAtDepth(cond, isTrue, depth, func(test ir.Value, isTrue bool) {
 		if test == other {
 			holds, decided = isTrue, true
 		}
@@ -83,53 +83,41 @@ func implies(cond ir.Value, isTrue bool, other ir.Value, depth int) (holds, deci
 	return holds, decided
 }
 
-// asTest is asComparison that also reads "trunc nuw x to i1" as "x != 0".
-func asTest(cond ir.Value, isTrue bool) (comparison, bool) {
-	if trunc := ir.AsOp(cond, ir.Trunc); trunc != nil && trunc.Has(ir.NUW) {
-		c := comparison{p: ir.EQ, x: trunc.Operand(0), y: ir.Zero(trunc.Operand(0).Type())}
-		if isTrue {
-			c.p = ir.NE
-		}
-		return c, true
+func impliesComparison(cond ir.Value, isTrue bool, asked Comparison, depth int) (holds, decided bool) {
+	if ir.IsConstant(asked.X) {
+		asked = asked.Swapped()
 	}
-	return asComparison(cond, isTrue)
-}
-
-func impliesComparison(cond ir.Value, isTrue bool, asked comparison, depth int) (holds, decided bool) {
-	if ir.IsConstant(asked.x) {
-		asked = asked.swapped()
-	}
-	eachTest(cond, isTrue, depth, func(test ir.Value, isTrue bool) {
-		known, ok := asTest(test, isTrue)
-		if decided || !ok || known.x.Type() != asked.x.Type() {
+	eachTestAtDepth(cond, isTrue, depth, func(test ir.Value, isTrue bool) {
+		known, ok := AsTest(test, isTrue)
+		if decided || !ok || known.X.Type() != asked.X.Type() {
 			return
 		}
-		opposite := asked
-		opposite.p = asked.p.Inverse()
 		holds = known.entails(asked)
-		decided = holds || known.entails(opposite)
+		decided = holds || known.entails(asked.Inverse())
 	})
 	return holds, decided
 }
 
 // entails reports whether asked is true whenever c is.
-func (c comparison) entails(asked comparison) bool {
-	if c.x == asked.y || c.y == asked.x {
-		asked = asked.swapped()
+func (c Comparison) entails(asked Comparison) bool {
+	if c.X == asked.Y || c.Y == asked.X {
+		asked = asked.Swapped()
 	}
-	if c.p.Op() == ir.FCmp {
+	if c.Pred.Op() == ir.FCmp {
 		return c.entailsForFloats(asked)
 	}
-	if (c.sameSign || asked.sameSign && c.x == asked.x && c.y == asked.y) && !c.p.IsEquality() && asked.p.IsSigned() != c.p.IsSigned() {
-		either := c
-		if either.p, either.sameSign = c.p.Signed(), false; c.p.IsSigned() {
-			either.p = c.p.Unsigned()
+	sameOperands := c.X == asked.X && c.Y == asked.Y
+	signsAgree := c.SameSign || (asked.SameSign && sameOperands)
+	if signsAgree && !c.Pred.IsEquality() && asked.Pred.IsSigned() != c.Pred.IsSigned() {
+		otherReading := Comparison{Pred: c.Pred.Signed(), X: c.X, Y: c.Y}
+		if c.Pred.IsSigned() {
+			otherReading.Pred = c.Pred.Unsigned()
 		}
-		if either.entails(comparison{p: asked.p, x: asked.x, y: asked.y}) {
+		if otherReading.entails(Comparison{Pred: asked.Pred, X: asked.X, Y: asked.Y}) {
 			return true
 		}
 	}
-	if c.x == asked.x && c.y == asked.y && predicateEntails(c.p, asked.p) {
+	if sameOperands && predicateEntails(c.Pred, asked.Pred) {
 		return true
 	}
 	return c.entailsByRange(asked) || c.entailsByOrder(asked)
@@ -140,64 +128,64 @@ func predicateEntails(known, asked ir.Predicate) bool {
 		known.IsStrict() && (asked == ir.NE || asked == known.NonStrict())
 }
 
-func (c comparison) entailsForFloats(asked comparison) bool {
-	if c.x != asked.x {
+func (c Comparison) entailsForFloats(asked Comparison) bool {
+	if c.X != asked.X {
 		return false
 	}
-	if c.y == asked.y {
-		return c.p&^asked.p == 0 // a predicate is the set of orders that satisfy it
+	if c.Y == asked.Y {
+		return c.Pred&^asked.Pred == 0 // a predicate is the set of orders that satisfy it
 	}
-	a, ok1 := ir.AsFloatOrSplat(c.y)
-	b, ok2 := ir.AsFloatOrSplat(asked.y)
+	a, ok1 := ir.AsFloatOrSplat(c.Y)
+	b, ok2 := ir.AsFloatOrSplat(asked.Y)
 	if !ok1 || !ok2 || a.IsNaN() || b.IsNaN() || a.IsSubnormal() || b.IsSubnormal() {
 		return false
 	}
-	if asked.p&ir.FORD == ir.FONE && !b.IsInf() {
+	if asked.Pred&ir.FORD == ir.FONE && !b.IsInf() {
 		return false // as in opt, where what is asked must be one interval
 	}
 	// The orders that x may have with b: that of a with b, and any if x may lie on b's side of a.
 	order := ir.Predicate(a.Compare(b))
-	possible := c.p
+	possible := c.Pred
 	if order != ir.FOEQ {
-		possible = c.p&ir.FUNO | order
-		if c.p&order.Swapped() != 0 {
+		possible = c.Pred&ir.FUNO | order
+		if c.Pred&order.Swapped() != 0 {
 			possible |= ir.FORD
 		}
 	}
-	return possible&^asked.p == 0
+	return possible&^asked.Pred == 0
 }
 
 // entailsByRange compares the values that each comparison allows for a shared operand.
-func (c comparison) entailsByRange(asked comparison) bool {
-	if !c.x.Type().Scalar().IsInt() || !ir.IsConstant(c.y) && !ir.IsConstant(asked.y) {
+func (c Comparison) entailsByRange(asked Comparison) bool {
+	if !c.X.Type().Scalar().IsInt() || !ir.IsConstant(c.Y) && !ir.IsConstant(asked.Y) {
 		return false
 	}
-	shift := apint.Zero(widthOf(c.x))
-	if c.x != asked.x {
-		base, offset, _ := SplitOffset(c.x)
-		askedBase, askedOffset, _ := SplitOffset(asked.x)
+	shift := apint.Zero(widthOf(c.X))
+	if c.X != asked.X {
+		base, offset, _ := SplitOffset(c.X)
+		askedBase, askedOffset, _ := SplitOffset(asked.X)
 		if base != askedBase {
 			return false
 		}
 		shift = askedOffset.Sub(offset)
 	}
 	shallow := Query{depth: maxDepth - 1}
-	allowed := apint.AllowedRegion(fold.Pred(c.p), shallow.Range(c.y, c.p.IsSigned()))
-	return allowed.Offset(shift).Always(fold.Pred(asked.p), shallow.Range(asked.y, asked.p.IsSigned()))
+	allowed := apint.AllowedRegion(fold.Pred(c.Pred), shallow.Range(c.Y, c.Pred.IsSigned()))
+	return allowed.Offset(shift).Always(fold.Pred(asked.Pred), shallow.Range(asked.Y, asked.Pred.IsSigned()))
 }
 
 // entailsByOrder proves a < b from x < y, where a <= x and y <= b.
-func (c comparison) entailsByOrder(asked comparison) bool {
-	if c.p.IsGreater() {
-		c = c.swapped()
+func (c Comparison) entailsByOrder(asked Comparison) bool {
+	if c.Pred.IsGreater() {
+		c = c.Swapped()
 	}
-	if asked.p.IsGreater() {
-		asked = asked.swapped()
+	if asked.Pred.IsGreater() {
+		asked = asked.Swapped()
 	}
-	if !c.p.IsLess() || !predicateEntails(c.p, asked.p) || asked.p == ir.NE {
+	if !c.Pred.IsLess() || !predicateEntails(c.Pred, asked.Pred) || asked.Pred == ir.NE {
 		return false
 	}
-	return isAtMost(asked.x, c.x, c.p.IsSigned()) && isAtMost(c.y, asked.y, c.p.IsSigned())
+	return isAtMost(asked.X, c.X, c.Pred.IsSigned()) && isAtMost(c.Y, asked.Y, c.Pred.IsSigned())
 }
 
 // isAtMost reports whether x <= y follows from how one is computed from the other.

@@ -195,8 +195,8 @@ func isZeroTestOf(v, x ir.Value) bool {
 	if ext == nil || ext.Op() != ir.ZExt && ext.Op() != ir.SExt {
 		return false
 	}
-	c, ok := asComparison(ext.Operand(0), true)
-	return ok && c.p == ir.EQ && c.x == x && ir.IsZero(c.y)
+	c, ok := AsComparison(ext.Operand(0), true)
+	return ok && c.Pred == ir.EQ && c.X == x && ir.IsZero(c.Y)
 }
 
 func (q Query) sumIsNonZero(flags ir.Flags, x, y ir.Value) bool {

@@ -61,15 +61,6 @@ func LogicalOr(v ir.Value) (x, y ir.Value, ok bool) {
 	return nil, nil, false
 }
 
-// Conjuncts returns two conditions that both have the outcome that cond has: the parts of an "and"
-// that is true, or of an "or" that is false.
-func Conjuncts(cond ir.Value, isTrue bool) (x, y ir.Value, ok bool) {
-	if isTrue {
-		return LogicalAnd(cond)
-	}
-	return LogicalOr(cond)
-}
-
 // otherOperand returns y if v is "x op y" or, where that is the same, "y op x". Else it returns nil.
 func otherOperand(v ir.Value, op ir.Opcode, x ir.Value) ir.Value {
 	switch in := ir.AsOp(v, op); {

@@ -10,32 +10,28 @@ import (
 
 // knownIf returns the bits of v that are known if a condition has this outcome.
 func knownIf(v, cond ir.Value, isTrue bool, depth int) apint.Known {
-	known := apint.Unknown(widthOf(v))
-	if cond == v {
+	reader := Reader[apint.Known]{
+		Subject: v,
+		Test:    func(test ir.Value, isTrue bool) apint.Known { return knownIfTested(v, test, isTrue) },
+		Both:    apint.Known.Both,
+		Either:  apint.Known.Either,
+	}
+	return reader.Read(cond, isTrue, maxDepth-depth)
+}
+
+func knownIfTested(v, test ir.Value, isTrue bool) apint.Known {
+	if test == v {
 		return apint.KnownConstant(apint.FromBool(isTrue))
 	}
-	if c, ok := asComparison(cond, isTrue); ok {
-		if bound, ok := intOrNull(c.y); ok {
-			return knownIfCompared(v, c.p, c.x, bound)
-		}
-		return known
-	}
-	if trunc := ir.AsOp(cond, ir.Trunc); trunc != nil {
+	if trunc := ir.AsOp(test, ir.Trunc); trunc != nil {
 		return knownIfCompared(v, ir.EQ, trunc, apint.FromBool(isTrue))
 	}
-	if depth >= maxDepth {
-		return known
+	if c, ok := AsICmp(test, isTrue); ok {
+		if bound, ok := intOrNull(c.Y); ok {
+			return knownIfCompared(v, c.Pred, c.X, bound)
+		}
 	}
-	if x := Not(cond); x != nil {
-		return knownIf(v, x, !isTrue, depth+1)
-	}
-	if x, y, ok := Conjuncts(cond, isTrue); ok {
-		return knownIf(v, x, isTrue, depth+1).Both(knownIf(v, y, isTrue, depth+1))
-	}
-	if x, y, ok := Conjuncts(cond, !isTrue); ok {
-		return knownIf(v, x, isTrue, depth+1).Either(knownIf(v, y, isTrue, depth+1))
-	}
-	return known
+	return apint.Unknown(widthOf(v))
 }
 
 // knownIfCompared returns the bits of v that are known if "tested p bound" is true.

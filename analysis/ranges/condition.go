@@ -97,32 +97,21 @@ func (c conditions) given(cond ir.Value, isTrue bool) Set {
 	if cond.Type().IsVector() != c.value.Type().IsVector() {
 		return Anything()
 	}
-	return c.givenAtDepth(cond, isTrue, 0)
+	reader := facts.Reader[Set]{Subject: c.value, Test: c.givenTest, Both: Set.Intersect, Either: Set.Union}
+	return reader.Read(cond, isTrue, maxDepth-1)
 }
 
-func (c conditions) givenAtDepth(cond ir.Value, isTrue bool, depth int) Set {
-	if cond == c.value {
+func (c conditions) givenTest(test ir.Value, isTrue bool) Set {
+	switch in := ir.AsInstr(test); {
+	case test == c.value:
 		return Within(apint.Only(apint.FromBool(isTrue)))
-	}
-	in := ir.AsInstr(cond)
-	switch {
-	case in == nil || depth == maxDepth:
-		return Anything()
+	case in == nil:
 	case in.Op() == ir.ICmp:
 		return c.givenComparison(in, isTrue)
 	case in.Op() == ir.Trunc && in.Operand(0) == c.value:
 		return c.givenLowBit(isTrue, in.Has(ir.NUW))
 	case in.Op() == ir.ExtractValue:
 		return c.givenOverflow(facts.OverflowPart(in, 1), isTrue)
-	}
-	if x := facts.Not(cond); x != nil {
-		return c.givenAtDepth(x, !isTrue, depth+1)
-	}
-	if x, y, ok := facts.Conjuncts(cond, isTrue); ok {
-		return c.givenAtDepth(x, isTrue, depth+1).Intersect(c.givenAtDepth(y, isTrue, depth+1))
-	}
-	if x, y, ok := facts.Conjuncts(cond, !isTrue); ok {
-		return c.givenAtDepth(x, isTrue, depth+1).Union(c.givenAtDepth(y, isTrue, depth+1))
 	}
 	return Anything()
 }
@@ -155,10 +144,8 @@ func (c conditions) givenOverflow(call *ir.Instr, overflows bool) Set {
 }
 
 func (c conditions) givenComparison(cmp *ir.Instr, isTrue bool) Set {
-	p, x, y := cmp.Predicate(), cmp.Operand(0), cmp.Operand(1)
-	if !isTrue {
-		p = p.Inverse()
-	}
+	known, _ := facts.AsICmp(cmp, isTrue)
+	p, x, y := known.Pred, known.X, known.Y
 	if constant, ok := y.(ir.Constant); ok && x == c.value && p.IsEquality() && !x.Type().IsVector() {
 		switch {
 		case p == ir.EQ:

@@ -150,7 +150,7 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 		if b.Function().MayAssume() {
 			for in := range above.Instrs() {
 				if in.Intrinsic() == intrinsic.Assume {
-					guards = s.conditionGuards(guards, in.Operand(0), true, 0)
+					guards = s.conditionGuards(guards, in.Operand(0), true)
 				}
 			}
 		}
@@ -161,27 +161,24 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 
 func (s *Evolution) edgeGuards(guards []guard, from, to *ir.Block) []guard {
 	if condition, isTrue := facts.EdgeCondition(from, to); condition != nil {
-		return s.conditionGuards(guards, condition, isTrue, 0)
+		return s.conditionGuards(guards, condition, isTrue)
 	}
 	return guards
 }
 
-func (s *Evolution) conditionGuards(guards []guard, condition ir.Value, isTrue bool, depth int) []guard {
-	if x, y, ok := facts.Conjuncts(condition, isTrue); ok && depth < 4 {
-		return s.conditionGuards(s.conditionGuards(guards, x, isTrue, depth+1), y, isTrue, depth+1)
-	}
-	test := ir.AsOp(condition, ir.ICmp)
-	if test == nil {
-		return guards
-	}
-	g := guard{test.Predicate(), s.Of(test.Operand(0)), s.Of(test.Operand(1))}
-	if !isTrue {
-		g.p = g.p.Inverse()
-	}
-	if test.Has(ir.SameSign) && g.p.IsUnsigned() {
-		guards = append(guards, guard{g.p.Signed(), g.a, g.b})
-	}
-	return append(guards, g)
+func (s *Evolution) conditionGuards(guards []guard, condition ir.Value, isTrue bool) []guard {
+	facts.EachTest(condition, isTrue, func(test ir.Value, isTrue bool) {
+		c, ok := facts.AsICmp(test, isTrue)
+		if !ok {
+			return
+		}
+		g := guard{c.Pred, s.Of(c.X), s.Of(c.Y)}
+		if c.SameSign && g.p.IsUnsigned() {
+			guards = append(guards, guard{g.p.Signed(), g.a, g.b})
+		}
+		guards = append(guards, g)
+	})
+	return guards
 }
 
 func (s *Evolution) followsFrom(guards []guard, goal guard) bool {

@@ -73,7 +73,7 @@ func (c *combiner) compareAfterBranch(test *ir.Instr) ir.Value {
 	feedsBranch := test.HasUses() && test.FirstUse().Instr().Op() == ir.Br
 	searched := 0
 	for u := x.FirstUse(); u != nil && searched < maxUsesSearched; u, searched = u.Next(), searched+1 {
-		possible, ok := c.rangeAfter(u.Instr(), test.Block())
+		possible, ok := c.rangeAfter(u.Instr(), test)
 		if !ok {
 			continue
 		}
@@ -94,19 +94,18 @@ func (c *combiner) compareAfterBranch(test *ir.Instr) ir.Value {
 	return nil
 }
 
-// rangeAfter is what a comparison with a constant says of its operand in a block, if a branch on it leads there.
-func (c *combiner) rangeAfter(test *ir.Instr, b *ir.Block) (r apint.Range, ok bool) {
+// rangeAfter is what a comparison with a constant says of its operand at a later place, if a branch on it leads there.
+func (c *combiner) rangeAfter(test, place *ir.Instr) (r apint.Range, ok bool) {
 	_, k, ok := ir.WithConstant(test, ir.ICmp)
-	for u := test.FirstUse(); ok && u != nil; u = u.Next() {
-		if br := u.Instr(); br.Op() == ir.Br {
-			for i, p := range [...]ir.Predicate{test.Predicate(), test.Predicate().Inverse()} {
-				if c.q.Dom.EdgeDominates(br.Block(), br.Succ(i), b) {
-					return apint.ExactRegion(fold.Pred(p), k), true
-				}
-			}
-		}
+	if !ok {
+		return r, false
 	}
-	return r, false
+	isTrue, decided := c.q.At(place).OutcomeOf(test)
+	if !decided {
+		return r, false
+	}
+	known, _ := facts.AsICmp(test, isTrue)
+	return apint.ExactRegion(fold.Pred(known.Pred), k), true
 }
 
 // comparedBits are the bits of the left operand that can affect a comparison.

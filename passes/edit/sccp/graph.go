@@ -196,33 +196,30 @@ func (b *builder) leave(terminator *ir.Instr) {
 
 // narrowBy narrows the values that a condition tests, given its outcome.
 func (b *builder) narrowBy(cond ir.Value, isTrue bool, block *ir.Block) {
-	outcome := b.constantNode(ir.ConstBool(cond.Type(), isTrue))
 	var seen []ir.Value
-	for work := []ir.Value{cond}; len(work) > 0 && len(seen) < maxConditions; {
-		part := pop(&work)
-		if slices.Contains(seen, part) {
-			continue
+	facts.EachPart(cond, isTrue, maxConditions, func(part ir.Value, isTrue bool) bool {
+		if len(seen) == maxConditions || slices.Contains(seen, part) {
+			return false
 		}
 		seen = append(seen, part)
-		if x, y, ok := facts.Conjuncts(part, isTrue); ok {
-			work = append(work, y, x)
+		b.narrow(part, ir.EQ, b.constantNode(ir.ConstBool(part.Type(), isTrue)), block)
+		if c, ok := facts.AsTest(part, isTrue); ok && c.Pred.Op() == ir.ICmp && c.X != c.Y {
+			test := ir.AsInstr(part)
+			b.narrow(c.X, c.Pred, b.nodeSeenBy(test, c.Y), block)
+			b.narrow(c.Y, c.Pred.Swapped(), b.nodeSeenBy(test, c.X), block)
 		}
-		b.narrow(part, ir.EQ, outcome, block)
-		if cmp := ir.AsOp(part, ir.ICmp); cmp != nil && cmp.Operand(0) != cmp.Operand(1) {
-			p, compared := cmp.Predicate(), b.instrs.Get(cmp).operands
-			if !isTrue {
-				p = p.Inverse()
-			}
-			b.narrow(cmp.Operand(0), p, compared[1], block)
-			b.narrow(cmp.Operand(1), p.Swapped(), compared[0], block)
-		} else if trunc := ir.AsOp(part, ir.Trunc); trunc != nil && trunc.Has(ir.NUW) {
-			p := ir.EQ
-			if isTrue {
-				p = ir.NE
-			}
-			b.narrow(trunc.Operand(0), p, b.constantNode(ir.Zero(trunc.Operand(0).Type())), block)
+		return facts.Not(part) == nil // as in LLVM, which leaves negations to instcombine
+	})
+}
+
+// nodeSeenBy is the node that a constant or an operand had where a test was made.
+func (b *builder) nodeSeenBy(test *ir.Instr, v ir.Value) *node {
+	for i, operand := range test.Operands() {
+		if operand == v {
+			return b.instrs.Get(test).operands[i]
 		}
 	}
+	return b.nodeOf(v)
 }
 
 // narrow gives v a node for which "v p bound" holds, from here on.
