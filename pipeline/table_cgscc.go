@@ -34,5 +34,5 @@ func sccRows() []Row {
 	}}
 }
 
-const notInlined = "Inlines nothing that uses funclets, and no call that is musttail or has operand bundles. " +
+const notInlined = "Inlines no call that is musttail or that carries an Objective-C bundle, and no function that deoptimizes. " +
 	"Knows which features a processor has only on x86 and AArch64."

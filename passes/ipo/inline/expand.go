@@ -30,6 +30,7 @@ func expand(call *ir.Instr) []copied {
 	x.relocate()
 	x.renewScopes()
 	x.passOnAttrs()
+	x.passOnBundles()
 	x.scopeNoAliasArguments()
 	for i, c := range x.copies {
 		if c.clone.ForwardsVarargs() {
@@ -41,8 +42,15 @@ func expand(call *ir.Instr) []copied {
 		x.copyArgument(i)
 	}
 	x.moveAllocas()
-	if call.Op() == ir.Invoke {
-		x.unwindToCaller()
+	switch {
+	case call.Op() != ir.Invoke:
+	case isFuncletPad(call.UnwindDest().FirstNonPhi()):
+		x.unwindToFunclet()
+	default:
+		x.unwindToLandingPad()
+	}
+	if outer := funcletOf(call); outer != nil {
+		x.nestIn(outer)
 	}
 	x.stitch()
 	return slices.DeleteFunc(x.copies, func(c copied) bool { return !c.clone.IsCall() || c.clone.IsErased() })
@@ -92,10 +100,7 @@ func (x *expansion) withVarargs(inner *ir.Instr) *ir.Instr {
 		spec.Attrs = spec.Attrs.WithParam(len(spec.Args), x.call.Attrs().Param(i))
 		spec.Args = append(spec.Args, x.call.Operand(i))
 	}
-	spelled := spec.New().AddFlags(inner.Flags())
-	spelled.CopyMetadata(inner)
-	inner.ReplaceWithNew(spelled)
-	return spelled
+	return respell(inner, spec)
 }
 
 // adjustCall makes a copied call promise no more than the outer one did, and no less.

@@ -3,6 +3,7 @@ package inline
 // Each function here gives the reason for not inlining, or "".
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,10 +20,8 @@ func whyImpossible(call *ir.Instr) string {
 		return "it is recursive"
 	case callee.HasAttr(ir.AttrPresplitCoroutine):
 		return "it is a coroutine that has not been split yet"
-	case call.Op() == ir.CallBr || call.HasBundles() || call.Has(ir.MustTail):
-		return "the call has operand bundles, or must stay a tail call"
-	case call.Op() == ir.Invoke && call.UnwindDest().FirstNonPhi().Op() != ir.LandingPad:
-		return "the call unwinds to a funclet"
+	case call.Op() == ir.CallBr || call.Has(ir.MustTail):
+		return "the call must stay a tail call, or a callbr"
 	case callee.HasAttr(ir.AttrNaked):
 		return "it is naked: its assembly expects to be called"
 	case call.Op() == ir.Invoke && !canResumeAt(callee, call.UnwindDest().FirstNonPhi()):
@@ -49,7 +48,7 @@ func whyImpossible(call *ir.Instr) string {
 			}
 		}
 	}
-	return whyCompiledOtherwise(call)
+	return cmp.Or(whyBundlesForbid(call), whyCompiledOtherwise(call))
 }
 
 func holds(f *ir.Function, id intrinsic.ID) bool {
@@ -113,16 +112,12 @@ func whyNeverInlinable(callee *ir.Function) string {
 // whyUnmovable is about an instruction that only makes sense in its own function.
 func whyUnmovable(in *ir.Instr) string {
 	switch in.Intrinsic() {
-	case intrinsic.ExperimentalConvergenceEntry:
-		return "it asks which threads have entered it together"
 	case intrinsic.Localescape, intrinsic.IcallBranchFunnel, intrinsic.ExperimentalDeoptimize:
 		return "it calls an intrinsic that is tied to its frame"
 	}
 	switch {
 	case in.Op() == ir.IndirectBr || in.Block().Address() != nil && in.Block().Address().HasUses():
 		return "it takes the address of its blocks"
-	case in.Op().IsEHPad() && in.Op() != ir.LandingPad:
-		return "it handles exceptions with funclets"
 	case in.CalledFunction() == in.Function():
 		return "it is recursive"
 	case in.HasFnAttr(ir.AttrReturnsTwice):

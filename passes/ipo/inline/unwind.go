@@ -11,7 +11,7 @@ import (
 	"github.com/optplay/optplay/passes/edit"
 )
 
-func (x *expansion) unwindToCaller() {
+func (x *expansion) unwindToLandingPad() {
 	site, pad := x.call.Block(), x.call.UnwindDest()
 	outer := pad.FirstNonPhi()
 	var resumes []*ir.Instr
