@@ -24,6 +24,7 @@ import (
 	"github.com/optplay/optplay/passes/scalar/simplifycfg"
 	"github.com/optplay/optplay/passes/scalar/slp"
 	"github.com/optplay/optplay/passes/scalar/sroa"
+	"github.com/optplay/optplay/passes/scalar/tailcallelim"
 )
 
 func functionRows() []Row {
@@ -196,7 +197,7 @@ func functionRows() []Row {
 		Summary: "Splits stack variables into the pieces that are accessed separately, and turns those into SSA values.",
 		Weaker:  "Scalable vectors are promoted whole or not at all. Tracked assignments in debug information become plain declarations of the pieces.",
 	}, {
-		Name: "tailcallelim", New: OnFunction(scalar.TailCallElim),
+		Name: "tailcallelim", New: OnFunction(tailcallelim.Run),
 		Summary: "Marks the calls that need nothing of their caller's stack, and turns tail recursion into a loop.",
 		Weaker:  "Does not accumulate with min or max, nor lower the function's entry count.",
 	}, {

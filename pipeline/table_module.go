@@ -6,10 +6,12 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/coro"
+	"github.com/optplay/optplay/passes/coro/early"
 	"github.com/optplay/optplay/passes/inspect"
 	"github.com/optplay/optplay/passes/ipo"
 	"github.com/optplay/optplay/passes/ipo/attrs"
 	"github.com/optplay/optplay/passes/ipo/deadargs"
+	"github.com/optplay/optplay/passes/ipo/globaldce"
 	"github.com/optplay/optplay/passes/ipo/globalopt"
 	"github.com/optplay/optplay/passes/ipo/inline"
 )
@@ -26,7 +28,7 @@ func moduleRows() []Row {
 		Name: "coro-cleanup", New: OnModule(coro.Cleanup),
 		Summary: "Lowers the coroutine intrinsics that were kept for coro-elide.",
 	}, {
-		Name: "coro-early", New: OnModule(coro.Early),
+		Name: "coro-early", New: OnModule(early.Run),
 		Summary: "Lowers the intrinsics that act on a coroutine's handle, and makes coroutines safe to optimize before they are split.",
 		Weaker: "Unlike LLVM's, it adds a suspend point where an exception leaves a coroutine, " +
 			"so that destroying the coroutine afterwards still runs the right destructors once it is optimized.",
@@ -41,7 +43,7 @@ func moduleRows() []Row {
 		Name: "elim-avail-extern", New: OnModule(ipo.ElimAvailExtern),
 		Summary: "Drops the definitions that were only there to be inlined, since another module has them.",
 	}, {
-		Name: "globaldce", New: func(a Args) passes.Pass { return ipo.GlobalDCE(a.Bool("vfe-linkage-unit-visibility")) },
+		Name: "globaldce", New: func(a Args) passes.Pass { return globaldce.New(a.Bool("vfe-linkage-unit-visibility")) },
 		Summary: "Removes the functions and variables that nothing visible leads to.",
 		Weaker:  "Keeps every virtual function of a table of relative pointers.",
 	}, {

@@ -1,9 +1,6 @@
 package coro
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
@@ -13,7 +10,7 @@ import (
 
 // Cleanup lowers the intrinsics that are left once no more frames will be elided.
 func Cleanup(m *ir.Module, cx *passes.Context) {
-	for _, f := range usersOfIntrinsics(m) {
+	for _, f := range coroabi.UsersOfIntrinsics(m) {
 		before := f.Epoch()
 		for _, call := range coroabi.Calls(f, intrinsic.CoroID, intrinsic.CoroSubfnAddr) {
 			switch {
@@ -31,17 +28,4 @@ func Cleanup(m *ir.Module, cx *passes.Context) {
 			coroabi.Tidy(f)
 		}
 	}
-}
-
-// usersOfIntrinsics lists the functions that call an llvm.coro intrinsic, in the module's order.
-func usersOfIntrinsics(m *ir.Module) []*ir.Function {
-	uses := map[*ir.Function]bool{}
-	for _, f := range m.Functions() {
-		if strings.HasPrefix(f.Name(), "llvm.coro.") {
-			for call := range f.Users() {
-				uses[call.Function()] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(m.Functions()), func(f *ir.Function) bool { return !uses[f] })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/passes"
 )
 
 // OnlyCalledDirectly reports whether every use of a function is a call of it with its own type.
@@ -75,4 +76,17 @@ func ComdatOf(g ir.Global) *ir.Comdat {
 // DoesNothing reports whether a function is sure to return at once.
 func DoesNothing(f *ir.Function) bool {
 	return !f.IsDeclaration() && !f.IsInterposable() && f.Entry().First().Op() == ir.Ret
+}
+
+// DropDefinition takes away a body, an initializer or a target, so that the global uses nothing.
+func DropDefinition(g ir.Global, cx *passes.Context) {
+	switch g := g.(type) {
+	case *ir.Function:
+		cx.DropAll(g)
+		g.DeleteBody()
+	case *ir.GlobalVar:
+		g.SetInitializer(nil)
+	case *ir.Alias:
+		g.SetTarget(nil)
+	}
 }

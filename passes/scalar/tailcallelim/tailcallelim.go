@@ -1,8 +1,9 @@
-package scalar
-
+// Package tailcallelim marks tail calls (marks.go), and turns tail recursion into a loop.
+//
 // A function that ends by calling itself can jump back to its start instead. If it ends by combining
 // the call's result with an associative and commutative operation, as factorial does, an accumulator
 // collects the other operands on the way.
+package tailcallelim
 
 import (
 	"slices"
@@ -18,9 +19,9 @@ import (
 	"github.com/optplay/optplay/passes/edit/simplify"
 )
 
-// TailCallElim marks the calls that need nothing of their caller's stack as "tail", and turns tail
+// Run marks the calls that need nothing of their caller's stack as "tail", and turns tail
 // recursion into a loop.
-func TailCallElim(f *ir.Function, cx *passes.Context) {
+func Run(f *ir.Function, cx *passes.Context) {
 	if disabled, _ := f.Attrs().Fn.Lookup("disable-tail-calls"); disabled == "true" {
 		return
 	}

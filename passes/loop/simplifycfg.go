@@ -1,45 +1,15 @@
 package loop
 
-// These two passes tidy a loop between other loop passes, without leaving loop form as instsimplify
-// and simplifycfg would.
+// loop-simplifycfg tidies a loop between other loop passes, without leaving loop form as simplifycfg would.
 
 import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
-	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
-	"github.com/optplay/optplay/passes/edit/simplify"
 )
-
-// InstSimplify replaces the instructions of a loop that equal an existing value, until none is left.
-func InstSimplify(l *analysis.Loop, cx *passes.Context) {
-	query := facts.Query{Dom: l.Info().DomTree()}
-	for again := true; again; {
-		again = false
-		var unused []*ir.Instr
-		for _, b := range l.ReversePostOrder() {
-			for in := range b.Instrs() {
-				if in.HasUses() {
-					found := simplify.Explain(in, query)
-					if found.Value == nil || !edit.KeepsLCSSA(l.Info(), in, found.Value) {
-						continue
-					}
-					cx.Did(in, "%v becomes %v (%v): %v", in, found.Value, found.Name, found.Sentence)
-					// Only a phi can have been passed already.
-					again = again || slices.ContainsFunc(slices.Collect(in.Users()), func(user *ir.Instr) bool { return user.Op() == ir.Phi })
-					ir.ReplaceAllUses(in, found.Value)
-				}
-				unused = append(unused, in)
-			}
-		}
-		for _, in := range unused {
-			edit.EraseIfDead(in)
-		}
-	}
-}
 
 // SimplifyCFG folds the branches of a loop that go one known way, and merges its blocks where it can.
 func SimplifyCFG(l *analysis.Loop, cx *passes.Context) {
@@ -74,7 +44,8 @@ func foldKnownBranches(l *analysis.Loop, cx *passes.Context) {
 		}
 		for succ := range work[0].Succs() {
 			if target == nil || succ == target {
-				if loopsBack = loopsBack || succ == l.Header(); l.Contains(succ) && live.Add(succ) {
+				loopsBack = loopsBack || succ == l.Header()
+				if l.Contains(succ) && live.Add(succ) {
 					work = append(work, succ)
 				}
 			}

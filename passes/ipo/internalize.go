@@ -1,13 +1,10 @@
 package ipo
 
-// These passes change who can see a name, and whether there is one.
-
 import (
 	"slices"
 	"strings"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/debuginfo"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit/globals"
 )
@@ -36,7 +33,8 @@ func Internalize(preserved []string) passes.ModulePass {
 				continue
 			}
 			if props := g.Props(); props.Comdat != nil {
-				if props.Comdat.Selection = "nodeduplicate"; members[props.Comdat] == 1 {
+				props.Comdat.Selection = "nodeduplicate"
+				if members[props.Comdat] == 1 {
 					props.Comdat = nil
 				}
 				g.SetProps(props)
@@ -47,28 +45,4 @@ func Internalize(preserved []string) passes.ModulePass {
 			}
 		}
 	}
-}
-
-// Strip removes debug information, and every name that the linker does not need.
-func Strip(m *ir.Module, cx *passes.Context) {
-	debuginfo.Strip(m)
-	pinned := globals.Pinned(m)
-	for _, g := range m.Globals() {
-		if _, isAlias := g.(*ir.Alias); !isAlias && g.Linkage().IsLocal() && !pinned[g] && g.Name() != "" {
-			cx.Did(g, "%v loses its name: no other module can see it", g)
-			g.SetName("")
-		}
-	}
-	for _, f := range m.Functions() {
-		for _, arg := range f.Args() {
-			arg.SetName("")
-		}
-		for b := range f.Blocks() {
-			b.SetName("")
-			for in := range b.Instrs() {
-				in.SetName("")
-			}
-		}
-	}
-	m.StripTypeNames()
 }

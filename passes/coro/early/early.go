@@ -1,6 +1,7 @@
-package coro
-
-// coro-early lowers what needs no knowledge of a frame's layout, and makes a coroutine safe to optimize in one piece.
+// Package early is the pass coro-early.
+//
+// It lowers what needs no knowledge of a frame's layout, and makes a coroutine safe to optimize in one piece.
+package early
 
 import (
 	"slices"
@@ -12,10 +13,10 @@ import (
 	"github.com/optplay/optplay/passes/edit/coroabi"
 )
 
-// Early lowers the intrinsics that act on a handle, and prepares each coroutine for the passes that run before [Split].
-func Early(m *ir.Module, cx *passes.Context) {
+// Run lowers the intrinsics that act on a handle, and prepares each coroutine for the passes that run before coro-split.
+func Run(m *ir.Module, cx *passes.Context) {
 	var noop *ir.GlobalVar
-	for _, f := range usersOfIntrinsics(m) {
+	for _, f := range coroabi.UsersOfIntrinsics(m) {
 		if coroabi.WarnOfOtherForm(f, cx) {
 			markUnsplit(f)
 			continue

@@ -1,4 +1,4 @@
-package coro
+package early
 
 // An exception that leaves a resumed coroutine leaves it suspended at its final point, to be destroyed from there. The
 // front end draws no edge for that. So passes would fit the final cleanup to the other paths alone, or delete it if there

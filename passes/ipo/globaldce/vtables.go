@@ -1,4 +1,4 @@
-package ipo
+package globaldce
 
 // If a module promises that every virtual call goes through llvm.type.checked.load, a table that no
 // other module sees keeps a function alive only if live code loads that slot.

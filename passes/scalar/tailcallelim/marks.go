@@ -1,4 +1,4 @@
-package scalar
+package tailcallelim
 
 // A call may be marked "tail" if it cannot touch its caller's stack frame.
 

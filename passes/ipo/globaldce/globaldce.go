@@ -1,7 +1,8 @@
-package ipo
-
+// Package globaldce removes the globals that nothing needs.
+//
 // Like a garbage collector, globaldce marks what can be reached from the globals that other modules
 // may need, and sweeps the rest.
+package globaldce
 
 import (
 	"slices"
@@ -11,9 +12,9 @@ import (
 	"github.com/optplay/optplay/passes/edit/globals"
 )
 
-// GlobalDCE erases the functions, variables and aliases that nothing visible leads to. With
+// New gives a pass that erases the functions, variables and aliases that nothing visible leads to. With
 // wholeProgram, the module holds every class that its linkage unit has.
-func GlobalDCE(wholeProgram bool) passes.ModulePass {
+func New(wholeProgram bool) passes.ModulePass {
 	return func(m *ir.Module, cx *passes.Context) {
 		dropEmptyConstructors(m, cx)
 		if wholeProgram {
@@ -39,10 +40,12 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 	live := map[ir.Value]bool{}
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; live[v] {
+		work = work[:len(work)-1]
+		if live[v] {
 			continue
 		}
-		if live[v] = true; virtual.closed[v] {
+		live[v] = true
+		if virtual.closed[v] {
 			work = appendNonMethods(work, v.(*ir.GlobalVar).Initializer())
 		} else {
 			work = append(appendMentions(work, v), virtual.targets[v]...)
@@ -55,10 +58,11 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 	dead := slices.DeleteFunc(all, func(g ir.Global) bool { return live[g] })
 	for _, g := range dead {
 		cx.Did(g, "%v is removed: nothing that is kept uses it", g)
-		dropDefinition(g, cx)
+		globals.DropDefinition(g, cx)
 	}
 	for _, g := range dead {
-		if ir.RemoveDeadConstantUsers(g); g.HasUses() { // by a slot that nothing loads
+		ir.RemoveDeadConstantUsers(g)
+		if g.HasUses() { // by a slot that nothing loads
 			ir.ReplaceAllUses(g, ir.Zero(g.Type()))
 		}
 		g.Erase()
@@ -68,7 +72,7 @@ func sweepGlobals(m *ir.Module, virtual virtualCalls, cx *passes.Context) {
 // appendMentions adds the globals, and the constants that hold globals, that a value uses directly.
 func appendMentions(work []ir.Value, v ir.Value) []ir.Value {
 	add := func(operand ir.Value) {
-		if c := ir.AsConst(operand); c == nil && ir.IsConstant(operand) || c != nil && c.MentionsGlobal() {
+		if c := ir.AsConst(operand); (c == nil && ir.IsConstant(operand)) || (c != nil && c.MentionsGlobal()) {
 			work = append(work, operand)
 		}
 	}
@@ -94,18 +98,6 @@ func appendMentions(work []ir.Value, v ir.Value) []ir.Value {
 	return work
 }
 
-func dropDefinition(g ir.Global, cx *passes.Context) {
-	switch g := g.(type) {
-	case *ir.Function:
-		cx.DropAll(g)
-		g.DeleteBody()
-	case *ir.GlobalVar:
-		g.SetInitializer(nil)
-	case *ir.Alias:
-		g.SetTarget(nil)
-	}
-}
-
 func dropEmptyConstructors(m *ir.Module, cx *passes.Context) {
 	list, ok := m.Global("llvm.global_ctors").(*ir.GlobalVar)
 	if !ok || ir.AsConst(list.Initializer()) == nil {
@@ -122,27 +114,5 @@ func dropEmptyConstructors(m *ir.Module, cx *passes.Context) {
 	})
 	if len(kept) < len(entries) {
 		list.SetInitializer(ir.Aggregate(ir.ArrayOf(uint64(len(kept)), list.ValueType().Elem()), kept))
-	}
-}
-
-// ElimAvailExtern makes declarations of the definitions that are only there to be looked at, since
-// another module has the real ones.
-func ElimAvailExtern(m *ir.Module, cx *passes.Context) {
-	for _, g := range m.Globals() {
-		if _, isAlias := g.(*ir.Alias); !isAlias && g.Linkage() == ir.AvailableExternallyLinkage {
-			cx.Did(g, "%v is now only declared: another module defines it", g)
-			dropDefinition(g, cx)
-			g.SetLinkage(ir.ExternalLinkage)
-		}
-	}
-}
-
-// StripDeadPrototypes erases the declarations that nothing uses.
-func StripDeadPrototypes(m *ir.Module, cx *passes.Context) {
-	for _, g := range m.Globals() {
-		if ir.RemoveDeadConstantUsers(g); g.IsDeclaration() && !g.HasUses() {
-			cx.Did(g, "the declaration of %v is removed: nothing uses it", g)
-			g.Erase()
-		}
 	}
 }
