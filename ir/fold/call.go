@@ -15,7 +15,7 @@ import (
 // A call that would set errno does not fold, so one that folds may be deleted.
 func Call(call *ir.Instr, callee *ir.Function, args []ir.Constant) ir.Constant {
 	t := call.Type()
-	if callee.ValueType() != call.ElemType() || t.IsVoid() || call.HasFnAttr(ir.AttrNoBuiltin) && !call.HasFnAttr(ir.AttrBuiltin) {
+	if callee.ValueType() != call.ElemType() || t.IsVoid() || call.IsNoBuiltin() {
 		return nil
 	}
 	id := callee.Intrinsic()

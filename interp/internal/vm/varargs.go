@@ -4,10 +4,9 @@
 package vm
 
 import (
-	"strings"
-
 	"github.com/optplay/optplay/interp/internal/memory"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/target"
 )
 
 // The fields of x86-64's va_list, and the offsets at which its two kinds of register are used up.
@@ -19,12 +18,10 @@ const (
 
 // hasVAStruct reports whether va_list is x86-64's, and not a pointer.
 func (m *Machine) hasVAStruct() bool {
-	triple := m.module.Header().Triple
-	has := func(word string) bool { return strings.Contains(triple, word) }
-	switch {
-	case has("windows") || has("wasm") || has("riscv") || has("apple") && !has("x86_64"):
+	switch shape := m.module.Target().VAList(); {
+	case shape == target.PointerVAList:
 		return false
-	case m.Memory.PointerSize == 8 && !m.Memory.BigEndian && (triple == "" || has("x86_64")):
+	case shape == target.SysVVAList && m.Memory.PointerSize == 8 && !m.Memory.BigEndian:
 		return true
 	}
 	panic(unsupported("a va_list for this target"))
