@@ -35,8 +35,7 @@ func functionRows() []Row {
 	}, {
 		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run), WeighsCosts: true,
 		Summary: "Rewrites long idioms: an integer that is loaded or stored a piece at a time, and a count of bits by shifts and masks.",
-		Weaker: "Knows only these, and merges accesses only for x86. Does not narrow expressions, expand string comparisons, " +
-			"or find guarded rotates and tables that count zeros.",
+		Weaker: "Knows only these. Does not narrow expressions, expand string comparisons, or find guarded rotates and tables that count zeros.",
 	}, {
 		Name: "bdce", New: OnFunction(scalar.BDCE),
 		Summary: "Removes the computation of bits that nothing looks at.",
