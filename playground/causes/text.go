@@ -2,7 +2,11 @@ package causes
 
 // Fixes are made to the user's text, and not to a module that is then printed, so that all else stays as it was typed.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/optplay/optplay/playground/words"
+)
 
 const attributesComment = "; Function Attrs:"
 
@@ -31,24 +35,15 @@ func withoutAttribute(text, keyword, unless string) string {
 // findKeyword gives the offset of a word that is no name, label or string, or -1. Of comments it reads only the one
 // that repeats a function's attributes, which would otherwise be left untrue.
 func findKeyword(line, keyword string) int {
-	i := 0
-	if strings.HasPrefix(line, attributesComment) {
-		i = len(attributesComment)
-	}
-	for i < len(line) && line[i] != ';' {
-		rest := line[i:]
-		length := strings.IndexAny(rest, " \t\r\n,(){}[];\"")
-		switch {
-		case length < 0:
-			length = len(rest)
-		case rest[0] == '"':
-			inside, _, _ := strings.Cut(rest[1:], `"`)
-			length = len(inside) + 2
+	code := strings.TrimPrefix(line, attributesComment)
+	for word := range words.All(code) {
+		if word.Text == ";" {
+			break
 		}
-		if length == len(keyword) && strings.HasPrefix(rest, keyword) {
-			return i
+		isLabel := strings.HasPrefix(code[word.To():], ":")
+		if word.Text == keyword && !isLabel {
+			return len(line) - len(code) + word.From
 		}
-		i += max(length, 1)
 	}
 	return -1
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/words"
 )
 
 type printed struct {
@@ -73,31 +74,19 @@ func (p *printed) spellOutNumbers() {
 	}
 }
 
-func isNumber(word string) bool { return len(word) > 1 && numberLength(word) == len(word) }
-
-// numberLength measures the "!7" or "#2" that a text starts with, or gives 0.
-func numberLength(text string) int {
-	digits := len(text) - 1 - len(strings.TrimLeft(text[1:], "0123456789"))
-	if digits == 0 || text[0] != '!' && text[0] != '#' {
-		return 0
-	}
-	return 1 + digits
+// isNumber reports whether a word is one such as "!7" or "#2".
+func isNumber(word string) bool {
+	return len(word) > 1 && (word[0] == '!' || word[0] == '#') && strings.Trim(word[1:], "0123456789") == ""
 }
 
-// replaceNumbers leaves strings alone. The printer escapes any quote inside one.
 func replaceNumbers(text string, hashes map[string]string) string {
 	var out strings.Builder
-	done, isQuoted := 0, false
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '"':
-			isQuoted = !isQuoted
-		case (c == '!' || c == '#') && !isQuoted:
-			if length := numberLength(text[i:]); length > 0 {
-				out.WriteString(text[done : i+1])
-				out.WriteString(hashes[text[i:i+length]])
-				done = i + length
-			}
+	done := 0
+	for word := range words.All(text) {
+		if isNumber(word.Text) {
+			out.WriteString(text[done : word.From+1])
+			out.WriteString(hashes[word.Text])
+			done = word.To()
 		}
 	}
 	if done == 0 {

@@ -61,7 +61,7 @@ func withAlive2Global(text string) string {
 	if !isName(ts.at(0), '@') || ts.at(4) != "bytes" {
 		return text
 	}
-	return ts.at(0) + " = external " + ts.at(2) + " [" + strings.Replace(ts.at(3), "?", "0", 1) + " x i8]" + text[ts[4].end():]
+	return ts.at(0) + " = external " + ts.at(2) + " [" + strings.Replace(ts.at(3), "?", "0", 1) + " x i8]" + text[ts[4].To():]
 }
 
 // withAlive2Operation writes as IR the instructions that Alive2 has and LLVM does not.
@@ -74,7 +74,7 @@ func withAlive2Operation(text string) string {
 	if at+1 >= len(ts) {
 		return text
 	}
-	head, op, operands := text[:ts[at].start], ts.at(at), text[ts[at+1].start:]
+	head, op, operands := text[:ts[at].From], ts.at(at), text[ts[at+1].From:]
 	end := ts.pastType(at + 1)
 	switch {
 	case op == "gep":
@@ -82,11 +82,11 @@ func withAlive2Operation(text string) string {
 	case op == "assume" && end > at+1:
 		return head + "call void @llvm.assume(" + operands + ")"
 	case op == "alloca" && isNumber(ts.at(at+2)) && !among(ts.at(at+3), "x", ""):
-		return head + "alloca [" + ts.at(at+2) + " x i8]" + strings.TrimSuffix(text[ts[at+2].end():], ", dead")
+		return head + "alloca [" + ts.at(at+2) + " x i8]" + strings.TrimSuffix(text[ts[at+2].To():], ", dead")
 	case end == at+1 || end >= len(ts):
 		return text
 	}
-	t, values := ts.span(text, at+1, end), text[ts[end].start:]
+	t, values := ts.span(text, at+1, end), text[ts[end].From:]
 	switch {
 	case among(op, "ctpop", "bswap", "bitreverse", "fabs", "smin", "smax", "umin", "umax", "copysign") || strings.HasSuffix(op, "_sat"):
 		values = withTypeAfterComma(values, t)

@@ -122,13 +122,13 @@ func (d *document) explain(fault *diag.Error) *diag.Error {
 // undefinedTypeIn gives a name on a line that a message about types is about, if nothing defines it.
 func (d *document) undefinedTypeIn(text, message string) string {
 	for _, t := range tokenize(text) {
-		isAboutType := strings.Contains(message+" ", "type "+t.text+" ") || strings.Contains(message, "and "+t.text+" has none")
-		if !isName(t.text, '%') || !isAboutType {
+		isAboutType := strings.Contains(message+" ", "type "+t.Text+" ") || strings.Contains(message, "and "+t.Text+" has none")
+		if !isName(t.Text, '%') || !isAboutType {
 			continue
 		}
-		defines := func(l *line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), t.text+" = type") }
+		defines := func(l *line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), t.Text+" = type") }
 		if !slices.ContainsFunc(d.lines, defines) {
-			return t.text
+			return t.Text
 		}
 		break
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/words"
 )
 
 // unknownContent is how C declares an array of unknown size. It promises the optimizer nothing.
@@ -68,8 +69,8 @@ func (d *document) missingGlobals() (missing []missingGlobal) {
 		}
 		for i, t := range ts {
 			// The parser declares intrinsics by itself.
-			if name := unquotedName(t.text); isName(name, '@') && !strings.HasPrefix(name, "@llvm.") && used.add(name) {
-				missing = append(missing, missingGlobal{t.text, addrSpaceBefore(ts, i)})
+			if name := unquotedName(t.Text); isName(name, '@') && !strings.HasPrefix(name, "@llvm.") && used.add(name) {
+				missing = append(missing, missingGlobal{t.Text, addrSpaceBefore(ts, i)})
 			}
 		}
 	}
@@ -155,7 +156,7 @@ func (d *document) declareComdats() {
 			continue
 		}
 		ts := tokenize(l.text)
-		switch i := slices.IndexFunc(ts, func(t token) bool { return t.text == "comdat" }); {
+		switch i := slices.IndexFunc(ts, func(t words.Word) bool { return t.Text == "comdat" }); {
 		case i < 0:
 		case isName(ts.at(0), '$'):
 			defined[unquotedName(ts.at(0))] = true

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/playground/words"
 )
 
 // entity is a function, a global, a type or the like.
@@ -178,14 +179,14 @@ func entityStartedBy(ts tokens) (name string, isFunction bool) {
 		return repeatable, false
 	case global == "":
 		// However damaged, this is no prose.
-		if first == "define" && (ts.last() == "{" || slices.ContainsFunc(ts, func(t token) bool { return t.text == "@" || isTypeWord(t.text) })) {
+		if first == "define" && (ts.last() == "{" || slices.ContainsFunc(ts, func(t words.Word) bool { return t.Text == "@" || isTypeWord(t.Text) })) {
 			return repeatable, true
 		}
 		return "", false
 	case ts.last() == "{" && !ts.isInstruction():
 		return global, true
 	}
-	if i := slices.IndexFunc(ts, func(t token) bool { return t.text == global }); i > 1 && ts.at(i+1) == "(" {
+	if i := slices.IndexFunc(ts, func(t words.Word) bool { return t.Text == global }); i > 1 && ts.at(i+1) == "(" {
 		first = diag.Closest(first, []string{"define", "declare"})
 	}
 	switch first {
@@ -209,7 +210,7 @@ func entityLength(lines []*line, isFunction bool) int {
 			return i
 		}
 		for _, t := range ts {
-			depth += nesting(t.text)
+			depth += nesting(t.Text)
 		}
 		if isFunction && (depth <= 0 || len(ts) == 1) && ts.last() == "}" || !isFunction && depth <= 0 && !among(ts.last(), ",", "=") {
 			return i + 1

@@ -4,6 +4,7 @@ package repair
 // information, so the function means the same without.
 
 import (
+	"github.com/optplay/optplay/playground/words"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,7 @@ func (d *document) dropDanglingMetadata() {
 		}
 		l.text = withoutAttachments(l.text, dangling, &kinds)
 		ts := tokenize(l.text)
-		if kind := describingOnly(ts); kind != "" && slices.ContainsFunc(ts, func(t token) bool { return dangling[t.text] }) {
+		if kind := describingOnly(ts); kind != "" && slices.ContainsFunc(ts, func(t words.Word) bool { return dangling[t.Text] }) {
 			kinds.add(kind)
 			drop(l)
 		}
@@ -40,14 +41,14 @@ func (d *document) danglingNodes() map[string]bool {
 		isDefinition := isNode(ts.at(0)) && ts.at(1) == "="
 		for i, t := range ts {
 			switch {
-			case !isNode(t.text):
+			case !isNode(t.Text):
 			case i == 0 && isDefinition:
-				defined[t.text] = true
+				defined[t.Text] = true
 			case isDefinition:
-				holders[t.text] = append(holders[t.text], ts.at(0))
+				holders[t.Text] = append(holders[t.Text], ts.at(0))
 				fallthrough
 			default:
-				used.add(t.text)
+				used.add(t.Text)
 			}
 		}
 	}
@@ -72,7 +73,7 @@ func withoutAttachments(text string, dangling map[string]bool, kinds *orderedSet
 			if before > 0 && ts.at(before) == "," {
 				before--
 			}
-			edits = append(edits, edit{ts[before].end(), ts[i].end(), ""})
+			edits = append(edits, edit{ts[before].To(), ts[i].To(), ""})
 			kinds.add(kind)
 		}
 	}

@@ -43,7 +43,7 @@ func withoutNewerAttribute(text, name string) string {
 		if hasContent {
 			last = ts.pastGroup(i+1) - 1
 		}
-		edits = append(edits, edit{ts[i-1].end(), ts[last].end(), ""})
+		edits = append(edits, edit{ts[i-1].To(), ts[last].To(), ""})
 	}
 	text = edited(text, edits)
 	if ts = tokenize(text); edits != nil && ts.at(0) == "attributes" && ts.at(4) == "}" {
@@ -89,18 +89,18 @@ func withOlderFloats(text string) string {
 	var format apfloat.Format
 	hasFormat, done := false, 0
 	for _, t := range tokenize(text) {
-		if named, isType := floatFormats[t.text]; isType {
+		if named, isType := floatFormats[t.Text]; isType {
 			format, hasFormat = named, true
 		}
-		if !hasFormat || t.start < done || !strings.ContainsAny(t.text[:1], "+-f0123456789") {
+		if !hasFormat || t.From < done || !strings.ContainsAny(t.Text[:1], "+-f0123456789") {
 			continue
 		}
-		done = wordEnd(text, t.start, " \t,)]}>;")
-		if strings.Contains(text[t.start:done], "nan(") {
+		done = wordEnd(text, t.From, " \t,)]}>;")
+		if strings.Contains(text[t.From:done], "nan(") {
 			done = min(done+1, len(text))
 		}
-		if value, isNewer := newerFloat(text[t.start:done], format); isNewer {
-			edits = append(edits, edit{t.start, done, olderFloat(value)})
+		if value, isNewer := newerFloat(text[t.From:done], format); isNewer {
+			edits = append(edits, edit{t.From, done, olderFloat(value)})
 		}
 	}
 	return edited(text, edits)

@@ -26,15 +26,15 @@ func withAttributeTypes(text string) string {
 	starts := []int{0} // of the current item in each list that is open
 	for i, t := range ts {
 		switch last := len(starts) - 1; {
-		case nesting(t.text) > 0:
+		case nesting(t.Text) > 0:
 			starts = append(starts, i+1)
-		case nesting(t.text) < 0 && last > 0:
+		case nesting(t.Text) < 0 && last > 0:
 			starts = starts[:last]
-		case t.text == ",":
+		case t.Text == ",":
 			starts[last] = i + 1
-		case among(t.text, "sret", "byval", "inalloca") && ts.at(i+1) != "(":
+		case among(t.Text, "sret", "byval", "inalloca") && ts.at(i+1) != "(":
 			if pointee := ts.pointee(text, starts[last]); pointee != "" {
-				edits = append(edits, edit{t.end(), t.end(), "(" + pointee + ")"})
+				edits = append(edits, edit{t.To(), t.To(), "(" + pointee + ")"})
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func withPointeeTypes(text string) string {
 	ts := tokenize(text)
 	var edits []edit
 	for i, t := range ts {
-		if !among(t.text, "load", "getelementptr") {
+		if !among(t.Text, "load", "getelementptr") {
 			continue
 		}
 		start := i + 1
@@ -70,7 +70,7 @@ func withPointeeTypes(text string) string {
 			start++
 		}
 		if pointee := ts.pointee(text, start); pointee != "" && !among(ts.at(ts.pastType(start)), ",", "") {
-			edits = append(edits, edit{ts[start].start, ts[start].start, pointee + ", "})
+			edits = append(edits, edit{ts[start].From, ts[start].From, pointee + ", "})
 		}
 	}
 	return edited(text, edits)
@@ -82,11 +82,11 @@ func withCalleeTypes(text string) string {
 	ts := tokenize(text)
 	isCall := false
 	for i, t := range ts {
-		isCall = isCall || among(t.text, "call", "invoke")
+		isCall = isCall || among(t.Text, "call", "invoke")
 		callee := ts.at(i + 1)
 		isCallee := (isName(callee, '@') || isName(callee, '%') || callee == "bitcast") && ts.at(i+2) == "("
-		if isCall && isCallee && t.text == "*" && ts.at(i-1) == ")" && ts.at(i-2) == "..." {
-			return text[:t.start] + text[t.end():]
+		if isCall && isCallee && t.Text == "*" && ts.at(i-1) == ")" && ts.at(i-2) == "..." {
+			return text[:t.From] + text[t.To():]
 		}
 	}
 	return text
@@ -100,9 +100,9 @@ func withoutMetadataType(text string, depth *int) string {
 	ts := tokenize(text)
 	var edits []edit
 	for i, t := range ts {
-		*depth += nesting(t.text)
-		if t.text == "metadata" && ts.at(i+1) != ":" {
-			edits = append(edits, edit{t.start, len(text) - len(strings.TrimLeft(text[t.end():], " \t")), ""})
+		*depth += nesting(t.Text)
+		if t.Text == "metadata" && ts.at(i+1) != ":" {
+			edits = append(edits, edit{t.From, len(text) - len(strings.TrimLeft(text[t.To():], " \t")), ""})
 		}
 	}
 	return edited(text, edits)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/words"
 )
 
 // shellWords splits the first command of a text, without its redirections, and gives what follows it.
@@ -85,7 +86,7 @@ func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\'
 // QuoteFlag writes "-name=value" for a POSIX shell, with its value in quotes if it needs them.
 func QuoteFlag(flag string) string {
 	needsQuotes := func(text string) bool {
-		return strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || r == '$' || !(isNameByte(byte(r)) || r == ',' || r == '+') })
+		return strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || r == '$' || !(words.IsNameByte(byte(r)) || r == ',' || r == '+') })
 	}
 	switch name, value, _ := strings.Cut(flag, "="); {
 	case needsQuotes(name):

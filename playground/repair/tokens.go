@@ -1,59 +1,34 @@
 package repair
 
-// A rough cut of one line into tokens. Unlike the parser's lexer it takes any text, prose included.
+// Questions about the words of one line, which may be IR or prose.
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/playground/words"
 )
 
-// token is a word, a name with its sigil, a string with its quotes, or one other character.
-type token struct {
-	text  string
-	start int
-}
-
-func (t token) end() int { return t.start + len(t.text) }
-
 // tokens are those of a line, without its comment.
-type tokens []token
+type tokens []words.Word
 
 // deepestLine is well past the nesting that the parser takes. What follows on such a line no longer matters.
 const deepestLine = 1000
 
 func tokenize(text string) (found tokens) {
 	depth := 0
-	for i := 0; i < len(text) && text[i] != ';' && depth < deepestLine; {
-		start := i
-		if text[i] == ' ' || text[i] == '\t' {
-			i++
-			continue
+	for word := range words.All(text) {
+		if word.Text == ";" || depth >= deepestLine {
+			break
 		}
-		if strings.IndexByte("%@!#$^", text[i]) >= 0 {
-			i++
-		}
-		if i < len(text) && text[i] == '"' {
-			inside, _, _ := strings.Cut(text[i+1:], `"`)
-			i = min(i+len(inside)+2, len(text))
-		} else {
-			for i < len(text) && isNameByte(text[i]) {
-				i++
-			}
-		}
-		i = max(i, start+1)
-		found = append(found, token{text[start:i], start})
-		depth += nesting(text[start:i])
+		found = append(found, word)
+		depth += nesting(word.Text)
 	}
 	return found
 }
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isNameByte(c byte) bool {
-	return isLetter(c) || isDigit(c) || c == '-' || c == '$' || c == '.' || c == '_'
-}
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
@@ -74,18 +49,18 @@ func (ts tokens) at(i int) string {
 	if i < 0 || i >= len(ts) {
 		return ""
 	}
-	return ts[i].text
+	return ts[i].Text
 }
 
 func (ts tokens) last() string { return ts.at(len(ts) - 1) }
 
 // firstGlobal gives the first @name, or "".
 func (ts tokens) firstGlobal() string {
-	return ts.at(slices.IndexFunc(ts, func(t token) bool { return isName(t.text, '@') }))
+	return ts.at(slices.IndexFunc(ts, func(t words.Word) bool { return isName(t.Text, '@') }))
 }
 
 // span gives the text of the tokens from one index up to another.
-func (ts tokens) span(text string, from, to int) string { return text[ts[from].start:ts[to-1].end()] }
+func (ts tokens) span(text string, from, to int) string { return text[ts[from].From:ts[to-1].To()] }
 
 func nesting(text string) int {
 	switch text {
@@ -100,7 +75,7 @@ func nesting(text string) int {
 // pastGroup gives the index after the bracket that closes the one at i.
 func (ts tokens) pastGroup(i int) int {
 	for depth := 0; i < len(ts); {
-		depth += nesting(ts[i].text)
+		depth += nesting(ts[i].Text)
 		if i++; depth <= 0 {
 			break
 		}
@@ -167,8 +142,8 @@ func (ts tokens) isInstruction() bool {
 	if !ok || op == ir.Unreachable || op == ir.Fence {
 		return ok && len(ts) <= 5 || strings.HasPrefix(ts.at(0), "#dbg_")
 	}
-	hasOperand := slices.ContainsFunc(ts, func(t token) bool { return isName(t.text, '%') || isName(t.text, '@') })
-	return isTypeWord(ts.at(1)) || hasOperand && slices.ContainsFunc(ts, func(t token) bool { return isTypeWord(t.text) })
+	hasOperand := slices.ContainsFunc(ts, func(t words.Word) bool { return isName(t.Text, '%') || isName(t.Text, '@') })
+	return isTypeWord(ts.at(1)) || hasOperand && slices.ContainsFunc(ts, func(t words.Word) bool { return isTypeWord(t.Text) })
 }
 
 func (ts tokens) isLabel() bool { return len(ts) == 2 && ts.at(1) == ":" }

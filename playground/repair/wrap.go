@@ -73,7 +73,7 @@ func (d *document) unusedName(base string) string {
 	taken := map[string]bool{}
 	for _, l := range d.lines {
 		for _, t := range tokenize(l.text) {
-			taken[t.text] = true
+			taken[t.Text] = true
 		}
 	}
 	name := base
