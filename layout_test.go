@@ -47,7 +47,9 @@ var layout = [][]string{
 
 	{"pipeline"},
 
-	{"playground/calls", "playground/causes", "playground/checkeach", "playground/link", "playground/pgo", "playground/repair", "playground/words"},
+	{"playground/words"},
+	{"playground/calls", "playground/causes", "playground/checkeach", "playground/link", "playground/pgo", "playground/repair"},
+	{"playground/driver"},
 	{"playground/reduce", "playground/trace"},
 	{"playground/compare"},
 	{"playground/engine"},

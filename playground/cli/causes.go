@@ -7,8 +7,6 @@ import (
 	"fmt"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/parse"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/playground/causes"
 )
 
@@ -21,11 +19,8 @@ func (c *command) noteCauses(input *source, result *ir.Module, changed bool) {
 		Texts: causes.Texts{IR: input.read.Text, Passes: c.passes},
 		Parse: c.table.Parse,
 		Load: func(text string) (*ir.Module, error) {
-			m, err := parse.Module(input.name, text, c.parseOptions())
-			if err == nil {
-				_, err = verify.Input(m)
-			}
-			return m, err
+			read, err := c.reader(input.name).Read(text)
+			return read.Module, err
 		},
 	}
 	for _, cause := range causes.Find(context.Background(), experiment) {

@@ -11,11 +11,12 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 	"github.com/optplay/optplay/playground/repair"
 )
 
@@ -224,16 +225,14 @@ func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
 func (c *command) runVerified(p *pipeline.Pipeline, m *ir.Module, input *source) error {
 	c.announce(p)
 	loaded := m.Epoch()
-	if err := c.runWatched(p, m, input); err != nil {
-		return err
+	err := c.runWatched(p, m, input)
+	if errors.As(err, new(*driver.InvalidResult)) {
+		return fmt.Errorf("%w\n  try: -verify-each, which names the pass", err)
 	}
-	c.noteCauses(input, m, m.Epoch() != loaded)
-	if m.Epoch() != loaded && !c.disableVerify {
-		if err := verify.Module(m); err != nil {
-			return fmt.Errorf("the passes made invalid IR: %v\n  try: -verify-each, which names the pass", err)
-		}
+	if err == nil {
+		c.noteCauses(input, m, m.Epoch() != loaded)
 	}
-	return nil
+	return err
 }
 
 func (c *command) readOnce() error {
@@ -251,19 +250,21 @@ func (c *command) load() (*ir.Module, *source, error) {
 		return nil, nil, err
 	}
 	name, text := c.given.name, c.given.text
-	read, err := c.parse(name, text)
-	if err != nil {
+	reader := c.reader(name)
+	reader.Repair = c.repair
+	read, err := reader.Read(text)
+	if read.Module == nil {
+		if fault, ok := errors.AsType[*diag.Error](err); ok && !c.repair {
+			err = repair.Advise(name, text, reader.Options, fault, "-repair")
+		}
 		return nil, nil, within(name, text, err)
 	}
-	warning, err := verify.Input(read.Module)
-	if warning != "" {
+	c.report(read.Repairs)
+	for _, warning := range read.Warnings {
 		c.warn(warning)
 	}
-	if opts := c.parseOptions(); opts.CPU+opts.Features != "" && read.Module.Target().Arch == "" {
-		c.warn(repair.NoTarget)
-	}
-	c.loaded = &source{name: name, text: text, read: read}
-	return read.Module, c.loaded, within(name, text, read.Place(err))
+	c.loaded = &source{name: name, text: text, read: &read.Result}
+	return read.Module, c.loaded, within(name, text, err)
 }
 
 // runWatched runs the pipeline with the hooks that the flags ask for.
@@ -301,5 +302,8 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 		defer watch.report(c.stderr)
 		hooks = append(hooks, watch.hooks()) // innermost, so that it times no other hook
 	}
-	return p.Run(context.Background(), m, cx, hooks...)
+	if c.disableVerify {
+		return p.Run(context.Background(), m, cx, hooks...)
+	}
+	return driver.Run(context.Background(), p, m, cx, hooks...)
 }

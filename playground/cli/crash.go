@@ -24,8 +24,7 @@ func (c *command) reportCrash(failure *pipeline.PassError) {
 	}
 	text := c.loaded.read.Text
 	if !c.isReadAsWritten() {
-		c.repair = false
-		if read, err := c.parse(c.loaded.name, text); err == nil {
+		if read, err := c.reader(c.loaded.name).Read(text); err == nil {
 			text = print.Module(read.Module)
 		}
 	}

@@ -3,41 +3,24 @@ package cli
 // Parsing the input, with or without -repair.
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir/parse"
+	"github.com/optplay/optplay/playground/driver"
 	"github.com/optplay/optplay/playground/repair"
 )
 
-func (c *command) parseOptions() parse.Options {
-	opts := c.table.Flags().ParseOptions()
-	opts.GrowthLimit = c.growthLimit
-	return opts
+// reader reads IR as the flags ask, but without repairs.
+func (c *command) reader(name string) driver.Reader {
+	reader := driver.Reader{Name: name, Options: c.table.Flags().ParseOptions()}
+	reader.GrowthLimit = c.growthLimit
+	return reader
 }
 
 // isReadAsWritten is false if a flag changes the module as it is read, so that the input's text no longer says it all.
 func (c *command) isReadAsWritten() bool {
 	return c.table.Flags().ParseOptions() == parse.Options{}
-}
-
-// parse gives a fault that is placed in text.
-func (c *command) parse(name, text string) (*repair.Result, error) {
-	opts := c.parseOptions()
-	if c.repair {
-		read, err := repair.Module(name, text, opts)
-		if err == nil {
-			c.report(read.Repairs)
-		}
-		return read, err
-	}
-	m, err := parse.Module(name, text, opts)
-	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		return nil, repair.Advise(name, text, opts, fault, "-repair")
-	}
-	return &repair.Result{Module: m, Text: text}, err
 }
 
 // takePipelineFromInput looks for a command in the text around the IR, and in its comments. A RUN line does not

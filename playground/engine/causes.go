@@ -31,7 +31,7 @@ func (r *Result) Causes(ctx context.Context, options Options) ([]Cause, error) {
 		Yield:   options.Yield,
 		Changed: map[string]bool{},
 		Load: func(text string) (*ir.Module, error) {
-			read, _, err := r.input.load(text, r.input.Repair)
+			read, err := r.input.load(text, r.input.Repair)
 			return read.Module, err
 		},
 		Parse: func(text string) (*pipeline.Pipeline, error) {

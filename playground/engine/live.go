@@ -63,7 +63,7 @@ func (r *Result) liveAt(ctx context.Context, at place, options Options) (*liveMo
 
 func (r *Result) liveInput() (*liveModule, error) {
 	return r.recent.live(theInput, func() (*liveModule, error) {
-		read, _, err := r.input.load(r.given, r.given != r.source)
+		read, err := r.input.load(r.given, r.given != r.source)
 		if err != nil {
 			return nil, err
 		}

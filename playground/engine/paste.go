@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/ir/parse"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 	"github.com/optplay/optplay/playground/repair"
 )
 
@@ -60,26 +60,17 @@ func Paste(table pipeline.Table, text string) Pasted {
 const inputName = "<stdin>"
 
 // load reads and verifies IR. A fault is placed in text.
-func (input Input) load(text string, withRepairs bool) (read *repair.Result, warning string, err error) {
+func (input Input) load(text string, withRepairs bool) (*driver.Input, error) {
 	if err := checkInputSize(text); err != nil {
-		return &repair.Result{}, "", err
+		return &driver.Input{}, err
 	}
-	opts := input.reading
-	opts.GrowthLimit = input.GrowthLimit
-	if withRepairs {
-		read, err = repair.Module(inputName, text, opts)
-	} else {
-		read = &repair.Result{Text: text}
-		read.Module, err = parse.Module(inputName, text, opts)
-	}
-	if err != nil {
-		return &repair.Result{}, "", err
-	}
-	if input.GrowthLimit == 0 {
+	reader := driver.Reader{Name: inputName, Options: input.reading, Repair: withRepairs}
+	reader.GrowthLimit = input.GrowthLimit
+	read, err := reader.Read(text)
+	if err == nil && input.GrowthLimit == 0 {
 		read.Module.SetGrowthLimit(min(read.Module.GrowthLimit(), mostGrowth))
 	}
-	warning, err = verify.Input(read.Module)
-	return read, warning, read.Place(err)
+	return read, err
 }
 
 // parsePipeline takes a blank text for no passes. A fault is placed in text.
@@ -96,8 +87,7 @@ func parsePipeline(table pipeline.Table, text string, withRepairs bool) (*pipeli
 	}
 	if strings.TrimSpace(passes.Text) == "" {
 		passes.Text = ""
-		return passes.Table(table).NoPasses(), passes, nil
 	}
-	p, err := passes.Table(table).Parse(passes.Text)
+	p, err := driver.Pipeline(passes.Table(table), passes.Text)
 	return p, passes, passes.Place(text, err)
 }

@@ -13,7 +13,7 @@ import (
 // replay gives a fresh module as it was at a place in the run, such as a step's start or end.
 // A negative number of visits stands for the end of the run.
 func (r *Result) replay(ctx context.Context, to place, options Options) (*ir.Module, error) {
-	read, _, err := r.input.load(r.source, false)
+	read, err := r.input.load(r.source, false)
 	if err != nil || to.visits == 0 {
 		return read.Module, err
 	}

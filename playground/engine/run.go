@@ -7,15 +7,14 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 	"github.com/optplay/optplay/playground/repair"
 	"github.com/optplay/optplay/playground/trace"
 )
@@ -113,7 +112,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	started := time.Now()
 	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
 	input.reading = passes.Table(table).Flags().ParseOptions()
-	read, warning, irErr := input.load(input.IR, input.Repair)
+	read, irErr := input.load(input.IR, input.Repair)
 	outcome := Outcome{
 		IRFault:       faultIn(input.IR, irErr),
 		PipelineFault: faultIn(input.Passes, pipelineErr),
@@ -132,14 +131,9 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	r.Command = command(r.Arguments, input)
 	r.useRules(own, passes)
 	r.given = input.IR
-	if warning != "" {
-		r.Warnings = append(r.Warnings, warning)
-	}
+	r.Warnings = append(r.Warnings, read.Warnings...)
 	if !input.Repair {
 		r.Warnings, outcome.Repairs.Passes = append(r.Warnings, passes.Notices...), nil
-	}
-	if input.reading.CPU+input.reading.Features != "" && m.Target().Arch == "" {
-		r.Warnings = append(r.Warnings, repair.NoTarget)
 	}
 	for _, w := range p.Warnings {
 		r.Warnings = append(r.Warnings, describeWarning(w))
@@ -151,11 +145,8 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	}
 	if limit, ok := errors.AsType[traceLimit](err); ok {
 		r.output, err = print.Module(m), limit
-	} else if err == nil {
+	} else if err == nil || errors.As(err, new(*driver.InvalidResult)) {
 		r.output = print.Module(m)
-		if invalid := verify.Module(m); invalid != nil {
-			err = fmt.Errorf("a pass made invalid IR, which is a bug: %w", invalid)
-		}
 	}
 	if err != nil {
 		r.Failure, r.FailureKind = err.Error(), kindOf(err)

@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/checkeach"
+	"github.com/optplay/optplay/playground/driver"
 	"github.com/optplay/optplay/playground/trace"
 )
 
@@ -116,7 +117,7 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 	if r.input.ShowAnalyses {
 		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
 	}
-	err := r.pipeline.Run(ctx, m, cx, hooks...)
+	err := driver.Run(ctx, r.pipeline, m, cx, hooks...)
 	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Visit.Kind == pipeline.PassVisit {
 		b.Steps[len(b.Steps)-1].Failed = true
 	}

@@ -8,12 +8,12 @@ import (
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/checkeach"
+	"github.com/optplay/optplay/playground/driver"
 )
 
 // Checks say what is looked for after each pass, as the flags of the same names do.
@@ -83,10 +83,8 @@ func (r *reducer) setGoal() error {
 
 // dropBrokenDebugInfo does to the text what reading it does to the module.
 func (r *reducer) dropBrokenDebugInfo() {
-	if m, err := parse.Module("", r.IR, parse.Options{GrowthLimit: r.GrowthLimit}); err == nil {
-		if warning, _ := verify.Input(m); warning != "" {
-			r.IR = print.Module(m)
-		}
+	if read, _ := r.reader().Read(r.IR); read.Warnings != nil {
+		r.IR = print.Module(read.Module)
 	}
 }
 
@@ -114,7 +112,7 @@ func (r *reducer) stoppedOr(refusal Refusal) error {
 }
 
 func (r *reducer) load(c Case) (*ir.Module, *pipeline.Pipeline, error) {
-	p, err := r.parse(c.Passes)
+	p, err := driver.Pipeline(r.Table, c.Passes)
 	if err != nil {
 		return nil, nil, err
 	}

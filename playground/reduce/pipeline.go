@@ -10,6 +10,7 @@ import (
 
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 )
 
 // passKeys lists the passes that can be switched off, in order.
@@ -23,7 +24,7 @@ func passKeys(p *pipeline.Pipeline) (keys []string) {
 }
 
 func (r *reducer) pipeline() *pipeline.Pipeline {
-	p, _ := r.parse(r.best.Passes)
+	p, _ := driver.Pipeline(r.Table, r.best.Passes)
 	return p
 }
 
@@ -116,6 +117,6 @@ func spell(steps []*pipeline.Step, chosen *pipeline.Step, label string) string {
 
 // suitsOpt is false of a pipeline that only we would run.
 func (r *reducer) suitsOpt(text string) bool {
-	p, err := r.parse(text)
+	p, err := driver.Pipeline(r.Table, text)
 	return err == nil && !slices.ContainsFunc(p.Warnings, func(w pipeline.Warning) bool { return w.Kind == pipeline.NeedsMemorySSA })
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/ir/verify"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 )
 
 // Case is a module and a pipeline, as opt reads them.
@@ -157,7 +157,7 @@ func (r *reducer) accept(c Case) {
 	r.seen[maphash.Comparable(r.seed, c)] = true
 	r.accepted++
 	r.module, _ = r.read(c.IR)
-	p, _ := r.parse(c.Passes)
+	p, _ := driver.Pipeline(r.Table, c.Passes)
 	r.best.Case, r.best.Failure, r.best.Steps, r.best.Instructions = c, r.lastFailure, len(passKeys(p)), 0
 	for _, f := range r.module.Functions() {
 		r.best.Instructions += f.NumInstrs()
@@ -170,22 +170,15 @@ func (r *reducer) report() {
 	}
 }
 
-// read parses and verifies a module. It is given no name, so that it is printed without one.
-func (r *reducer) read(text string) (*ir.Module, error) {
-	m, err := parse.Module("", text, parse.Options{GrowthLimit: r.GrowthLimit})
-	if err != nil {
-		return nil, err
-	}
-	warning, err := verify.Input(m)
-	if warning != "" {
-		return nil, errors.New(warning) // whoever ran the text would get it without its debug information
-	}
-	return m, err
+// reader gives modules no name, so that they are printed without one.
+func (r *reducer) reader() driver.Reader {
+	return driver.Reader{Options: parse.Options{GrowthLimit: r.GrowthLimit}}
 }
 
-func (r *reducer) parse(passes string) (*pipeline.Pipeline, error) {
-	if passes == "" {
-		return r.Table.NoPasses(), nil
+func (r *reducer) read(text string) (*ir.Module, error) {
+	read, err := r.reader().Read(text)
+	if read.Warnings != nil {
+		return nil, errors.New(read.Warnings[0]) // whoever ran the text would get it without its debug information
 	}
-	return r.Table.Parse(passes)
+	return read.Module, err
 }

@@ -166,9 +166,6 @@ func (r *flagReader) finish() Passes {
 	return r.Passes
 }
 
-// NoTarget warns of a processor that was given for a module without a target.
-const NoTarget = "-mcpu and -mattr have no effect on a module without a target: give -mtriple too"
-
 // NoEffect says, without a full stop, that some of opt's flags do nothing in optplay.
 func NoEffect(flags []string) string {
 	if len(flags) == 1 {
