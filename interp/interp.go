@@ -48,6 +48,8 @@ type Options struct {
 	// function, in place of the C library, and may end the run as exit would. It is also asked for the result of each
 	// freeze, of which only the bits that were poison or undef are used.
 	Supply func(in *ir.Instr, operands []Value) (result Value, returns bool)
+	// Trace, if it is set, is told the result of each instruction that has run. It hears of a terminator beforehand.
+	Trace func(in *ir.Instr, result Value)
 }
 
 // Pointer is where an operand points. It is zero for one that is no pointer into an object.
@@ -81,6 +83,9 @@ func New(module *ir.Module, options Options) *Machine {
 	}
 	if options.Supply != nil {
 		config.Supply = m.supply
+	}
+	if options.Trace != nil {
+		config.Trace = m.trace
 	}
 	if options.Observer == nil {
 		m.vm = vm.New(module, config)
@@ -216,6 +221,14 @@ func (m *Machine) supply(in *ir.Instr, operands [][]memory.Cell) []memory.Cell {
 		panic(&monitor.Stop{Kind: monitor.Exited})
 	}
 	return m.cellsOf(result, in)
+}
+
+func (m *Machine) trace(in *ir.Instr, result []memory.Cell) {
+	value := Value{Type: in.Type()}
+	if len(result) > 0 {
+		value = m.valueOf(in.Type(), result)
+	}
+	m.options.Trace(in, value)
 }
 
 func (m *Machine) watch(in *ir.Instr) func([]memory.Cell) {

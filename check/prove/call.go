@@ -36,6 +36,7 @@ type call struct {
 type answer struct {
 	result value
 	stops  bit // it ends the program, throws or runs for ever
+	throws bit // if it stops, that is how
 	traps  bit // it is undefined behaviour
 }
 
@@ -83,9 +84,11 @@ func (r *run) unknownCall(in *ir.Instr, args []value) value {
 	} else if !in.HasFnAttr(ir.AttrSpeculatable) {
 		r.undefinedIf(c.traps)
 	}
-	mustReturn := in.WillReturn() && !in.MayThrow()
-	if f := r.function; mustReturn || (f.HasAttr(ir.AttrWillReturn) && f.HasAttr(ir.AttrNoUnwind)) {
-		r.undefinedIf(c.stops)
+	if !in.MayThrow() || r.function.HasAttr(ir.AttrNoUnwind) {
+		r.undefinedIf(r.And(c.stops, c.throws))
+	}
+	if in.WillReturn() || r.function.HasAttr(ir.AttrWillReturn) {
+		r.undefinedIf(r.And(c.stops, c.throws.Not()))
 	}
 	r.reached = r.And(r.reached, c.stops.Not())
 	r.undefinedIf(circuit.Bool(in.HasFnAttr(ir.AttrNoReturn)))
@@ -95,7 +98,7 @@ func (r *run) unknownCall(in *ir.Instr, args []value) value {
 // ask gives an unknown answer, unless the same was asked before.
 func (r *run) ask(c call) answer {
 	callee := c.instr.CalledFunction()
-	c.answer = answer{valueOf(c.instr.Type(), r.unknownLane), r.Unknown(), r.Unknown()}
+	c.answer = answer{valueOf(c.instr.Type(), r.unknownLane), r.Unknown(), r.Unknown(), r.Unknown()}
 	if callee.HasAttr(ir.AttrWillReturn) && callee.HasAttr(ir.AttrNoUnwind) {
 		c.stops = circuit.False
 	}
@@ -107,6 +110,7 @@ func (r *run) ask(c call) answer {
 		c.answer = answer{
 			result: r.choose(isSame, earlier.result, c.result),
 			stops:  r.If(isSame, earlier.stops, c.stops),
+			throws: r.If(isSame, earlier.throws, c.throws),
 			traps:  r.If(isSame, earlier.traps, c.traps),
 		}
 	}

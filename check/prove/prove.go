@@ -31,6 +31,8 @@ type Result struct {
 	Answer Answer
 	// Why is the reason for NotDecided, such as "@tgt has a loop".
 	Why string
+	// GaveUp is true if the reason is that the effort was spent.
+	GaveUp bool
 	// UndefGap says why a proof does not cover arguments that are undef, as in "@tgt uses %x more than once". It is ""
 	// if it does. Poison is always covered.
 	UndefGap string
@@ -78,19 +80,6 @@ func canCompare(source, target *ir.Function) error {
 	return checkClaims(source, target)
 }
 
-// checkClaims refuses a target that promises more than its source about things that the circuits do not follow.
-func checkClaims(source, target *ir.Function) error {
-	makesCalls := slices.ContainsFunc(slices.Collect(target.Instrs()), isUnknownCall)
-	for _, attr := range target.Attrs().Fn.All() {
-		old, _ := source.Attrs().Fn.Get(attr.Kind)
-		isNew := attr.Key == "" && !attr.Equal(old)
-		if isNew && (makesCalls || attr.Kind == ir.AttrSpeculatable) {
-			return fmt.Errorf("@%s has gained the attribute %v", target.Name(), attr.Kind)
-		}
-	}
-	return nil
-}
-
 type proof struct {
 	source, target *ir.Function
 	budget         circuit.Budget
@@ -115,7 +104,7 @@ func (p *proof) decide(g gates) Result {
 		defeatsAll = g.And(defeatsAll, g.disagree(source, target))
 		input, err := p.findInput(w, defeatsAll)
 		if err != nil {
-			return Result{Why: err.Error()}
+			return unsolved(err)
 		}
 		if input == nil {
 			return p.proved()
@@ -130,7 +119,7 @@ func (p *proof) decide(g gates) Result {
 		agrees := g.disagree(open, target).Not()
 		choices, err := g.Solve(g.And(agrees, input.HoldsExcept(open.picked())), &p.budget)
 		if err != nil {
-			return Result{Why: err.Error()}
+			return unsolved(err)
 		}
 		if choices == nil {
 			return p.wrong(source, target, input)
@@ -138,6 +127,10 @@ func (p *proof) decide(g gates) Result {
 		guess.mend(open, choices)
 	}
 	return Result{Why: "no rule was found for what freeze or undef must give in @" + p.source.Name()}
+}
+
+func unsolved(err error) Result {
+	return Result{Why: err.Error(), GaveUp: errors.Is(err, circuit.ErrGaveUp)}
 }
 
 func (w *world) unknownArg(arg *ir.Arg) value {

@@ -101,3 +101,34 @@ define i32 @src_source_undef_twice(i32 %x, i32 %y) {
 define i32 @tgt_source_undef_twice(i32 %x, i32 %y) {
   ret i32 1
 }
+
+declare void @act(i8)
+declare i8 @look(i8) memory(read)
+
+; EXPECT: asks more of its argument 1
+define i8 @src_unused_pointer(ptr %p) {
+  ret i8 0
+}
+define i8 @tgt_unused_pointer(ptr dereferenceable(4) %p) {
+  ret i8 0
+}
+
+; EXPECT: does not confirm
+define void @src_call_gains_nounwind(i8 %x) {
+  call void @act(i8 %x)
+  ret void
+}
+define void @tgt_call_gains_nounwind(i8 %x) {
+  call void @act(i8 %x) nounwind
+  ret void
+}
+
+; EXPECT: promises more of what a call of @look does
+define i8 @src_call_reads_less(i8 %x) {
+  %r = call i8 @look(i8 %x)
+  ret i8 %r
+}
+define i8 @tgt_call_reads_less(i8 %x) {
+  %r = call i8 @look(i8 %x) memory(none)
+  ret i8 %r
+}

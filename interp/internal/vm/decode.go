@@ -80,7 +80,7 @@ func argumentName(i int) string { return "argument " + strconv.Itoa(i+1) }
 func (d *decoder) instrOrStop(in *ir.Instr) {
 	d.in, d.decoding, d.plain = in, in, &detail{in: in}
 	start := len(d.f.ops)
-	if stop := Catch(func() { d.watch(in); d.instr(in) }); stop != nil {
+	if stop := Catch(func() { d.watch(in); d.tracedInstr(in) }); stop != nil {
 		if stop.Kind == monitor.MemoryLimit {
 			panic(stop)
 		}
@@ -111,6 +111,20 @@ func (d *decoder) watch(in *ir.Instr) {
 		}
 		watcher(operands)
 	})
+}
+
+func (d *decoder) tracedInstr(in *ir.Instr) {
+	switch trace := d.config.Trace; {
+	case trace == nil:
+		d.instr(in)
+	case in.IsTerminator():
+		d.rare(func([]Cell) { trace(in, nil) })
+		d.instr(in)
+	default:
+		d.instr(in)
+		result := d.value(in)
+		d.rare(func(regs []Cell) { trace(in, result.in(regs)) })
+	}
 }
 
 // chargeForSize makes an instruction on a huge value cost steps in proportion, before its operations from start on.

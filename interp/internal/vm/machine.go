@@ -23,6 +23,8 @@ type Config struct {
 	Poll                func()                        // may stop the run
 	// Watch may give a function to call before an instruction, with a cell for each operand: zero for all but pointers.
 	Watch func(*ir.Instr) func(operands []Cell)
+	// Trace, if it is set, is called after each instruction with its result, and before a terminator with none.
+	Trace func(in *ir.Instr, result []Cell)
 	// Supply, if it is set, gives the result of each call of a declared function, and what each freeze picks.
 	Supply func(in *ir.Instr, operands [][]Cell) []Cell
 	Calls  Calls // may be nil
