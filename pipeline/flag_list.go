@@ -6,6 +6,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/optplay/optplay/passes/inspect"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
 )
 
@@ -15,9 +16,10 @@ type FlagInfo struct {
 	Group string // a heading for lists of flags; empty for those that are not listed
 	Usage string // a phrase, with the name of the value in backquotes
 
-	kind   flagKind
-	param  *paramFlag // if the flag stands for a parameter of a pass
-	isLoad bool       // it applies as the module is read
+	kind    flagKind
+	choices []string
+	param   *paramFlag // if the flag stands for a parameter of a pass
+	isLoad  bool       // it applies as the module is read
 }
 
 // TakesValue is false of a switch, which stands alone or has =true or =false.
@@ -30,6 +32,7 @@ const (
 	intFlag            // may be negative
 	switchFlag
 	textFlag
+	choiceFlag // its number is the place of its value among the choices
 )
 
 // paramFlag ties a flag to a parameter of a pass. It gives the parameter's default, unless it overrides.
@@ -53,6 +56,7 @@ var knownFlags = slices.Concat(
 		{Name: "data-layout", kind: textFlag, isLoad: true, Usage: "replace the module's data `LAYOUT`"},
 		{Name: "mcpu", kind: textFlag, isLoad: true, Usage: "give this `PROCESSOR` to each function that names none"},
 		{Name: "mattr", kind: textFlag, isLoad: true, Usage: "add `FEATURES`, such as +avx2,-fma, to each function"},
+		{Name: "cost-kind", kind: choiceFlag, choices: inspect.CostKinds, Usage: "make print<cost-model> show this `KIND`: throughput, code-size, latency, size-latency or all"},
 		{Name: "allow-incomplete-ir", kind: switchFlag, isLoad: true, Usage: "declare undefined globals, and drop undefined metadata"},
 	}),
 	group("Alias analysis", []FlagInfo{

@@ -54,6 +54,11 @@ func (t Table) ReadFlag(name, value string) (Flag, error) {
 			return Flag{name, "true", 1}, nil
 		}
 		return Flag{name, "false", 0}, nil
+	case choiceFlag:
+		if !slices.Contains(info.choices, value) {
+			return Flag{}, errors.New("it takes one of " + strings.Join(info.choices, ", "))
+		}
+		return Flag{name, value, slices.Index(info.choices, value)}, nil
 	case textFlag:
 		return Flag{name: name, text: value}, t.checkText(name, value)
 	}

@@ -1,6 +1,6 @@
 package cost
 
-// The calls that do not become calls.
+// The price of calls, many of which do not become calls.
 
 import (
 	"slices"
@@ -35,16 +35,54 @@ func isInlineMath(name string) bool {
 	return false
 }
 
-// becomesLibraryCall reports whether x86-64 has no instruction for an intrinsic.
-func becomesLibraryCall(in *ir.Instr) bool {
-	switch in.Intrinsic() {
-	case intrinsic.Sin, intrinsic.Cos, intrinsic.Pow, intrinsic.Exp, intrinsic.Exp2, intrinsic.Log, intrinsic.Log2, intrinsic.Log10:
-		return true
-	case intrinsic.FMA:
-		f := in.Function()
-		return f != nil && !f.Module().Target().HasFusedMultiplyAdd(f.Attrs().Fn)
+// call prices a call whose values have the types that wide gives.
+func (m Model) call(in *ir.Instr, wide func(ir.Value) *ir.Type, deciding Operand) int {
+	switch callee := in.CalledFunction(); {
+	case callee == nil:
+		return in.NumArgs() + 1
+	case IsRealCall(callee):
+		return len(callee.Args()) + 1
+	case callee.IsIntrinsic() && isMarker(callee.Name()):
+		return Free
+	case in.Intrinsic() == intrinsic.None, in.NumArgs() == 0:
+		return Basic
 	}
-	return false
+	id, subject, variant := in.Intrinsic(), in.Operand(0), ""
+	switch id {
+	case intrinsic.Memcpy, intrinsic.Memmove, intrinsic.Memset:
+		return m.flat(id.Name())
+	case intrinsic.MaskedLoad, intrinsic.MaskedGather:
+		subject = in
+		if ir.IsConstant(in.Operand(1)) {
+			variant = "constant"
+		}
+	case intrinsic.VectorReduceFAdd, intrinsic.VectorReduceFMul:
+		subject = in.Operand(1)
+		if !in.Has(ir.Reassoc) {
+			variant = "ordered"
+		}
+	case intrinsic.Ctlz, intrinsic.Cttz:
+		if ir.IsOne(in.Operand(1)) {
+			variant = "nonzero"
+		}
+	case intrinsic.FShl, intrinsic.FShr:
+		variant = funnelVariant(in.Operand(0) == in.Operand(1), deciding >= Constant)
+	}
+	return m.intrinsic(id, variant, wide(subject))
+}
+
+func isFunnelShift(id intrinsic.ID) bool { return id == intrinsic.FShl || id == intrinsic.FShr }
+
+func funnelVariant(rotates, byConstant bool) string {
+	switch {
+	case rotates && byConstant:
+		return "rotate-constant"
+	case rotates:
+		return "rotate"
+	case byConstant:
+		return "constant"
+	}
+	return ""
 }
 
 // isMarker reports whether an intrinsic only tells the optimizer something.

@@ -1,13 +1,12 @@
 // Package cost estimates what instructions cost, in units of one simple instruction. Passes use it to decide
-// whether a change pays; no change is right or wrong because of it. A module without a triple gets a generic
-// machine, and any other one is taken for x86-64.
+// whether a change pays; no change is right or wrong because of it. The prices are in ir/target, by operation
+// and type. This package works out which of them applies.
 package cost
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/ir/target"
 )
 
@@ -16,16 +15,18 @@ const (
 	Free      = 0 // leaves no instruction of its own
 	Basic     = 1 // like an addition
 	Expensive = 4 // like a division
+	Invalid   = target.Invalid
 )
 
 // Kind is what a price measures.
-type Kind uint8
+type Kind = target.PriceKind
 
 // The kinds of price.
 const (
-	SizeAndLatency Kind = iota // both at once: the usual measure
-	Throughput                 // how long it keeps the processor busy, which is what vectorizers compare
-	CodeSize
+	SizeAndLatency = target.SizeAndLatency // both at once: the usual measure
+	Throughput     = target.Throughput     // how long it keeps the processor busy, which is what vectorizers compare
+	CodeSize       = target.CodeSize
+	Latency        = target.Latency
 )
 
 // Model is the price list of the machine that one function is compiled for, in one kind of price.
@@ -43,37 +44,34 @@ func (m Model) By(kind Kind) Model { return Model{m.Machine, kind} }
 // HasTarget reports whether the model is of a real machine.
 func (m Model) HasTarget() bool { return m.IsReal }
 
-// Size is how much code an instruction becomes.
-func (m Model) Size(in *ir.Instr) int { return m.By(CodeSize).Of(in) }
+// AreBorrowed reports whether a module is for a machine that has no price list here, and so gets that of x86-64.
+func AreBorrowed(m *ir.Module) bool { return m.Target().Machine(ir.NewAttrSet()).IsBorrowed }
 
-// Of prices an instruction where it stands.
-func (m Model) Of(in *ir.Instr) int {
-	if m.kind == CodeSize {
-		return m.price(in).size
-	}
-	return m.price(in).blended
-}
-
-// IsFree reports whether an instruction leaves no code.
-func (m Model) IsFree(in *ir.Instr) bool { return m.Of(in) == Free }
-
-// Select is Of for a select between two values of a type.
-func (m Model) Select(t *ir.Type) int {
-	if m.IsReal && (t.IsFloat() || t.IsVector()) {
-		return 3 * m.registers(t) // masks and merges
-	}
-	return m.registers(t)
+// HasNoPrice reports whether an instruction computes with scalable vectors that its target lacks, so that
+// nothing can be said of what a copy would cost.
+func HasNoPrice(in *ir.Instr) bool {
+	f := in.Function()
+	return in.Type().IsScalable() && in.Op() != ir.Phi && !f.Module().Target().HasScalableVectors(f.Attrs().Fn)
 }
 
 // HoldsInRegister reports whether the target is known to keep a value of this type in one register.
 func (m Model) HoldsInRegister(t *ir.Type) bool {
 	switch t.Kind() {
 	case ir.IntType:
-		return m.IsReal && t.Bits() >= 8 && t.Bits() <= 64 && t.Bits()&(t.Bits()-1) == 0
+		return m.IsReal && t.Bits() >= m.MinIntBits && t.Bits() <= m.RegisterBits && t.Bits() == ceilPowerOf2(t.Bits())
 	case ir.PointerType, ir.HalfType, ir.FloatType, ir.DoubleType, ir.X87Type, ir.FP128Type:
 		return m.IsReal
 	}
-	return m.IsReal && t.IsFixedVector() && t.SizeInBits() == 128
+	size := bitsOf(t)
+	return m.IsReal && t.IsFixedVector() && size >= m.MinVectorBits && size <= m.SplitsAbove && size == ceilPowerOf2(size)
+}
+
+// Parts counts the registers that a value of a type is split into.
+func (m Model) Parts(t *ir.Type) int {
+	if t.IsVector() {
+		return max(1, ceilPowerOf2(lanesOf(t))*laneBits(t)/m.SplitsAbove)
+	}
+	return max(1, ceilPowerOf2(bitsOf(t))/m.RegisterBits)
 }
 
 // IsPredictable reports whether a two-way branch's profile says that it nearly always takes one edge.
@@ -82,143 +80,74 @@ func IsPredictable(br *ir.Instr, edge int) bool {
 	return len(weights) == 2 && weights[edge] > 0 && weights[edge] >= 99*weights[1-edge] && br.Metadata(ir.MDUnpredictable) == nil
 }
 
-type price struct{ size, blended int }
+func ceilPowerOf2(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
-func flat(n int) price { return price{n, n} }
+func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
-func freeIf(free bool) price {
-	if free {
-		return flat(Free)
-	}
-	return flat(Basic)
-}
-
-// registers counts the pieces that the target splits a value into.
-func (m Model) registers(t *ir.Type) int {
-	switch {
-	case m.IsReal && t.IsInt():
-		return (t.Bits() + 63) / 64
-	case m.IsReal && t.IsFixedVector():
-		return int(t.SizeInBits()+127) / 128
+func lanesOf(t *ir.Type) int {
+	if t.IsVector() {
+		return int(min(t.Len(), Invalid))
 	}
 	return 1
 }
 
-func (m Model) price(in *ir.Instr) price {
-	switch op := in.Op(); {
-	case op == ir.Phi, op == ir.Freeze, op == ir.ExtractValue, in.IsStaticAlloca():
-		return flat(Free)
-	case op == ir.GetElementPtr:
-		return freeIf(m.isAddressingMode(in))
-	case op == ir.Store && m.IsReal:
-		if gep := ir.AsOp(in.Address(), ir.GetElementPtr); gep != nil {
-			if _, isFixed := ir.ConstantOffset(gep); !isFixed {
-				return flat(2 * Basic)
-			}
+func bitsOf(t *ir.Type) int {
+	if !t.IsSized() {
+		return 0
+	}
+	return int(min(t.SizeInBits(), 1<<30))
+}
+
+// laneBits is the room that an element takes in a register.
+func laneBits(t *ir.Type) int { return max(8, ceilPowerOf2(bitsOf(t.Scalar()))) }
+
+// withLanes is a vector of a type's scalars.
+func withLanes(t *ir.Type, lanes int) *ir.Type { return ir.VectorOf(lanes, t.Scalar(), false) }
+
+// elementName is the element of the table that a type's scalars are priced as, or "" if they are no numbers.
+func elementName(t *ir.Type) string {
+	switch t = t.Scalar(); t.Kind() {
+	case ir.IntType, ir.PointerType:
+		if t.IsBool() {
+			return "i1"
 		}
-	case op == ir.Select:
-		return flat(m.Select(in.Type()))
-	case op == ir.ICmp:
-		return flat(m.registers(in.Operand(0).Type()))
-	case op.IsCast():
-		return freeIf(m.isFreeCast(in))
-	case op.IsBinary():
-		return m.arithmetic(in)
-	case op.IsCall():
-		return m.call(in)
+		return [...]string{"i8", "i16", "i32", "i64", "i128"}[min(bits.Len(uint(laneBits(t)/16)), 4)]
+	case ir.FloatType:
+		return "float"
+	case ir.DoubleType, ir.X87Type:
+		return "double"
 	}
-	return flat(Basic)
-}
-
-func (m Model) arithmetic(in *ir.Instr) price {
-	op, pieces := in.Op(), m.registers(in.Type())
-	switch divisor, isConstant := ir.AsIntOrSplat(in.Operand(1)); {
-	case m.IsReal && op == ir.FDiv:
-	case m.IsReal && (op == ir.UDiv || op == ir.URem || op == ir.Mul) && isConstant && divisor.IsPowerOf2():
-	case m.IsReal && op == ir.Mul && isConstant && divisor.IsNegatedPowerOf2():
-		return flat(2 * pieces)
-	case m.IsReal && op == ir.SRem && isConstant && divisor.IsPowerOf2():
-		return flat(Expensive + 2)
-	case op.IsIntDivRem(), op == ir.FDiv, op == ir.FRem:
-		return flat(Expensive)
-	case m.IsReal && op == ir.Mul && in.Type().Bits() >= 64:
-		return price{pieces, 2 * pieces}
-	}
-	return flat(pieces)
-}
-
-func (m Model) isFreeCast(in *ir.Instr) bool {
-	from, to, layout := in.Operand(0).Type(), in.Type(), in.Type().Context().Layout()
-	switch in.Op() {
-	case ir.IntToPtr:
-		return layout.IsNativeInt(from.Bits()) && from.Bits() <= layout.PointerBits(to.AddrSpace())
-	case ir.PtrToInt, ir.PtrToAddr:
-		return layout.IsNativeInt(to.Bits()) && to.Bits() >= layout.PointerBits(from.AddrSpace())
-	case ir.BitCast:
-		return from == to || m.IsReal && from.IsVector() && to.IsVector()
-	case ir.Trunc:
-		return to.IsInt() && (m.IsReal || layout.IsNativeInt(to.Bits()))
-	case ir.ZExt, ir.SExt:
-		// Writing half a register clears the rest, and a load can extend as it reads.
-		clearsTop := in.Op() == ir.ZExt && from.Bits() == 32 && to.Bits() == 64
-		return m.IsReal && to.IsInt() && (clearsTop || ir.AsOp(in.Operand(0), ir.Load) != nil && from.Bits() >= 8 && to.Bits() <= 64)
-	}
-	return false
-}
-
-// isAddressingMode reports whether a load or a store could compute a getelementptr by itself.
-func (m Model) isAddressingMode(gep *ir.Instr) bool {
-	var offset, scale int64
-	for _, step := range ir.IndexSteps(gep) {
-		switch index, isConstant := ir.AsIntOrSplat(step.Index); {
-		case step.Struct != nil:
-			offset += int64(step.Offset)
-		case step.Elem.IsScalable(), !isConstant && scale != 0:
-			return false
-		case isConstant:
-			offset += index.Int64() * int64(step.Elem.AllocSize())
-		default:
-			scale = int64(step.Elem.AllocSize())
-		}
-	}
-	global, isGlobal := ir.StripPointerCasts(gep.Operand(0)).(ir.Global)
 	switch {
-	case !m.IsReal:
-		return !isGlobal && offset == 0 && scale <= 1
-	case offset < math.MinInt32, offset > math.MaxInt32, isGlobal && !global.Props().DSOLocal:
-		return false
+	case !t.IsFloat():
+		return ""
+	case bitsOf(t) == 16:
+		return "half"
 	}
-	return scale <= 2 || scale == 4 || scale == 8 || isGlobal && (scale == 3 || scale == 5 || scale == 9)
+	return "fp128"
 }
 
-func (m Model) call(in *ir.Instr) price {
-	switch callee := in.CalledFunction(); {
-	case callee != nil && callee.IsIntrinsic():
-		return m.intrinsic(in)
-	case callee != nil && !IsRealCall(callee):
-		return flat(Basic)
-	case callee != nil:
-		return flat(len(callee.Args()) + 1)
-	}
-	return flat(in.NumArgs() + 1)
+// price looks up an operation on a type. What the table lacks is like an addition.
+func (m Model) price(name, variant string, t *ir.Type) int {
+	return m.lookUp(target.Operation{Name: name, Variant: variant}, t)
 }
 
-func (m Model) intrinsic(in *ir.Instr) price {
-	switch id := in.Intrinsic(); {
-	case isMarker(in.CalledFunction().Name()):
-		return flat(Free)
-	case !m.IsReal:
-		return flat(Basic)
-	case in.IsMemIntrinsic():
-		return flat(Expensive)
-	case id == intrinsic.Abs:
-		return flat(3)
-	case id == intrinsic.SMin, id == intrinsic.SMax, id == intrinsic.UMin, id == intrinsic.UMax:
-		return price{2, 3}
-	case id == intrinsic.FMulAdd:
-		return flat(2)
-	case becomesLibraryCall(in):
-		return price{Basic, libraryCall}
+// flat looks up an operation whose type does not matter.
+func (m Model) flat(name string) int {
+	return m.Prices(target.Operation{Name: name, Element: "i8"}, m.kind)[0]
+}
+
+// lookUp rounds a type up to one that the table has. Beyond the largest, prices grow with the size.
+func (m Model) lookUp(op target.Operation, t *ir.Type) int {
+	op.Element = elementName(t)
+	curve := m.Prices(op, m.kind)
+	if len(curve) == 0 {
+		return Basic
 	}
-	return flat(Basic)
+	step := bits.Len(uint(lanesOf(t) - 1))
+	known := min(step, len(curve)-1)
+	if !m.IsReal {
+		return curve[known]
+	}
+	pieces := int64(max(1, laneBits(t)/128)) << (step - known)
+	return int(min(int64(curve[known])*pieces, Invalid))
 }

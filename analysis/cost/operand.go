@@ -20,6 +20,11 @@ const (
 	NegatedPowerOf2                // likewise, and its negation is a power of two
 )
 
+// variant names the kind in the table of prices.
+func (o Operand) variant() string {
+	return [...]string{"", "uniform", "constants", "powers", "constant", "power", "negated"}[o]
+}
+
 // OperandOf sorts a scalar or a vector. A scalar that is no constant is Varying: a vectorizer that will
 // give it to every lane says Uniform itself.
 func OperandOf(v ir.Value) Operand {
@@ -38,10 +43,16 @@ func OperandOf(v ir.Value) Operand {
 	if shuffle := ir.AsOp(v, ir.ShuffleVector); shuffle != nil && !slices.ContainsFunc(shuffle.Indices(), func(lane int) bool { return lane > 0 }) {
 		return Uniform
 	}
-	if ir.IsConstant(v) && v.Type().IsFixedVector() && !ir.IsUndefOrPoison(v) {
-		return Constants
+	c := ir.AsConst(v)
+	if c == nil || !v.Type().IsFixedVector() || ir.IsUndefOrPoison(v) {
+		return Varying
 	}
-	return Varying
+	for i := range lanesOf(v.Type()) {
+		if n, ok := ir.AsInt(c.Element(i)); !ok || !n.IsPowerOf2() {
+			return Constants
+		}
+	}
+	return PowersOf2
 }
 
 // OperandOfLanes sorts the vector that some scalars would make.

@@ -7,139 +7,180 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/ir/target"
 )
-
-// Invalid is the price of what the machine cannot do. A sum of many of them still fits an int.
-const Invalid = 1 << 20
-
-func lanesOf(t *ir.Type) int {
-	if t.IsVector() {
-		return int(t.Len())
-	}
-	return 1
-}
-
-// Parts counts the registers that a value of a type is split into.
-func (m Model) Parts(t *ir.Type) int {
-	width := m.RegisterBits
-	if t.IsVector() {
-		width = max(m.VectorBits, m.MinVectorBits)
-	}
-	return max(1, (int(t.SizeInBits())+width-1)/width)
-}
 
 // Arithmetic prices a binary operation or an fneg, given what is known of its second operand.
 func (m Model) Arithmetic(op ir.Opcode, t *ir.Type, second Operand) int {
-	isShift := second == PowerOf2 && (op == ir.UDiv || op == ir.URem)
-	if (op.IsIntDivRem() && !isShift) || op == ir.FRem {
-		return Expensive*lanesOf(t) + 3*m.ExtractAll(t)
-	}
-	return m.Parts(t)
+	return m.price(op.String(), second.variant(), t)
 }
 
-// Neighbour is a memory access that a cast may become part of.
-type Neighbour uint8
+// Neighbour is an instruction that a cast may become part of.
+type Neighbour string
 
-// The neighbours.
+// The neighbours that a pass may name. OnLanes knows of more.
 const (
-	Alone      Neighbour = iota
-	NextToLoad           // it extends what a plain load reads
+	Alone      Neighbour = ""
+	NextToLoad Neighbour = "load" // it extends what a plain load reads
 )
 
 // Cast prices a conversion.
 func (m Model) Cast(op ir.Opcode, from, to *ir.Type, next Neighbour) int {
-	if op == ir.BitCast || (!to.IsVector() && (op == ir.Trunc || next == NextToLoad)) {
+	fromBits, toBits := bitsOf(from.Scalar()), bitsOf(to.Scalar())
+	switch {
+	case from == to, isFreeByLayout(op, from, to):
+		return Free
+	case !m.IsReal:
+		return Basic
+	case op == ir.BitCast:
+		return m.bitCast(from, to)
+	case op == ir.AddrSpaceCast:
+		return Free
+	case op == ir.IntToPtr, op == ir.PtrToInt, op == ir.PtrToAddr:
+		if fromBits == toBits {
+			return Free
+		}
+		op = map[bool]ir.Opcode{true: ir.ZExt, false: ir.Trunc}[fromBits < toBits]
+	}
+	if op == ir.Trunc && elementName(from) == elementName(to) {
 		return Free
 	}
-	return max(m.Parts(from), m.Parts(to))
+	return m.lookUp(target.Operation{Name: op.String(), From: elementName(from), Variant: string(next)}, to)
 }
 
+// isFreeByLayout recognizes the casts that the data layout alone shows to do nothing.
+func isFreeByLayout(op ir.Opcode, from, to *ir.Type) bool {
+	layout := to.Context().Layout()
+	switch op {
+	case ir.IntToPtr:
+		return from.IsInt() && layout.IsNativeInt(from.Bits()) && from.Bits() <= layout.PointerBits(to.AddrSpace())
+	case ir.PtrToInt, ir.PtrToAddr:
+		return to.IsInt() && layout.IsNativeInt(to.Bits()) && to.Bits() >= layout.PointerBits(from.AddrSpace())
+	case ir.Trunc:
+		return to.IsInt() && layout.IsNativeInt(to.Bits())
+	}
+	return false
+}
+
+func (m Model) bitCast(from, to *ir.Type) int {
+	switch {
+	case from.IsVector() && to.IsVector():
+		return Free
+	case from.IsVector():
+		return m.price("bitcast", "to-scalar", from)
+	case to.IsVector():
+		return m.price("bitcast", "from-scalar", to)
+	}
+	return m.lookUp(target.Operation{Name: "bitcast", From: elementName(from)}, to)
+}
+
+var compareNames = func() (names [ir.NumPredicates]string) {
+	for p := range ir.NumPredicates {
+		names[p] = "fcmp." + p.String()
+		if p >= ir.EQ {
+			names[p] = "icmp." + p.String()
+		}
+	}
+	return names
+}()
+
 // Compare prices an icmp or an fcmp of two values of a type.
-func (m Model) Compare(p ir.Predicate, t *ir.Type, second Operand) int { return m.Parts(t) }
+func (m Model) Compare(p ir.Predicate, t *ir.Type, second Operand) int {
+	return m.price(compareNames[p], second.variant(), t)
+}
+
+// Select prices a choice between two values of a type.
+func (m Model) Select(t *ir.Type) int { return m.price("select", "", t) }
+
+// SelectOnCompare is Select where a comparison gives the condition.
+func (m Model) SelectOnCompare(t *ir.Type) int { return m.price("select", "compared", t) }
+
+// Branch prices a branch.
+func (m Model) Branch() int { return m.flat("br") }
 
 // Load prices a plain load.
-func (m Model) Load(t *ir.Type, align uint64) int { return m.Parts(t) }
+func (m Model) Load(t *ir.Type, align uint64) int { return m.access("load", "", t, align) }
 
 // Store prices a plain store.
-func (m Model) Store(t *ir.Type, align uint64, stored Operand) int { return m.Parts(t) }
+func (m Model) Store(t *ir.Type, align uint64, stored Operand) int {
+	if stored >= Constants {
+		return m.access("store", "constant", t, align)
+	}
+	return m.access("store", "", t, align)
+}
+
+func (m Model) access(name, variant string, t *ir.Type, align uint64) int {
+	lanes := lanesOf(t)
+	mayReadOn := name == "load" && align >= uint64(ceilPowerOf2(bitsOf(t))/8)
+	bySize := m.IsReal && m.kind == Throughput
+	switch {
+	case t.IsAggregate() && bySize:
+		return Expensive
+	case t.IsAggregate():
+		return m.flat(name)
+	case bySize && lanes != ceilPowerOf2(lanes) && !mayReadOn:
+		// It goes in pieces, and those that fill no register are merged or split.
+		pieces := bits.OnesCount(uint(lanes % max(1, m.SplitsAbove/laneBits(t))))
+		return bitsOf(t)/m.SplitsAbove + max(0, 2*pieces-1)
+	}
+	return m.price(name, variant, t)
+}
 
 // CanMask reports whether the machine has an instruction for llvm.masked.load, store, gather or scatter on a
 // vector type. Intrinsic prices those whether it has or not.
 func (m Model) CanMask(id intrinsic.ID, t *ir.Type) bool {
-	isConsecutive := id == intrinsic.MaskedLoad || id == intrinsic.MaskedStore
-	return m.HasMaskedAccess && isConsecutive && t.Scalar().SizeInBits() >= 32
+	width := bitsOf(t.Scalar())
+	if width != laneBits(t) || width > 64 {
+		return false
+	}
+	if id == intrinsic.MaskedGather || id == intrinsic.MaskedScatter {
+		return m.HasGathers && width >= 32 && lanesOf(t) > 2
+	}
+	return m.MinMaskedBits > 0 && width >= m.MinMaskedBits
 }
 
-// Interleaved prices a load or a store of a group of members that lie side by side, with the shuffles that
-// part or join them. Each member is a vector of type t, the group repeats every factor elements, and used of those are members.
+// Interleaved prices a load or a store of a group of members that lie side by side, with the shuffles that part
+// or join them. Each member is a vector of type t, the group repeats every factor elements, and used of those are
+// members. No printer of LLVM's shows these prices, so they are estimates.
 func (m Model) Interleaved(op ir.Opcode, t *ir.Type, factor, used int) int {
-	return factor*m.Parts(t) + used*factor*m.Parts(t)
+	whole := withLanes(t, factor*lanesOf(t))
+	fillsRegisters := bitsOf(t) == m.MinVectorBits || bitsOf(t)%m.SplitsAbove == 0
+	if factor <= m.MaxGroupFactor && fillsRegisters {
+		return factor * m.Parts(t)
+	}
+	accesses := m.access(op.String(), "", whole, 1)
+	isEasyPair := factor == 2 && m.MaxGroupFactor == 0 && m.Parts(t) == 1
+	switch {
+	case m.ShufflesGroups && (factor <= 4 || factor == 6):
+		return accesses + used*ceilDiv(bitsOf(whole), m.SplitsAbove)
+	case isEasyPair && op == ir.Load && laneBits(t) >= 32:
+		return accesses + used
+	case isEasyPair && op == ir.Store && m.Parts(whole) == 1:
+		return accesses + Basic
+	}
+	members := make([]bool, lanesOf(whole))
+	for lane := range members {
+		members[lane] = lane%factor < used
+	}
+	if op == ir.Load {
+		return accesses + m.ExtractSome(whole, members) + used*m.InsertAll(t)
+	}
+	return accesses + used*m.ExtractAll(t) + m.InsertSome(whole, members)
 }
 
 // Intrinsic prices a call of an intrinsic that is overloaded on a type: that of its operands, or of the
 // vector that it reduces, loads or stores. A reduction of floats is taken to be free to reorder them.
-func (m Model) Intrinsic(id intrinsic.ID, t *ir.Type) int {
-	if id >= intrinsic.VectorReduceAdd && id <= intrinsic.VectorReduceXor {
-		return m.Parts(t) + 2*bits.Len(uint(lanesOf(t)/m.Parts(t)/2))
-	}
-	scalar, vector := intrinsicThroughputs(id, t.Scalar().SizeInBits())
-	if vector == laneByLane {
-		return scalar*lanesOf(t) + m.ExtractAll(t) + m.InsertAll(t)
-	}
-	return vector * m.Parts(t)
-}
+func (m Model) Intrinsic(id intrinsic.ID, t *ir.Type) int { return m.intrinsic(id, "", t) }
 
 // OrderedReduction prices llvm.vector.reduce.fadd or fmul where it must take the lanes in order.
-func (m Model) OrderedReduction(id intrinsic.ID, t *ir.Type) int { return lanesOf(t) + m.ExtractAll(t) }
-
-// UnknownLane stands for an index that is no constant.
-const UnknownLane = -1
-
-// Insert prices putting a scalar into one lane of a vector.
-func (m Model) Insert(t *ir.Type, lane int) int { return Basic }
-
-// Extract prices taking one lane out of a vector.
-func (m Model) Extract(t *ir.Type, lane int) int { return Basic }
-
-// InsertAll prices building a vector from scalars. A scalar type costs nothing.
-func (m Model) InsertAll(t *ir.Type) int { return m.ExtractAll(t) }
-
-// ExtractAll prices taking a vector apart. A scalar type costs nothing.
-func (m Model) ExtractAll(t *ir.Type) int {
-	if !t.IsVector() {
-		return Free
-	}
-	return lanesOf(t)
+func (m Model) OrderedReduction(id intrinsic.ID, t *ir.Type) int {
+	return m.intrinsic(id, "ordered", t)
 }
 
-// ShuffleKind is a pattern of lanes that machines have instructions for.
-type ShuffleKind uint8
-
-// The patterns, each with its mask for four lanes.
-const (
-	Broadcast  ShuffleKind = iota // 0 0 0 0
-	Reverse                       // 3 2 1 0
-	Blend                         // 0 5 6 3: every lane stays in its place
-	Splice                        // 3 4 5 6
-	Permute                       // any order of one vector's lanes
-	PermuteTwo                    // any choice from two vectors
-)
-
-// Shuffle prices a shuffle of vectors of a type that gives the same type.
-func (m Model) Shuffle(kind ShuffleKind, t *ir.Type) int {
-	if kind == Broadcast {
-		return Basic
+func (m Model) intrinsic(id intrinsic.ID, variant string, t *ir.Type) int {
+	op := target.Operation{Name: id.Name(), Variant: variant}
+	if m.has(op, t) || !m.IsReal {
+		return m.lookUp(op, t)
 	}
-	return m.Parts(t)
-}
-
-// ShuffleBy prices a shuffle of vectors of a type by any mask, in which -1 is poison.
-func (m Model) ShuffleBy(mask []int, t *ir.Type) int { return m.Shuffle(PermuteTwo, t) }
-
-// Branch prices a branch.
-func (m Model) Branch() int {
-	if m.kind == Throughput && m.IsReal {
-		return Free
-	}
-	return Basic
+	return lanesOf(t) + m.ExtractAll(t) + m.InsertAll(t)
 }

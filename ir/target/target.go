@@ -2,18 +2,16 @@
 // A pass asks it what the target has or does, rather than which target it is.
 package target
 
-import "sync"
-
 // Target is all that is known of one triple.
 type Target struct {
 	Triple
 	Library Library
 
-	machines sync.Map // of machineKey to *Machine
+	machines map[machineKey]*Machine // those that have been asked for
 }
 
 // Of describes a triple. A module keeps the description of its own.
 func Of(text string) *Target {
 	triple := ParseTriple(text)
-	return &Target{Triple: triple, Library: libraryOf(triple)}
+	return &Target{Triple: triple, Library: libraryOf(triple), machines: map[machineKey]*Machine{}}
 }
