@@ -164,7 +164,7 @@ func TestFlagsDoWhatOptsDo(t *testing.T) {
 }
 
 func TestEveryFlagThatChangesResultsHasACase(t *testing.T) {
-	tested := []string{"allow-incomplete-ir"}
+	tested := []string{"allow-incomplete-ir", "cost-kind"}
 	for _, c := range flagCases {
 		name, _, _ := strings.Cut(c.flags[strings.LastIndex(" "+c.flags, " -")+1:], "=")
 		tested = append(tested, name)

@@ -149,10 +149,6 @@ func functionRows() []Row {
 		Name: "print<branch-prob>", New: OnFunction(inspect.BranchProbabilities),
 		Summary: "Prints how likely each edge is to be taken, from the profile or else by heuristics.",
 	}, {
-		Name: "print<cost-model>", New: OnFunction(inspect.CostModel), WeighsCosts: true,
-		Summary: "Prints what each instruction costs on its function's processor.",
-		Weaker:  "Prices unusual types, shuffles and intrinsics like the nearest usual ones, and each processor like the level of x86-64 or AArch64 that it reaches.",
-	}, {
 		Name: "print<domfrontier>", New: OnFunction(inspect.DomFrontier),
 		Summary: "Prints where each block's dominance ends, which is where its definitions need phis.",
 	}, {

@@ -101,6 +101,8 @@ func renumbered(mask []int, rule func(lane int) int) []int {
 func (m Model) subvector(t *ir.Type, start, lanes int) int {
 	inRegister := min(ceilPowerOf2(lanesOf(t)), max(1, m.SplitsAbove/laneBits(t)))
 	switch {
+	case start == lanes && 2*lanes == lanesOf(t):
+		return m.Shuffle("high-half", t)
 	case start%inRegister != 0:
 		return m.Shuffle("high-half", withLanes(t, inRegister))
 	case lanes >= inRegister:
@@ -117,7 +119,8 @@ func (m Model) sameLength(mask []int, t *ir.Type) int {
 	if m.Parts(t) > 1 && laneBits(t) < m.SplitsAbove {
 		return m.byRegisters(mask, t)
 	}
-	if len(mask) == 4 && (laneBits(t) == 32 || bitsOf(t) == m.MinVectorBits) {
+	isFourLanes := len(mask) == 4 && (laneBits(t) == 32 || bitsOf(t) == m.MinVectorBits)
+	if isFourLanes && m.kind != Latency {
 		return m.FourLaneShuffle([4]int(mask))
 	}
 	return m.Shuffle(kind, t)

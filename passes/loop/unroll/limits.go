@@ -130,12 +130,14 @@ func (c *candidate) findLimits(o Options) limits {
 		l.fullMax = setting("unroll-full-max-count", -1)
 	}
 	// A processor replays a small loop from a buffer, so the loop may as well fill it.
-	buffer := cost.For(f).LoopBuffer
+	machine := cost.For(f)
+	buffer := machine.LoopBuffer
 	pays := buffer > 0 && !c.hasCalls
 	if pays {
 		l.partialBudget = buffer
 	}
-	l.partial, l.runtime, l.upperBound = *cmp.Or(o.Partial, &pays), *cmp.Or(o.Runtime, &pays), *cmp.Or(o.UpperBound, &pays)
+	boundPays := pays || machine.UnrollsToBound
+	l.partial, l.runtime, l.upperBound = *cmp.Or(o.Partial, &pays), *cmp.Or(o.Runtime, &pays), *cmp.Or(o.UpperBound, &boundPays)
 
 	if f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize) {
 		l.thrift = "its function is optimized for size"
