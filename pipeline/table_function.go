@@ -35,7 +35,7 @@ func functionRows() []Row {
 	}, {
 		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run), WeighsCosts: true,
 		Summary: "Rewrites long idioms: an integer that is loaded or stored a piece at a time, and a count of bits by shifts and masks.",
-		Weaker: "Knows only these. Does not narrow expressions, expand string comparisons, or find guarded rotates and tables that count zeros.",
+		Weaker:  "Knows only these. Does not narrow expressions, expand string comparisons, or find guarded rotates and tables that count zeros.",
 	}, {
 		Name: "bdce", New: OnFunction(scalar.BDCE),
 		Summary: "Removes the computation of bits that nothing looks at.",
@@ -148,6 +148,10 @@ func functionRows() []Row {
 	}, {
 		Name: "print<branch-prob>", New: OnFunction(inspect.BranchProbabilities),
 		Summary: "Prints how likely each edge is to be taken, from the profile or else by heuristics.",
+	}, {
+		Name: "print<cost-model>", New: OnFunction(inspect.CostModel), WeighsCosts: true,
+		Summary: "Prints what each instruction costs on its function's processor.",
+		Weaker:  "Prices unusual types, shuffles and intrinsics like the nearest usual ones, and each processor like the level of x86-64 or AArch64 that it reaches.",
 	}, {
 		Name: "print<domfrontier>", New: OnFunction(inspect.DomFrontier),
 		Summary: "Prints where each block's dominance ends, which is where its definitions need phis.",
