@@ -15,6 +15,8 @@ usage: ./build.sh [COMMAND]
   plugin DIR     write to dist/plugin a command and a site from the Go main package in DIR
   test           get the test tools, build, then run the Go tests and the browser tests
   bench [PARTS]  build, then measure: size, warm, cold, typing and memory in Chromium, and go natively
+
+OPTPLAY_SHRINK=0 leaves the engine as Go linked it, which is larger and slower.
 END
 }
 
@@ -38,7 +40,7 @@ build_into() {
   have npm || fail "Node 20 or later is needed: https://nodejs.org/"
   install_node_modules
   go build -C "$2" -trimpath -o "$PWD/$1/optplay"
-  node web/build/site.mjs "$3" "$1/site"
+  node web/build/site.mjs "$3" "$1/site" "$1/optplay"
 }
 
 build() { build_into dist cmd/optplay cmd/wasm; }

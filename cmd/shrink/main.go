@@ -3,7 +3,7 @@
 //	go run ./cmd/shrink FILE
 //
 // The program behaves as before, except that its stack traces name only the functions that were not inlined,
-// and no lines. docs/performance.md says what each step gains.
+// and no lines. docs/performance.md says what each step gains, and web/build/shrink.mjs checks the result.
 package main
 
 import (

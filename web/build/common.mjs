@@ -44,19 +44,30 @@ export function bundle(options) {
  * Writes optplay.wasm and worker.js. Equal sources give equal bytes, wherever they are checked out.
  * @param {string} main the folder of a Go main package
  * @param {string} outdir
+ * @returns the path of optplay.wasm
  */
 export function buildEngine(main, outdir) {
   const wasm = resolve(outdir, "optplay.wasm");
   go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm);
-  execFileSync("go", ["run", "./cmd/shrink", wasm], {
-    env: { ...process.env, GOOS: "", GOARCH: "" },
-    stdio: "inherit",
-  });
   bundle({ entryPoints: ["web/engine/worker.ts"], format: "iife", outdir });
   const modules = go("list", "-C", main, "-deps", "-f", "{{with .Module}}{{.Path}}\t{{.Dir}}{{end}}");
   for (const [name, folder] of modules.split("\n").map((line) => line.split("\t"))) {
     if (name && folder) borrowed.set(name, folder);
   }
+  return wasm;
+}
+
+/**
+ * Writes node.js, which runs the optplay.wasm beside it, and its worker.
+ * @param {string} outdir
+ */
+export function bundleForNode(outdir) {
+  bundle({
+    entryPoints: { node: "web/npm/node.ts", "node-worker": "web/engine/node-worker.ts" },
+    platform: "node",
+    minify: false, // Node prints the line of an uncaught error
+    outdir,
+  });
 }
 
 /**

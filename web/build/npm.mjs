@@ -1,23 +1,19 @@
 // Builds the npm package's files. npm runs this before it packs, and when it installs from git.
 
 import { copyFileSync, writeFileSync } from "node:fs";
-import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
+import { buildEngine, bundle, bundleForNode, emptyFolder, writeLicenses } from "./common.mjs";
+import { shrinkEngine } from "./shrink.mjs";
 
 const outdir = "dist/npm";
 emptyFolder(outdir);
-buildEngine("cmd/wasm", outdir);
+await shrinkEngine(buildEngine("cmd/wasm", outdir));
 bundle({
   entryPoints: ["web/npm/browser.ts", "web/npm/element.ts"],
   loader: { ".css": "text" },
   splitting: true,
   outdir,
 });
-bundle({
-  entryPoints: { node: "web/npm/node.ts", "node-worker": "web/engine/node-worker.ts" },
-  platform: "node",
-  minify: false, // Node prints the line of an uncaught error
-  outdir,
-});
+bundleForNode(outdir);
 // A development server of Vite's copies a package's scripts to its cache, and Vite 7 leaves behind the engine that they
 // look for beside themselves. It serves a package where it is if the entry point is not a .js file.
 for (const entry of ["browser", "element"]) writeFileSync(`${outdir}/${entry}.jsx`, `export * from "./${entry}.js";\n`);

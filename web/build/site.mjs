@@ -1,4 +1,5 @@
-// Builds the site: node web/build/site.mjs MAIN-PACKAGE OUT.
+// Builds the site: node web/build/site.mjs MAIN-PACKAGE OUT [COMMAND]. The engine is checked against COMMAND,
+// which a plugin needs if it changes the built-in passes.
 //
 // All but a few small files go in a folder that is named after its contents, so no cache can mix two releases.
 
@@ -6,8 +7,9 @@ import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
+import { shrinkEngine } from "./shrink.mjs";
 
-const [main = "cmd/wasm", site = "dist/site"] = process.argv.slice(2);
+const [main = "cmd/wasm", site = "dist/site", command] = process.argv.slice(2);
 const pages = ["index.html", "embed.html"];
 // The number in a file's name only orders the list, so that a lesson's address outlives a new order.
 const lessons = readdirSync("lessons")
@@ -19,7 +21,7 @@ const lessons = readdirSync("lessons")
 
 const outdir = join(site, "release");
 emptyFolder(site);
-buildEngine(main, outdir);
+await shrinkEngine(buildEngine(main, outdir), command);
 bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });
