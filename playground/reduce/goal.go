@@ -185,14 +185,15 @@ func (r *reducer) run(m *ir.Module, p *pipeline.Pipeline, checks Checks, printed
 	return found
 }
 
-// crashSite gives the file and line that panicked: the first below the runtime's own in a goroutine's stack.
+// crashSite names the place that panicked: the first below the runtime's own in a goroutine's stack. The page's
+// engine has no files or lines, so there the function and the offset in its code tell one place from another.
 func crashSite(stack string) string {
 	_, below, _ := strings.Cut(stack, "\npanic(")
 	lines := strings.Split(below, "\n")
 	for i := 2; i+1 < len(lines); i += 2 {
 		if !strings.HasPrefix(lines[i], "runtime.") {
-			site, _, _ := strings.Cut(lines[i+1], " +0x")
-			return site
+			function := lines[i][:max(strings.LastIndexByte(lines[i], '('), 0)] // its arguments vary from run to run
+			return function + lines[i+1]
 		}
 	}
 	return ""
