@@ -29,11 +29,12 @@ type baseline struct {
 	limits limits // within which each input was seen to end
 
 	// When the inputs were made.
-	signature *ir.Type
-	params    []*ir.AttrSet
-	found     int // how many there were
-	effort    int // that it took
-	size      int // of all that the function reaches, in instructions
+	signature  *ir.Type
+	params     []*ir.AttrSet
+	everyInput int // how many there are in all, if each was tried
+	found      int // how many there were
+	effort     int // that it took
+	size       int // of all that the function reaches, in instructions
 
 	// When the outcomes were last known to hold.
 	epoch   ir.Epoch
@@ -88,6 +89,9 @@ func (b *baseline) inputsSuit() bool {
 
 // refresh runs the old inputs again. It reports false if it is better to look for new ones.
 func (c *Checker) refresh(b *baseline) bool {
+	if b.lacksInputs() {
+		return false
+	}
 	c.stamp(b)
 	if b.found == 0 { // a long search in vain is not repeated for much the same code
 		size := sizeOf(b.reaches)

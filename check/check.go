@@ -1,7 +1,8 @@
-// Package check runs functions before and after each pass, to find one that changes what they do.
+// Package check runs functions before and after each pass, and proves the step where it can, to find a pass that
+// changes what they do.
 //
-// No copy of the IR is kept. Before a pass, each function that it may change has a baseline: some inputs, and what
-// came of each. After it, those that did change run again, and if all is well that is their next baseline.
+// Before a pass, each function that it may change has a baseline: some inputs, and what came of each. After it, those
+// that did change run again, and if all is well that is their next baseline. Only a proof needs a copy of the IR.
 package check
 
 import (
@@ -22,6 +23,7 @@ type Checker struct {
 	onYield   func()
 	lastYield time.Time
 	baselines map[subject]*baseline
+	snapshots map[*ir.Function]snapshot
 	mentions  mentions
 
 	// Of the pass in hand.
@@ -32,7 +34,10 @@ type Checker struct {
 
 // New makes a checker. It calls yield, unless that is nil, about every 20 ms, so that a browser's event loop can have a turn.
 func New(ctx context.Context, yield func()) *Checker {
-	return &Checker{ctx: ctx, onYield: yield, lastYield: time.Now(), baselines: map[subject]*baseline{}, mentions: mentions{}}
+	return &Checker{
+		ctx: ctx, onYield: yield, lastYield: time.Now(),
+		baselines: map[subject]*baseline{}, snapshots: map[*ir.Function]snapshot{}, mentions: mentions{},
+	}
 }
 
 // Scope is what a pass is about to work on.
@@ -55,7 +60,9 @@ func (c *Checker) Before(scope Scope) {
 	}
 	for _, f := range functions {
 		// Such a pass may also do a constructor's work in its place.
-		c.witnesses = append(c.witnesses, c.baselineOf(subject{f, scope.KnowsCallers && m.Global(constructors) != nil}))
+		b := c.baselineOf(subject{f, scope.KnowsCallers && m.Global(constructors) != nil})
+		c.keepCopy(b)
+		c.witnesses = append(c.witnesses, b)
 	}
 }
 
@@ -91,13 +98,17 @@ func (c *Checker) judge(changed []*ir.Function, names *print.Printer) (verdict V
 		f := b.function
 		if f.Module() == nil || f.IsDeclaration() {
 			delete(c.baselines, b.subject)
+			delete(c.snapshots, f)
 			continue
 		}
 		if !b.isStale() || !c.scope.KnowsCallers && f.Epoch() <= c.began {
 			continue
 		}
 		judged[f] = true
-		if c.retry(b, names.Ref(f), &verdict, entered); verdict.Difference != nil {
+		if c.retry(b, names.Ref(f), &verdict, entered); verdict.Difference == nil {
+			c.prove(f, names.Ref(f), &verdict)
+		}
+		if verdict.Difference != nil {
 			return verdict
 		}
 	}
@@ -150,7 +161,7 @@ func (c *Checker) retry(b *baseline, name string, verdict *Verdict, entered map[
 	if why != "" {
 		verdict.Gaps = append(verdict.Gaps, Gap{Function: name, Why: why, Partial: agreed > 0})
 	}
-	if len(next) > 0 {
+	if len(next) > 0 && !b.lacksInputs() {
 		b.trials = next
 		c.stamp(b)
 	}

@@ -102,7 +102,7 @@ func TestVerdicts(t *testing.T) {
 				if !regexp.MustCompile("^become: " + lines[1] + "\n$").MatchString(verdict) {
 					t.Errorf("got %q and %v, want %s", verdict, err, lines[1])
 				}
-				if passed := strings.Contains(verdict, "no difference") || strings.Contains(verdict, "not checked"); passed != (err == nil) {
+				if passed := regexp.MustCompile("proved|no difference|not checked").MatchString(verdict); passed != (err == nil) {
 					t.Errorf("the verdict is %q, but the error is %v", verdict, err)
 				}
 			})
@@ -133,6 +133,7 @@ func TestAPassIsNotBlamedForAnEarlierOne(t *testing.T) {
 			%odd = icmp eq i32 %x, 123456789
 			%safe = freeze i1 %odd
 			%r = zext i1 %safe to i32
+			%beyondTheProver = alloca i8
 			ret i32 %r
 		}`, "function(instnamer),function(become),function(instsimplify)", become(pipeline.FunctionLevel))
 	if err != nil || !strings.Contains(verdicts, "instsimplify: no difference on 1 input\n") {

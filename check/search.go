@@ -32,6 +32,9 @@ func (c *Checker) search(b *baseline) {
 			return
 		}
 	}
+	if c.tryEveryInput(b) {
+		return
+	}
 	for _, l := range []limits{shortRun, longRun} {
 		s := searcher{runner: c.newRunner(b, l), seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
 		s.search(newMaker(s.runner, b.reaches))

@@ -10,7 +10,9 @@ import (
 // Verdict is what came of checking one pass that changed the IR.
 type Verdict struct {
 	Inputs     int      // on which there was no difference
-	Ran        []string // the functions that those went through, such as "@f"
+	Ran        []string // the functions that those went through, such as "@f", if they are not proved too
+	Proved     []string // the functions for which the step is right on every input
+	SkipsUndef bool     // one of those proofs does not cover undef from a caller or a callee
 	Gaps       []Gap
 	Difference *Difference // or nil
 }
@@ -21,6 +23,18 @@ type Gap struct {
 	Partial       bool // it was checked on other inputs
 }
 
+// IsProof reports whether every function that changed was proved.
+func (v Verdict) IsProof() bool {
+	return len(v.Proved) > 0 && len(v.Ran)+len(v.Gaps) == 0 && v.Difference == nil
+}
+
+func (v Verdict) whatIsProved() string {
+	if v.SkipsUndef {
+		return "proved for all inputs but undef"
+	}
+	return "proved for all inputs"
+}
+
 // shownGaps bounds the text of a verdict: a module pass may change thousands of functions.
 const shownGaps = 3
 
@@ -29,13 +43,22 @@ func (v Verdict) String() string {
 	if v.Difference != nil {
 		return v.Difference.Function + " " + v.Difference.What
 	}
-	var parts []string
-	if v.Inputs == 1 {
-		parts = append(parts, "no difference on 1 input")
-	} else if v.Inputs > 1 {
-		parts = append(parts, fmt.Sprintf("no difference on %d inputs", v.Inputs))
-	} else if len(v.Gaps) == 0 {
+	if v.IsProof() {
+		return v.whatIsProved()
+	}
+	if len(v.Ran)+len(v.Gaps) == 0 {
 		return "nothing to run: no function that is left has changed"
+	}
+	var parts []string
+	if len(v.Proved) == 1 {
+		parts = append(parts, v.Proved[0]+" "+v.whatIsProved())
+	} else if len(v.Proved) > 1 {
+		parts = append(parts, fmt.Sprintf("%d functions %s", len(v.Proved), v.whatIsProved()))
+	}
+	if len(v.Ran) > 0 && v.Inputs == 1 {
+		parts = append(parts, "no difference on 1 input")
+	} else if len(v.Ran) > 0 {
+		parts = append(parts, fmt.Sprintf("no difference on %d inputs", v.Inputs))
 	}
 	for _, gap := range v.Gaps[:min(len(v.Gaps), shownGaps)] {
 		if gap.Partial {

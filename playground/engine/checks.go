@@ -33,10 +33,11 @@ func kindOf(err error) FailureKind {
 	return PassFailure
 }
 
-// Check is what came of running the IR before and after a pass.
+// Check is what came of comparing the IR before and after a pass.
 type Check struct {
-	// Status is "same" if some inputs ran and none showed a difference, "differs", or "unchecked" if none could run.
-	Status string `json:"status" jsonschema:"enum=same,enum=differs,enum=unchecked"`
+	// Status is "proved" if all that changed is, "same" if some inputs ran and none showed a difference, "differs", or
+	// "unchecked" if none could run.
+	Status string `json:"status" jsonschema:"enum=proved,enum=same,enum=differs,enum=unchecked"`
 	Inputs int    `json:"inputs,omitempty"` // that showed no difference
 	Text   string `json:"text"`             // such as "no difference on 24 inputs", with why anything could not be run
 }
@@ -46,7 +47,9 @@ func (b *treeBuilder) noteVerdict(_ *pipeline.Visit, verdict check.Verdict) {
 	c := &Check{Status: "unchecked", Inputs: verdict.Inputs, Text: verdict.String()}
 	if verdict.Difference != nil {
 		c.Status, c.Text = "differs", verdict.Difference.Error()
-	} else if verdict.Inputs > 0 {
+	} else if verdict.IsProof() {
+		c.Status = "proved"
+	} else if len(verdict.Ran) > 0 {
 		c.Status = "same"
 	}
 	b.Steps[len(b.Steps)-1].Check = c

@@ -8,6 +8,13 @@ import (
 	"github.com/optplay/optplay/pipeline"
 )
 
+func TestAProofIsToldFromATest(t *testing.T) {
+	r := runInput(t, pipeline.Builtin(), Input{Passes: "instsimplify", CheckEach: true, IR: "define i64 @f(i64 %x) {\n%r = add i64 %x, 0\nret i64 %r\n}"})
+	if c := stepNamed(r, "instsimplify").Check; c == nil || c.Status != "proved" || c.Text != "proved for all inputs" {
+		t.Errorf("got %v", c)
+	}
+}
+
 func TestEachPassThatChangesSomethingHasAVerdict(t *testing.T) {
 	table := pipeline.Builtin().With(planted.Rows()...)
 	input := Input{Passes: "dce,sroa,drop-store", IR: `

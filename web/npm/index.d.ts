@@ -3,18 +3,20 @@
 export interface OptimizeOptions {
   /** Takes both texts as people paste and type them. Without it, they are read as opt reads them. */
   repair?: boolean;
-  /** As `optplay -check-each`: runs what each pass changes, before and after, and rejects with a CheckError at a difference. */
+  /** As `optplay -check-each`: proves or runs what each pass changes, and rejects with a CheckError at a difference. */
   checkEach?: boolean;
 }
 
-/** What came of running the IR before and after one pass. */
+/** What came of comparing the IR before and after one pass. */
 export interface Check {
   pass: string;
   /** Such as "@f" or "%loop in @f"; empty for the module. */
   unit: string;
+  /** Whether all that the pass changed was proved right, and not only run. */
+  proved: boolean;
   /** How many inputs showed no difference; 0 if none could be run. */
   inputs: number;
-  /** Such as "no difference on 24 inputs", with why anything could not be run. */
+  /** Such as "proved for all inputs" or "no difference on 24 inputs", with why anything could not be run. */
   text: string;
 }
 

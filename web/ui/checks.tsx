@@ -3,7 +3,7 @@
 import type { Step } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 
-const marks = { same: "=", differs: "≠", unchecked: "?" };
+const marks = { proved: "✓", same: "=", differs: "≠", unchecked: "?" };
 
 /** A screen reader has the verdict in the step's own label. */
 export function CheckMark({ step: { check } }: { step: Step }) {
@@ -40,7 +40,7 @@ export function CheckDetails({ experiment }: { experiment: Experiment }) {
 }
 
 function tally(steps: Step[], index: number): string {
-  const counts = { same: 0, differs: 0, unchecked: 0 };
+  const counts = { proved: 0, same: 0, differs: 0, unchecked: 0 };
   const depth = steps[index]?.depth ?? 0;
   for (let i = index + 1; (steps[i]?.depth ?? 0) > depth; i++) {
     const status = steps[i]?.check?.status;
@@ -49,6 +49,7 @@ function tally(steps: Step[], index: number): string {
   const passes = (count: number) => `${count.toLocaleString("en")} ${count === 1 ? "pass" : "passes"}`;
   const parts = [
     counts.differs && `a difference after ${passes(counts.differs)}`,
+    counts.proved && `${passes(counts.proved)} proved`,
     counts.same && `no difference on the inputs tried after ${passes(counts.same)}`,
     counts.unchecked && `nothing could be run for ${passes(counts.unchecked)}`,
   ].filter(Boolean);

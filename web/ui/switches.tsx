@@ -22,7 +22,7 @@ const options = [
   {
     field: "checkEach",
     label: "Run before and after each pass",
-    help: "Tries what a pass changed on many inputs, and stops if an outcome differs.",
+    help: "Proves what a pass changed, or else tries it on many inputs, and stops if an outcome differs.",
     flag: "-check-each",
   },
 ] as const;
