@@ -1034,13 +1034,14 @@ export interface Analyses {
   kept?: string[];
 }
 /**
- * Check is what came of running the IR before and after a pass.
+ * Check is what came of comparing the IR before and after a pass.
  */
 export interface Check {
   /**
-   * Status is "same" if some inputs ran and none showed a difference, "differs", or "unchecked" if none could run.
+   * Status is "proved" if all that changed is, "same" if some inputs ran and none showed a difference, "differs", or
+   * "unchecked" if none could run.
    */
-  status: "same" | "differs" | "unchecked";
+  status: "proved" | "same" | "differs" | "unchecked";
   /**
    * that showed no difference
    */

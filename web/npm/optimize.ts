@@ -63,7 +63,9 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
     warnings: result.warnings ?? [],
     repairs: [...(repairs?.ir ?? []), ...(repairs?.passes ?? [])],
     checks: result.steps.flatMap(({ name, unit = "", check }) =>
-      check ? [{ pass: name, unit, proved: check.status === "proved", inputs: check.inputs ?? 0, text: check.text }] : [],
+      check
+        ? [{ pass: name, unit, proved: check.status === "proved", inputs: check.inputs ?? 0, text: check.text }]
+        : [],
     ),
   };
 }
