@@ -25,14 +25,14 @@ func loopRows() []Row {
 	}, {
 		Name: "licm", New: onLoopWith(licm.Run, isOn("allowspeculation")), WeighsCosts: true,
 		Summary: "Moves out of a loop what does not change in it, and keeps in registers the memory that only it uses.",
-		Weaker:  "Promotes no atomic accesses, moves no fences, and does not spread a factor over a sum. It hoists nothing that may trap past an inner loop that may not end.",
+		Weaker:  "Promotes no atomic accesses, and moves no fences. It hoists nothing that may trap past an inner loop that may not end.",
 	}, {
 		Name: "loop-deletion", New: OnLoop(loop.Delete),
 		Summary: "Deletes loops that have no effect or are never entered, and backedges that are never taken.",
 	}, {
 		Name: "loop-idiom", New: OnLoop(idiom.Run), WeighsCosts: true,
-		Summary: "Turns loops into calls of `memset`, `memcpy`, `memmove`, `strlen`, `ctlz` or `cttz`.",
-		Weaker:  "Does not recognize `wcslen`, population counts, checksums, repeated patterns or atomic copies.",
+		Summary: "Turns loops into calls of `memset`, `memcpy`, `memmove`, `strlen`, `ctpop`, `ctlz`, `cttz` and their like, and a bitwise CRC into a table.",
+		Weaker:  "Does not recognize atomic copies, or loops that shift until a bit is set. Freezes a CRC's input that may be poison, which LLVM's uses as an index.",
 	}, {
 		Name: "loop-instsimplify", New: OnLoop(loop.InstSimplify),
 		Summary: "Is instsimplify for one loop, and keeps it in loop form.",
@@ -59,6 +59,6 @@ func loopRows() []Row {
 	}, {
 		Name: "simple-loop-unswitch", New: onLoopWith(unswitch.Run, unswitchOptions), WeighsCosts: true,
 		Summary: "Tests before a loop what does not change in it, copying the loop for each outcome if <nontrivial> allows.",
-		Weaker:  "Does not unswitch on guards, on loads that only some paths leave alone, or on conditions that a profile suggests.",
+		Weaker:  "Does not unswitch on guards, or on conditions that a profile suggests.",
 	}}
 }

@@ -161,6 +161,11 @@ func (s *Evolution) countExit(x exit, terminator *ir.Instr) Count {
 	return s.countCompare(x, ir.NE, s.Of(terminator.Operand(0)), s.Of(value))
 }
 
+// CountOf counts a loop as if it went on just while one condition, which every iteration tests, equals staysIf.
+func (s *Evolution) CountOf(l *analysis.Loop, condition ir.Value, staysIf bool) Count {
+	return s.completed(l, s.countCondition(exit{loop: l}, condition, staysIf, 0))
+}
+
 // countCondition counts a loop that goes on while a condition equals staysIf.
 func (s *Evolution) countCondition(x exit, condition ir.Value, staysIf bool, depth int) Count {
 	if first, second, ok := facts.Conjuncts(condition, staysIf); ok && depth < 4 {

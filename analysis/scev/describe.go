@@ -56,6 +56,9 @@ func (s *Evolution) describeBinary(op ir.Operator, x, y *Expr) *Expr {
 	isShift := isConstant && n.Limit(width) < width
 	switch code := op.Op(); {
 	case code == ir.Add, code == ir.Or && op.Flags().Has(ir.Disjoint), code == ir.Xor && isConstant && n.IsSignedMin():
+		if in := ir.AsInstr(op); isConstant && x.IsAffine() && in != nil && in.Block() == x.loop.Header() {
+			s.add(s.trustedFlags(op, x.Start()), y, x.Start()) // the first iteration makes this sum, which so gets its flags
+		}
 		return s.add(s.trustedFlags(op, x, y), y, x)
 	case code == ir.Sub && !s.SignedRange(y).Contains(apint.SignedMin(width)):
 		return s.add(s.trustedFlags(op, x, y)&NSW, x, s.mul(NSW, s.Const(y.typ, -1), y))

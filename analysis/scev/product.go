@@ -63,7 +63,7 @@ func hasConstantTerm(e *Expr) bool {
 }
 
 // mulRecurrence folds into a recurrence the factors that its loop does not change, or else another
-// affine recurrence of that loop. It returns nil if there are none.
+// recurrence of that loop. It returns nil if there are none.
 func (s *Evolution) mulRecurrence(rec *Expr, others []*Expr, flags Flags) *Expr {
 	var few [3][4]*Expr
 	fixed, rest, ops := few[0][:0], few[1][:0], few[2][:0]
@@ -89,12 +89,13 @@ func (s *Evolution) mulRecurrence(rec *Expr, others []*Expr, flags Flags) *Expr 
 		}
 		return s.Mul(append(rest, s.Recurrence(rec.loop, kept, ops...))...)
 	}
-	i := slices.IndexFunc(rest, func(other *Expr) bool { return other.IsAffineIn(rec.loop) })
-	if i < 0 || !rec.IsAffine() {
+	i := slices.IndexFunc(rest, func(other *Expr) bool {
+		return other.kind == AddRec && other.loop == rec.loop && len(other.ops)+len(rec.ops)-2 <= maxDegree
+	})
+	if i < 0 || rec.size+rest[i].size > maxSize/4 {
 		return nil
 	}
-	a, b, c, d := rec.Start(), rec.Step(), rest[i].Start(), rest[i].Step()
-	rest[i] = s.Recurrence(rec.loop, 0, s.Mul(a, c), s.Add(s.Mul(a, d), s.Mul(b, c), s.Mul(b, d)), s.Mul(s.Const(b.typ, 2), b, d))
+	rest[i] = s.productOfRecurrences(rec, rest[i])
 	return s.Mul(rest...)
 }
 

@@ -57,12 +57,23 @@ func (s *Evolution) isEvident(p ir.Predicate, a, b *Expr) bool {
 	switch {
 	case !p.IsStrict() && (a.kind == smaller && slices.Contains(a.ops, b) || b.kind == larger && slices.Contains(b.ops, a)):
 		return true
+	case !p.IsStrict() && s.isFractionOf(a, b) && (p.IsUnsigned() || s.IsNonNegative(b)):
+		return true
 	case a.IsAffine() && b.IsAffineIn(a.loop) && a.Step() == b.Step() && a.Has(flag) && b.Has(flag):
 		return s.isEvident(p, a.Start(), b.Start())
 	}
 	baseA, offsetA := exactOffset(a, flag)
 	baseB, offsetB := exactOffset(b, flag)
 	return baseA == baseB && fold.Pred(p).Holds(offsetA, offsetB)
+}
+
+// isFractionOf reports whether a is b divided by something, or shifted right.
+func (s *Evolution) isFractionOf(a, b *Expr) bool {
+	if a.kind == UDiv {
+		return a.ops[0] == b
+	}
+	shift := ir.AsOp(a.value, ir.LShr)
+	return shift != nil && b.kind == Unknown && shift.Operand(0) == b.value
 }
 
 // exactOffset splits off a constant whose addition does not wrap.

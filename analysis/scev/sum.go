@@ -200,23 +200,6 @@ func (s *Evolution) Next(rec *Expr) *Expr {
 	return s.Add(rec, s.Recurrence(rec.loop, 0, rec.ops[1:]...))
 }
 
-// AtIteration is a recurrence's value after the backedge has been taken n times, or nil if it has
-// more than two steps.
-func (s *Evolution) AtIteration(rec, n *Expr) *Expr {
-	t := intType(rec.typ)
-	terms := []*Expr{rec.ops[0], s.Mul(rec.ops[1], s.Resize(ZExt, n, t))}
-	switch len(rec.ops) {
-	case 2:
-	case 3: // n choose 2, with one more bit so that halving loses nothing
-		wide := s.module.Int(t.Bits() + 1)
-		pairs := s.Mul(s.Resize(ZExt, n, wide), s.Resize(ZExt, s.Plus(n, -1), wide))
-		terms = append(terms, s.Mul(rec.ops[2], s.Trunc(s.UDiv(pairs, s.Const(wide, 2)), t)))
-	default:
-		return nil
-	}
-	return s.Add(terms...)
-}
-
 // strengthen adds the flags that follow from the ranges of the operands.
 func (s *Evolution) strengthen(kind Kind, ops []*Expr, flags Flags) Flags {
 	if kind != AddRec && len(ops) == 2 && ops[0].kind == Constant {

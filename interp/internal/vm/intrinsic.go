@@ -154,6 +154,14 @@ func (d *decoder) memoryIntrinsic(id intrinsic.ID, result operand, args []operan
 		d.rare(func(regs []Cell) { mem.Memmove(regs[a], regs[b], length(regs)) })
 	case intrinsic.Memset, intrinsic.MemsetInline:
 		d.rare(func(regs []Cell) { mem.Memset(regs[a], regs[b], length(regs)) })
+	case intrinsic.ExperimentalMemsetPattern:
+		pattern := args[1]
+		d.rare(func(regs []Cell) {
+			for i := range length(regs) {
+				m.Charge(1)
+				m.store(mem.Write(regs[a].Plus(i*pattern.t.AllocSize()), pattern.t.StoreSize(), 1), pattern.t, pattern.in(regs))
+			}
+		})
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		d.rare(func(regs []Cell) {
 			if o := mem.Target(regs[a]); o != nil {

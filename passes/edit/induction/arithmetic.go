@@ -15,6 +15,23 @@ func (e *Editor) strengthen(in *ir.Instr) {
 		e.cx.Did(in, "%v cannot overflow while the loop runs, so it is marked %v", in, flags)
 		in.AddFlags(flags)
 	}
+	if in.Op() == ir.Shl && in.Type().IsInt() {
+		e.markExactShifts(in)
+	}
+}
+
+// markExactShifts looks for (x << n) >> k where n is never less than k, so that only zeros are shifted out.
+func (e *Editor) markExactShifts(left *ir.Instr) {
+	least := e.Scev.Range(e.Scev.Of(left.Operand(1))).UMin()
+	for right := range left.Users() {
+		if (right.Op() != ir.LShr && right.Op() != ir.AShr) || right.Operand(0) != left || right.Has(ir.Exact) {
+			continue
+		}
+		if k, ok := ir.AsInt(right.Operand(1)); ok && k.ULE(least) {
+			e.cx.Did(right, "%v shifts out only the zeros that %v shifts in, so it is exact", right, left)
+			right.AddFlags(ir.Exact)
+		}
+	}
 }
 
 func (e *Editor) makeUnsigned(in *ir.Instr) bool {

@@ -55,7 +55,9 @@ func asksWhoEntered(f *ir.Function) bool {
 	return slices.ContainsFunc(slices.Collect(f.Entry().Instrs()), isConvergenceEntry)
 }
 
-func isConvergenceEntry(in *ir.Instr) bool { return in.Intrinsic() == intrinsic.ExperimentalConvergenceEntry }
+func isConvergenceEntry(in *ir.Instr) bool {
+	return in.Intrinsic() == intrinsic.ExperimentalConvergenceEntry
+}
 
 func (x *expansion) passOnBundles() {
 	state, hasState := bundleOf(x.call, "deopt")

@@ -101,11 +101,11 @@ func (p *pass) countBits() {
 		last = b.Binary(ir.Add, 0, last, first, "")
 	}
 	ir.ReplaceUsesIf(result, last, func(u *ir.Use) bool { return !p.loop.Contains(u.Instr().Block()) })
-	p.countDown(found.test, trips)
+	found.test.SetOperand(0, p.countDownFrom(trips, found.test))
 }
 
-// countDown makes a one-block loop's test for zero that of a new counter. Both are zero in the same iteration.
-func (p *pass) countDown(test *ir.Instr, trips ir.Value) {
+// countDownFrom gives a one-block loop a new counter, for its test to use: it is zero there in the last iteration.
+func (p *pass) countDownFrom(trips ir.Value, test *ir.Instr) ir.Value {
 	left := ir.NewPhi(trips.Type(), 2).Named("tcphi")
 	p.loop.Header().Prepend(left)
 	next := edit.Before(test).Binary(ir.Sub, 0, left, ir.ConstInt(trips.Type(), 1), "tcdec")
@@ -114,5 +114,5 @@ func (p *pass) countDown(test *ir.Instr, trips ir.Value) {
 	}
 	left.AddIncoming(trips, p.loop.Preheader())
 	left.AddIncoming(next, p.loop.Header())
-	test.SetOperand(0, next)
+	return next
 }

@@ -1,5 +1,5 @@
-// Package idiom recognizes loops that do what one call can: fill memory, copy it, measure a string
-// or count bits. It puts the call before the loop, and leaves what remains of the loop to other passes.
+// Package idiom recognizes loops that do what one call can: fill memory, copy it, measure a string,
+// count bits or compute a checksum. It puts the call before the loop, and leaves what remains of the loop to other passes.
 package idiom
 
 import (
@@ -26,14 +26,18 @@ type pass struct {
 func Run(l *analysis.Loop, cx *passes.Context) {
 	f := l.Function()
 	// The functions themselves must not come to call themselves.
-	if !l.IsSimplified() || slices.Contains([]string{"memset", "memcpy", "memmove", "strlen"}, f.Name()) {
+	if !l.IsSimplified() || slices.Contains([]string{"memset", "memcpy", "memmove", "strlen", "wcslen"}, f.Name()) {
 		return
 	}
 	s := scev.For(l, &cx.Cache)
 	p := &pass{l, cx, s, expand.New(s, "loop-idiom"), alias.For(f, l.Info().DomTree(), &cx.Cache).AcrossIterations(), s.Counts(l).Exact}
 	if p.backedges == nil {
+		p.countSetBits()
 		p.countBits()
 		p.measureString()
+		return
+	}
+	if p.tabulateCRC() {
 		return
 	}
 	// An outer loop of several blocks would stay, so that a call only adds code.

@@ -14,7 +14,7 @@ import (
 	"github.com/optplay/optplay/passes/edit"
 )
 
-// fill is one or more neighbouring writes of a repeated byte.
+// fill is one or more neighbouring writes of a repeated byte, or of one constant.
 type fill struct {
 	writes  []*ir.Instr
 	address ir.Value
@@ -25,7 +25,7 @@ type fill struct {
 
 // replaceWrites handles the writes of a block that runs once in every iteration.
 func (p *pass) replaceWrites(b *ir.Block) {
-	var fills []fill
+	var fills, patterns []fill
 	var copies []*ir.Instr
 	for in := range b.Instrs() {
 		switch {
@@ -37,6 +37,8 @@ func (p *pass) replaceWrites(b *ir.Block) {
 		case isPlainStore(in) && p.s.Of(in.Address()).IsAffineIn(p.loop):
 			if v := facts.RepeatedByte(in.Operand(0)); v != nil && p.loop.IsInvariant(v) {
 				fills = append(fills, fill{[]*ir.Instr{in}, in.Address(), in.Align(), p.sizeOf(in), v})
+			} else if isPattern(in) {
+				patterns = append(patterns, fill{[]*ir.Instr{in}, in.Address(), in.Align(), p.sizeOf(in), in.Operand(0)})
 			} else if load := ir.AsOp(in.Operand(0), ir.Load); load != nil && load.IsSimple() {
 				copies = append(copies, in)
 			}
@@ -45,6 +47,11 @@ func (p *pass) replaceWrites(b *ir.Block) {
 	if p.loop.Function().MayGainCallOf("memset") {
 		for _, f := range p.joined(fills) {
 			p.replaceFill(f)
+		}
+	}
+	if p.loop.Function().MayGainCallOf("memset_pattern16") {
+		for _, f := range p.joined(patterns) {
+			p.replacePattern(f)
 		}
 	}
 	if p.loop.Function().MayGainCallOf("memcpy") {
@@ -112,6 +119,33 @@ func (p *pass) replaceFill(f fill) {
 	p.cx.Did(first, "the writes to %v fill a range with one byte, so they become a memset before the loop", f.address)
 	to, length := p.expander.Expand(w.start, p.entry()), p.length(w)
 	p.call(intrinsic.Memset, first, []*ir.Type{to.Type(), length.Type()}, []ir.Value{to, f.value, length}, f.align)
+	for _, in := range f.writes {
+		in.Erase()
+	}
+}
+
+// isPattern reports whether a store is of a constant that Apple's memset_pattern16 can repeat.
+func isPattern(store *ir.Instr) bool {
+	v, size := store.Operand(0), store.AccessType().StoreSize()
+	if c := ir.AsConst(v); !ir.IsConstant(v) || (c != nil && c.Kind() == ir.ExprConst) {
+		return false
+	}
+	fitsEvenly := 16%size == 0 && size == v.Type().AllocSize() && !v.Type().IsAggregate()
+	return fitsEvenly && store.Address().Type().AddrSpace() == 0 && !v.Type().Context().Layout().BigEndian()
+}
+
+func (p *pass) replacePattern(f fill) {
+	first := f.writes[0]
+	w, ok := p.sweepOf(f.address, f.size)
+	if !ok || !p.isUndisturbed(first, "memset.pattern", w, ir.ModAndRef, f.writes...) {
+		return
+	}
+	p.cx.Did(first, "the writes to %v fill a range with %v, which this target's library does in one call", f.address, f.value)
+	to, count := p.expander.Expand(w.start, p.entry()), p.expander.Expand(w.trips, p.entry())
+	if len(f.writes) > 1 {
+		count = edit.Before(p.entry()).Binary(ir.Mul, 0, count, ir.ConstInt(count.Type(), int64(len(f.writes))), "")
+	}
+	p.call(intrinsic.ExperimentalMemsetPattern, first, []*ir.Type{to.Type(), f.value.Type(), count.Type()}, []ir.Value{to, f.value, count}, f.align)
 	for _, in := range f.writes {
 		in.Erase()
 	}

@@ -85,7 +85,8 @@ func (p *pass) foldExits() (changed bool) {
 		count := p.countOf(br)
 		switch {
 		case br.Operand(0) == p.conditionTo(false, br):
-			return p.keepFirstIteration() || changed
+			p.keepFirstIteration() // the counts still hold
+			return changed
 		case ir.IsConstant(br.Operand(0)) || most == nil:
 		case count.Exact == nil:
 			changed = p.settleCondition(br, most, endsEarlier) || changed
@@ -109,10 +110,10 @@ func (p *pass) foldExits() (changed bool) {
 
 // keepFirstIteration replaces the phis of a loop that never goes round by their starts, and simplifies
 // what they feed.
-func (p *pass) keepFirstIteration() (changed bool) {
+func (p *pass) keepFirstIteration() {
 	var work []*ir.Instr
 	replace := func(in *ir.Instr, v ir.Value) {
-		work, changed = slices.AppendSeq(work, in.Users()), true
+		work = slices.AppendSeq(work, in.Users())
 		p.Replace(in, v)
 	}
 	for _, phi := range p.phis() {
@@ -127,32 +128,44 @@ func (p *pass) keepFirstIteration() (changed bool) {
 			}
 		}
 	}
-	return changed
 }
 
 // settleCondition looks at each comparison that must hold for an uncounted exit not to be taken, given
 // a bound on the backedges. It replaces those whose result does not depend on the iteration.
 func (p *pass) settleCondition(br *ir.Instr, most *scev.Expr, endsEarlier bool) (changed bool) {
-	staysIf := p.staysIfTrue(br)
+	tests := p.testsOf(br)
+	// A test that fails in the last possible iteration leaves nothing for the others to decide then.
+	deciders := slices.DeleteFunc(slices.Clone(tests), func(test *ir.Instr) bool {
+		return len(tests) == 1 || p.Scev.CountOf(p.Loop, test, p.staysIfTrue(br)).Exact != most
+	})
+	for _, test := range tests {
+		v := p.settled(br, test, most)
+		isOther := func(decider *ir.Instr) bool { return decider != test }
+		if v == nil && (endsEarlier || slices.ContainsFunc(deciders, isOther)) {
+			v = p.settled(br, test, p.Scev.Plus(most, -1))
+		}
+		if v != nil {
+			p.cx.Did(test, "if %v lets the first iteration go on, it lets all the others", test)
+			p.Replace(test, v)
+			deciders, changed = slices.DeleteFunc(deciders, func(decider *ir.Instr) bool { return decider == test }), true
+		}
+	}
+	return changed
+}
+
+// testsOf lists the comparisons that must all come out one way for a branch to stay in the loop, and serve nothing else.
+func (p *pass) testsOf(br *ir.Instr) (tests []*ir.Instr) {
 	for work := []ir.Value{br.Operand(0)}; len(work) > 0; work = work[1:] {
 		if !work[0].HasOneUse() || p.Loop.IsInvariant(work[0]) {
 			continue
 		}
-		if x, y, ok := facts.Conjuncts(work[0], staysIf); ok {
+		if x, y, ok := facts.Conjuncts(work[0], p.staysIfTrue(br)); ok {
 			work = append(work, x, y)
 		} else if test := ir.AsOp(work[0], ir.ICmp); test != nil {
-			v := p.settled(br, test, most)
-			if v == nil && endsEarlier {
-				v = p.settled(br, test, p.Scev.Plus(most, -1))
-			}
-			if v != nil {
-				p.cx.Did(test, "if %v lets the first iteration go on, it lets all the others", test)
-				p.Replace(test, v)
-				changed = true
-			}
+			tests = append(tests, test)
 		}
 	}
-	return changed
+	return tests
 }
 
 // settled is a value from before the loop that can stand for a test in iterations 0 to last, or nil.

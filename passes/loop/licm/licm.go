@@ -85,7 +85,7 @@ func (m *mover) hasInvariantOperands(in *ir.Instr) bool {
 }
 
 func (m *mover) tryHoist(in *ir.Instr) bool {
-	if !isMovable(in) {
+	if !isMovable(in) || (!in.WillReturn() && !m.nothingIsSeenBefore(in)) {
 		return false
 	}
 	var subject any = in
@@ -114,6 +114,17 @@ func (m *mover) tryHoist(in *ir.Instr) bool {
 	return true
 }
 
+// nothingIsSeenBefore reports whether the loop gets to an instruction before it does anything that would show even if
+// that never returned.
+func (m *mover) nothingIsSeenBefore(in *ir.Instr) bool {
+	for earlier := in.Prev(); earlier != nil; earlier = earlier.Prev() {
+		if earlier.MayHaveSideEffects() && !(earlier.Op() == ir.Store && earlier.IsSimple()) {
+			return false
+		}
+	}
+	return in.Block() == m.loop.Header()
+}
+
 func (m *mover) hoist(in *ir.Instr) {
 	in.MoveBefore(m.preheader.Last())
 	edit.DropLoc(in)
@@ -134,14 +145,15 @@ func (m *mover) explainConflict(in *ir.Instr, subject any, other *ir.Instr) {
 	}
 }
 
-// isMovable reports whether an instruction could run at another place or less often, memory aside.
+// isMovable reports whether an instruction could run at another place or less often, memory and
+// calls that never return aside.
 func isMovable(in *ir.Instr) bool {
 	switch op := in.Op(); op {
 	case ir.Load, ir.Store:
 		return in.IsUnordered()
 	case ir.Call:
 		// A coroutine may resume on another thread, where even the address of errno differs.
-		return !in.MayThrow() && in.WillReturn() && !in.HasFnAttr(ir.AttrConvergent) && !in.Type().IsToken() &&
+		return !in.MayThrow() && !in.HasFnAttr(ir.AttrConvergent) && !in.Type().IsToken() &&
 			!in.Function().HasAttr(ir.AttrPresplitCoroutine) && !in.IsLifetimeMarker() && !in.IsVolatile() &&
 			(!in.MayWriteMemory() || isAssume(in) || !in.MayReadMemory() && in.Memory().OnlyTouches(ir.ArgMemory)) &&
 			!slices.ContainsFunc(in.Bundles(), func(b ir.Bundle) bool { return b.Tag == "funclet" })

@@ -24,6 +24,11 @@ func (m *mover) regroup(in *ir.Instr) {
 	case in.Type().IsBool():
 		regrouped = m.mergeBounds(in)
 	}
+	if (in.Op() == ir.Mul || in.Op() == ir.FMul) && in.IsAssociative() {
+		if m.spreadFactor(in); in.IsErased() {
+			return
+		}
+	}
 	if regrouped == nil && in.IsAssociative() {
 		regrouped = m.reassociate(in)
 	}
@@ -55,7 +60,11 @@ func (m *mover) split(in *ir.Instr) (varying *ir.Instr, invariant ir.Value, swap
 // reassociate turns (x op a) op b into x op (a op b).
 func (m *mover) reassociate(outer *ir.Instr) *ir.Instr {
 	inner, b, _ := m.split(outer)
-	if inner == nil || inner.Op() != outer.Op() || !inner.IsAssociative() || !inner.HasOneUse() {
+	if inner == nil || inner.Op() != outer.Op() || !inner.IsAssociative() {
+		return nil
+	}
+	// If the inner one stays, the loop is no shorter, but its chain is: that pays where operations are slow.
+	if !inner.HasOneUse() && (inner.Type().IsInt() || inner.NumUses() > 2) {
 		return nil
 	}
 	x, a, _ := m.split(inner)
@@ -116,7 +125,7 @@ func (m *mover) moveAcrossCompare(test *ir.Instr) *ir.Instr {
 	if sum.Op() == ir.Sub && isSubtracted {
 		a, b, p = b, a, p.Swapped()
 	} else if sum.Op() == ir.Sub {
-		op = ir.Add
+		op, a, b = ir.Add, b, a
 	}
 	if (facts.Query{Dom: m.Tree}).At(m.preheader.Last()).Overflow(op, p.IsSigned(), b, a) != apint.NeverOverflows {
 		return nil

@@ -58,7 +58,11 @@ func (u *unswitcher) duplicateForBest(allowed bool) bool {
 	if least >= u.growthLimit() {
 		return refuse(best, "copying the loop would cost %v, and the limit is %v", least, u.growthLimit())
 	}
-	u.cx.Did(best.test, "%v does not change in the loop, so it now chooses between copies of the loop", best.parts[0])
+	if best.recomputed != nil {
+		u.cx.Did(best.test, "once %v is %v, nothing changes what it tests, so that case gets a copy of the loop", best.parts[0], best.decides)
+	} else {
+		u.cx.Did(best.test, "%v does not change in the loop, so it now chooses between copies of the loop", best.parts[0])
+	}
 	u.duplicate(best)
 	return true
 }
@@ -76,6 +80,12 @@ func (u *unswitcher) candidates() (found []candidate) {
 			if c := u.invariantsIn(in.Operand(0)); len(c.parts) > 0 && (c.isWhole || in.Op() != ir.Switch) {
 				found = append(found, candidate{in, c})
 			}
+		}
+	}
+	isHeaders := func(c candidate) bool { return c.test == u.loop.Header().Last() }
+	if !slices.ContainsFunc(found, isHeaders) {
+		if c, ok := u.unwrittenTest(); ok {
+			found = append(found, c)
 		}
 	}
 	return found

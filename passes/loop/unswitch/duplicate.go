@@ -42,17 +42,20 @@ func (u *unswitcher) duplicate(c candidate) {
 			entrances[to] = copyFor(test, to, blocks, exits, &copied, &merges)
 		}
 	}
-	if c.isWhole {
+	switch {
+	case c.isWhole:
 		hoisted := test.Clone()
 		for edge := range test.NumSuccs() {
 			hoisted.SetSucc(edge, entrances[test.Succ(edge)])
 		}
 		hoisted.KeepMetadata(ir.MDProf, ir.MDUnpredictable)
 		fork.Last().ReplaceWithNew(hoisted)
-	} else {
+	case c.recomputed != nil:
+		u.branchOnRecomputed(fork, c, entrances[c.decidedTarget()], preheader)
+	default:
 		u.branchOnParts(fork, c.condition, entrances[c.decidedTarget()], preheader)
 	}
-	if test.IsCondBr() {
+	if test.IsCondBr() && c.recomputed == nil {
 		replaceWhere(c.parts, !c.decides, u.loop.Contains)
 		if len(c.parts) == 1 {
 			replaceWhere(c.parts, c.decides, copied.Has)
@@ -81,8 +84,8 @@ func (u *unswitcher) isSureToRun(test *ir.Instr) bool {
 
 func (u *unswitcher) selectToBranch(choice *ir.Instr) *ir.Instr {
 	head := choice.Block()
+	then := u.SplitBefore(choice, "")
 	tail := u.SplitBefore(choice, "")
-	then := u.SplitBefore(head.Last(), "")
 	br := ir.NewCondBr(choice.Operand(0), then, tail)
 	br.CopyMetadata(choice, ir.MDProf)
 	head.Last().ReplaceWithNew(br)

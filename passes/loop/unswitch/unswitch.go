@@ -56,6 +56,8 @@ type condition struct {
 	isWhole bool
 	// decides is the value that, in any part, decides the test alone: true for ors, false for ands.
 	decides bool
+	// recomputed is how to make the one part before the loop, if it is only invariant while it decides the test.
+	recomputed []*ir.Instr
 }
 
 func (u *unswitcher) invariantsIn(test ir.Value) condition {

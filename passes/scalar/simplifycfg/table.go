@@ -245,12 +245,9 @@ func (t *table) read(at edit.Builder, index ir.Value, f *ir.Function) ir.Value {
 }
 
 func (t *table) addArray(f *ir.Function) *ir.GlobalVar {
-	m, elem := f.Module(), t.entries[0].Type()
-	content := ir.Aggregate(ir.ArrayOf(uint64(len(t.entries)), elem), t.entries)
-	array := m.NewGlobalVar("switch.table."+f.Name(), content.Type(), m.Layout().GlobalsAddrSpace())
-	array.SetInitializer(content)
-	array.SetVarProps(ir.VarProps{Constant: true})
-	array.SetProps(ir.Props{Linkage: ir.PrivateLinkage, DSOLocal: true, UnnamedAddr: ir.GlobalUnnamedAddr, Align: elem.PreferredAlign()})
-	m.Add(array)
+	array := edit.ConstantTable(f.Module(), "switch.table."+f.Name(), t.entries)
+	props := array.Props()
+	props.UnnamedAddr, props.Align = ir.GlobalUnnamedAddr, t.entries[0].Type().PreferredAlign()
+	array.SetProps(props)
 	return array
 }

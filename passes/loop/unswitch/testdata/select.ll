@@ -2,7 +2,6 @@
 ; A select of poison is only poison, but a branch on it is undefined behaviour.
 declare i1 @more(i32)
 
-; DIFFERS: opt puts the blocks of the copy in another order.
 define void @whole(i1 %c) {
 entry:
   br label %loop
