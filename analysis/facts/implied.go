@@ -169,7 +169,7 @@ func (c Comparison) entailsByRange(asked Comparison) bool {
 		}
 		shift = askedOffset.Sub(offset)
 	}
-	shallow := Query{depth: maxDepth - 1}
+	shallow := Query{}.Shallow()
 	allowed := apint.AllowedRegion(fold.Pred(c.Pred), shallow.Range(c.Y, c.Pred.IsSigned()))
 	return allowed.Offset(shift).Always(fold.Pred(asked.Pred), shallow.Range(asked.Y, asked.Pred.IsSigned()))
 }

@@ -45,6 +45,12 @@ func (q Query) At(in *ir.Instr) Query {
 	return q
 }
 
+// Shallow returns a query that looks at a value's own instruction, and no further.
+func (q Query) Shallow() Query {
+	q.depth = maxDepth - 1
+	return q
+}
+
 // about gives the query a place, if it has none: that of the value itself.
 func (q Query) about(v ir.Value) Query {
 	if q.Instr == nil || q.Instr.Block() == nil {
