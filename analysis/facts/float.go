@@ -253,6 +253,11 @@ func (q Query) classesOfMath(call *ir.Instr) apfloat.Class {
 		}
 	case intrinsic.Canonicalize, intrinsic.ArithmeticFence:
 		return nan | x
+	case intrinsic.FMA, intrinsic.FMulAdd:
+		isSquare := call.Operand(0) == call.Operand(1) && q.NotUndef(call.Operand(0))
+		if isSquare && q.operandClasses(call, 2)&belowZero == 0 {
+			return apfloat.AnyNaN | apfloat.AnyPositive
+		}
 	case intrinsic.Ldexp:
 		return bySign(x)
 	case intrinsic.Powi:

@@ -13,6 +13,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/edit/simplify"
 	"github.com/optplay/optplay/rules"
 )
 
@@ -31,31 +32,78 @@ type combiner struct {
 	cx    *passes.Context
 	aa    *alias.Analysis
 	costs cost.Model
+	q     facts.Query
 }
 
 // Run rewrites the idioms of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	c := &combiner{cx, alias.Local(f, nil, &cx.Cache), cost.For(f)}
+	c := &combiner{cx, alias.Local(f, nil, &cx.Cache), cost.For(f), facts.Query{Dom: cx.DomTree(f)}}
+	c.narrowTruncations(f)
+	before := f.Epoch()
+	var calls []*ir.Instr
 	for _, b := range f.PostOrder() {
 		// Last first, so that an expression is met at its root.
 		for _, in := range slices.Collect(b.Backward()) {
-			switch {
-			case in.IsErased() || !in.HasUses():
-			case in.Op() == ir.Or && in.Type().IsInt():
-				c.mergeLoads(in)
-			case in.Op() == ir.LShr:
-				c.applyRules(in)
+			if in.Op() == ir.Call {
+				calls = append(calls, in)
+			} else if !in.IsErased() && in.HasUses() {
+				c.visit(in)
 			}
 		}
 		c.mergeStores(b)
+	}
+	c.expandCalls(calls)
+	if f.Epoch() != before {
+		tidy(f, cx)
+	}
+}
+
+func (c *combiner) visit(in *ir.Instr) {
+	switch in.Op() {
+	case ir.Phi:
+		c.mergeGuardedFunnel(in)
+	case ir.Add:
+		c.mergeUpperProduct(in)
+	case ir.And:
+		c.mergeBitTests(in)
+	case ir.Or:
+		if in.Type().IsInt() {
+			c.mergeLoads(in)
+		}
+	case ir.LShr:
+		c.applyRules(in)
+	case ir.ICmp:
+		c.dropShiftsInZeroTest(in)
+	case ir.Load:
+		c.foldTableLoad(in)
+	}
+}
+
+func (c *combiner) replace(in *ir.Instr, v ir.Value, why string) {
+	c.cx.Did(in, "%v becomes %v. %s", in, v, why)
+	ir.ReplaceAllUses(in, v)
+	edit.EraseIfDead(in)
+}
+
+// tidy folds what the rewrites have made trivial, and deletes what is unused.
+func tidy(f *ir.Function, cx *passes.Context) {
+	for _, b := range f.ReversePostOrder() {
+		for _, in := range slices.Collect(b.Instrs()) {
+			if in.IsErased() {
+				continue
+			}
+			if v := simplify.Instr(in, facts.Query{}); v != nil && in.HasUses() {
+				cx.Did(in, "%v simplifies to %v", in, v)
+				ir.ReplaceAllUses(in, v)
+			}
+			edit.EraseIfDead(in)
+		}
 	}
 }
 
 func (c *combiner) applyRules(in *ir.Instr) {
 	place := func(made *ir.Instr) ir.Value { return edit.Before(in).Value(made, "") }
 	if v, rule := idioms().Apply(rules.OperationOf(in), facts.Query{}, place); v != nil {
-		c.cx.Did(in, "%v becomes %v. %s", in, v, rule.Sentence)
-		ir.ReplaceAllUses(in, v)
-		edit.EraseIfDead(in)
+		c.replace(in, v, rule.Sentence)
 	}
 }

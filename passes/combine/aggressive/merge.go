@@ -20,6 +20,9 @@ func (c *combiner) mergeLoads(root *ir.Instr) {
 	}
 	b, merged := edit.Before(root), false
 	for _, r := range c.runs(pieces) {
+		if liesInOneOperand(root, r, termOf) {
+			continue
+		}
 		_, last := r.ends()
 		if in := r.obstacle(c.aa.MayWrite); in != nil {
 			c.cx.Missed(in, "the loads that make up %v stay apart: memory may change between them", root)
@@ -47,18 +50,31 @@ func (c *combiner) mergeLoads(root *ir.Instr) {
 	edit.EraseIfDead(root)
 }
 
-// orTerms lists the operands of a tree of ors.
-func orTerms(root *ir.Instr) []ir.Value {
-	terms := []ir.Value{root.Operand(0), root.Operand(1)}
-	for i := 0; i < len(terms) && len(terms) < maxPieces; {
-		if or := ir.AsOp(terms[i], ir.Or); or != nil && or.HasOneUse() {
-			terms[i] = or.Operand(0)
-			terms = append(terms, or.Operand(1))
+// termsOf lists up to so many operands of a tree of one operation, of which it may open only some inner nodes.
+func termsOf(root *ir.Instr, limit int, mayOpen func(*ir.Instr) bool) []ir.Value {
+	terms := root.OperandValues()
+	for i := 0; i < len(terms) && len(terms) < limit; {
+		if inner := ir.AsOp(terms[i], root.Op()); inner != nil && mayOpen(inner) {
+			terms[i] = inner.Operand(0)
+			terms = append(terms, inner.Operand(1))
 		} else {
 			i++
 		}
 	}
 	return terms
+}
+
+func orTerms(root *ir.Instr) []ir.Value { return termsOf(root, maxPieces, (*ir.Instr).HasOneUse) }
+
+// liesInOneOperand reports whether a smaller tree of ors holds all of a run, and so can be replaced where it stands.
+func liesInOneOperand(root *ir.Instr, r run, termOf map[*ir.Instr]ir.Value) bool {
+	return slices.ContainsFunc(root.OperandValues(), func(operand ir.Value) bool {
+		if !isOnce(operand, ir.Or) {
+			return false
+		}
+		inside := orTerms(ir.AsInstr(operand))
+		return !slices.ContainsFunc(r, func(p piece) bool { return !slices.Contains(inside, termOf[p.access]) })
+	})
 }
 
 // loadedPiece matches a load that is extended and shifted, and not otherwise used.

@@ -33,10 +33,8 @@ func pieceOf(access *ir.Instr, t *ir.Type, shift int) (piece, bool) {
 
 // shifted takes apart a shift by a constant. Any other value is shifted by 0.
 func shifted(v ir.Value, op ir.Opcode) (x ir.Value, by int) {
-	if in := ir.AsOp(v, op); in != nil {
-		if n, ok := ir.AsInt(in.Operand(1)); ok && n.ActiveBits() < 16 {
-			return in.Operand(0), int(n.Uint64())
-		}
+	if x, n, ok := ir.WithConstant(v, op); ok && n.ActiveBits() < 16 {
+		return x, int(n.Uint64())
 	}
 	return v, 0
 }
