@@ -14,6 +14,7 @@ import (
 	"github.com/optplay/optplay/passes/loop/unroll"
 	"github.com/optplay/optplay/passes/loop/vectorize"
 	"github.com/optplay/optplay/passes/scalar"
+	"github.com/optplay/optplay/passes/scalar/constraints"
 	"github.com/optplay/optplay/passes/scalar/correlated"
 	"github.com/optplay/optplay/passes/scalar/dse"
 	"github.com/optplay/optplay/passes/scalar/earlycse"
@@ -34,14 +35,19 @@ func functionRows() []Row {
 		Weaker:  "Keeps the debug records of scopes that have no code left.",
 	}, {
 		Name: "aggressive-instcombine", New: OnFunction(aggressive.Run), WeighsCosts: true,
-		Summary: "Rewrites long idioms: an integer that is loaded or stored a piece at a time, and a count of bits by shifts and masks.",
-		Weaker:  "Knows only these. Does not narrow expressions, expand string comparisons, or find guarded rotates and tables that count zeros.",
+		Summary: "Narrows expressions that end in a truncation, and rewrites long idioms: guarded rotates, chains of bit tests, " +
+			"counts of bits, tables that count zeros, integers that are moved or multiplied a piece at a time, and short string comparisons.",
+		Weaker: "Does not make saturating conversions of floats, or find a wide product whose carry is tested by a comparison.",
 	}, {
 		Name: "bdce", New: OnFunction(scalar.BDCE),
 		Summary: "Removes the computation of bits that nothing looks at.",
 	}, {
 		Name: "break-crit-edges", New: OnFunction(scalar.BreakCriticalEdges),
 		Summary: "Puts a block on each edge that leaves a branch for a join, so that code can be placed on that edge alone.",
+	}, {
+		Name: "constraint-elimination", New: OnFunction(constraints.Run),
+		Summary: "Decides comparisons that follow from several conditions together, such as a < c from a < b and b < c.",
+		Weaker:  "Decides fewer comparisons in code that contradictory conditions make unreachable.",
 	}, {
 		Name: "coro-elide", New: OnFunction(coro.Elide),
 		Summary: "Calls an inlined coroutine's functions directly, and moves its frame to the stack if the caller is sure to destroy it.",
