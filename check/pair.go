@@ -49,6 +49,14 @@ func PairsIn(m *ir.Module) (pairs []Pair, unpaired []Unpaired) {
 	return pairs, unpaired
 }
 
+// HasPair reports whether a module has both functions of some pair, even if they do not match.
+func HasPair(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Functions(), func(f *ir.Function) bool {
+		name, _ := partnerName(f)
+		return name != "" && !f.IsDeclaration() && m.Function(name) != nil
+	})
+}
+
 // partnerName gives "" for a function that is neither a source nor a target.
 func partnerName(f *ir.Function) (name string, isSource bool) {
 	if rest, ok := strings.CutPrefix(f.Name(), "src"); ok {

@@ -42,7 +42,7 @@ var choices = map[reflect.Type][]any{
 
 func main() {
 	reflector := jsonschema.Reflector{Anonymous: true, Namer: uniqueNames(), KeyNamer: keyOf, Mapper: choicesOf}
-	for _, folder := range []string{"analysis/graph", "playground"} {
+	for _, folder := range []string{"analysis/graph", "check", "playground"} {
 		if err := reflector.AddGoComments("github.com/optplay/optplay", folder, jsonschema.WithFullComment()); err != nil {
 			log.Fatal(err)
 		}

@@ -16,6 +16,11 @@ func profile(c call, r *engine.Result, p struct{ Call string }) (engine.Profiled
 	return r.Profile(c, p.Call, c.options())
 }
 
+func prove(c call, query engine.ProofQuery) (engine.Proofs, error) {
+	yield() // as before a run
+	return engine.Prove(c, query, c.options())
+}
+
 // cancelOlder ends the session's requests of some methods, as newer ones would.
 func cancelOlder(c call, p struct{ Methods []string }) (*struct{}, error) {
 	c.mutex.Lock()

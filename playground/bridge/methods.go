@@ -26,6 +26,7 @@ var methods = map[string]method{
 	"graph":      aboutRun(graph),
 	"call":       aboutRun(interpret),
 	"profile":    aboutRun(profile),
+	"prove":      plain(prove),
 	"cancel":     plain(cancelOlder),
 	"reduce":     aboutRun(reduce),
 	"paste":      plain(paste),

@@ -160,18 +160,21 @@ func (k *checker) compare(recorded records, example embeds.Example, output strin
 	return nil
 }
 
-// run gives what an example's reader gets: the module after the pipeline, and what its passes printed.
+// run gives what an example's reader gets: the module after the pipeline, and what its passes printed; or the verdicts.
 func (k *checker) run(example embeds.Example) (string, error) {
 	if example.Err != nil {
 		return "", example.Err
 	}
 	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: !example.Unrepaired}
+	if example.ShowsProof {
+		return proofsOf(ctx, engine.ProofQuery{IR: input.IR, Repair: input.Repair})
+	}
 	outcome, err := engine.Run(ctx, k.table, input, engine.Options{})
 	switch {
 	case err != nil:
 		return "", err
 	case outcome.IRFault != nil:
-		return "", fmt.Errorf("line %d of the IR: %s", outcome.IRFault.Line, outcome.IRFault.Message)
+		return "", faultInIR(*outcome.IRFault)
 	case outcome.PipelineFault != nil:
 		return "", fmt.Errorf("the pipeline: %s", outcome.PipelineFault.Message)
 	case outcome.Result.Failure != "":
@@ -179,4 +182,20 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	}
 	view, err := outcome.Result.Show(ctx, 0, engine.ModuleMode, engine.Options{})
 	return strings.TrimRight(view.Text+view.Printed, "\n") + "\n", err
+}
+
+// proofsOf takes a wrong pair for a result like any other, since a page may well show one.
+func proofsOf(ctx context.Context, query engine.ProofQuery) (string, error) {
+	proofs, err := engine.Prove(ctx, query, engine.Options{})
+	switch {
+	case proofs.IRFault != nil:
+		return "", faultInIR(*proofs.IRFault)
+	case proofs.Unpaired != nil:
+		return "", faultInIR(proofs.Unpaired[0])
+	}
+	return proofs.String(), err
+}
+
+func faultInIR(fault engine.Fault) error {
+	return fmt.Errorf("line %d of the IR: %s", fault.Line, fault.Message)
 }

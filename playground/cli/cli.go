@@ -34,11 +34,7 @@ func Main(table pipeline.Table, args []string, stdin io.Reader, stdout, stderr i
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	if placed, ok := errors.AsType[*placedError](err); ok {
-		fmt.Fprint(stderr, placed.fault.Render(placed.file, placed.source))
-	} else {
-		fmt.Fprintln(stderr, "optplay: error:", err)
-	}
+	c.printError(err)
 	if limit, ok := errors.AsType[*ir.GrowthError](err); ok {
 		fmt.Fprintf(stderr, "  try: -max-growth=%d, if the machine has the memory\n", 4*(limit.Limit>>20))
 	}
@@ -73,6 +69,8 @@ func (c *command) run(args []string) (err error) {
 			return c.why(args[1:])
 		case "compare":
 			return c.compare(args[1:])
+		case "prove":
+			return c.prove(args[1:])
 		case "reduce":
 			return c.reduce(args[1:])
 		case "check":
@@ -188,6 +186,14 @@ func (c *command) parsePasses() (p *pipeline.Pipeline, err error) {
 		}
 	}
 	return p, nil
+}
+
+func (c *command) printError(err error) {
+	if placed, ok := errors.AsType[*placedError](err); ok {
+		fmt.Fprint(c.stderr, placed.fault.Render(placed.file, placed.source))
+	} else {
+		fmt.Fprintln(c.stderr, "optplay: error:", err)
+	}
 }
 
 func (c *command) warn(message string) { fmt.Fprintln(c.stderr, "optplay: warning:", message) }

@@ -55,7 +55,7 @@ func TestScripts(t *testing.T) {
 			}
 			return os.WriteFile(env.WorkDir+"/sum.ll", text, 0o666)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"withbom": withBOM, "keeplink": keepLink},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"withbom": withBOM, "keeplink": keepLink, "status": status},
 	})
 }
 
@@ -74,4 +74,11 @@ func withBOM(ts *testscript.TestScript, _ bool, args []string) {
 func keepLink(ts *testscript.TestScript, _ bool, _ []string) {
 	_, address, _ := strings.Cut(ts.ReadFile("stderr"), "optplay: link: ")
 	ts.Setenv("LINK", strings.TrimSpace(address))
+}
+
+// status is the script command "status N PROGRAM ARGUMENT...", for a program that must fail with that exit status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("want exit status %s, got %v", args[0], err)
+	}
 }

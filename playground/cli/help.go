@@ -22,6 +22,10 @@ Usage:
                                     and -max-output
   optplay compare FILE -passes=A -with=B
                                     print how the results of two pipelines differ
+  optplay prove [FILE] [-repair] [-effort=N]
+                                    decide whether each @tgtNAME may replace @srcNAME, with N times
+                                    the usual work; exits with 0 if all are proved, 1 if one is
+                                    wrong or the input is bad, and otherwise 2
   optplay reduce [flags] FILE [-match REGEX | -test SCRIPT]
                                     shrink the pipeline and the IR while they fail in the same way,
                                     or match, or SCRIPT succeeds; also takes -test-timeout and -base

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/optplay/optplay/check"
+	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/link"
@@ -63,6 +65,9 @@ func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeli
 		e.With = c.withFlags(e.With, flags)
 	}
 	e.IR, e.Passes, e.Engine = text, passes, engine.Version
+	if passes == "" && e.Rules == "" && !e.Compare && hasPair(text) {
+		e.View = link.ProofView
+	}
 	fragment, err := link.Encode(e)
 	if err != nil {
 		return err
@@ -70,6 +75,11 @@ func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeli
 	base, _, _ = strings.Cut(base, "#")
 	_, err = fmt.Fprintln(c.stdout, base+fragment)
 	return err
+}
+
+func hasPair(text string) bool {
+	read, err := repair.Module("", text, parse.Options{})
+	return err == nil && check.HasPair(read.Module)
 }
 
 // withFlags writes flags into the text of a pipeline.

@@ -24,6 +24,9 @@ type records []txtar.File
 
 // recordName depends only on what an example holds, so moving it in its page changes nothing.
 func recordName(example embeds.Example) string {
+	if example.ShowsProof {
+		example.Passes = "(proof)" // which no pipeline is
+	}
 	sum := sha256.Sum256([]byte(example.Passes + "\x00" + example.IR))
 	return strings.Join(strings.Fields(fmt.Sprintf("%x %.60s", sum[:6], example.Passes)), " ")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/ir/print"
@@ -55,6 +56,7 @@ type Outcome struct {
 	PipelineFault *Fault  `json:"pipelineFault,omitempty"`
 	Result        *Result `json:"result,omitempty"`
 	Repairs       Repairs `json:"repairs,omitzero"`
+	HasPair       bool    `json:"hasPair,omitempty"` // the IR has a @src and a @tgt, for [Prove]
 }
 
 // Result is a finished run. It holds text, and no IR until a question needs some. It is safe for concurrent use.
@@ -118,6 +120,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 		PipelineFault: faultIn(input.Passes, pipelineErr),
 		Repairs:       Repairs{IR: read.Repairs, Passes: passes.Notices, PassesFix: passes.Mended()},
 	}
+	outcome.HasPair = irErr == nil && check.HasPair(read.Module)
 	if pipelineErr != nil || irErr != nil {
 		return outcome, nil
 	}

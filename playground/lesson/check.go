@@ -55,6 +55,7 @@ type observation struct {
 
 	trial    engine.Trial    // of the view's call, if it has one
 	profiled engine.Profiled // by that call
+	proofs   engine.Proofs   // if the view is of those
 }
 
 func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, selected link.Step) (*observation, error) {
@@ -93,6 +94,12 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 	seen.view, err = seen.result.Show(ctx, index, engine.UnitMode, engine.Options{})
 	if call, hasCall := s.call(); hasCall && err == nil {
 		err = seen.makeCall(ctx, index, call)
+	}
+	if e.View == link.ProofView && err == nil {
+		seen.proofs, err = engine.Prove(ctx, engine.ProofQuery{IR: e.IR, Repair: true}, engine.Options{})
+		for _, f := range seen.proofs.Unpaired {
+			seen.errors = append(seen.errors, "the proof: "+f.Message)
+		}
 	}
 	return seen, err
 }
@@ -181,6 +188,9 @@ var tests = map[string]func(seen *observation, value string) (holds bool, instea
 		return among(remarks, text)
 	},
 	"runs": func(seen *observation, text string) (bool, string) { return among([]string{seen.trial.String()}, text) },
+	"verdict": func(seen *observation, text string) (bool, string) {
+		return among([]string{seen.proofs.String()}, text)
+	},
 	"profile": func(seen *observation, text string) (bool, string) {
 		return strings.Contains(seen.profiled.IR, text), "the profile gives\n" + seen.profiled.IR + seen.profiled.Fault
 	},

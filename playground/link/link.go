@@ -46,6 +46,9 @@ type Experiment struct {
 	WithOutput string `json:"withOutput,omitempty"` // a module that opt printed
 }
 
+// ProofView is the View that shows the verdict on each pair of functions.
+const ProofView = "proof"
+
 // Step picks a step of a run by what it is, since its index changes whenever a pass is added.
 type Step struct {
 	Name string `json:"name,omitempty"`

@@ -6,6 +6,7 @@ package embeds
 
 import (
 	"errors"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,6 +24,7 @@ type Example struct {
 	Rules      string // only a link holds them
 	Off        string // the steps that a link switches off
 	Unrepaired bool   // whether a link has its texts read as opt reads them
+	ShowsProof bool   // whether it opens on the verdicts on its pairs
 	Err        error  // why a link could not be read
 }
 
@@ -49,10 +51,11 @@ func read(element *html.Node) (Example, bool) {
 	switch element.Data {
 	case "opt-play":
 		text := textOf(holder(element))
-		if passes, given := attribute(element, "passes"); given {
-			return Example{IR: dedent(text), Passes: passes}, true
-		}
 		example, _ := splitRunLine(text)
+		if passes, given := attribute(element, "passes"); given {
+			example = Example{IR: dedent(text), Passes: passes}
+		}
+		example.ShowsProof = value(element, "view") == link.ProofView
 		return example, true
 	case "pre":
 		if isFence(element) && !within(element, isEmbed) {
@@ -68,7 +71,13 @@ func read(element *html.Node) (Example, bool) {
 
 func readLink(address string) (Example, bool) {
 	experiment, err := link.Decode(address)
-	return Example{IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Off: experiment.Off, Unrepaired: experiment.Unrepaired, Err: err}, !errors.Is(err, link.ErrNone)
+	if frame, err := url.Parse(address); err == nil && frame.Query().Has("view") {
+		experiment.View = frame.Query().Get("view")
+	}
+	return Example{
+		IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Off: experiment.Off,
+		Unrepaired: experiment.Unrepaired, ShowsProof: experiment.View == link.ProofView, Err: err,
+	}, !errors.Is(err, link.ErrNone)
 }
 
 var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)
