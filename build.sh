@@ -14,7 +14,7 @@ usage: ./build.sh [COMMAND]
   package        build, then write the site's archive and the npm package to dist
   plugin DIR     write to dist/plugin a command and a site from the Go main package in DIR
   test           get the test tools, build, then run the Go tests and the browser tests
-  bench [PARTS]  build, then measure: size, warm, cold, typing and memory in Chromium, and go natively
+  bench [PARTS]  build, then measure: size, warm, cold, typing, proof and memory in Chromium, and go natively
 
 OPTPLAY_SHRINK=0 leaves the engine as Go linked it, which is larger and slower.
 END
@@ -106,7 +106,7 @@ install_peer() {
 }
 
 bench() {
-  (($#)) || set -- size warm cold typing memory go
+  (($#)) || set -- size warm cold typing proof memory go
   local part
   for part in "$@"; do
     [[ $part == go || -f web/bench/$part.bench.ts ]] || fail "there is no benchmark '$part'; see ./build.sh help"

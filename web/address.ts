@@ -70,6 +70,8 @@ export class Address {
     else if (/^#(v\d+=|(v\d+|ir|passes)%3D)/i.test(location.hash)) await this.#openLink();
     else if (fields.has("ir") || fields.has("passes")) {
       this.#openUntagged({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
+      // This form has no place for a view.
+      if (!fields.get("passes")) this.#experiment.showProofIfPaired();
     } else await this.#openLast();
   }
 

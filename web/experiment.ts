@@ -103,6 +103,9 @@ export class Experiment implements Source {
   readonly mode = signal<Mode>("unit");
   /** The name of what the output pane shows in place of text, or "". */
   readonly tab = signal("");
+  /** Whether the last IR that could be read has a @src and a @tgt. */
+  readonly hasPair = signal(false);
+  readonly showsProof = computed(() => this.tab.value === "proof");
   readonly finding = signal<Finding>({});
   readonly framing = signal<Framing>({});
   readonly display: Signal<Display>;
@@ -193,6 +196,7 @@ export class Experiment implements Source {
     this.era.value = this.era.peek() + 1;
     this.result.value = this.irFault.value = this.pipelineFault.value = undefined;
     this.repairs.value = {};
+    this.hasPair.value = false;
     this.stopped.value = false;
     this.busy.value = true;
   }
@@ -212,6 +216,7 @@ export class Experiment implements Source {
         this.irFault.value = outcome.irFault && { ...outcome.irFault, source: input.ir };
         this.pipelineFault.value = outcome.pipelineFault && { ...outcome.pipelineFault, source: input.passes };
         this.repairs.value = outcome.repairs ?? {};
+        if (!outcome.irFault) this.hasPair.value = Boolean(outcome.hasPair);
         this.engineError.value = undefined;
         this.stopped.value = false; // It may have finished before it heard.
       });
@@ -232,6 +237,28 @@ export class Experiment implements Source {
 
   /** Takes the IR box's text for a whole report: repairs it in place, and adopts the pipeline that it names. */
   async takeAsPasted() {
+    await this.#repairInPlace();
+    this.showProofIfPaired();
+  }
+
+  /** Once the IR has been read, opens the Proof view if there is a pair, and leaves it if there is none. */
+  showProofIfPaired() {
+    const [openings, tab] = [this.openings.peek(), this.tab.peek()];
+    const isBusy = this.busy;
+    const choose = () => {
+      const isOvertaken = openings !== this.openings.peek() || tab !== this.tab.peek();
+      if (isOvertaken || this.irFault.peek()) return;
+      if (this.hasPair.peek()) this.tab.value = "proof";
+      else if (this.showsProof.peek()) this.tab.value = "";
+    };
+    effect(function (this: { dispose(): void }) {
+      if (isBusy.value) return;
+      this.dispose();
+      choose();
+    });
+  }
+
+  async #repairInPlace() {
     this.repairing.value = true;
     const before = this.input.value;
     // A failed engine is already reported beside the result.

@@ -54,7 +54,7 @@ func Prove(ctx context.Context, query ProofQuery, options Options) (Proofs, erro
 		return Proofs{IRFault: faultIn(query.IR, err)}, nil
 	}
 	proofs := Proofs{Repairs: read.Repairs}
-	pairs, faults := Pairs(read)
+	pairs, faults := Pairs(&read.Result)
 	for _, fault := range faults {
 		proofs.Unpaired = append(proofs.Unpaired, *faultIn(query.IR, fault))
 	}

@@ -98,8 +98,18 @@ func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
 			t.Errorf("%s: %s should fail on line 10: %v", c.kind, c.lie, faults)
 		}
 	}
+	delete(untested, "verdict") // which needs a pair
 	if len(untested) > 0 {
 		t.Errorf("untested: %v", untested)
+	}
+}
+
+func TestAVerdictCanHoldAndFail(t *testing.T) {
+	const pair = "```llvm\ndefine i1 @src() { ret i1 true }\ndefine i1 @tgt() { ret i1 false }\n```\n"
+	for verdict, want := range map[string]int{"Wrong": 0, "Proved": 1} {
+		if faults := check(t, pair+stepOf("view: proof\nverdict: "+verdict)); len(faults) != want {
+			t.Errorf("%s: %v", verdict, faults)
+		}
 	}
 }
 

@@ -201,7 +201,16 @@ func withAlive2Mask(text string, ts tokens) string {
 	return text[:ts[first+1].From] + "<" + strconv.Itoa((len(ts)-first)/2) + " x i32> " + vectorOf("i32", lanes)
 }
 
-func withTypeAfterComma(values, t string) string { return strings.Replace(values, ", ", ", "+t+" ", 1) }
+// withTypeAfterComma gives the second of two values its type.
+func withTypeAfterComma(values, t string) string {
+	ts := tokenize(values)
+	for i := 0; i < len(ts); i = ts.pastGroup(i) {
+		if ts.at(i) == "," {
+			return values[:ts[i].To()] + " " + t + values[ts[i].To():]
+		}
+	}
+	return values
+}
 
 // alive2Address rewrites "inbounds ptr %p, 4 x i64 %i". More indices would take several instructions.
 func alive2Address(operands string) string {

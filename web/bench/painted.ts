@@ -5,7 +5,8 @@ export function outputShowing(text: string): Promise<number> {
   return new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error(`the output never held ${text}`)), 60_000);
     const look = () => {
-      if (!document.querySelector('[aria-label="Output"] .cm-content')?.textContent?.includes(text)) return;
+      if (!document.querySelector('[aria-label="Output"] :is(.cm-content, .proofs)')?.textContent?.includes(text))
+        return;
       observer.disconnect();
       // A task that a frame's callback queues runs after that frame is painted.
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));

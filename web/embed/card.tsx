@@ -9,6 +9,8 @@ import { irEditor, pipelineEditor } from "../editor/input";
 import { outputEditor } from "../editor/output";
 import type { Linked } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { ProofState } from "../proof/state";
+import { ProofView } from "../proof/view";
 import { staleness, Waiting } from "../ui/waiting";
 import { Notes } from "./notes";
 
@@ -37,6 +39,8 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
   const result = useRef<HTMLDivElement>(null);
   const covered = reveal !== undefined && !revealed.value;
   const edited = experiment.ir.value !== original.ir || experiment.passes.value !== original.passes;
+  const showsProof = experiment.showsProof.value;
+  const source = showsProof ? ProofState.of(experiment).answer : experiment.text;
   const uncover = () => {
     revealed.value = true;
     // The button is about to go, and the keyboard should not lose its place.
@@ -56,7 +60,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
       <div class="sides">
         <div class="side">
           <div class="bar">
-            <span class="title">Before</span>
+            <span class="title">{showsProof ? "Pair" : "Before"}</span>
             {edited && !readonly && (
               <button type="button" onClick={reset}>
                 Reset
@@ -65,10 +69,11 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           </div>
           <Editor create={irEditor} experiment={experiment} readonly={readonly} />
         </div>
-        <div class="side" ref={result} tabIndex={-1} {...staleness(experiment.text.wait.value)}>
+        <div class="side" ref={result} tabIndex={-1} {...staleness(source.wait.value)}>
           <div class="bar">
-            <span class="title">After</span>
-            {!covered && <Controls experiment={experiment} />}
+            <span class="title">{showsProof ? "Verdict" : "After"}</span>
+            {!covered && !showsProof && <Controls experiment={experiment} />}
+            {!covered && <ProofButton experiment={experiment} />}
           </div>
           {covered ? (
             <div class="cover">
@@ -88,6 +93,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
 }
 
 function Answer({ experiment }: { experiment: Experiment }) {
+  if (experiment.showsProof.value) return <ProofView experiment={experiment} controlsRun />;
   const [view, wait] = [experiment.view.value, experiment.text.wait.value];
   return (
     <>
@@ -130,6 +136,18 @@ function Controls({ experiment: { result, selected, mode } }: { experiment: Expe
         Diff
       </button>
     </>
+  );
+}
+
+function ProofButton({ experiment: { hasPair, showsProof, tab } }: { experiment: Experiment }) {
+  const toggle = () => {
+    tab.value = showsProof.value ? "" : "proof";
+  };
+  if (!hasPair.value && !showsProof.value) return null;
+  return (
+    <button type="button" aria-pressed={showsProof.value} onClick={toggle}>
+      Proof
+    </button>
   );
 }
 

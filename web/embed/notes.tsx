@@ -9,7 +9,7 @@ import { staleness } from "../ui/waiting";
 export function Notes({ experiment, covered }: { experiment: Experiment; covered: boolean }) {
   const { irFault, pipelineFault, engineError, result, selected } = experiment;
   const wait = experiment.text.wait.value;
-  const isAnswered = !covered && !experiment.stale.value;
+  const isAnswered = !covered && !experiment.stale.value && !experiment.showsProof.value;
   const errors = [
     engineError.value,
     irFault.value && `Line ${irFault.value.line}: ${describe(irFault.value)}`,

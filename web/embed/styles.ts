@@ -3,6 +3,7 @@
 import { StyleModule } from "style-mod";
 import "../editor/base";
 import editor from "../style/editor.css";
+import proof from "../style/proof.css";
 import theme from "../style/theme.css";
 import waiting from "../style/waiting.css";
 import embed from "./embed.css";
@@ -11,7 +12,7 @@ import embed from "./embed.css";
 const inPixels = (css: string) => css.replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`);
 
 export const sheet = new CSSStyleSheet();
-sheet.replaceSync(inPixels(theme.replaceAll(":root", ":where(.embed)") + editor + waiting + embed));
+sheet.replaceSync(inPixels(theme.replaceAll(":root", ":where(.embed)") + editor + waiting + proof + embed));
 
 // A new editor mounts its rules on the document, until it is told of the shadow root that it is in.
 const mount = StyleModule.mount;

@@ -115,6 +115,10 @@ export interface Methods {
     };
     reply: Profiled;
   };
+  prove: {
+    params: ProofQuery;
+    reply: Proofs;
+  };
   readLesson: {
     params: {
       text: string;
@@ -830,6 +834,107 @@ export interface Profiled {
   ir?: string;
   fault?: string;
 }
+/**
+ * ProofQuery is a module whose pairs are to be judged.
+ */
+export interface ProofQuery {
+  ir: string;
+  /**
+   * as for an Input
+   */
+  repair?: boolean;
+  /**
+   * how many times the usual work the solver may spend on each pair
+   */
+  effort?: number;
+}
+/**
+ * Proofs is either a fault in the text, or what came of each function that asks for a partner.
+ */
+export interface Proofs {
+  irFault?: Fault;
+  repairs?: string[];
+  pairs?: Proof[];
+  /**
+   * each partner that is missing or has another type, or that there is no pair
+   */
+  unpaired?: Fault[];
+}
+/**
+ * Proof is the verdict on one pair.
+ */
+export interface Proof {
+  /**
+   * such as "@src"
+   */
+  source: string;
+  target: string;
+  verdict: "proved" | "wrong" | "undecided";
+  /**
+   * the verdict, for people
+   */
+  heading: string;
+  detail: string;
+  /**
+   * all of this as the command prints it
+   */
+  report: string;
+  /**
+   * if it is proved
+   */
+  coversUndef?: boolean;
+  example?: Counterexample;
+  /**
+   * that were run, if it is not decided
+   */
+  inputs?: number;
+  /**
+   * more effort might decide it
+   */
+  gaveUp?: boolean;
+}
+/**
+ * Counterexample is an input on which the interpreter saw a target do what its source cannot.
+ */
+export interface Counterexample {
+  /**
+   * that the target does, such as "returns poison"
+   */
+  what: string;
+  /**
+   * by the source's names
+   */
+  args?: Valued[];
+  /**
+   * a line for each buffer or variable that the caller has filled
+   */
+  memory?: string[];
+  source: Course;
+  target: Course;
+}
+/**
+ * Valued is an argument or an instruction, with its value if it has one.
+ */
+export interface Valued {
+  text: string;
+  /**
+   * such as "-128", "poison" or "undefined behaviour"
+   */
+  value?: string;
+}
+/**
+ * Course is what one function does on an input.
+ */
+export interface Course {
+  /**
+   * the instructions that run, in order
+   */
+  steps?: Valued[];
+  /**
+   * such as "returns 5"
+   */
+  outcome: string;
+}
 export interface LessonReading {
   steps?: LessonStep[];
   fault?: LessonFault;
@@ -919,6 +1024,10 @@ export interface Outcome {
   pipelineFault?: Fault;
   result?: Result;
   repairs?: Repairs;
+  /**
+   * the IR has a @src and a @tgt, for [Prove]
+   */
+  hasPair?: boolean;
 }
 export interface Result {
   run: number;

@@ -40,6 +40,69 @@ export interface Optimized {
  */
 export function optimize(ir: string, passes: string, options?: OptimizeOptions): Promise<Optimized>;
 
+export interface ProveOptions {
+  /** Takes the IR as people paste it, such as Alive2's output. */
+  repair?: boolean;
+  /** How many times the usual work the solver may spend on each pair. */
+  effort?: number;
+  /** Ends the proof. The call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** An argument or an instruction, with its value if it has one, such as "-128" or "poison". */
+export interface Valued {
+  text: string;
+  value?: string;
+}
+
+/** What one function does on an input. */
+export interface Course {
+  /** The instructions that run, in order. */
+  steps?: Valued[];
+  /** Such as "returns 5". */
+  outcome: string;
+}
+
+/** An input on which the target does what the source cannot. */
+export interface Counterexample {
+  /** Such as "returns poison". */
+  what: string;
+  args?: Valued[];
+  /** A line for each buffer or variable that the caller has filled. */
+  memory?: string[];
+  source: Course;
+  target: Course;
+}
+
+/** The verdict on one pair. */
+export interface Proof {
+  /** Such as "@src". */
+  source: string;
+  target: string;
+  verdict: "proved" | "wrong" | "undecided";
+  /** The verdict as `optplay prove` prints it. */
+  text: string;
+  /** Whether it is proved for arguments that are undef too. */
+  coversUndef: boolean;
+  /** How many inputs were run in place of a proof, if it is undecided. */
+  inputs: number;
+  /** If it is wrong. */
+  example?: Counterexample;
+}
+
+export interface Proofs {
+  /** At least one, in the order of the sources. */
+  pairs: Proof[];
+  /** One sentence for each repair. Empty unless `repair` was asked for. */
+  repairs: string[];
+}
+
+/**
+ * Decides whether each function `@tgtNAME` of a module may replace `@srcNAME`. A wrong pair is a result like any other.
+ * It rejects with an InputError if the IR has a fault, has no pair, or lacks a partner of the same type for some function.
+ */
+export function prove(ir: string, options?: ProveOptions): Promise<Proofs>;
+
 /** A pass changed what a function does. The message gives the input and both outcomes. */
 export class CheckError extends Error {
   private constructor();

@@ -1,6 +1,6 @@
 // optimize(), on any host. index.d.ts documents it.
 
-import { Engine, type Host, type Session } from "../engine/engine";
+import type { Engine, Session } from "../engine/engine";
 import type { Fault, Input } from "../engine/protocol";
 import type * as Api from "./index";
 
@@ -34,17 +34,24 @@ export class CheckError extends Error implements Api.CheckError {
   }
 }
 
-export function optimizer(host: Host): typeof Api.optimize {
-  const ask = new Engine(host).openSession();
-  // Calls take turns, because in one session a newer request cancels an older one.
+/** Opens a session in which calls take turns, because a newer request would cancel an older one. */
+export function takingTurns(engine: Engine) {
+  const ask = engine.openSession();
   let queue: Promise<unknown> = Promise.resolve();
+  return <Reply>(call: (ask: Session) => Promise<Reply>) => {
+    const turn = queue.then(() => call(ask));
+    queue = turn.catch(() => {});
+    return turn;
+  };
+}
+
+export function optimizer(engine: Engine): typeof Api.optimize {
+  const inTurn = takingTurns(engine);
   return async (ir, passes, { repair = false, checkEach = false } = {}) => {
     if (typeof ir !== "string" || typeof passes !== "string") {
       throw new TypeError("optimize takes two strings: the IR and the pipeline");
     }
-    const turn = queue.then(() => run(ask, { ir, passes, repair, checkEach }));
-    queue = turn.catch(() => {});
-    return turn;
+    return inTurn((ask) => run(ask, { ir, passes, repair, checkEach }));
   };
 }
 

@@ -33,7 +33,7 @@ function npmInstall(folder: string, ...sources: string[]) {
 
 /** Gives the value of an expression that uses the package. Node must then exit by itself. */
 function inNode(folder: string, expression: string): unknown {
-  const script = `import { optimize, InputError } from "optplay"; console.log(JSON.stringify(await ${expression}))`;
+  const script = `import { optimize, prove, InputError } from "optplay"; console.log(JSON.stringify(await ${expression}))`;
   return JSON.parse(run(folder, ["node", "--input-type=module"], script));
 }
 
@@ -84,6 +84,28 @@ test("the npm tarball", async ({ folder, page, docs }) => {
       { ir: expected.ir, repairs: [expect.any(String)] },
       { checks: [{ pass: "mem2reg", text: expect.stringMatching(/^no difference on \d+ inputs$/) }] },
       "harmless",
+    ]);
+  });
+
+  await test.step("in Node, proving", () => {
+    const pair = (source: string, target: string) => {
+      const define = (name: string, body: string) => `define i32 @${name}(i32 %x, i32 %y) { ${body} ret i32 %r }`;
+      return JSON.stringify(define("src", source) + define("tgt", target));
+    };
+    const hard = pair("%q = udiv i32 %x, %y %r = udiv i32 %q, 77", "%q = udiv i32 %x, 77 %r = udiv i32 %q, %y");
+    const calls = [
+      `prove(${hard}, { effort: 1000, signal: AbortSignal.timeout(1000) }).catch((error) => error.name)`,
+      `prove(${pair("%r = mul i32 %x, 2", "%r = shl i32 %x, 1")})`,
+      `prove(${pair("%r = add i32 %x, 1", "%r = add nuw i32 %x, 1")})`,
+      `prove(${JSON.stringify(program)}).catch((error) => error instanceof InputError && error.message)`,
+    ];
+    expect(inNode(folder, `Promise.all([${calls}])`)).toMatchObject([
+      "TimeoutError",
+      { pairs: [{ source: "@src", verdict: "proved", coversUndef: true }] },
+      {
+        pairs: [{ verdict: "wrong", example: { args: [{ value: "-1" }, {}], target: { outcome: "returns poison" } } }],
+      },
+      expect.stringContaining("nothing to prove"),
     ]);
   });
 

@@ -58,6 +58,10 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await open(play, { showAnalyses: true, checkEach: true, off: "gvn#1" });
     await play.page.getByRole("button", { name: /^Options/ }).click();
   },
+  async proof(play) {
+    await open(play, { ir: read("../../check/testdata/pairs.ll").split("; Too hard")[0], passes: "", view: "proof" });
+    await shows(play, ".proof-sides");
+  },
   async diff(play) {
     await open(play, { view: "diff" });
     await play.step(/^licm/).click();

@@ -21,12 +21,13 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
   const wait = (tab?.source(experiment) ?? layout).wait.value;
   // A tab may be current before the remarks are.
   const hasRemarks = !tab || (tab.hasRemarks && (wait || !experiment.text.wait.value));
+  const about = step && !tab?.isOfInput ? subject(step) : undefined;
   return (
     <section class="pane output" aria-label="Output" {...staleness(wait)}>
       <div class="pane-head">
         <h2>Output</h2>
-        <p class="subject" title={step && subject(step)}>
-          {step && subject(step)}
+        <p class="subject" title={about}>
+          {about}
         </p>
         <Modes experiment={experiment} step={step} tab={tab} />
       </div>
@@ -119,12 +120,13 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
   };
   // A step that ran on the module has no smaller unit to show.
   const hasUnit = Boolean(step?.unit);
+  const offered = tabs.filter((each) => each === tab || (each.applies?.(experiment) ?? true));
   return (
     <div class="segments">
       {hasUnit && button("Function", "unit", mode.value === "unit")}
       {hasUnit ? button("Module", "module", mode.value === "module") : button("Module", "unit", mode.value !== "diff")}
       {button("Diff", "diff", mode.value === "diff")}
-      {tabs.map((each) => (
+      {offered.map((each) => (
         <button key={each.name} type="button" aria-pressed={each === tab} onClick={() => open(each.name)}>
           {each.label}
         </button>

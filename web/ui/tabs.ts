@@ -5,6 +5,8 @@ import type { Source } from "../answer";
 import type { Experiment } from "../experiment";
 import { GraphState } from "../graph/state";
 import { GraphTab } from "../graph/tab";
+import { ProofState } from "../proof/state";
+import { ProofView } from "../proof/view";
 import { RunState } from "../run/state";
 import { RunTab } from "../run/tab";
 
@@ -17,6 +19,10 @@ export interface Tab {
   source(experiment: Experiment): Source;
   /** Whether the step's remarks stay below it. */
   hasRemarks?: boolean;
+  /** Whether it is about the IR as it was typed, whatever step is selected. */
+  isOfInput?: boolean;
+  /** Whether it is offered. Without this, it always is. */
+  applies?(experiment: Experiment): boolean;
 }
 
 export const tabs: Tab[] = [
@@ -28,4 +34,12 @@ export const tabs: Tab[] = [
     hasRemarks: true,
   },
   { name: "run", label: "Run", Body: RunTab, source: (experiment) => RunState.of(experiment).call },
+  {
+    name: "proof",
+    label: "Proof",
+    Body: ProofView,
+    source: (experiment) => ProofState.of(experiment).answer,
+    isOfInput: true,
+    applies: (experiment) => experiment.hasPair.value,
+  },
 ];
