@@ -65,21 +65,17 @@ func (m *matcher) buildConstant(n *node) ir.Constant {
 }
 
 func (m *matcher) buildOperation(n *node, flags ir.Flags, operands []ir.Value, place func(*ir.Instr) ir.Value) ir.Value {
-	t, from := m.types[n.typ], operands[0].Type()
-	var in *ir.Instr
-	switch op := n.op.castFor(from.Bits(), t.Bits()); {
-	case op == ir.NoOp:
+	var pred ir.Predicate
+	if n.pred != nil {
+		pred = m.predicateOf(n)
+	}
+	var module *ir.Module
+	if n.op.opcode == ir.Call {
+		module = m.root.Instr.Function().Module()
+	}
+	in := n.op.newInstr(module, m.types[n.typ], pred, operands)
+	if in == nil {
 		return operands[0]
-	case op.IsCompare():
-		in = ir.NewCompare(m.predicateOf(n), operands[0], operands[1])
-	case op != ir.Call:
-		in = ir.NewInstr(op, t, operands...)
-	default:
-		overloads := []*ir.Type{from}
-		if n.op.signature == conversion {
-			overloads = []*ir.Type{t, from}
-		}
-		in = ir.NewCall(m.root.Instr.Function().Module().Intrinsic(n.op.intrinsic, overloads...), operands...)
 	}
 	in.SetFlags(flags)
 	if c := fold.Evaluate(in); c != nil {
@@ -87,4 +83,20 @@ func (m *matcher) buildOperation(n *node, flags ir.Flags, operands []ir.Value, p
 		return c
 	}
 	return place(in)
+}
+
+// newInstr gives nil where there is nothing to do, in a resize to the same width. Only a call needs the module.
+func (o *operator) newInstr(module *ir.Module, t *ir.Type, pred ir.Predicate, operands []ir.Value) *ir.Instr {
+	from := operands[0].Type()
+	switch op := o.castFor(from.Bits(), t.Bits()); {
+	case op == ir.NoOp:
+		return nil
+	case op.IsCompare():
+		return ir.NewCompare(pred, operands[0], operands[1])
+	case op != ir.Call:
+		return ir.NewInstr(op, t, operands...)
+	case o.signature == conversion:
+		return ir.NewCall(module.Intrinsic(o.intrinsic, t, from), operands...)
+	}
+	return ir.NewCall(module.Intrinsic(o.intrinsic, from), operands...)
 }

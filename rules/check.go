@@ -1,5 +1,6 @@
 // The checker. It runs both sides of a rewrite on every input at the smallest widths, and on samples
 // at larger ones, and requires the result to refine the pattern, as Alive does (Lopes et al., 2015).
+// What passes goes on to the prover.
 
 package rules
 
@@ -22,15 +23,17 @@ const (
 	triesPerTyping    = 600 // to find those settings
 	maxTypings        = 4096
 	trialsPerRewrite  = 1000 // what it costs to parse one and to list its typings
+	slicesPerRule     = 600  // of the solver; each proof counts as one more
 )
 
-// Check tests every rewrite, and returns a fault for each that is wrong or never matches. The
-// message of a wrong one gives a counterexample. If the context ends, so does the check, with its error.
+// Check tests every rewrite and proves it where it can, and returns a fault for each that is wrong or never matches.
+// The message of a wrong one gives a counterexample. If the context ends, so does the check, with its error.
 func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
 	var faults []*diag.Error
-	cx := ir.NewModule("").Context
 	for _, c := range t.clauses {
-		fault := c.check(cx, func(int) bool { return ctx.Err() == nil })
+		j := newJob(ctx, slicesPerRule)
+		j.isTrusted = t.applied == nil
+		fault := j.check(c)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -41,13 +44,32 @@ func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
 	return faults, nil
 }
 
-// check gives the first fault in the clause's variants. It tells spend of its work, in trials, and stops
-// when that says no. What it returns then means nothing.
-func (c *clause) check(cx *ir.Context, spend func(trials int) bool) *diag.Error {
+// job is the check of some rewrites.
+type job struct {
+	ctx       context.Context
+	module    *ir.Module
+	rigour    rigour
+	isTrusted bool // no application will be checked
+
+	spend      func(trials int) bool // hears of the work of testing, and says whether to go on
+	breathe    func()                // is called often during proofs
+	slicesLeft int                   // for the solver; when they are spent, instances are only tried
+	coverage   coverage
+}
+
+func newJob(ctx context.Context, slices int) *job {
+	return &job{
+		ctx: ctx, module: ir.NewModule(""), rigour: ownRigour, slicesLeft: slices,
+		spend: func(int) bool { return ctx.Err() == nil }, breathe: func() {},
+	}
+}
+
+// check gives the first fault in a clause's variants. If it is told to stop, what it returns means nothing.
+func (j *job) check(c *clause) *diag.Error {
 	rewrites, fault := c.compile(anyRoot)
 	for _, r := range rewrites {
-		if fault == nil && spend(trialsPerRewrite) {
-			fault = check(r, cx, spend)
+		if fault == nil && j.spend(trialsPerRewrite) {
+			fault = newChecker(j, r).check()
 		}
 	}
 	return fault
@@ -55,19 +77,36 @@ func (c *clause) check(cx *ir.Context, spend func(trials int) bool) *diag.Error 
 
 type checker struct {
 	trial
-	cx       *ir.Context
-	random   *rand.Rand
-	settings []dimension // what the IR would show: constants, predicates and flags
-	inputs   []dimension // what it would not
-	matched  bool
-	verdict  string // the counterexample
-	spend    func(trials int) bool
+	*job
+	random    *rand.Rand
+	literals  []typedLiteral // no typing may change these
+	settings  []dimension    // what the IR would show: constants, predicates and flags
+	inputs    []dimension    // what it would not
+	isProving bool
+	matched   bool
+	verdict   string // the counterexample
 }
 
-func check(r *rewrite, cx *ir.Context, spend func(trials int) bool) *diag.Error {
-	c := &checker{cx: cx, spend: spend, random: rand.New(rand.NewPCG(1, 2))}
+func newChecker(j *job, r *rewrite) *checker {
+	c := &checker{job: j, random: rand.New(rand.NewPCG(1, 2))}
 	c.prepare(r)
+	return c
+}
+
+func (c *checker) check() *diag.Error {
+	r := c.rewrite
+	if !c.isTrusted {
+		c.literals = r.literals()
+	}
 	c.run()
+	if !c.matched && c.literals != nil { // then it is meant for the widths that were left out
+		c.literals = nil
+		c.run()
+	}
+	if c.matched && c.verdict == "" {
+		c.isProving = true
+		c.proveAtRealWidths()
+	}
 	fault := &diag.Error{Start: r.start, End: r.end, Note: r.variantNote()}
 	switch {
 	case c.verdict != "":
@@ -132,7 +171,7 @@ func (c *checker) typings(widths ...int) [][]*ir.Type {
 	}
 	var all [][]*ir.Type
 	keep := func() bool {
-		if c.wellTyped(r.pattern) && (len(r.derived) > 0 || c.wellTyped(r.fresh)) {
+		if c.wellTyped(r.pattern) && (len(r.derived) > 0 || c.wellTyped(r.fresh)) && !changesLiteral(c.literals, c.types[:len(choices)]) {
 			all = append(all, slices.Clone(c.types[:len(choices)]))
 		}
 		return true
@@ -151,18 +190,18 @@ func (c *checker) typings(widths ...int) [][]*ir.Type {
 
 func (c *checker) optionsFor(v typeVar, widths []int) []*ir.Type {
 	if v.scalar != (scalar{}) {
-		return []*ir.Type{v.scalar.in(c.cx)}
+		return []*ir.Type{v.scalar.in(c.module.Context)}
 	}
 	var options []*ir.Type
 	if v.kinds&ints != 0 {
 		for _, width := range widths {
-			options = append(options, c.cx.Int(width))
+			options = append(options, c.module.Int(width))
 		}
 	}
 	if isLarge := slices.Max(widths) > 8; v.kinds&floats != 0 && (isLarge || v.kinds&ints == 0) {
-		options = append(options, c.cx.Basic(ir.FloatType), c.cx.Basic(ir.DoubleType))
+		options = append(options, c.module.Basic(ir.FloatType), c.module.Basic(ir.DoubleType))
 		if isLarge {
-			options = append(options, c.cx.Basic(ir.HalfType))
+			options = append(options, c.module.Basic(ir.HalfType))
 		}
 	}
 	return options
@@ -238,6 +277,10 @@ func (c *checker) judge() bool {
 
 // mayGoOn is false once there is a verdict. Being told to stop counts as one.
 func (c *checker) mayGoOn(trials int) bool {
+	if c.isProving {
+		c.breathe()
+		trials = 0 // proofs have their own limit, which keeps no rule from running
+	}
 	if !c.spend(trials) {
 		c.verdict = "stopped"
 	}

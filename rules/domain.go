@@ -11,6 +11,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apfloat"
 	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/print"
 )
 
 // dimension is one thing that varies.
@@ -178,6 +179,10 @@ func (c *checker) randomNumber(n *node) apint.Int {
 
 // counterexample words the current trial, as in "i4 %x = 7 gives poison, was 0".
 func (c *checker) counterexample(got outcome) string {
+	return c.caseInWords() + " gives " + spell(c.types[0], got) + ", was " + spell(c.types[0], c.allowed[0])
+}
+
+func (c *checker) caseInWords() string {
 	var parts []string
 	for _, n := range c.rewrite.pattern {
 		t := c.types[n.typ]
@@ -188,18 +193,17 @@ func (c *checker) counterexample(got outcome) string {
 		}
 		switch {
 		case n == c.undefined:
-			parts = append(parts, typeName(t)+" "+n.name+" = undef ("+spell(t, outcome{n: c.numbers[n.slot]})+" or "+spell(t, outcome{n: c.alternative})+")")
+			parts = append(parts, print.Type(t)+" "+n.name+" = undef ("+spell(t, outcome{n: c.numbers[n.slot]})+" or "+spell(t, outcome{n: c.alternative})+")")
 		case n.kind == anyValue || n.kind == symbol && n.name != "":
-			parts = append(parts, typeName(t)+" "+nameOr(n, "_")+" = "+spell(t, outcome{n: c.numbers[n.slot], poison: c.states[n.slot].poison}))
+			parts = append(parts, print.Type(t)+" "+nameOr(n, "_")+" = "+spell(t, outcome{n: c.numbers[n.slot], poison: c.states[n.slot].poison}))
 		case n.kind == operation && c.flags[n.slot] != n.flags:
 			parts = append(parts, nameOr(n, n.op.name)+" with "+(c.flags[n.slot]&^n.flags).String())
 		}
 	}
-	t := c.types[0]
 	if len(parts) == 0 {
-		parts = append(parts, typeName(t))
+		return print.Type(c.types[0])
 	}
-	return strings.Join(parts, ", ") + " gives " + spell(t, got) + ", was " + spell(t, c.allowed[0])
+	return strings.Join(parts, ", ")
 }
 
 func nameOr(n *node, fallback string) string {
@@ -209,13 +213,6 @@ func nameOr(n *node, fallback string) string {
 	return n.name
 }
 
-func typeName(t *ir.Type) string {
-	if t.IsFloat() {
-		return map[int]string{16: "half", 32: "float", 64: "double"}[t.Bits()]
-	}
-	return "i" + strconv.Itoa(t.Bits())
-}
-
 func spell(t *ir.Type, o outcome) string {
 	switch {
 	case o.traps:
@@ -223,7 +220,7 @@ func spell(t *ir.Type, o outcome) string {
 	case o.poison:
 		return "poison"
 	case t.IsFloat():
-		return strconv.FormatFloat(apfloat.FromBits(t.Format(), o.n).Float64(), 'g', -1, max(t.Bits(), 32))
+		return strconv.FormatFloat(apfloat.FromBits(t.Format(), o.n).Float64(), 'g', -1, min(max(t.Bits(), 32), 64))
 	case t.Bits() == 1:
 		return strconv.FormatBool(o.n.IsOne())
 	}

@@ -17,6 +17,11 @@ import (
 // being replaced. It returns the instruction, or else erases it and returns an equal value. While
 // place is nil, rules that create instructions are passed over.
 func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value) (ir.Value, *Rule) {
+	return t.ApplyOrRefuse(o, q, place, nil)
+}
+
+// ApplyOrRefuse is Apply, and tells refused of each rule that matches but is wrong for these types and constants.
+func (t *Table) ApplyOrRefuse(o Operation, q facts.Query, place func(*ir.Instr) ir.Value, refused func(rule *Rule, counterexample string)) (ir.Value, *Rule) {
 	k := keyOf(o.Op, o.Intrinsic)
 	if int(k) >= len(t.groups) || t.groups[k] == nil {
 		return nil, nil
@@ -34,7 +39,7 @@ func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value
 		if candidates[0].rewrite == m.rewrite {
 			continue // the matcher has tried both orders
 		}
-		if m.rewrite = candidates[0].rewrite; m.matchRoot() && m.canBuild(place != nil) {
+		if m.rewrite = candidates[0].rewrite; m.matchRoot() && m.canBuild(place != nil) && t.mayApply(&m, refused) {
 			return m.build(place), m.rewrite.rule
 		}
 	}

@@ -76,7 +76,7 @@ func TestApply(t *testing.T) {
 		{"float", "fdiv %x, C => fmul flags[%root] %x, 1.0 / C", "fdiv nnan float %f, 4.0", "%n = fmul nnan float %f, 2.500000e-01"},
 		{"no value", "add %x, C => add %x, 1 /u C", "add i8 %x, 0", "no match"},
 	} {
-		if got := applied(mustParse(t, c.rule), lastOf(t, c.instrs)); got != c.want {
+		if got := applied(mustParse(t, c.rule).Trusted(), lastOf(t, c.instrs)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/optplay/optplay/diag"
-	"github.com/optplay/optplay/ir"
 )
 
 // The limits on one text.
 const (
 	maxOwnBytes  = 32 << 10
 	maxOwnTrials = 5_000_000
+	maxOwnSlices = 3000 // past these, rules are only tested
 )
 
 const (
@@ -31,24 +31,32 @@ const (
 type Verdict struct {
 	Name  string      // empty if the rule's first line could not be read
 	Fault *diag.Error // nil if the rule is right
+	// Checked says for what a right rule is proved, as in "proved at i8 and i16; only tested at i32 and i64".
+	Checked string
 }
 
 // Judge checks texts of rules. It remembers its verdicts, so that an edit costs only the rule that it is in.
 // The zero value works, and is safe for concurrent use.
 type Judge struct {
 	mutex sync.Mutex
-	known map[string]judgement // by the text of the rule
+	known map[question]judgement
+}
+
+type question struct {
+	text     string // of the rule
+	mayProve bool
 }
 
 type judgement struct {
 	Verdict // placed in the text of the rule alone
 	trials  int
+	slices  int
 }
 
 // Admit gives a table of the right rules in a text, and a verdict on each rule. It calls yield, unless that is nil,
 // about every 20 ms. Its only error is that of ctx.
 func (j *Judge) Admit(ctx context.Context, source string, yield func()) (*Table, []Verdict, error) {
-	right := new(Table)
+	right := &Table{applied: new(applications)}
 	if len(source) > maxOwnBytes {
 		return right, []Verdict{{Fault: &diag.Error{Message: "rules may be at most " + strconv.Itoa(maxOwnBytes>>10) + " KiB of text"}}}, nil
 	}
@@ -104,14 +112,16 @@ func ruleSpans(source string) []statement {
 
 // judge charges for a rule that it remembers too, so that the limit falls in the same place every time.
 func (j *Judge) judge(text string, work *meter) Verdict {
-	found, isKnown := j.known[text]
+	asked := question{text, work.slices < maxOwnSlices}
+	found, isKnown := j.known[asked]
 	if isKnown {
 		work.trials += found.trials
 	} else {
 		before := work.trials
-		found.Verdict = verdictOn(text, work)
+		found.Verdict, found.slices = verdictOn(asked, work)
 		found.trials = work.trials - before
 	}
+	work.slices += found.slices
 	if work.isSpent() {
 		return Verdict{Name: found.Name, Fault: &diag.Error{
 			End:     statementsOf(text)[0].end,
@@ -120,24 +130,29 @@ func (j *Judge) judge(text string, work *meter) Verdict {
 		}}
 	}
 	if j.known == nil || len(j.known) >= maxRemembered {
-		j.known = map[string]judgement{}
+		j.known = map[question]judgement{}
 	}
-	j.known[text] = found
+	j.known[asked] = found
 	return found.Verdict
 }
 
-func verdictOn(text string, work *meter) Verdict {
+func verdictOn(asked question, work *meter) (verdict Verdict, slices int) {
 	t := new(Table)
-	if fault := t.read(text); fault != nil {
-		return Verdict{Fault: fault}
+	if fault := t.read(asked.text); fault != nil {
+		return Verdict{Fault: fault}, 0
 	}
-	verdict, cx := Verdict{Name: t.rules[0].Name}, ir.NewModule("").Context
+	allowed := slicesPerRule * boolToInt(asked.mayProve)
+	j := newJob(work.ctx, allowed)
+	verdict.Name, j.spend, j.breathe = t.rules[0].Name, work.spend, work.look
 	for _, c := range t.clauses {
 		if verdict.Fault == nil && work.spend(trialsPerRewrite) {
-			verdict.Fault = c.check(cx, work.spend)
+			verdict.Fault = j.check(c)
 		}
 	}
-	return verdict
+	if verdict.Fault == nil {
+		verdict.Checked = j.coverage.String()
+	}
+	return verdict, allowed - j.slicesLeft
 }
 
 // meter counts the checker's trials, and lets other work in between them.
@@ -146,6 +161,7 @@ type meter struct {
 	yield    func()
 	yielded  time.Time
 	trials   int
+	slices   int // of the solver
 	lookedAt int // the count when the clock was last read
 	ended    bool
 }
@@ -155,11 +171,16 @@ func (m *meter) isSpent() bool { return m.ended || m.trials > maxOwnTrials }
 // spend reports whether the checker may go on.
 func (m *meter) spend(trials int) bool {
 	if m.trials += trials; m.trials-m.lookedAt >= trialsPerLook {
-		if m.yield != nil && time.Since(m.yielded) >= yieldInterval {
-			m.yield()
-			m.yielded = time.Now()
-		}
-		m.lookedAt, m.ended = m.trials, m.ctx.Err() != nil
+		m.look()
 	}
 	return !m.isSpent()
+}
+
+// look reads the clock and the context.
+func (m *meter) look() {
+	if m.yield != nil && time.Since(m.yielded) >= yieldInterval {
+		m.yield()
+		m.yielded = time.Now()
+	}
+	m.lookedAt, m.ended = m.trials, m.ctx.Err() != nil
 }

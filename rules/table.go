@@ -24,7 +24,8 @@ type Rule struct {
 type Table struct {
 	rules   []*Rule
 	clauses []*clause
-	groups  []*group // by the key of the root
+	groups  []*group      // by the key of the root
+	applied *applications // nil if the rules are trusted
 }
 
 // clause is the text of one rewrite. A built-in table parses it only when its root is first met.
@@ -68,7 +69,7 @@ const maxRewrites = 5000
 
 // Parse reads rules. Its error is a *diag.Error. It does not check that they are right: see [Table.Check].
 func Parse(source string) (*Table, error) {
-	t := new(Table)
+	t := &Table{applied: new(applications)}
 	if err := t.read(source); err != nil {
 		return nil, err
 	}

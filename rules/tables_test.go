@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"flag"
 	"io/fs"
+	"math"
+	"os"
 	"strings"
 	"testing"
 )
@@ -24,17 +27,53 @@ func eachFile(t *testing.T, test func(t *testing.T, name, source string, table *
 	}
 }
 
+// builtInRigour is less than a user gets, since the tables have thousands of rewrites.
+var builtInRigour = rigour{typings: 1, everyUpTo: 2, samples: 2, slices: 2}
+
+var update = flag.Bool("update", false, "rewrite the lists in testdata/undecided")
+
+// No rule may be refuted. Those that the solver could not decide are listed, one file for each file of rules.
 func TestTables(t *testing.T) {
 	eachFile(t, func(t *testing.T, name, source string, table *Table) {
 		t.Parallel()
-		faults, err := table.Check(t.Context())
-		if err != nil {
-			t.Fatal(err)
+		var undecided string
+		for _, rule := range table.rules {
+			j := newJob(t.Context(), math.MaxInt)
+			j.rigour, j.isTrusted = builtInRigour, true
+			for _, c := range table.clauses {
+				if c.rule != rule {
+					continue
+				}
+				if fault := j.check(c); fault != nil {
+					t.Error(fault.Render(name, source))
+				}
+			}
+			if types := j.coverage.types(false); types != "" {
+				undecided += rule.Name + ": " + types + "\n"
+			} else if j.coverage.types(true) == "" && !j.coverage.hasFloats {
+				undecided += rule.Name + ": no instance was found\n"
+			}
 		}
-		for _, fault := range faults {
-			t.Error(fault.Render(name, source))
-		}
+		checkList(t, "testdata/undecided/"+strings.TrimSuffix(strings.ReplaceAll(name, "/", "-"), ".rules")+".txt", undecided)
 	})
+}
+
+// checkList holds a file to a text. An empty list has no file.
+func checkList(t *testing.T, path, want string) {
+	listed, _ := os.ReadFile(path)
+	var err error
+	switch {
+	case string(listed) == want:
+	case !*update:
+		t.Errorf("%s is out of date; run with -update. Not decided:\n%s", path, want)
+	case want == "":
+		err = os.Remove(path)
+	default:
+		err = os.WriteFile(path, []byte(want), 0o644)
+	}
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 func TestTablesAreWellFormed(t *testing.T) {

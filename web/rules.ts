@@ -1,14 +1,14 @@
 // The state of the user's own peephole rules: their text, which is a part of the setup, and the checker's verdicts.
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { RightRule } from "./engine/protocol";
 import type { Experiment, FaultIn } from "./experiment";
 
 export class OwnRules {
   readonly text = signal("");
   /** Whether the editor shows. The rules run either way. */
   readonly isOpen = signal(false);
-  /** The names of the rules that are right. */
-  readonly right = signal<string[]>([]);
+  readonly right = signal<RightRule[]>([]);
   readonly faults = signal<FaultIn[]>([]);
   readonly #checked = signal("");
   readonly checking = computed(() => this.#checked.value !== this.text.value);
@@ -44,7 +44,7 @@ export class OwnRules {
     );
   }
 
-  #accept(source: string, right: string[], faults: FaultIn[]) {
+  #accept(source: string, right: RightRule[], faults: FaultIn[]) {
     batch(() => {
       this.#checked.value = source;
       this.right.value = right;

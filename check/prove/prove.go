@@ -47,14 +47,19 @@ const DefaultEffort = 1000
 type Options struct {
 	Effort int    // in slices of the solver's work; see [circuit.Budget]
 	Yield  func() // is called after each slice
+	// Given, unless it is nil, limits the question to the inputs on which the wire that it makes is true.
+	Given func(*circuit.Circuit, Wires) circuit.Bit
 }
+
+// Wires gives the circuit of an integer that the target has.
+type Wires func(ir.Value) (bits circuit.Word, isPoison circuit.Bit)
 
 // Refines decides whether the target may replace the source. They may be in different modules, and must be valid.
 func Refines(ctx context.Context, source, target *ir.Function, options Options) Result {
 	if err := canCompare(source, target); err != nil {
 		return Result{Why: err.Error()}
 	}
-	p := &proof{source: source, target: target}
+	p := &proof{source: source, target: target, given: options.Given}
 	p.budget = circuit.Budget{Context: ctx, Slices: cmp.Or(options.Effort, DefaultEffort), Yield: options.Yield}
 	var result Result
 	if err := circuit.Build(func(c *circuit.Circuit) { result = p.decide(gates{c}) }); err != nil {
@@ -82,6 +87,7 @@ func canCompare(source, target *ir.Function) error {
 
 type proof struct {
 	source, target *ir.Function
+	given          func(*circuit.Circuit, Wires) circuit.Bit
 	budget         circuit.Budget
 }
 
@@ -99,6 +105,12 @@ func (p *proof) decide(g gates) Result {
 	guess := newGuess(target)
 	var open *run // the source, with its choices left unknown
 	defeatsAll := circuit.True
+	if p.given != nil {
+		defeatsAll = p.given(g.Circuit, func(v ir.Value) (word, bit) {
+			l := target.valueOf(v)[0]
+			return l.bits, l.poison
+		})
+	}
 	for range mostGuesses {
 		source := w.execute(p.source, true, guess.pick)
 		defeatsAll = g.And(defeatsAll, g.disagree(source, target))

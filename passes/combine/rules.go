@@ -28,11 +28,11 @@ func Rules(table *rules.Table) passes.FunctionPass {
 			cx.Missed(f, "no rule has passed the check, so none is tried on %v. Rules are written under Rules in the page, or given with -rules FILE", f)
 			return
 		}
-		s := sweeper{table: table, cx: cx, q: facts.For(f, &cx.Cache), room: baseGrowth + maxGrowth*f.NumInstrs()}
+		s := sweeper{table: table, cx: cx, q: facts.For(f, &cx.Cache), room: baseGrowth + maxGrowth*f.NumInstrs(), refused: map[refusal]bool{}}
 		s.q.Branches = true
 		for done := range maxSweeps {
 			if !s.sweep(f) && s.room > 0 {
-				if done == 0 {
+				if done == 0 && len(s.refused) == 0 {
 					cx.Missed(f, "none of your rules matches an instruction of %v", f)
 				}
 				return
@@ -43,10 +43,24 @@ func Rules(table *rules.Table) passes.FunctionPass {
 }
 
 type sweeper struct {
-	table *rules.Table
-	cx    *passes.Context
-	q     facts.Query
-	room  int // for new instructions
+	table   *rules.Table
+	cx      *passes.Context
+	q       facts.Query
+	room    int // for new instructions
+	refused map[refusal]bool
+}
+
+type refusal struct {
+	in   *ir.Instr
+	rule *rules.Rule
+}
+
+// noteRefusal makes one remark, though every sweep meets the instruction again.
+func (s *sweeper) noteRefusal(r refusal, counterexample string) {
+	if !s.refused[r] {
+		s.refused[r] = true
+		s.cx.Missed(r.in, "%v is not rewritten by %s, which is wrong here: %s", r.in, r.rule.Name, counterexample)
+	}
 }
 
 // sweep reports whether any rule applied. What it makes waits for the next sweep.
@@ -63,9 +77,12 @@ func (s *sweeper) sweep(f *ir.Function) (changed bool) {
 
 func (s *sweeper) rewrite(in *ir.Instr) bool {
 	var made []*ir.Instr
-	result, rule := s.table.Apply(rules.OperationOf(in), s.q.At(in), func(fresh *ir.Instr) ir.Value {
+	place := func(fresh *ir.Instr) ir.Value {
 		made = append(made, edit.Before(in).Add(fresh, ""))
 		return fresh
+	}
+	result, rule := s.table.ApplyOrRefuse(rules.OperationOf(in), s.q.At(in), place, func(rule *rules.Rule, counterexample string) {
+		s.noteRefusal(refusal{in, rule}, counterexample)
 	})
 	s.room -= len(made)
 	if result == nil {

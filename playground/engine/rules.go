@@ -20,8 +20,14 @@ var judge rules.Judge
 
 // RuleVerdicts says which rules of a text are right, and what is wrong with the others.
 type RuleVerdicts struct {
-	Right  []string `json:"right,omitempty"` // their names
-	Faults []*Fault `json:"faults,omitempty"`
+	Right  []RightRule `json:"right,omitempty"`
+	Faults []*Fault    `json:"faults,omitempty"`
+}
+
+// RightRule is a rule that has passed the check.
+type RightRule struct {
+	Name    string `json:"name"`
+	Checked string `json:"checked"` // such as "proved at i8, i16, i32 and i64"
 }
 
 // CheckRules checks a text in the language of docs/rules.md. Its only error is that of ctx.
@@ -30,7 +36,7 @@ func CheckRules(ctx context.Context, text string, options Options) (RuleVerdicts
 	_, verdicts, err := judge.Admit(ctx, text, options.Yield)
 	for _, verdict := range verdicts {
 		if verdict.Fault == nil {
-			found.Right = append(found.Right, verdict.Name)
+			found.Right = append(found.Right, RightRule{verdict.Name, verdict.Checked})
 		} else {
 			found.Faults = append(found.Faults, faultIn(text, verdict.Fault))
 		}

@@ -18,6 +18,7 @@ test("a right rule runs, a wrong one gets a counterexample, and the link and the
   await play.button("Start from an example").click();
   const pane = page.getByRole("region", { name: "Your rules" });
   await expect(pane).toContainText("1 right at the widths tried, 1 refused");
+  await expect(pane.getByRole("list", { name: "Right rules" })).toContainText("proved at i8, i16, i32 and i64");
   await expect(pane.getByRole("alert")).toContainText(/Line 7.*div-to-shift is wrong: i\d %x = /);
   await expect(pane.locator(".cm-lintRange-error").first()).toContainText("sdiv");
 

@@ -67,6 +67,15 @@ export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: 
         {rules.faults.value.slice(0, faultsShown).map((fault) => (
           <FaultNotice key={fault.line} fault={fault} place={`Line ${fault.line}`} view={view} text={rules.text} />
         ))}
+        {rules.right.value.length > 0 && (
+          <ul class="right-rules" aria-label="Right rules">
+            {rules.right.value.map(({ name, checked }, index) => (
+              <li key={index}>
+                <code>{name}</code>: {checked}
+              </li>
+            ))}
+          </ul>
+        )}
         {withRules && (
           <Notice kind="info">
             <p>
