@@ -295,11 +295,18 @@ export interface Cause {
  * RuleVerdicts says which rules of a text are right, and what is wrong with the others.
  */
 export interface RuleVerdicts {
-  /**
-   * their names
-   */
-  right?: string[];
+  right?: RightRule[];
   faults?: Fault[];
+}
+/**
+ * RightRule is a rule that has passed the check.
+ */
+export interface RightRule {
+  name: string;
+  /**
+   * such as "proved at i8, i16, i32 and i64"
+   */
+  checked: string;
 }
 /**
  * Fault is an error in a text, placed for an editor. Offsets count UTF-16 code units.

@@ -25,7 +25,7 @@ var idioms = sync.OnceValue(func() *rules.Table {
 	if err != nil {
 		panic(err)
 	}
-	return table
+	return table.Trusted()
 })
 
 type combiner struct {
