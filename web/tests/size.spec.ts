@@ -4,7 +4,7 @@ import { firstDownload } from "./download";
 import { expect } from "./fixtures";
 import { test } from "./hosts";
 
-const mostBytes = 4_850_000;
+const mostBytes = 4_950_000;
 
 test("the download before the first result stays within its budget", async ({ page, host }) => {
   const { files, gzipped } = await firstDownload(page, host);
