@@ -124,6 +124,7 @@ func (c *checker) run() {
 	if len(small) < 2 {
 		small = c.typings(1, 2, 3, 4, 5, 6)
 	}
+	small = slices.DeleteFunc(small, c.changesLiteral)
 	budget := exhaustiveBudget
 	for len(small) > 0 && c.verdict == "" && c.exhaust(small[0], &budget) {
 		small = small[1:]
@@ -133,7 +134,7 @@ func (c *checker) run() {
 		return
 	}
 	large := c.typings(1, 8, 16, 32, 64)
-	large = slices.DeleteFunc(large, func(types []*ir.Type) bool { return totalBits(types) == len(types) })
+	large = slices.DeleteFunc(large, func(types []*ir.Type) bool { return totalBits(types) == len(types) || c.changesLiteral(types) })
 	c.random.Shuffle(len(large), func(i, j int) { large[i], large[j] = large[j], large[i] })
 	for _, typings := range [][][]*ir.Type{small, large} {
 		for i, types := range typings {
@@ -171,7 +172,7 @@ func (c *checker) typings(widths ...int) [][]*ir.Type {
 	}
 	var all [][]*ir.Type
 	keep := func() bool {
-		if c.wellTyped(r.pattern) && (len(r.derived) > 0 || c.wellTyped(r.fresh)) && !changesLiteral(c.literals, c.types[:len(choices)]) {
+		if c.wellTyped(r.pattern) && (len(r.derived) > 0 || c.wellTyped(r.fresh)) {
 			all = append(all, slices.Clone(c.types[:len(choices)]))
 		}
 		return true
@@ -255,7 +256,7 @@ func (c *checker) try() bool {
 	}
 	// A value that the result uses once cannot tell undef from any one of its values.
 	for _, n := range c.usedTwice {
-		if c.states[n.slot].poison || c.types[n.typ].Bits() > 3 && kindOf(c.types[n.typ]) == ints {
+		if t := c.types[n.typ]; c.states[n.slot].poison || (t.IsInt() && t.Bits() > c.widestUndef()) {
 			continue
 		}
 		c.undefined, c.alternative = n, c.randomNumber(n)
@@ -265,6 +266,14 @@ func (c *checker) try() bool {
 		}
 	}
 	return true
+}
+
+// widestUndef is the width up to which an input may be undef: i3, or i4 if a literal rules that out.
+func (c *checker) widestUndef() int {
+	if slices.ContainsFunc(c.literals, func(l typedLiteral) bool { return l.bits == widestSmall }) {
+		return widestSmall
+	}
+	return widestSmall - 1
 }
 
 func (c *checker) judge() bool {

@@ -63,6 +63,7 @@ func TestCheckRejectsWrongRules(t *testing.T) {
 		"sdiv %x, C => ashr %x, log2(C) if pow2(C)":                      "is wrong",
 		"land %a, %b => and %a, %b":                                      "i1 %a = false, i1 %b = poison gives poison, was false",
 		"mul %x, 2 => add %x, %x":                                        "%x = undef",
+		"mul %x, 5 => add (shl %x, 2), %x":                               "%x = undef",
 		"mul %x, 2 => add %x, %x if nonneg(%x)":                          "%x = undef",
 		"select (icmp eq %y, 0), 0, (udiv %x, (or %y, 1)) => udiv 0, %y": "gives undefined behaviour",
 		"select (icmp eq %x, -1), 0, %a=(add %x, 1) => %a":               "%a with",

@@ -52,8 +52,8 @@ func (r *rewrite) widthOfLiterals() (width int) {
 }
 
 // changesLiteral reports whether, with these types of the pattern, some literal stands for another number.
-func changesLiteral(literals []typedLiteral, types []*ir.Type) bool {
-	return slices.ContainsFunc(literals, func(l typedLiteral) bool {
+func (c *checker) changesLiteral(types []*ir.Type) bool {
+	return slices.ContainsFunc(c.literals, func(l typedLiteral) bool {
 		return l.typ < len(types) && types[l.typ].IsInt() && types[l.typ].Bits() < l.bits
 	})
 }

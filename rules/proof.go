@@ -34,8 +34,9 @@ func (c *checker) proveAtRealWidths() {
 	if narrowest := c.rewrite.widthOfLiterals(); narrowest > widestSmall && !slices.Contains(widths, narrowest) {
 		widths = append(widths, narrowest)
 	}
+	c.coverage.skipsUndef = c.coverage.skipsUndef || len(c.usedTwice) > 0
 	byWidth := map[int][][]*ir.Type{}
-	for _, types := range c.typings(widths...) {
+	for _, types := range slices.DeleteFunc(c.typings(widths...), c.changesLiteral) {
 		if slices.ContainsFunc(types, (*ir.Type).IsFloat) {
 			c.coverage.hasFloats = true
 			continue
@@ -130,9 +131,10 @@ func (v *env) instanceKey(r *rewrite) string {
 
 // coverage is what has been proved of a rule.
 type coverage struct {
-	isProved  map[int]bool // by the widest type of an instance
-	isSample  bool
-	hasFloats bool
+	isProved   map[int]bool // by the widest type of an instance
+	isSample   bool
+	hasFloats  bool
+	skipsUndef bool // a result uses an input twice
 }
 
 func (c *coverage) note(width int, isProved, isSample bool) {
@@ -166,6 +168,9 @@ func (c *coverage) String() string {
 	text := "proved at " + proved
 	if c.isSample {
 		text += ", for a sample of its constants and flags"
+	}
+	if c.skipsUndef {
+		text += ", but not for undef"
 	}
 	if tested != "" {
 		text += "; only tested at " + tested

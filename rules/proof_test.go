@@ -49,6 +49,7 @@ func TestAVerdictSaysWhatIsProved(t *testing.T) {
 		"add %x, %y => add nuw[uadd_fits(%x, %y)] %x, %y": all,
 		"land %a, %b => and %a, %b if notpoison(%b)":      "proved at i1",
 		"select %c, %x, %x => %x":                         all + "; only tested on floats",
+		"mul %x, 2 => add %x, %x if notundef(%x)":         all + ", but not for undef",
 		"fneg (fneg %x) => %x":                            "tested, not proved",
 		"udiv (mul nuw %x:i64, %y), %y => %x":             "tested, not proved",
 		"abs (abs %x, %f), %f => abs %x, false":           all,

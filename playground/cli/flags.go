@@ -128,7 +128,7 @@ func declareFlags(o *options) *flagList {
 	})
 	f.BoolVar(&o.timePasses, "time-passes", false, "report the time that each pass took")
 
-	f.BoolVar(&o.checkEach, "check-each", false, "run what each pass changes, before and after, and stop at a difference")
+	f.BoolVar(&o.checkEach, "check-each", false, "prove or run what each pass changes, and stop at a difference")
 	f.BoolVar(&o.disableVerify, "disable-verify", false, "do not verify the result")
 
 	f.BoolVar(&o.printTree, "print-pipeline-tree", false, "draw how the pipeline nests")

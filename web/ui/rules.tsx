@@ -67,15 +67,6 @@ export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: 
         {rules.faults.value.slice(0, faultsShown).map((fault) => (
           <FaultNotice key={fault.line} fault={fault} place={`Line ${fault.line}`} view={view} text={rules.text} />
         ))}
-        {rules.right.value.length > 0 && (
-          <ul class="right-rules" aria-label="Right rules">
-            {rules.right.value.map(({ name, checked }, index) => (
-              <li key={index}>
-                <code>{name}</code>: {checked}
-              </li>
-            ))}
-          </ul>
-        )}
         {withRules && (
           <Notice kind="info">
             <p>
@@ -85,6 +76,15 @@ export function RulesPane({ rules, experiment }: { rules: OwnRules; experiment: 
               Add it to the pipeline
             </button>
           </Notice>
+        )}
+        {rules.right.value.length > 0 && (
+          <ul class="right-rules" aria-label="Right rules">
+            {rules.right.value.map(({ name, checked }, index) => (
+              <li key={index}>
+                <code>{name}</code>: {checked}
+              </li>
+            ))}
+          </ul>
         )}
       </div>
     </section>
