@@ -160,7 +160,7 @@ func hasLoopHints(br *ir.Instr) bool {
 // spreadEntry replaces a phi's entry for b with one for each edge into b, but for those from stays.
 func spreadEntry(phi *ir.Instr, b *ir.Block, preds []*ir.Block, stays *ir.Block) {
 	through := phi.IncomingFrom(b)
-	phi.RemoveIncoming(slices.Index(phi.IncomingBlocks(), b))
+	dropEntry(phi, slices.Index(phi.IncomingBlocks(), b))
 	if inner := ir.AsOp(through, ir.Phi); inner != nil && inner.Block() == b {
 		preds = inner.IncomingBlocks()
 	}

@@ -19,11 +19,21 @@ func FoldSingleEntryPhis(b *ir.Block) {
 // as LCSSA form needs, a phi that is left with one value is replaced by it.
 func DropPhiEntries(b, pred *ir.Block, keepTrivial bool) {
 	for phi := range b.Phis() {
-		phi.RemoveIncoming(slices.Index(phi.IncomingBlocks(), pred))
+		dropEntry(phi, slices.Index(phi.IncomingBlocks(), pred))
 		if sole := phi.SoleIncoming(); sole != nil && (!keepTrivial || phi.NumOperands() == 0) {
 			phi.ReplaceWith(sole)
 		}
 	}
+}
+
+// dropEntry moves a phi's last entry into the place of another, which leaves them in the order that opt prints.
+func dropEntry(phi *ir.Instr, i int) {
+	last := phi.NumOperands() - 1
+	if i != last {
+		phi.SetOperand(i, phi.Operand(last))
+		phi.SetIncomingBlock(i, phi.IncomingBlock(last))
+	}
+	phi.RemoveIncoming(last)
 }
 
 // CopyPhiEntries gives b's phis, for a new edge from pred, the values that they have for like.

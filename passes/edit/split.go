@@ -105,12 +105,12 @@ func (g CFG) interpose(b *ir.Block, preds []*ir.Block, name, phiSuffix string) *
 
 	for phi := range b.Phis() {
 		merged := ir.NewPhi(phi.Type(), len(preds))
-		for i, from := range slices.Backward(phi.IncomingBlocks()) {
-			if moved.Has(from) {
+		for i := phi.NumOperands() - 1; i >= 0; i-- {
+			if from := phi.IncomingBlock(i); moved.Has(from) {
 				merged.AddIncoming(phi.Operand(i), from)
+				dropEntry(phi, i)
 			}
 		}
-		phi.RemoveIncomingIf(moved.Has)
 		if sole := merged.SoleIncoming(); sole != nil && !(g.LCSSA && g.isExit(middle)) {
 			merged.Erase()
 			phi.AddIncoming(sole, middle)

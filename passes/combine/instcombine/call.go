@@ -36,6 +36,8 @@ func callPeepholes() []peephole {
 			calls: ids(intrinsic.StackRestore), apply: (*combiner).needlessStackRestore},
 		{name: "unused-scope", sentence: "No pair of accesses is told apart by this scope.",
 			calls: ids(intrinsic.ExperimentalNoAliasScopeDecl), apply: (*combiner).unusedScope},
+		{name: "call-cannot-throw", sentence: "The caller is nounwind, so no call that it does not catch can throw.",
+			on: ops(ir.Call), stage: beforeRules, apply: (*combiner).callCannotThrow},
 		{name: "allocation-size", sentence: "The result points to as many bytes as were asked for.",
 			on: calls, stage: lastResort, apply: (*combiner).allocationSize},
 		{name: "non-null-argument", sentence: "This argument is known not to be null.",
@@ -224,6 +226,16 @@ func (c *combiner) unusedScope(declaration *ir.Instr) ir.Value {
 		return nil
 	}
 	return c.drop()
+}
+
+func (c *combiner) callCannotThrow(call *ir.Instr) ir.Value {
+	if !c.f.HasAttr(ir.AttrNoUnwind) || call.HasFnAttr(ir.AttrNoUnwind) {
+		return nil
+	}
+	attrs := call.Attrs()
+	attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrNoUnwind})
+	call.SetAttrs(attrs)
+	return call
 }
 
 func (c *combiner) allocationSize(call *ir.Instr) ir.Value {

@@ -119,7 +119,7 @@ func (x *expansion) adjustCall(in *ir.Instr) {
 	if in.DropFlags(ir.MustTail); !x.call.Has(ir.Tail) || len(x.slots) > 0 {
 		in.DropFlags(ir.Tail)
 	}
-	if x.call.HasFnAttr(ir.AttrNoUnwind) {
+	if x.call.HasFnAttr(ir.AttrNoUnwind) && !in.HasFnAttr(ir.AttrNoUnwind) {
 		attrs := in.Attrs()
 		attrs.Fn = attrs.Fn.With(ir.Attr{Kind: ir.AttrNoUnwind})
 		in.SetAttrs(attrs)

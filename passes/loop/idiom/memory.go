@@ -118,7 +118,7 @@ func (p *pass) replaceFill(f fill) {
 	}
 	p.cx.Did(first, "the writes to %v fill a range with one byte, so they become a memset before the loop", f.address)
 	to, length := p.expander.Expand(w.start, p.entry()), p.length(w)
-	p.call(intrinsic.Memset, first, []*ir.Type{to.Type(), length.Type()}, []ir.Value{to, f.value, length}, f.align)
+	p.call(intrinsic.Memset, f.writes, []*ir.Type{to.Type(), length.Type()}, []ir.Value{to, f.value, length}, f.align)
 	for _, in := range f.writes {
 		in.Erase()
 	}
@@ -145,7 +145,7 @@ func (p *pass) replacePattern(f fill) {
 	if len(f.writes) > 1 {
 		count = edit.Before(p.entry()).Binary(ir.Mul, 0, count, ir.ConstInt(count.Type(), int64(len(f.writes))), "")
 	}
-	p.call(intrinsic.ExperimentalMemsetPattern, first, []*ir.Type{to.Type(), f.value.Type(), count.Type()}, []ir.Value{to, f.value, count}, f.align)
+	p.call(intrinsic.ExperimentalMemsetPattern, f.writes, []*ir.Type{to.Type(), f.value.Type(), count.Type()}, []ir.Value{to, f.value, count}, f.align)
 	for _, in := range f.writes {
 		in.Erase()
 	}
@@ -178,7 +178,7 @@ func (p *pass) replaceCopy(write *ir.Instr) {
 	}
 	p.cx.Did(write, "the writes to %v copy a whole range, so they become a call of %v before the loop", target, id.Name())
 	args := []ir.Value{p.expander.Expand(to.start, p.entry()), p.expander.Expand(from.start, p.entry()), p.length(to)}
-	p.call(id, write, []*ir.Type{target.Type(), source.Type(), args[2].Type()}, args, aligns...)
+	p.call(id, []*ir.Instr{write, read}, []*ir.Type{target.Type(), source.Type(), args[2].Type()}, args, aligns...)
 	write.Erase()
 }
 
@@ -208,10 +208,15 @@ func (p *pass) readsAhead(to, from sweep, size *scev.Expr) bool {
 }
 
 // call puts a memory intrinsic before the loop, given the alignment of each pointer, or 0.
-func (p *pass) call(id intrinsic.ID, replaced *ir.Instr, types []*ir.Type, args []ir.Value, aligns ...uint64) {
+func (p *pass) call(id intrinsic.ID, replaced []*ir.Instr, types []*ir.Type, args []ir.Value, aligns ...uint64) {
 	b := edit.Before(p.entry())
-	b.Loc = replaced.Loc()
+	b.Loc = replaced[0].Loc()
 	call := b.Intrinsic(id, types, append(args, types[0].Context().Bool(false)), "")
+	tags := alias.TagsOf(replaced[0])
+	for _, in := range replaced[1:] {
+		tags = tags.Common(alias.TagsOf(in))
+	}
+	call.SetMetadata(ir.MDTBAA, tags.TBAA) // scopes may hold within one iteration only
 	for i, align := range aligns {
 		if align != 0 {
 			call.SetAttrs(call.Attrs().WithParam(i, ir.NewAttrSet(ir.Attr{Kind: ir.AttrAlign, Int: align})))
