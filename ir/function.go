@@ -50,7 +50,10 @@ func (cx *Context) NewFunction(name string, t *Type, addrSpace int) *Function {
 
 func (f *Function) makeArgs() {
 	args := make([]Arg, len(f.valueType.members))
-	f.args, f.names = make([]*Arg, len(args)), symbols{}
+	for _, old := range f.args {
+		old.SetName("")
+	}
+	f.args = make([]*Arg, len(args))
 	for i, t := range f.valueType.members {
 		args[i] = Arg{value: value{typ: t, id: t.cx.newID(nodeBytes + t.TextSize())}, function: f, index: i}
 		f.args[i] = &args[i]

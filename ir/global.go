@@ -254,7 +254,8 @@ func (a *Alias) Erase() {
 }
 
 // SetValueType gives its type to a global that was made before that was known, as one that is
-// mentioned before its definition is. A function gets new arguments, so it must have no body.
+// mentioned before its definition is. A function gets new arguments: the uses of the old ones, and
+// its calls, are left for the caller to change.
 func SetValueType(g Global, t *Type) {
 	g.globalCore().valueType = t
 	if f, ok := g.(*Function); ok {

@@ -100,6 +100,7 @@ func Builtin() Table {
 		at(FunctionLevel, functionRows()),
 		at(LoopLevel, loopRows()),
 		analysisRows(),
+		triggerRows(),
 		[]Row{rulesRow(new(rules.Table))},
 	)...)
 }

@@ -6,12 +6,17 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/coro/split"
 	"github.com/optplay/optplay/passes/inspect"
+	"github.com/optplay/optplay/passes/ipo/argpromotion"
 	"github.com/optplay/optplay/passes/ipo/attrs"
 	"github.com/optplay/optplay/passes/ipo/inline"
 )
 
 func sccRows() []Row {
 	return []Row{{
+		Name: "argpromotion", New: OnSCC(argpromotion.Run),
+		Summary: "Passes an internal function the values that it loads through a pointer, in place of the pointer.",
+		Weaker:  "Does not mark the function as one that a debugger may not call.",
+	}, {
 		Name: "coro-split", New: OnSCC(split.Run), Ignores: []string{"reuse-storage"},
 		Summary: "Cuts a coroutine into functions that start, resume and destroy it, and keeps what must survive a suspend point in a frame.",
 		Weaker: "Lowers only the switched-resume form, and leaves retcon and async coroutines as they are, with a warning. " +

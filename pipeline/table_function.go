@@ -39,11 +39,19 @@ func functionRows() []Row {
 			"counts of bits, tables that count zeros, integers that are moved or multiplied a piece at a time, and short string comparisons.",
 		Weaker: "Does not make saturating conversions of floats, or find a wide product whose carry is tested by a comparison.",
 	}, {
+		Name: "alignment-from-assumptions", New: OnFunction(scalar.AlignFromAssumptions),
+		Summary: "Raises the alignment of accesses with what llvm.assume says of the pointer that they derive from.",
+		Weaker:  "Also uses a distance that is not a power of two.",
+	}, {
 		Name: "bdce", New: OnFunction(scalar.BDCE),
 		Summary: "Removes the computation of bits that nothing looks at.",
 	}, {
 		Name: "break-crit-edges", New: OnFunction(scalar.BreakCriticalEdges),
 		Summary: "Puts a block on each edge that leaves a branch for a join, so that code can be placed on that edge alone.",
+	}, {
+		Name: "callsite-splitting", New: OnFunction(scalar.SplitCallSites),
+		Summary: "Copies a call onto the two paths that lead to it, if a path knows that an argument is a constant or is not null.",
+		Weaker:  "Does not replace a pointer by another address that it equals.",
 	}, {
 		Name: "constraint-elimination", New: OnFunction(constraints.Run),
 		Summary: "Decides comparisons that follow from several conditions together, such as a < c from a < b and b < c.",
@@ -59,6 +67,9 @@ func functionRows() []Row {
 		Name: "dce", New: OnFunction(scalar.DCE),
 		Summary: "Deletes instructions that have no uses and no effects.",
 	}, {
+		Name: "div-rem-pairs", New: OnFunction(scalar.PairDivisions),
+		Summary: "Brings a division and its remainder together, or computes the remainder from the quotient if the target has no instruction for both.",
+	}, {
 		Name: "dot-cfg", New: OnFunction(inspect.DotCFG),
 		Weaker:  plainGraphs,
 		Summary: "Writes the control-flow graph to .NAME.dot, for Graphviz.",
@@ -73,6 +84,9 @@ func functionRows() []Row {
 		Name: "dot-dom-only", New: OnFunction(inspect.DotDomOnly),
 		Summary: "Writes the dominator tree, with only the blocks' names, to domonly.NAME.dot.",
 	}, {
+		Name: "drop-unnecessary-assumes", New: onFunctionWith(scalar.DropAssumptions, isOn("drop-deref")),
+		Summary: "Removes the assumptions about values that nothing else uses.",
+	}, {
 		Name: "dse", New: OnFunction(dse.Run),
 		Summary: "Removes the writes to memory that nothing can read, and those that change nothing.",
 		Weaker:  "Merges constant stores only within a block. Keeps a store to the heap that may be read after a longjmp.",
@@ -81,9 +95,15 @@ func functionRows() []Row {
 		Summary: "Reuses what a dominating instruction has already computed or loaded.",
 		Weaker:  "Knows no target's own load and store intrinsics.",
 	}, {
+		Name: "float2int", New: OnFunction(scalar.FloatToInt),
+		Summary: "Computes in integers what is computed in floats, if every value on the way is a small integer.",
+	}, {
 		Name: "gvn", New: onFunctionWith(gvn.Run, gvnOptions), Ignores: []string{"memoryssa"},
 		Summary: "Removes computations and loads whose value is already known, on all paths or on all but one.",
 		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one. Never accesses a variable by name in place of a pointer that only equals its address.",
+	}, {
+		Name: "infer-alignment", New: OnFunction(scalar.InferAlignment),
+		Summary: "Aligns variables as their accesses prefer, and gives each load and store the best alignment that can be proved.",
 	}, {
 		Name: "instcombine", New: onFunctionWith(instcombine.Run, maxIterations),
 		Summary: "Rewrites instructions into fewer, cheaper or more standard ones.",
@@ -97,6 +117,9 @@ func functionRows() []Row {
 		Summary: "Replaces each instruction that equals a constant or an existing value by it, and creates nothing new.",
 		Weaker:  "It folds no target-specific or vector-predicated intrinsics, and no inexact constrained operation that rounds in a fixed direction.",
 	}, {
+		Name: "invalidate<aa>", New: OnFunction(inspect.DoNothing[*ir.Function]),
+		Summary: "Has nothing to do here, since each pass sets up its own alias analysis.",
+	}, {
 		Name: "invalidate<all>", New: OnFunction(func(f *ir.Function, cx *passes.Context) { cx.DropAll(f) }),
 		Summary: dropsAll,
 	}, {
@@ -107,8 +130,16 @@ func functionRows() []Row {
 		Name: "lcssa", New: OnFunction(loop.LCSSA),
 		Summary: "Passes each value that is used outside its loop through a phi at the loop's exit.",
 	}, {
+		Name: "libcalls-shrinkwrap", New: OnFunction(scalar.ShrinkWrapLibCalls),
+		Summary: "Calls a maths function whose result is unused only for the arguments that set errno.",
+		Weaker:  "Also keeps the calls of pow that may underflow, and freezes an argument that may be poison.",
+	}, {
 		Name: "loop-simplify", New: OnFunction(loop.Simplify),
 		Summary: "Gives each loop a preheader, a single backedge, and exits that only it leads to.",
+	}, {
+		Name: "loop-sink", New: OnFunction(loop.Sink),
+		Summary: "Moves code from before a loop into its cold blocks, and so has nothing to do here without a profile.",
+		Weaker:  "Moves no calls that read memory.",
 	}, {
 		Name: "loop-unroll", New: onFunctionWith(unroll.Run, unrollOptions), WeighsCosts: true,
 		Summary: "Is loop-unroll-full, and also puts several iterations into each turn of a loop, and peels one that the profile says is short.",
@@ -141,6 +172,13 @@ func functionRows() []Row {
 	}, {
 		Name: "mergereturn", New: OnFunction(scalar.MergeReturn),
 		Summary: "Gives a function a single ret, and a single unreachable.",
+	}, {
+		Name: "mldst-motion", New: onFunctionWith(scalar.MergeStores, isOn("split-footer-bb")),
+		Summary: "Turns the stores to one address in both arms of an if into one store after it.",
+		Weaker:  "Does not merge the store of a pointer with that of an integer.",
+	}, {
+		Name: "move-auto-init", New: OnFunction(scalar.MoveAutoInit),
+		Summary: "Moves the stores of -ftrivial-auto-var-init down to the paths that use their variable.",
 	}, {
 		Name: "no-op-function", New: OnFunction(inspect.DoNothing[*ir.Function]),
 		Summary: "Does nothing to each function.",
@@ -202,6 +240,10 @@ func functionRows() []Row {
 		Weaker: "Starts only from stores and from integer reductions, and has a simpler cost model. " +
 			"Never reorders or extracts lanes, mixes two opcodes, or follows a phi.",
 	}, {
+		Name: "speculative-execution", New: onFunctionWith(scalar.Speculate, isOn("only-if-divergent-target")),
+		Summary: "Runs the cheap instructions of an if before its branch; the presets ask for that only on a GPU.",
+		Weaker:  "Does not use a GPU's own prices.",
+	}, {
 		Name: "sroa", New: onFunctionWith(sroa.Run, sroaOptions),
 		Summary: "Splits stack variables into the pieces that are accessed separately, and turns those into SSA values.",
 		Weaker:  "Scalable vectors are promoted whole or not at all. Tracked assignments in debug information become plain declarations of the pieces.",
@@ -209,6 +251,9 @@ func functionRows() []Row {
 		Name: "tailcallelim", New: OnFunction(tailcallelim.Run),
 		Summary: "Marks the calls that need nothing of their caller's stack, and turns tail recursion into a loop.",
 		Weaker:  "Does not accumulate with min or max, nor lower the function's entry count.",
+	}, {
+		Name: "transform-warning", New: OnFunction(loop.WarnOfUnheededHints),
+		Summary: "Warns of the loops that ask to be unrolled, vectorized or distributed, and were not.",
 	}, {
 		Name: "trigger-crash-function", New: OnFunction(inspect.Crash[*ir.Function]),
 		Summary: "Crashes on the first function that it is given.",

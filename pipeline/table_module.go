@@ -22,6 +22,9 @@ func moduleRows() []Row {
 		Summary: "Inlines the functions that are marked alwaysinline, whatever that costs.",
 		Weaker:  notInlined,
 	}, {
+		Name: "called-value-propagation", New: OnModule(ipo.PropagateCallees),
+		Summary: "Lists in !callees the functions that an indirect call may reach, if they are known and few.",
+	}, {
 		Name: "constmerge", New: OnModule(ipo.ConstMerge),
 		Summary: "Makes one of the constants that have the same content.",
 	}, {
@@ -71,15 +74,27 @@ func moduleRows() []Row {
 		Name: "no-op-module", New: OnModule(inspect.DoNothing[*ir.Module]),
 		Summary: "Does nothing to the module.",
 	}, {
+		Name: "norecurse-lto-inference", New: OnModule(attrs.InferNoRecurse),
+		Summary: "Marks a function norecurse if, with the whole program in sight, no call can lead back to it.",
+	}, {
 		Name: "print", New: OnModule(inspect.PrintModule),
 		Summary: "Prints the module as it is at this point.",
 	}, {
 		Name: "print-callgraph", New: OnModule(inspect.CallGraph),
 		Summary: "Prints which functions each function calls.",
 	}, {
+		Name: "recompute-globalsaa", New: OnModule(inspect.DoNothing[*ir.Module]),
+		Summary: "Has nothing to do here, since what is known of globals is never out of date.",
+	}, {
+		Name: "rel-lookup-table-converter", New: OnModule(ipo.MakeTablesRelative),
+		Summary: "Turns a constant table of pointers into one of 32-bit distances, on targets whose code is always position-independent.",
+	}, {
 		Name: "require<globals-aa>", Required: true, New: setGlobalsAA(true),
 		Summary: "Lets later passes know that no pointer leads to an internal variable whose address is never taken.",
 		Weaker:  "Does not work out which of these variables each call may read or write.",
+	}, {
+		Name: "require<profile-summary>", New: OnModule(inspect.DoNothing[*ir.Module]),
+		Summary: "Lets the inliner that follows heed the attribute cold.",
 	}, {
 		Name: "rpo-function-attrs", New: OnModule(attrs.InferFromCallers),
 		Summary: "Marks an internal function norecurse if all its callers are.",

@@ -30,20 +30,20 @@ func TestEveryRowRunsAndHasASummary(t *testing.T) {
 }
 
 func TestAddedRowsInheritAndLeaveTheOldTableAlone(t *testing.T) {
-	var split bool
-	table := builtin.With(pipeline.Row{Name: "mldst-motion", Level: pipeline.FunctionLevel, Ignores: []string{"split-footer-bb"},
+	var given bool
+	table := builtin.With(pipeline.Row{Name: "scalarizer", Level: pipeline.FunctionLevel, Ignores: []string{"load-store"},
 		New: func(args pipeline.Args) passes.Pass {
-			split = args.Bool("split-footer-bb")
+			given = args.Bool("load-store")
 			return passes.FunctionPass(func(*ir.Function, *passes.Context) {})
 		}})
-	if p := mustParse(t, table, "mldst-motion<no-split-footer-bb>"); split || p.Warnings != nil {
-		t.Errorf("the default gave %v and %+v", split, p.Warnings)
+	if p := mustParse(t, table, "scalarizer"); given || p.Warnings != nil {
+		t.Errorf("the default gave %v and %+v", given, p.Warnings)
 	}
-	p := mustParse(t, table, "mldst-motion<split-footer-bb>,mldst-motion<split-footer-bb>")
-	if !split || len(p.Warnings) != 1 || p.Warnings[0].Message != "mldst-motion ignores its parameter 'split-footer-bb'" {
-		t.Errorf("got %v and %+v", split, p.Warnings)
+	p := mustParse(t, table, "scalarizer<load-store>,scalarizer<load-store>")
+	if !given || len(p.Warnings) != 1 || p.Warnings[0].Message != "scalarizer ignores its parameter 'load-store'" {
+		t.Errorf("got %v and %+v", given, p.Warnings)
 	}
-	if mustParse(t, builtin, "mldst-motion").Strict() == nil {
+	if mustParse(t, builtin, "scalarizer").Strict() == nil {
 		t.Error("the built-in table gained the pass")
 	}
 }

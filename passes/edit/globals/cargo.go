@@ -13,15 +13,16 @@ func CargoOf(call *ir.Instr) target.Cargo {
 	for i := range call.NumArgs() {
 		types = append(types, call.Operand(i).Type())
 	}
-	return cargoOf(types)
+	return CargoOfTypes(types)
 }
 
 // OwnCargo is CargoOf for the arguments that a function takes, and its result.
 func OwnCargo(f *ir.Function) target.Cargo {
-	return cargoOf(append([]*ir.Type{f.ResultType()}, f.ValueType().Params()...))
+	return CargoOfTypes(append([]*ir.Type{f.ResultType()}, f.ValueType().Params()...))
 }
 
-func cargoOf(types []*ir.Type) (cargo target.Cargo) {
+// CargoOfTypes is CargoOf for values of some types.
+func CargoOfTypes(types []*ir.Type) (cargo target.Cargo) {
 	var seen []*ir.Type
 	for ; len(types) > 0; types = types[1:] {
 		switch t := types[0]; {
