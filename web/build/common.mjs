@@ -58,7 +58,7 @@ export function buildEngine(main, outdir) {
 }
 
 /**
- * Writes node.js, which runs the optplay.wasm beside it, and its worker.
+ * Writes node.js, which runs the optplay.pack beside it, and its worker.
  * @param {string} outdir
  */
 export function bundleForNode(outdir) {

@@ -1,12 +1,12 @@
 // Builds the npm package's files. npm runs this before it packs, and when it installs from git.
 
 import { copyFileSync, writeFileSync } from "node:fs";
-import { buildEngine, bundle, bundleForNode, emptyFolder, writeLicenses } from "./common.mjs";
-import { shrinkEngine } from "./shrink.mjs";
+import { bundle, bundleForNode, emptyFolder, writeLicenses } from "./common.mjs";
+import { writeEngine } from "./engine.mjs";
 
 const outdir = "dist/npm";
 emptyFolder(outdir);
-await shrinkEngine(buildEngine("cmd/wasm", outdir));
+await writeEngine("cmd/wasm", outdir);
 bundle({
   entryPoints: ["web/npm/browser.ts", "web/npm/element.ts"],
   loader: { ".css": "text" },

@@ -2,11 +2,12 @@
 // so any release of Go may turn its output into an engine that does not start, or that gives wrong results.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { bundleForNode } from "./common.mjs";
+import { packEngine } from "./pack.mjs";
 
 const nativeEnv = { ...process.env, GOOS: "", GOARCH: "" };
 const sample = { file: "web/examples/weigh.ll", passes: "default<O2>" };
@@ -39,7 +40,7 @@ async function checkEngine(wasm, command) {
   const input = readFileSync(sample.file, "utf8");
   const folder = mkdtempSync(join(tmpdir(), "optplay-check-"));
   try {
-    copyFileSync(wasm, join(folder, "optplay.wasm"));
+    packEngine(wasm, folder, 0);
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
     bundleForNode(folder);
     /** @type {typeof import("../npm/index")} */

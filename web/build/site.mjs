@@ -6,8 +6,8 @@
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { buildEngine, bundle, emptyFolder, writeLicenses } from "./common.mjs";
-import { shrinkEngine } from "./shrink.mjs";
+import { bundle, emptyFolder, writeLicenses } from "./common.mjs";
+import { writeEngine } from "./engine.mjs";
 
 const [main = "cmd/wasm", site = "dist/site", command] = process.argv.slice(2);
 const pages = ["index.html", "embed.html"];
@@ -21,7 +21,7 @@ const lessons = readdirSync("lessons")
 
 const outdir = join(site, "release");
 emptyFolder(site);
-await shrinkEngine(buildEngine(main, outdir), command);
+await writeEngine(main, outdir, command);
 bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });

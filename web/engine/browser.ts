@@ -2,9 +2,11 @@
 
 import type { Host } from "./engine";
 import { crashMessage } from "./protocol";
+import { unpack } from "./unpack";
 
 // Written out in full, which is how an application's bundler finds the files that it must copy.
-const wasm = new URL("./optplay.wasm", import.meta.url);
+const pack = new URL("./optplay.pack", import.meta.url);
+const decoder = new URL("./brotli_dec_wasm_bg.wasm", import.meta.url);
 const script = new URL("./worker.js", import.meta.url);
 
 /** A worker's script must be of the page's origin, but may then import one from anywhere. */
@@ -13,24 +15,29 @@ const entry =
     ? script
     : URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(script)})`], { type: "text/javascript" }));
 
-/** Streaming lets the browser keep its machine code for the next visit, but plain file servers may not send the type. */
-async function compileResponse(response: Response): Promise<WebAssembly.Module> {
-  if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
+async function download(file: URL): Promise<Response> {
+  const response = await fetch(file).catch((error: Error) => {
+    if (file.origin === globalThis.origin) throw error;
+    throw new Error(`${file.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
+  });
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  // A server for single-page applications answers so for any file that it lacks.
+  if (response.headers.get("Content-Type")?.startsWith("text/html")) {
+    throw new Error(`the server sent a web page in place of ${file}`);
+  }
+  return response;
+}
+
+/** Compiles the engine while it is still arriving. */
+async function compilePacked(packed: Response, decoder: Response): Promise<WebAssembly.Module> {
+  const program = await unpack(packed.body ?? new Blob().stream(), await decoder.arrayBuffer());
+  return WebAssembly.compileStreaming(new Response(program, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 export const browserHost: Host = {
   async compile() {
-    const response = await fetch(wasm).catch((error: Error) => {
-      if (wasm.origin === globalThis.origin) throw error;
-      throw new Error(`${wasm.origin} is out of reach, or does not send Access-Control-Allow-Origin`);
-    });
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    // A server for single-page applications answers so for any file that it lacks.
-    if (response.headers.get("Content-Type")?.startsWith("text/html")) {
-      throw new Error(`the server sent a web page in place of ${wasm}`);
-    }
-    return compileResponse(response).catch((cause: Error) => {
+    const responses = await Promise.all([download(pack), download(decoder)]);
+    return compilePacked(...responses).catch((cause: Error) => {
       throw new Error(`the download is cut short or damaged, or this browser cannot run it: ${cause.message}`);
     });
   },

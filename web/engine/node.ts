@@ -1,12 +1,17 @@
 // Loads and starts the engine in Node.
 
 import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
+import { brotliDecompress } from "node:zlib";
 import type { Host } from "./engine";
 import { crashMessage } from "./protocol";
 
 export const nodeHost: Host = {
-  compile: async () => WebAssembly.compile(await readFile(new URL("./optplay.wasm", import.meta.url))),
+  async compile() {
+    const packed = await readFile(new URL("./optplay.pack", import.meta.url));
+    return WebAssembly.compile(await promisify(brotliDecompress)(packed));
+  },
 
   spawn(receive) {
     // The caller's flags, such as --input-type, are not meant for our script.

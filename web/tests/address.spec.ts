@@ -90,7 +90,7 @@ test("a reload keeps the last edit though the address is behind and the browser 
 });
 
 test("a link opens once a failed engine is tried again", async ({ play, page }) => {
-  await page.route("**/optplay.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.route("**/optplay.pack", (route) => route.fulfill({ status: 503 }));
   await page.goto(optplay(["link", "-base", play.site], identity("patient")));
   await expect(page.getByRole("alert")).toContainText("load");
   await page.unrouteAll();

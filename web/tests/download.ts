@@ -19,5 +19,6 @@ export async function firstDownload(page: Page, host: Host) {
     bytes: Buffer.byteLength(body),
     gzipped: gzipSync(body, { level: 6 }).length,
   }));
-  return { files, gzipped: files.reduce((sum, file) => sum + file.gzipped, 0) };
+  const total = (size: "bytes" | "gzipped") => files.reduce((sum, file) => sum + file[size], 0);
+  return { files, gzipped: total("gzipped"), plain: total("bytes") };
 }

@@ -28,7 +28,7 @@ test("twenty embeds share one engine, which loads when the first comes into view
     await expect(result(element)).toContainText(new RegExp(`^define i32 @f${i}\\(.*ret i32 %x`));
   }
   expect(page.workers()).toHaveLength(1);
-  expect(host.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+  expect(host.requests.filter((path) => path.endsWith("optplay.pack"))).toHaveLength(1);
 });
 
 test("an embed can be edited, stepped through, reset and opened in the playground", async ({ page, host, docs }) => {

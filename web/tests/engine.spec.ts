@@ -50,7 +50,7 @@ test("a stuck worker is replaced, and typing goes on meanwhile", async ({ play, 
   await expect(play.output).toContainText("@second", { timeout: 30_000 });
 });
 
-for (const file of ["optplay.wasm", "worker.js"]) {
+for (const file of ["optplay.pack", "worker.js"]) {
   test(`a failed download of ${file} is reported and can be tried again`, async ({ play, page }) => {
     await page.route(`**/${file}`, (route) => route.fulfill({ status: 503 }));
     await play.open(identity("f"), "mem2reg");

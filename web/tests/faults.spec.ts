@@ -60,11 +60,11 @@ test("what is typed while the engine's download is broken survives a reload, and
   play,
   page,
 }) => {
-  await page.route("**/optplay.wasm", (route) => route.abort("connectionreset"));
+  await page.route("**/optplay.pack", (route) => route.abort("connectionreset"));
   await play.open(identity("f"), "mem2reg");
   await expect(page.getByRole("alert")).toContainText("The engine could not be loaded");
   await play.ir.fill(identity("typed"));
-  await page.route("**/optplay.wasm", async (route) => {
+  await page.route("**/optplay.pack", async (route) => {
     const whole = await (await route.fetch()).body();
     await route.fulfill({ body: whole.subarray(0, 100_000) });
   });
@@ -77,7 +77,7 @@ test("what is typed while the engine's download is broken survives a reload, and
 });
 
 test("a link that waited for the engine does not replace what was typed meanwhile", async ({ play, page }) => {
-  await page.route("**/optplay.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.route("**/optplay.pack", (route) => route.fulfill({ status: 503 }));
   await page.goto(optplay(["link", "-passes=mem2reg", "-base", play.site], identity("linked")));
   await expect(page.getByRole("alert")).toContainText("status 503");
   await play.ir.fill(identity("typed"));

@@ -116,7 +116,7 @@ test("a link opens although its = or its # was escaped", async ({ play, page }) 
 
 test("the Share dialog says why there is no link yet", async ({ play, page }) => {
   const [dialog, link] = [page.getByRole("dialog"), page.getByRole("textbox", { name: "Link" })];
-  await page.route("**/optplay.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.route("**/optplay.pack", (route) => route.fulfill({ status: 503 }));
   await play.open(identity("f"), "dce");
   await play.button("Share").click();
   await expect(dialog).toContainText(/no link yet.*could not be loaded/);

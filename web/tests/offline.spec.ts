@@ -62,7 +62,7 @@ test("a new release replaces the kept one whole, and an open tab keeps its own",
 
   // A release that is only partly there is not kept.
   host.folder = plugin;
-  host.files.set("optplay.wasm", null);
+  host.files.set("optplay.pack", null);
   await installed(page);
   host.down = true;
   expect(await reload(play)).toEqual([old]);

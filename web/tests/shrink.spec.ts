@@ -3,6 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
 import { expect, Playground } from "./fixtures";
 import { repository, test } from "./hosts";
 
@@ -11,7 +12,7 @@ const command = `${repository}dist/optplay`;
 function builtEngine(): Buffer {
   const site = `${repository}dist/site`;
   const release = readdirSync(site).find((name) => name.startsWith("release-")) ?? "";
-  return readFileSync(join(site, release, "optplay.wasm"));
+  return brotliDecompressSync(readFileSync(join(site, release, "optplay.pack")));
 }
 
 /** Runs the step with a stand-in for Go, so that these bytes are what the rewriting seems to have made. */
