@@ -27,7 +27,7 @@ func TestMergedNeighboursKeepMemory(t *testing.T) {
 
 	m := irtest.Parse(t, source)
 	remarks := runChecked(t, m, "aggressive-instcombine,slp-vectorizer", nil)
-	for _, deed := range []string{"become the one load", "become one", "operands become vectors", "and then a reduction"} {
+	for _, deed := range []string{"become the one load", "become one", "neighbouring stores become one vector", "terms of a reduction become"} {
 		if strings.Count(remarks, deed) < 5 {
 			t.Errorf("too few remarks say %q", deed)
 		}

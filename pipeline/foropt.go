@@ -5,6 +5,8 @@ package pipeline
 import (
 	"slices"
 	"strings"
+
+	"github.com/optplay/optplay/passes/combine/vector"
 )
 
 // impliedAt gives the flags that do for a step what its preset's level does, which no parameter shows.
@@ -13,6 +15,8 @@ func (flags Flags) impliedAt(s *Step) Flags {
 	switch level := s.Args.optLevel; {
 	case s.Name == "loop-unroll-full" && level == "O3":
 		return Flags{numberFlag("unroll-threshold-default", flags.Number("unroll-threshold-aggressive", aggressiveUnrolling))}
+	case s.Name == "vector-combine" && s.isEarly:
+		return Flags{numberFlag(vector.OnlyEarly, 1)}
 	case s.Name == "inline" && level == "O3":
 		const hot = "locally-hot-callsite-threshold"
 		return Flags{numberFlag("inlinedefault-threshold", 250), numberFlag(hot, flags.Number(hot, hotCallSite))}

@@ -43,7 +43,8 @@ type Step struct {
 	Key string // such as "gvn#2" for the second gvn; empty for a setup pass, which cannot be switched off
 	Off bool   // set by [Pipeline.SwitchOff]
 
-	pass passes.Pass
+	pass    passes.Pass
+	isEarly bool // it is in the part of a preset that simplifies, before any vectorizer has run
 }
 
 // IsManager reports whether the step runs other steps.

@@ -59,6 +59,15 @@ func (b *builder) expand(row *Row, args Args, e syntax.Element) ([]*Step, *diag.
 	if err != nil {
 		return nil, faultAt(e, "cannot expand "+e.Name+": "+err.Message)
 	}
+	// The vector-combine that comes just before mldst-motion is the early one, though no parameter says so.
+	var previous *Step
+	walk(steps, func(s *Step) bool {
+		if previous != nil && s.Name == "mldst-motion" {
+			previous.isEarly = true
+		}
+		previous = s
+		return true
+	})
 	return steps, nil
 }
 

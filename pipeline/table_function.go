@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/passes/combine"
 	"github.com/optplay/optplay/passes/combine/aggressive"
 	"github.com/optplay/optplay/passes/combine/instcombine"
+	"github.com/optplay/optplay/passes/combine/vector"
 	"github.com/optplay/optplay/passes/coro"
 	"github.com/optplay/optplay/passes/inspect"
 	"github.com/optplay/optplay/passes/loop"
@@ -236,9 +237,9 @@ func functionRows() []Row {
 		Weaker:  "Prices code for x86-64 on every target. Knows no guards or widenable conditions, and does not reuse a table's range check for a later comparison.",
 	}, {
 		Name: "slp-vectorizer", New: OnFunction(slp.Run), WeighsCosts: true,
-		Summary: "Turns like operations on neighbouring memory, within one block, into operations on vectors.",
-		Weaker: "Starts only from stores and from integer reductions, and has a simpler cost model. " +
-			"Never reorders or extracts lanes, mixes two opcodes, or follows a phi.",
+		Summary: "Turns like operations in straight-line code into operations on vectors, starting from stores, phis, reductions and built vectors.",
+		Weaker: "Makes no masked, strided or gathering loads, and does not split a vector of two opcodes in halves. " +
+			"In large trees its prices may differ by a few units, and so may its choice.",
 	}, {
 		Name: "speculative-execution", New: onFunctionWith(scalar.Speculate, isOn("only-if-divergent-target")),
 		Summary: "Runs the cheap instructions of an if before its branch; the presets ask for that only on a GPU.",
@@ -257,6 +258,10 @@ func functionRows() []Row {
 	}, {
 		Name: "trigger-crash-function", New: OnFunction(inspect.Crash[*ir.Function]),
 		Summary: "Crashes on the first function that it is given.",
+	}, {
+		Name: "vector-combine", New: OnFunction(vector.Run), WeighsCosts: true,
+		Summary: "Rewrites shuffles, inserts, extracts and the loads and stores around them, where the target's costs say that it pays.",
+		Weaker:  "Does not narrow vectors or loads, or regroup blends of several operations. Leaves scalable vectors alone.",
 	}, {
 		Name: "verify", New: OnFunction(inspect.VerifyFunction),
 		Summary: "Stops the run if a function is not valid IR.",

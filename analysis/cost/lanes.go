@@ -127,3 +127,20 @@ func (m Model) byPieces(t *ir.Type, chosen []bool, move func(*ir.Type, int) int)
 	}
 	return price
 }
+
+// Splat prices putting one scalar into every lane of a vector.
+func (m Model) Splat(scalar ir.Value, t *ir.Type) int {
+	spread := m.Shuffle(Broadcast, t)
+	if ir.AsOp(scalar, ir.Load) != nil && scalar.HasOneUse() {
+		spread = m.Shuffle("broadcast-load", t)
+	}
+	if m.SplatsScalars {
+		return spread
+	}
+	return m.InsertInto(ir.Poison(t), scalar, 0) + spread
+}
+
+// BroadcastsLoad reports whether one instruction loads a scalar into every lane.
+func (m Model) BroadcastsLoad(element *ir.Type) bool {
+	return m.By(CodeSize).Shuffle("broadcast-load", withLanes(element, lanesInPiece(element))) == Free
+}

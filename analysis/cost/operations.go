@@ -172,6 +172,13 @@ func (m Model) Interleaved(op ir.Opcode, t *ir.Type, factor, used int) int {
 // vector that it reduces, loads or stores. A reduction of floats is taken to be free to reorder them.
 func (m Model) Intrinsic(id intrinsic.ID, t *ir.Type) int { return m.intrinsic(id, "", t) }
 
+// CallsForEachLane reports whether an intrinsic on a vector becomes a call of the library for each lane.
+func (m Model) CallsForEachLane(id intrinsic.ID, t *ir.Type) bool {
+	const libraryCall = 10
+	scalar := m.By(Throughput).Intrinsic(id, t.Scalar())
+	return scalar >= libraryCall && m.By(Throughput).Intrinsic(id, t) > lanesOf(t)*scalar
+}
+
 // OrderedReduction prices llvm.vector.reduce.fadd or fmul where it must take the lanes in order.
 func (m Model) OrderedReduction(id intrinsic.ID, t *ir.Type) int {
 	return m.intrinsic(id, "ordered", t)
@@ -183,4 +190,25 @@ func (m Model) intrinsic(id intrinsic.ID, variant string, t *ir.Type) int {
 		return m.lookUp(op, t)
 	}
 	return lanesOf(t) + m.ExtractAll(t) + m.InsertAll(t)
+}
+
+// MinStoredLanes is the length of the shortest vector of an element that is worth storing.
+func (m Model) MinStoredLanes(element *ir.Type) int {
+	return min(max(2, m.MinStoredBits/laneBits(element)), 4)
+}
+
+// NeighbouringAddress prices a getelementptr that lies at a known distance from an address that is at hand.
+func (m Model) NeighbouringAddress(gep *ir.Instr) int {
+	if m.CanAddress(target.Address{Offset: 1, Scale: 1}) || !isIndexed(gep) {
+		return Free
+	}
+	return Basic
+}
+
+// SpillAroundCall prices keeping a vector while a call is made, beyond what its scalars would cost.
+func (m Model) SpillAroundCall(t *ir.Type) int {
+	if m.SavedVectorBits == 0 || bitsOf(t) != 2*m.SavedVectorBits {
+		return Free
+	}
+	return m.Store(t, 1, Varying) + m.Load(t, 1)
 }

@@ -48,6 +48,9 @@ func firstLane(mask []int) (at, lane int) {
 // ShuffleOf is ShuffleBy for a known first vector.
 func (m Model) ShuffleOf(first ir.Value, mask []int) int {
 	t := first.Type()
+	if m.LoadsConstants && ir.IsConstant(first) && slices.Max(mask) < lanesOf(t) {
+		return Free
+	}
 	if ir.AsOp(first, ir.Load) != nil && len(mask) == lanesOf(t) && slices.Max(mask) == 0 {
 		return m.Shuffle("broadcast-load", t)
 	}

@@ -25,6 +25,8 @@ type Machine struct {
 	VectorBits      int // the widest vectors that are worth making; 0 if there are no vector registers
 	MinVectorBits   int // the narrowest
 	SplitsAbove     int // a vector of more bits than this takes several registers
+	MinStoredBits   int // the narrowest that are worth storing
+	SavedVectorBits int // a call leaves this much of some vector registers alone
 	MaxInterleave   int // how many independent operations it takes to keep the vector unit busy
 
 	MinMaskedBits   int  // loads and stores of elements this wide, or wider, can skip lanes; 0 if none can
@@ -33,6 +35,8 @@ type Machine struct {
 	ShufflesGroups  bool // a few shuffles can do that, whatever the element
 	HasAddSub       bool // one instruction subtracts the even lanes of floats and adds the odd ones
 	ExtendsOperands bool // an add, a sub or a mul of vectors can widen its operands as it goes
+	SplatsScalars   bool // one instruction copies a scalar register into every lane
+	LoadsConstants  bool // any constant vector is one load, so shuffling one costs nothing
 	HasSignMask     bool // one instruction packs a vector of conditions into an integer
 
 	MispredictPenalty int // what a branch loses when the processor guesses it wrong
@@ -102,8 +106,8 @@ func tuningOf(arch, name string) tuning {
 func (t Triple) describeAArch64(o Options) *Machine {
 	tuned := tuningOf("aarch64", cmp.Or(option(o, "tune-cpu"), option(o, "target-cpu")))
 	m := &Machine{
-		IsReal: true, list: neon, RegisterBits: 64, MinIntBits: 32, ScalarRegisters: 31, VectorRegisters: 32, MinVectorBits: 64, SplitsAbove: 128,
-		MaxInterleave: tuned.maxInterleave, MaxGroupFactor: 4, ExtendsOperands: true, LoopBuffer: tuned.loopBuffer, UnrollsToBound: true,
+		IsReal: true, list: neon, RegisterBits: 64, MinIntBits: 32, MinStoredBits: 64, SavedVectorBits: 64, ScalarRegisters: 31, VectorRegisters: 32, MinVectorBits: 64, SplitsAbove: 128,
+		MaxInterleave: tuned.maxInterleave, MaxGroupFactor: 4, ExtendsOperands: true, SplatsScalars: true, LoopBuffer: tuned.loopBuffer, UnrollsToBound: true,
 	}
 	if strings.HasPrefix(tuned.name, "apple-") {
 		m.list, m.UnrollsScalarLoops = appleNeon, tuned.maxInterleave >= 4
@@ -126,9 +130,9 @@ func (t Triple) describeX86(o Options) *Machine {
 	f := t.featuresOf(o)
 	has := func(name string) bool { return f.has[name] }
 	m := &Machine{
-		IsReal: true, IsBorrowed: t.Arch != "x86_64", list: sse2, RegisterBits: 64, MinIntBits: 8, ScalarRegisters: 16, VectorRegisters: 16,
+		IsReal: true, IsBorrowed: t.Arch != "x86_64", list: sse2, RegisterBits: 64, MinIntBits: 8, MinStoredBits: 32, ScalarRegisters: 16, VectorRegisters: 16,
 		MinVectorBits: 128, SplitsAbove: 128, MaxInterleave: min(2, tuned.maxInterleave), HasAddSub: has("sse3"), HasSignMask: true,
-		MispredictPenalty: 14, LoopBuffer: tuned.loopBuffer,
+		LoadsConstants: true, MispredictPenalty: 14, LoopBuffer: tuned.loopBuffer,
 	}
 	if has("sse4.1") {
 		m.list = sse4

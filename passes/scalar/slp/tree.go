@@ -1,272 +1,332 @@
 package slp
 
-// This file grows the tree of operands from a seed, prices it, and writes it out as vectors.
+// This file grows the tree of operands from a seed.
 
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/alias"
-	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/intrinsic"
-	"github.com/optplay/optplay/passes/edit"
 )
 
-// bundle is the scalars that would be the lanes of one vector.
-type bundle struct {
-	lanes    []ir.Value
-	instrs   []*ir.Instr // the lanes, if one instruction can do them all; otherwise they are put in one by one
-	operands []*bundle
-	vector   ir.Value // once it is written out
+// node is one vector instruction, and the scalars that it stands for.
+type node struct {
+	operation
+	lanes    []ir.Value // in the order of the vector
+	operands []*edge
+	user     *edge
+	placing  placing
+
+	narrowed *ir.Type  // the element that it computes with, if that is not the type of its lanes
+	isSigned bool      // how a narrowed lane is extended again
+	before   *ir.Instr // where it is written out
+	vector   ir.Value
+}
+
+// edge is the vector that a node takes as an operand.
+type edge struct {
+	lanes  []ir.Value
+	user   *node // nil at the root
+	index  int   // of the operand
+	source *node // it has these lanes, in some order. If it is nil they are gathered.
+	vector ir.Value
 }
 
 type tree struct {
 	*vectorizer
-	block   *ir.Block
-	seeds   []*ir.Instr // these go away; stores among them wait for the whole tree
-	bundles []*bundle   // each after its operands
+	root     *edge
+	rootAt   *ir.Instr // the root's vector is needed before this; nil if the seed is only some scalars to vectorize
+	seed     seedKind
+	spent    map[*ir.Use]bool // the seed's own uses of the root's lanes, which go away
+	reserved []*ir.Instr      // the seed's own instructions, which a loop may lead round to
+	nodes    []*node          // each before its operands
+	gathers  []*edge
+	nodesOf  map[ir.Value][]*node
+	regions  map[*ir.Block]*region
+	kept     map[*ir.Instr]bool // scalars that other code goes on using, as that is cheaper than extracting them
 }
 
-// The limits on a tree, which also keep the recursion shallow.
+type seedKind uint8
+
 const (
-	maxDepth   = 12
-	maxBundles = 128
+	someScalars seedKind = iota
+	someStores
+	builtVector
+	reducedTerms
 )
 
-func (v *vectorizer) newTree(b *ir.Block, seeds []*ir.Instr) *tree {
-	return &tree{vectorizer: v, block: b, seeds: seeds}
+// maxDepth also keeps the recursion shallow.
+const maxDepth = 12
+
+// newTree starts a tree with nothing in it, which can already score pairs.
+func (v *vectorizer) newTree(seed seedKind) *tree {
+	return &tree{
+		vectorizer: v, seed: seed,
+		spent: map[*ir.Use]bool{}, nodesOf: map[ir.Value][]*node{}, regions: map[*ir.Block]*region{}, kept: map[*ir.Instr]bool{},
+	}
 }
 
-func (t *tree) grow(lanes []ir.Value, depth int) *bundle {
-	for _, known := range t.bundles {
-		if slices.Equal(known.lanes, lanes) {
-			return known
+// growFrom grows a tree for lanes that are needed before an instruction, in place of some uses.
+func (t *tree) growFrom(lanes []ir.Value, at *ir.Instr, spent []*ir.Use) *tree {
+	for _, u := range spent {
+		t.spent[u] = true
+	}
+	t.root, t.rootAt = &edge{lanes: lanes}, at
+	t.grow(t.root, 0)
+	return t
+}
+
+func (t *tree) nodeOf(v ir.Value) *node {
+	if nodes := t.nodesOf[v]; len(nodes) > 0 {
+		return nodes[0]
+	}
+	return nil
+}
+
+// members are the instructions that a node replaces.
+func (n *node) members() []*ir.Instr {
+	return slices.DeleteFunc(mapped(n.lanes, n.member), func(in *ir.Instr) bool { return in == nil })
+}
+
+// distinct drops the repeats of each value but constants.
+func distinct(lanes []ir.Value) (unique []ir.Value) {
+	for _, v := range lanes {
+		if isNumber(v) || !slices.Contains(unique, v) {
+			unique = append(unique, v)
 		}
 	}
-	n := &bundle{lanes: lanes}
-	if depth < maxDepth && len(t.bundles) < maxBundles && !isUniform(lanes) {
-		n.instrs = t.asOneInstr(lanes)
-	}
-	if n.instrs != nil && n.instrs[0].Op() != ir.Load {
-		for _, operand := range alignedOperands(n.instrs) {
-			n.operands = append(n.operands, t.grow(operand, depth+1))
-		}
-	}
-	t.bundles = append(t.bundles, n)
-	return n
+	return unique
 }
 
-func isUniform(lanes []ir.Value) bool {
-	return !slices.ContainsFunc(lanes, func(v ir.Value) bool { return v != lanes[0] })
-}
-
-// hasVectorForm reports whether an instruction does the same to each lane, when it is given vectors.
-func hasVectorForm(in *ir.Instr) bool {
-	switch op := in.Op(); op {
-	case ir.Select, ir.FNeg, ir.ICmp, ir.FCmp:
-		return true
-	case ir.Call:
-		return in.Intrinsic().IsLanewiseInOneType() && !in.HasBundles()
-	default:
-		return op.IsBinary() || op.IsCast()
+func (t *tree) grow(e *edge, depth int) {
+	t.effort -= 4 * len(e.lanes)
+	n := t.nodeFor(distinct(e.lanes), depth)
+	if n == nil || !t.canSchedule(n) {
+		t.gathers = append(t.gathers, e)
+		return
 	}
-}
-
-func numInputs(in *ir.Instr) int {
-	if in.IsCall() {
-		return in.NumArgs()
+	e.source, n.user = n, e
+	t.nodes = append(t.nodes, n)
+	for _, in := range n.members() {
+		t.nodesOf[in] = append(t.nodesOf[in], n)
 	}
-	return in.NumOperands()
-}
-
-// asOneInstr gives the lanes as instructions if one vector instruction can stand for them, or else nil.
-func (t *tree) asOneInstr(lanes []ir.Value) []*ir.Instr {
-	instrs := make([]*ir.Instr, len(lanes))
-	for i, lane := range lanes {
-		in := ir.AsInstr(lane)
-		if instrs[i] = in; in == nil || in.Block() != t.block || in.Op() != instrs[0].Op() {
-			return nil
-		}
-		if in.Op() == ir.Load {
-			if !in.IsSimple() || !isElement(in.Type()) || i > 0 && !follows(instrs[i-1], in) {
-				return nil
+	rows := mapped(n.lanes, n.operandsIn)
+	t.alignOperands(n.operation, n.lanes, rows)
+	for i := range rows[0] {
+		n.operands = append(n.operands, &edge{lanes: column(rows, i), user: n, index: i})
+	}
+	// Phis go last, so that what they lead round to is reached by the shortest way first.
+	for _, wantsPhis := range []bool{false, true} {
+		for _, operand := range n.operands {
+			if all(operand.lanes, is(ir.Phi)) == wantsPhis && n.repeatedEdge(operand) == nil {
+				t.grow(operand, depth+1)
 			}
-		} else if !hasVectorForm(in) || !sameOperation(instrs[0], in) {
-			return nil
 		}
 	}
-	mayChange := func(in *ir.Instr, loc alias.Location) bool {
-		return t.aa.MayWrite(in, loc) && !slices.Contains(t.seeds, in)
+}
+
+// repeatedEdge finds an earlier operand of a phi that comes from the same block, and so must be the same value.
+func (n *node) repeatedEdge(e *edge) *edge {
+	if n.main.Op() == ir.Phi {
+		if first := slices.Index(n.main.IncomingBlocks(), n.main.IncomingBlock(e.index)); first < e.index {
+			return n.operands[first]
+		}
 	}
-	if instrs[0].Op() == ir.Load && obstacle(instrs, mayChange) != nil {
+	return nil
+}
+
+// nodeFor returns a node for some distinct values, or nil if they had better be gathered.
+func (t *tree) nodeFor(lanes []ir.Value, depth int) *node {
+	if depth >= maxDepth || t.effort <= 0 || len(lanes) < 2 || !isPowerOf2(len(lanes)) {
 		return nil
 	}
-	return instrs
+	o := t.operationFor(lanes)
+	isOfSeed := func(v ir.Value) bool { return slices.Contains(t.reserved, ir.AsInstr(v)) }
+	if o.main == nil || !t.canWiden(o.main) || slices.ContainsFunc(lanes, isOfSeed) {
+		return nil
+	}
+	for _, known := range t.nodesOf[o.main] {
+		if all(lanes, func(v ir.Value) bool { return slices.Contains(known.lanes, v) }) {
+			return nil // a shuffle of that node gives them
+		}
+	}
+	switch {
+	case o.main.Op() == ir.Load:
+		sorted, ok := t.inAddressOrder(lanes)
+		if !ok {
+			return nil
+		}
+		lanes = sorted
+	case o.main.Op() == ir.Phi && !all(mapped(lanes, ir.AsInstr), t.hasRoomOnEdges):
+		return nil
+	case o.main.IsCall() && t.prices.CallsForEachLane(o.main.Intrinsic(), vectorOf(len(lanes), o.main.Type())):
+		return nil
+	case o.alternate != nil && !t.alternatingPays(o, lanes, depth):
+		return nil
+	}
+	return &node{operation: o, lanes: lanes}
 }
 
-// sameOperation compares two instructions of one opcode, and requires operands that can be lanes.
-func sameOperation(a, b *ir.Instr) bool {
-	if a.Op().IsCompare() && a.Predicate() != b.Predicate() || a.IsCall() && a.Callee() != b.Callee() {
+// operationFor prefers one operation to one with copies, and that to two.
+func (t *tree) operationFor(lanes []ir.Value) operation {
+	if o := operationOf(lanes...); o.main != nil && areInOneBlock(lanes) {
+		return o
+	}
+	if o := operationWithCopies(lanes); o.main != nil && t.copyingPays(o, lanes) {
+		return o
+	}
+	return operation{}
+}
+
+func (t *tree) canWiden(in *ir.Instr) bool {
+	hasElements := all(in.OperandValues()[:numInputs(in)], func(v ir.Value) bool { return isElement(v.Type()) })
+	return hasElements && isElement(in.AccessType()) && in.Op() != ir.ExtractElement && t.cx.Cache.DomTree(t.f).Reachable(in.Block())
+}
+
+// hasRoomOnEdges reports whether vectors can be built at the end of a phi's predecessors, and taken apart after it.
+func (t *tree) hasRoomOnEdges(phi *ir.Instr) bool {
+	for v, from := range phi.Incoming() {
+		if v == ir.Value(from.Terminator()) || from.Terminator().Op().IsEHPad() || !t.cx.Cache.DomTree(t.f).Reachable(from) {
+			return false
+		}
+	}
+	return !phi.Block().FirstNonPhi().IsTerminator() || !phi.Block().IsEHPad()
+}
+
+// copyingPays guesses whether the operands of an operation with copies will make good vectors.
+func (t *tree) copyingPays(o operation, lanes []ir.Value) bool {
+	if !all(lanes, func(v ir.Value) bool { return t.canCopy(v, o.main.Block()) }) {
 		return false
 	}
-	for i := range numInputs(a) {
-		if t := a.Operand(i).Type(); t != b.Operand(i).Type() || !isElement(t) && !t.IsBool() {
+	rows := mapped(lanes, o.operandsIn)
+	if len(lanes) == 2 {
+		scalar := lanes[0].Type()
+		isDearer := t.prices.Arithmetic(o.main.Op(), vectorOf(2, scalar), 0) > t.prices.Arithmetic(o.main.Op(), scalar, 0)
+		return !isDearer && t.goodPairs(rows, commutes(o.main), unrelated) == 2
+	}
+	isCopy := func(v ir.Value) bool { return o.member(v) == nil }
+	if count(lanes, isCopy) < len(lanes)/2 {
+		return true
+	}
+	first := column(rows, 0)
+	if count(column(rows, 1), isInstr) > 1 {
+		return false
+	}
+	if all(first, isNumber) || len(distinct(first)) <= 2 || operationOf(first...).main != nil {
+		return true
+	}
+	below := operationWithCopies(first)
+	return below.main != nil && count(first, func(v ir.Value) bool { return below.member(v) == nil }) <= len(lanes)/2
+}
+
+// goodPairs counts the operands of two lanes that score more than some number, taken straight or crossed.
+func (t *tree) goodPairs(rows [][]ir.Value, mayCross bool, above int) int {
+	var straight, crossed int
+	for i, v := range rows[0] {
+		if t.pairScore(v, rows[1][i]) > above {
+			straight++
+		}
+		if mayCross && t.pairScore(v, rows[1][1-i]) > above {
+			crossed++
+		}
+	}
+	return max(straight, crossed)
+}
+
+// alternatingPays guesses whether two operations and a shuffle will beat gathering their results.
+func (t *tree) alternatingPays(o operation, lanes []ir.Value, depth int) bool {
+	rows := mapped(lanes, o.operandsIn)
+	if len(lanes) == 2 && t.size() >= minTreeSize {
+		mayCross := commutes(o.main) || commutes(o.alternate)
+		first, second := count(rows[0], isInstr), count(rows[1], isInstr)
+		hasInstrs := max(first, second) >= 2 || (mayCross && first+second >= 2)
+		if depth >= maxDepth-1 || !hasInstrs || t.goodPairs(rows, mayCross, barelyRelated) < len(rows[0])/2 {
 			return false
 		}
 	}
-	return true
-}
-
-func operands(instrs []*ir.Instr, i int) []ir.Value {
-	values := make([]ir.Value, len(instrs))
-	for lane, in := range instrs {
-		values[lane] = in.Operand(i)
+	if t.isAddSub(o, lanes) {
+		return true
 	}
-	return values
-}
-
-// alignedOperands gives the lanes of each operand. Where the order of two does not matter, each lane takes the
-// order that is more like the lane before.
-func alignedOperands(instrs []*ir.Instr) (all [][]ir.Value) {
-	for i := range numInputs(instrs[0]) {
-		all = append(all, operands(instrs, i))
-	}
-	if instrs[0].Op().IsCommutative() || instrs[0].Intrinsic() == intrinsic.FMulAdd {
-		for x, y, i := all[0], all[1], 1; i < len(instrs); i++ {
-			if likeness(x[i-1], y[i])+likeness(y[i-1], x[i]) > likeness(x[i-1], x[i])+likeness(y[i-1], y[i]) {
-				x[i], y[i] = y[i], x[i]
+	if len(rows[0]) == 2 {
+		for i, row := range rows[1:] {
+			if t.pairScore(rows[i][0], row[1]) > t.pairScore(rows[i][0], row[0]) {
+				row[0], row[1] = row[1], row[0]
 			}
 		}
 	}
-	return all
-}
-
-// likeness scores how well two values would do as neighbouring lanes.
-func likeness(a, b ir.Value) int {
-	x, y := ir.AsInstr(a), ir.AsInstr(b)
-	switch {
-	case a == b, ir.IsConstant(a) && ir.IsConstant(b):
-		return 2
-	case x == nil || y == nil || x.Op() != y.Op():
-		return 0
-	case sourceOf(a).array == sourceOf(b).array:
-		return 2
+	// Count the instructions that it would take, roughly, if some operand is of no other use than to be gathered.
+	loop := t.cx.Cache.Loops(t.f).Of(o.main.Block())
+	isAtHand := func(v ir.Value) bool {
+		return ir.IsConstant(v) || isLane(v) || t.nodeOf(v) != nil || (loop != nil && loop.IsInvariant(v))
 	}
-	return 1
-}
-
-// costs prices the scalars that would go away, and the vectors that would come, leaving out the seeds.
-func (t *tree) costs() (scalar, vector int) {
-	gone, inserted := map[*ir.Instr]bool{}, map[ir.Value]bool{}
-	for _, seed := range t.seeds {
-		gone[seed] = true
-	}
-	for _, n := range t.bundles {
-		vector += t.costOf(n)
-		for _, lane := range n.lanes {
-			inserted[lane] = inserted[lane] || n.instrs == nil
+	needed, gathersInVain := map[any]bool{}, false
+	for i := range rows[0] {
+		operand := column(rows, i)
+		isVector := !isUniform(operand) && operationOf(operand...).main != nil && areInOneBlock(operand)
+		if isVector || all(operand, isNumber) {
+			continue
 		}
-	}
-	for _, n := range slices.Backward(t.bundles) {
-		for _, in := range n.instrs {
-			if gone[in] || inserted[in] || !onlyUsedBy(in, gone) {
-				continue
-			}
-			if gone[in] = true; in.Op() == ir.Load {
-				scalar += cost.Basic
+		scalars := slices.DeleteFunc(slices.Clone(operand), isAtHand)
+		for _, v := range scalars {
+			if in := ir.AsInstr(v); in != nil {
+				needed[in.Op()] = true
 			} else {
-				scalar += t.unit.Throughput(in, 1)
+				needed[v] = true
 			}
 		}
+		staysAnyway := func(v ir.Value) bool { return v.NumUses() > count(operand, func(w ir.Value) bool { return w == v }) }
+		gathersInVain = gathersInVain || !slices.ContainsFunc(scalars, staysAnyway)
 	}
-	return scalar, vector
+	const ownInstrs = 3
+	return !gathersInVain || len(needed)+ownInstrs < len(rows[0])*len(lanes)
 }
 
-func onlyUsedBy(in *ir.Instr, users map[*ir.Instr]bool) bool {
-	for user := range in.Users() {
-		if !users[user] {
+// isAddSub reports whether one instruction of the machine does an operation that alternates.
+func (t *tree) isAddSub(o operation, lanes []ir.Value) bool {
+	for i, lane := range lanes {
+		if o.modelFor(lane).Op() != [2]ir.Opcode{ir.FSub, ir.FAdd}[i%2] {
+			return false
+		}
+	}
+	return t.prices.HasAddSub && int(o.main.Type().SizeInBits())*len(lanes)%128 == 0
+}
+
+// isOnlyUsedInside reports whether an instruction dies with the scalars of the tree.
+func (t *tree) isOnlyUsedInside(in *ir.Instr) bool {
+	for u := range in.Uses() {
+		if !t.spent[u] && t.nodeOf(u.Instr()) == nil {
 			return false
 		}
 	}
 	return true
 }
 
-func (t *tree) costOf(n *bundle) (total int) {
-	switch {
-	case n.instrs == nil:
-		for _, lane := range n.lanes {
-			if !ir.IsConstant(lane) {
-				total += cost.Basic
-			}
-		}
-		if isUniform(n.lanes) {
-			return min(total, 2*cost.Basic)
-		}
-		return total
-	case n.instrs[0].Op() == ir.Load:
-		return t.unit.Registers(n.lanes[0].Type(), len(n.lanes))
-	case n.instrs[0].Op().IsShift() && !isUniform(n.operands[1].lanes), n.instrs[0].Op().IsIntDivRem() && !isUniform(n.operands[1].lanes):
-		return len(n.lanes) * (t.unit.Throughput(n.instrs[0], 1) + cost.Basic) // few units have these
+// minTreeSize is the size from which a tree is priced, whatever it gathers.
+const minTreeSize = 3
+
+func (t *tree) size() int {
+	if t.seed == builtVector {
+		return len(t.nodes) + len(t.gathers) + 1
 	}
-	return t.unit.Throughput(n.instrs[0], len(n.lanes))
+	return len(t.nodes) + len(t.gathers)
 }
 
-// emit writes out a bundle and its operands. Only loads go anywhere but to the builder.
-func (n *bundle) emit(b edit.Builder) ir.Value {
-	if n.vector != nil {
-		return n.vector
+// isTrivial recognizes a tree that would do little but move scalars into vectors.
+func (t *tree) isTrivial() bool {
+	isShuffle := func(e *edge) bool { return all(e.lanes, isLane) }
+	isReady := func(e *edge) bool { return all(e.lanes, isNumber) || isUniform(e.lanes) }
+	isCheap := func(e *edge) bool {
+		return isReady(e) || isShuffle(e) || len(distinct(e.lanes)) < len(e.lanes) || slices.ContainsFunc(e.lanes, is(ir.Load))
 	}
-	t := ir.VectorOf(len(n.lanes), n.lanes[0].Type(), false)
+	onlyPhis := all(t.nodes, func(n *node) bool { return n.main.Op() == ir.Phi })
 	switch {
-	case n.instrs == nil:
-		n.vector = gather(n.lanes, t, b)
-	case n.instrs[0].Op() == ir.Load:
-		load := edit.Before(lastOf(n.instrs)).Add(ir.NewLoad(t, n.instrs[0].Address(), n.instrs[0].Align()), "")
-		commonTags(n.instrs).Attach(load)
-		n.vector = load
-	default:
-		var inputs []ir.Value
-		for _, operand := range n.operands {
-			inputs = append(inputs, operand.emit(b))
-		}
-		wide := widen(n.instrs[0], t, inputs)
-		flags := ir.OptionalFlags
-		for _, in := range n.instrs {
-			flags &= in.Flags()
-		}
-		n.vector = b.Value(wide.AddFlags(flags), "")
+	case len(t.nodes) == 0 && t.seed == builtVector:
+		return len(t.root.lanes) <= 2 || !isReady(t.root)
+	case len(t.nodes) == 0:
+		return t.seed != reducedTerms || len(t.root.lanes) <= 2 || !isCheap(t.root)
+	case onlyPhis && t.seed != reducedTerms:
+		return !slices.ContainsFunc(t.gathers, isShuffle)
 	}
-	return n.vector
+	return t.size() < minTreeSize && !all(t.gathers, isCheap)
 }
 
-func widen(in *ir.Instr, t *ir.Type, inputs []ir.Value) *ir.Instr {
-	switch {
-	case in.IsCall():
-		return ir.NewCall(in.Function().Module().Intrinsic(in.Intrinsic(), t), inputs...)
-	case in.Op().IsCompare():
-		return ir.NewCompare(in.Predicate(), inputs[0], inputs[1])
-	}
-	return ir.NewInstr(in.Op(), t, inputs...)
-}
-
-// gather makes a vector of scalars that have nothing in common.
-func gather(lanes []ir.Value, t *ir.Type, b edit.Builder) ir.Value {
-	index := func(i int) ir.Value { return ir.ConstInt(t.Context().Int(32), int64(i)) }
-	if isUniform(lanes) {
-		first := b.Value(ir.NewInsertElement(ir.Poison(t), lanes[0], index(0)), "")
-		return b.Value(ir.NewShuffle(first, ir.Poison(t), make([]int, len(lanes))), "")
-	}
-	constants := make([]ir.Constant, len(lanes))
-	for i, lane := range lanes {
-		if constants[i] = ir.Poison(t.Elem()); ir.IsConstant(lane) {
-			constants[i] = lane.(ir.Constant)
-		}
-	}
-	var vector ir.Value = ir.Aggregate(t, constants)
-	for i, lane := range lanes {
-		if !ir.IsConstant(lane) {
-			vector = b.Add(ir.NewInsertElement(vector, lane, index(i)), "")
-		}
-	}
-	return vector
-}
+func vectorOf(lanes int, element *ir.Type) *ir.Type { return ir.VectorOf(lanes, element, false) }

@@ -29,3 +29,14 @@ define void @volatile(ptr %to) {
   store volatile i64 2, ptr %to1
   ret void
 }
+
+declare void @may_throw() memory(none)
+
+; DIFFERS: opt sinks the first store past the call, although a caller that catches would have seen it
+define void @interrupted(ptr %to) {
+  store double 1.0, ptr %to
+  call void @may_throw()
+  %second = getelementptr i8, ptr %to, i64 8
+  store double 2.0, ptr %second
+  ret void
+}

@@ -1,0 +1,130 @@
+package slp
+
+// The first seeds: stores to one element after another.
+
+import (
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+)
+
+func isSeedStore(in *ir.Instr) bool { return in.Op() == ir.Store && hasVectorForm(in) }
+
+func storesByObject(b *ir.Block) [][]*ir.Instr {
+	stores := slices.DeleteFunc(slices.Collect(b.Instrs()), func(in *ir.Instr) bool { return !isSeedStore(in) })
+	return groupBy(stores, objectOf)
+}
+
+func (v *vectorizer) startFromStores(b *ir.Block) {
+	for _, stores := range storesByObject(b) {
+		slices.Reverse(stores) // of two stores to one place, the later is the better seed
+		byType := groupBy(stores, (*ir.Instr).AccessType)
+		slices.SortStableFunc(byType, func(x, y []*ir.Instr) int { return compareTypes(x[0].AccessType(), y[0].AccessType()) })
+		for _, stores := range byType {
+			element := stores[0].AccessType()
+			for _, chain := range v.chainsOf(stores) {
+				v.cover(chain, element)
+			}
+		}
+	}
+}
+
+// compareTypes puts floats before integers, those before pointers, and the narrow before the wide.
+func compareTypes(a, b *ir.Type) int {
+	rank := func(t *ir.Type) int {
+		return 1024*slices.Index([]bool{t.IsFloat(), t.IsInt(), true}, true) + int(min(t.SizeInBits(), 1023))
+	}
+	return rank(a) - rank(b)
+}
+
+// chainsOf splits stores into runs to one element after another.
+func (v *vectorizer) chainsOf(stores []*ir.Instr) (chains [][]*ir.Instr) {
+	var open, closed [][]placed // each holds stores at known distances, to different places
+	for _, store := range stores {
+		at := 0
+		i := slices.IndexFunc(open, func(set []placed) (isKnown bool) {
+			if v.effort -= 4; v.effort > 0 {
+				at, isKnown = v.distance(set[0].access, store)
+			}
+			return isKnown
+		})
+		if i < 0 {
+			open = append(open, []placed{{store, 0}})
+			continue
+		}
+		at += open[i][0].at
+		if twin := slices.IndexFunc(open[i], func(p placed) bool { return p.at == at }); twin >= 0 {
+			closed = append(closed, open[i])
+			open[i] = slices.Clone(open[i][twin+1:])
+		}
+		open[i] = append(open[i], placed{store, at})
+	}
+	for _, set := range append(closed, open...) {
+		sortByPlace(set)
+		for i, p := range set {
+			if i == 0 || p.at != set[i-1].at+1 {
+				chains = append(chains, nil)
+			}
+			chains[len(chains)-1] = append(chains[len(chains)-1], p.access)
+		}
+	}
+	return chains
+}
+
+// cover tries the groups of a chain that fill a register, then ever shorter ones, and then longer ones.
+func (v *vectorizer) cover(chain []*ir.Instr, element *ir.Type) {
+	fewest := v.prices.MinStoredLanes(element)
+	most := min(floorPowerOf2(len(chain)), v.prices.VectorBits/int(element.SizeInBits()))
+	for lanes := most; lanes >= fewest; lanes /= 2 {
+		v.slide(chain, lanes)
+	}
+	const maxLanes = 32
+	for lanes := 2 * most; most >= fewest && lanes <= min(8*most, maxLanes); lanes *= 2 {
+		v.slide(chain, lanes)
+	}
+}
+
+func (v *vectorizer) slide(chain []*ir.Instr, lanes int) {
+	for start := 0; start+lanes <= len(chain) && v.effort > 0; start++ {
+		if group := chain[start : start+lanes]; !slices.ContainsFunc(group, (*ir.Instr).IsErased) {
+			v.tryStores(group)
+		}
+	}
+}
+
+func (v *vectorizer) tryStores(stores []*ir.Instr) {
+	t := v.newTree(someStores)
+	values := distinct(mapped(stores, func(store *ir.Instr) ir.Value { return store.Operand(0) }))
+	isMotley := all(values, isInstr) && len(values) > len(stores)/2 && operationOf(values...).main == nil && t.operationFor(values).main == nil
+	if isMotley || all(values, isJoinedBytes) {
+		return
+	}
+	last := slices.MaxFunc(stores, inBlockOrder)
+	t.growFrom(asValues(stores), nil, nil)
+	if t.root.source == nil {
+		v.refuse(last, "neighbouring stores stay apart: what lies between them may use that memory, or may not finish")
+	} else if t.pays(last, "neighbouring stores", 0) {
+		t.vectorize(nil)
+	}
+}
+
+// isJoinedBytes recognizes an integer that is put together from narrow loads, which a code generator makes one load.
+func isJoinedBytes(v ir.Value) bool {
+	hasOr := false
+	for in := ir.AsInstr(v); in != nil; in = ir.AsInstr(in.Operand(0)) {
+		switch {
+		case in.Op() == ir.Or:
+			hasOr = true
+		case in.Op() == ir.ZExt:
+			return hasOr && is(ir.Load)(in.Operand(0))
+		case in.Op() != ir.Shl || !isWholeBytes(in.Operand(1)):
+			return false
+		}
+	}
+	return false
+}
+
+func isWholeBytes(amount ir.Value) bool {
+	n, ok := ir.AsInt(amount)
+	return ok && n.TrailingZeros() >= 3
+}
