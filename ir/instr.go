@@ -73,8 +73,12 @@ func (in *Instr) operandChanged(old Value) {
 	in.noteAssumption()
 }
 
+// noteAssumption goes by the callee's name alone: one that is declared further down does not have its type yet.
 func (in *Instr) noteAssumption() {
-	if in.op.IsCall() && in.home != nil && len(in.operands) > 0 && in.Intrinsic() == intrinsic.Assume {
+	if !in.op.IsCall() || in.home == nil || len(in.operands) == 0 {
+		return
+	}
+	if callee, ok := in.Callee().(*Function); ok && callee.intrinsic == intrinsic.Assume {
 		in.home.mayAssume = true
 	}
 }
