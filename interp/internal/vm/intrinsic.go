@@ -120,8 +120,15 @@ func (d *decoder) assume(condition operand) {
 		switch {
 		case bundle.Tag == "nonnull" || bundle.Tag == "noundef":
 			p.nonNull = bundle.Tag == "nonnull"
-		case bundle.Tag == "align" && isConstant && len(bundle.Operands) == 2 && amount.IsPowerOf2():
+		case bundle.Tag == "align" && isConstant && amount.IsPowerOf2():
 			p.align = amount.Uint64()
+			if len(bundle.Operands) > 2 {
+				offset, isKnown := ir.AsInt(bundle.Operands[2])
+				if !isKnown {
+					continue
+				}
+				p.pastAligned = offset.Uint64()
+			}
 		case bundle.Tag == "dereferenceable" && isConstant:
 			p.dereferenceable = amount.Uint64()
 		default:

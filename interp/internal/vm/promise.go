@@ -19,6 +19,7 @@ type promise struct {
 	restricts       bool // any of the rest is set
 	nonNull         bool
 	align           uint64
+	pastAligned     uint64 // how far the address is past one that is aligned
 	dereferenceable uint64
 	orNull          bool
 	ranges          []apint.Range
@@ -128,7 +129,7 @@ func (m *Machine) restrictScalar(p *promise, t *ir.Type, cells []Cell) {
 		switch {
 		case p.nonNull && c.Bits == 0:
 			broken = "nonnull"
-		case p.align > 1 && c.Bits&(p.align-1) != 0:
+		case p.align > 1 && (c.Bits-p.pastAligned)&(p.align-1) != 0:
 			broken = "align"
 		case p.dereferenceable > 0 && !(p.orNull && c.Bits == 0):
 			m.Memory.Dereferenceable(c, p.dereferenceable)
