@@ -51,6 +51,9 @@ type Context struct {
 	// is 1 or 0. During a run, those of the pipeline's flags are added.
 	Settings map[string]int
 
+	// NewlyInvariant is the last loop in which a pass has made a test invariant, for unswitching to look at again.
+	NewlyInvariant *analysis.Loop
+
 	warned map[string]bool
 }
 

@@ -72,6 +72,11 @@ var knownFlags = slices.Concat(
 		{Name: "inline-cold-callsite-threshold", kind: intFlag, Usage: "allow `N` for a call that seldom runs"},
 		{Name: "locally-hot-callsite-threshold", kind: intFlag, Usage: "allow `N` for a call that runs far more often than its caller"},
 	}),
+	group("Function specialization", []FlagInfo{
+		{Name: "force-specialization", kind: switchFlag, Usage: "copy a function for constant arguments, however little that saves"},
+		{Name: "funcspec-min-function-size", Usage: "copy only functions of at least size `N`"},
+		{Name: "funcspec-max-clones", Usage: "make `N` copies of a function, on average"},
+	}),
 	group("Unrolling and peeling", []FlagInfo{
 		{Name: "unroll-count", Usage: "unroll loops by `N` copies, where those fit the threshold"},
 		{Name: "unroll-threshold", Usage: "unroll a loop in full if its size stays under `N`"},

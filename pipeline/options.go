@@ -3,6 +3,8 @@ package pipeline
 // Reading the parameters of a step, as in gvn<no-pre>, into the options of its pass.
 
 import (
+	"strings"
+
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
@@ -15,6 +17,11 @@ import (
 	"github.com/optplay/optplay/passes/scalar/simplifycfg"
 	"github.com/optplay/optplay/passes/scalar/sroa"
 )
+
+// onModuleWith is the Row.New of a module pass that takes options.
+func onModuleWith[Options any](run func(*ir.Module, *passes.Context, Options), read func(Args) Options) func(Args) passes.Pass {
+	return func(a Args) passes.Pass { return passes.ModulePass(with(run, read(a))) }
+}
 
 // onSCCWith is the Row.New of an SCC pass that takes options.
 func onSCCWith[Options any](run func([]*ir.Function, *passes.Context, Options), read func(Args) Options) func(Args) passes.Pass {
@@ -97,6 +104,14 @@ func unrollOptions(a Args) unroll.Options {
 		options.FullMax = a.Int("full-unroll-max")
 	}
 	return options
+}
+
+func specializesFunctions(a Args) bool { return a.BoolOr("func-spec", true) }
+
+// copiesNoFunctions is true of a preset's ipsccp where size counts, and before linking, which will know more callers.
+func (s *Step) copiesNoFunctions() bool {
+	level := s.Args.optLevel
+	return s.Name == "ipsccp" && (level == "Os" || level == "Oz" || strings.Contains(s.Preset, "lto-pre-link"))
 }
 
 func unswitchOptions(a Args) unswitch.Options {

@@ -57,7 +57,8 @@ type builder struct {
 // built is what has been built so far, over all texts.
 type built struct {
 	steps             int
-	hasProfileSummary bool // a step has computed it, and opt's inliner then heeds the attribute cold
+	last              string // the name of the latest pass
+	hasProfileSummary bool   // a step has computed it, and opt's inliner then heeds the attribute cold
 }
 
 // scope is a list of elements that run at one level.
@@ -253,8 +254,16 @@ func (b *builder) passStep(row *Row, s Step) *Step {
 	}
 	step.Args.hasProfileSummary = b.made.hasProfileSummary
 	if row.New != nil {
-		step.pass = row.New(b.table.flags.amend(row.Name, step.Args))
+		args := b.table.flags.amend(row.Name, step.Args)
+		// A preset sets these, though opt does not print them.
+		if step.copiesNoFunctions() {
+			args.words = []string{"no-func-spec"}
+		} else if row.Name == "drop-unnecessary-assumes" && step.Preset != "" && b.made.last == "loop-vectorize" {
+			args.words = []string{"drop-deref"}
+		}
+		step.pass = row.New(args)
 	}
+	b.made.last = row.Name
 	return step
 }
 

@@ -16,6 +16,10 @@ import (
 
 func loopRows() []Row {
 	return []Row{{
+		Name: "extra-simple-loop-unswitch-passes", New: OnLoop(unswitch.RunAgain),
+		Summary: "Unswitches a loop again if indvars has just made one of its tests invariant.",
+		Weaker:  "Never copies the loop, as LLVM's may at O3. Also acts outside a preset, where LLVM's does nothing.",
+	}, {
 		Name: "indvars", New: OnLoop(indvars.Run), WeighsCosts: true,
 		Summary: "Widens and merges a loop's counters, simplifies what uses them, and computes the values that the loop ends with.",
 		Weaker:  "Learns nothing from guard intrinsics, and counts no loop whose counter is quadratic.",

@@ -67,9 +67,9 @@ func moduleRows() []Row {
 		Name: "invalidate<globals-aa>", New: setGlobalsAA(false),
 		Summary: "Undoes require<globals-aa>.",
 	}, {
-		Name: "ipsccp", New: OnModule(ipo.IPSCCP), Ignores: []string{"func-spec"},
-		Summary: "Propagates constants and ranges across functions: through arguments, results and private variables.",
-		Weaker:  "Does not make copies of a function for its constant arguments.",
+		Name: "ipsccp", New: onModuleWith(ipo.IPSCCP, specializesFunctions),
+		Summary: "Propagates constants and ranges across functions, and copies a large function for the constants that some calls pass it.",
+		Weaker:  "Has its own, rougher estimate of what a copy saves, and makes none for a constant that is passed on the stack.",
 	}, {
 		Name: "no-op-module", New: OnModule(inspect.DoNothing[*ir.Module]),
 		Summary: "Does nothing to the module.",

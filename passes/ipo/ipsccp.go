@@ -11,7 +11,16 @@ import (
 
 // IPSCCP is sccp for a whole module. Constants and ranges flow through the arguments of the functions
 // whose callers are all known, through results, and through the variables that only loads and stores use.
-func IPSCCP(m *ir.Module, cx *passes.Context) {
+// With specialize, it also copies large functions for the constants that some of their callers pass.
+func IPSCCP(m *ir.Module, cx *passes.Context, specialize bool) {
+	propagateConstants(m, cx)
+	s := specializer{Context: cx, module: m, growth: map[*ir.Function]int{}, isCopy: map[*ir.Function]bool{}}
+	for round := 0; specialize && round < maxSpecializationRounds && s.specialize(); round++ {
+		propagateConstants(m, cx)
+	}
+}
+
+func propagateConstants(m *ir.Module, cx *passes.Context) {
 	solver := sccp.New()
 	var functions []*ir.Function
 	hasKnownCallers := map[*ir.Function]bool{}

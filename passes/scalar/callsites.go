@@ -52,14 +52,15 @@ func splitIfItHelps(call *ir.Instr, cfg edit.CFG, cx *passes.Context) {
 	b := call.Block()
 	preds := slices.Collect(b.Preds())
 	var known [2][]argumentFact
-	if !takesPhiOfConstants(call) {
-		slices.Reverse(preds)
-		for i, pred := range preds {
-			known[i] = factsOnTheWay(call, pred, cfg.Tree.Idom(b))
-		}
-		if known[0] == nil && known[1] == nil {
+	slices.Reverse(preds)
+	for i, pred := range preds {
+		known[i] = factsOnTheWay(call, pred, cfg.Tree.Idom(b))
+	}
+	if known[0] == nil && known[1] == nil {
+		if !takesPhiOfConstants(call) {
 			return
 		}
+		slices.Reverse(preds)
 	}
 	cx.Did(call, "the call of %v is now made on each path into %v, with what that path knows of its arguments", call.Callee(), b)
 	splitCall(call, preds, known, cfg)

@@ -45,12 +45,14 @@ func FloatToInt(f *ir.Function, cx *passes.Context) {
 			continue
 		}
 		web := floatWeb(end, seen)
-		if !slices.ContainsFunc(web, entersFloats) {
+		if len(web) == 1 {
 			continue
 		}
 		isForeign := func(in *ir.Instr) bool { return !hasIntegerForm(in) || position.Get(in) == 0 }
 		if i := slices.IndexFunc(web, isForeign); i >= 0 {
-			cx.Missed(end, "%v stays in floats: its values meet %v, which has no integer form", end, web[i])
+			if slices.ContainsFunc(web, entersFloats) { // else nobody expects integers
+				cx.Missed(end, "%v stays in floats: its values meet %v, which has no integer form", end, web[i])
+			}
 			continue
 		}
 		slices.SortFunc(web, func(a, b *ir.Instr) int { return position.Get(a) - position.Get(b) })

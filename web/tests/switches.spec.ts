@@ -24,12 +24,8 @@ test("a step is switched off and on, and a link and the command follow", async (
   await expect(page.getByRole("status")).toHaveCount(0);
 });
 
-test("a preset warns once of the passes that we lack, and expands to text that does the same", async ({
-  play,
-  page,
-}) => {
+test("a preset expands to text that does the same", async ({ play }) => {
   await play.open(identity("f"), "-O2");
-  await expect(page.getByText(/so they are skipped/)).toHaveCount(1);
   await play.button("Expand").click();
   await expect(play.pipeline).toContainText("function<eager-inv>(mem2reg,instcombine");
   await expect(play.button("Expand")).toHaveCount(0);

@@ -49,11 +49,10 @@ export function PassesPane({ experiment, title = "Passes", ifFailed }: Props) {
   );
 }
 
-/** A preset always has passes that we lack, so their list is folded away under its first words. */
+/** Long warnings are folded away under a few words. */
 function Warnings({ warnings }: { warnings: string[] }) {
   const lines = warnings.map((warning) => <p key={warning}>{warning}</p>);
-  const missing = /^\d+ passes are not implemented(?=.* more$)/.exec(warnings.join("\n"))?.[0];
-  const summary = missing ?? (warnings.join().length >= 200 && "Not everything ran as it does in LLVM");
+  const summary = warnings.join().length >= 200 && "Not everything ran as it does in LLVM";
   return (
     <Notice kind="warning">
       {summary ? (

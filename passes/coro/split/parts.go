@@ -150,7 +150,7 @@ func (c *coroutine) definePart(which coroabi.Part, all parts) {
 			in.Erase()
 		}
 	}
-	giveOwnSubprogram(part, c.f.Metadata(ir.MDDbg))
+	edit.CopySubprogram(c.f, part)
 }
 
 // dispatch ends a part's entry with the jump to where the coroutine is suspended.

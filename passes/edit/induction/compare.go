@@ -49,6 +49,7 @@ func (e *Editor) simplifyCompare(test, def *ir.Instr) {
 		e.Replace(test, result)
 	} else if def.Op() == ir.Phi && e.isSettledAtEntry(p, a, b) && e.IsCheapAtEntry(2*expand.CheapBudget, a.Start(), b) {
 		e.cx.Did(test, "%v keeps the result that it has in the first iteration, so it compares the start of %v", test, def)
+		e.cx.NewlyInvariant = e.Loop
 		test.SetPredicate(p)
 		test.DropFlags(ir.SameSign)
 		test.SetOperand(0, e.AtEntry(a.Start()))

@@ -63,8 +63,6 @@ func whySignatureIsFixed(f *ir.Function) string {
 		return "it depends on where they lie"
 	case globals.HasMustTail(f):
 		return "it makes or takes a musttail call"
-	case f.HasAttr(ir.AttrPresplitCoroutine):
-		return "it is a coroutine that is still to be split"
 	}
 	return ""
 }

@@ -152,10 +152,10 @@ func (s *survey) callThatMayNotLoad(cx *passes.Context) *ir.Instr {
 
 // writerBeforeLoad finds an instruction that may make a load see another value than the caller would.
 func (s *survey) writerBeforeLoad(cx *passes.Context) *ir.Instr {
-	if len(s.parts) == 0 || s.ownsMemory() || s.noCallWrites(cx) {
+	f := s.arg.Function()
+	if len(s.parts) == 0 || s.ownsMemory() || writesNothing(f) || s.noCallWrites(cx) {
 		return nil
 	}
-	f := s.arg.Function()
 	aa := alias.For(f, cx.DomTree(f), &cx.Cache)
 	for _, p := range s.parts {
 		for _, load := range p.accesses {
@@ -172,8 +172,21 @@ func (s *survey) writerBeforeLoad(cx *passes.Context) *ir.Instr {
 	return nil
 }
 
+// writesNothing sees through recursion, where the function's attributes may not be inferred yet.
+func writesNothing(f *ir.Function) bool {
+	for in := range f.Instrs() {
+		if in.MayWriteMemory() && in.CalledFunction() != f {
+			return false
+		}
+	}
+	return true
+}
+
 // noCallWrites reports whether each caller can tell that its call leaves the argument's memory alone.
 func (s *survey) noCallWrites(cx *passes.Context) bool {
+	if s.arg.Function().HasAttr(ir.AttrPresplitCoroutine) {
+		return false // it goes on after the call has returned
+	}
 	for call := range s.arg.Function().Users() {
 		aa := alias.For(call.Function(), cx.DomTree(call.Function()), &cx.Cache)
 		if aa.MayWrite(call, alias.Around(call.Operand(s.arg.Index()))) {

@@ -32,8 +32,9 @@ func rewrite(f *ir.Function, promoted map[int][]part, cx *passes.Context) {
 		}
 	}
 	t := ir.FunctionOf(f.ResultType(), types, false)
+	var unused []ir.Value
 	for _, call := range calls {
-		rewriteCall(call, t, promoted)
+		unused = append(unused, rewriteCall(call, t, promoted)...)
 	}
 	ir.SetValueType(f, t)
 	f.SetAttrs(attrsLeft(f.Attrs(), len(old), promoted))
@@ -41,6 +42,11 @@ func rewrite(f *ir.Function, promoted map[int][]part, cx *passes.Context) {
 		arg.SetName(names[i])
 	}
 	rewriteBody(f, old, promoted, cx)
+	for _, v := range unused { // which may leave an argument of the caller unused in turn
+		if in := ir.AsInstr(v); in != nil && !in.IsErased() {
+			edit.EraseDead(in, nil)
+		}
+	}
 
 	width := globals.CargoOfTypes(types).VectorBits
 	allowVectors(f, width)
@@ -71,13 +77,16 @@ func attrsLeft(old ir.Attrs, count int, promoted map[int][]part) ir.Attrs {
 	return attrs
 }
 
-func rewriteCall(call *ir.Instr, t *ir.Type, promoted map[int][]part) {
+// rewriteCall gives the arguments that are no longer passed in any form.
+func rewriteCall(call *ir.Instr, t *ir.Type, promoted map[int][]part) []ir.Value {
 	spec := call.Spec()
-	var args []ir.Value
+	var args, unused []ir.Value
 	for i, arg := range spec.Args {
 		parts, isPromoted := promoted[i]
 		if !isPromoted {
 			args = append(args, arg)
+		} else if len(parts) == 0 {
+			unused = append(unused, arg)
 		}
 		for _, p := range parts {
 			args = append(args, p.loadBefore(call, i))
@@ -87,13 +96,15 @@ func rewriteCall(call *ir.Instr, t *ir.Type, promoted map[int][]part) {
 	fresh := spec.New().AddFlags(call.Flags())
 	fresh.CopyMetadata(call, ir.MDDbg, ir.MDProf)
 	call.ReplaceWithNew(fresh)
+	return unused
 }
 
 func (p part) loadBefore(call *ir.Instr, arg int) *ir.Instr {
 	b, pointer, align := edit.Before(call), call.Operand(arg), p.align
 	address := pointer
 	if p.offset != 0 {
-		address = b.PtrAdd(pointer, ir.ConstInt(pointer.Type().IndexType(), p.offset), 0, pointer.Name()+"."+strconv.FormatInt(p.offset, 10))
+		offset := ir.ConstInt(pointer.Type().IndexType(), p.offset)
+		address = b.Add(ir.NewGEP(pointer.Type().Context().Int(8), pointer, offset), "")
 	}
 	if attrs := call.CalledFunction().Attrs().Param(arg); attrs.Has(ir.AttrByVal) {
 		// The accesses were of the copy, which may be better aligned than the original.

@@ -229,6 +229,7 @@ func (p *pass) predicateExits() (changed bool) {
 			break
 		}
 		p.cx.Did(br, "nothing can tell the loop's iterations apart, so whether it leaves from %v is decided before it starts", br.Block())
+		p.cx.NewlyInvariant = l
 		if changed = true; count == total {
 			p.setCondition(br, p.conditionTo(false, br))
 			continue

@@ -1,6 +1,6 @@
-package split
+package edit
 
-// A subprogram describes one function, so each part needs a copy of the coroutine's, and of every scope, variable and
+// A subprogram describes one function, so a copy of a function needs its own, and its own of every scope, variable and
 // location that lies inside that.
 
 import (
@@ -10,13 +10,14 @@ import (
 	"github.com/optplay/optplay/ir/debuginfo"
 )
 
-// rescoper maps debug nodes to what stands for them in a part.
+// rescoper maps debug nodes to what stands for them in the copy.
 type rescoper map[*ir.MDNode]*ir.MDNode
 
-func giveOwnSubprogram(part *ir.Function, original *ir.MDNode) {
-	r := rescoper{}
+// CopySubprogram gives debug information of its own to a function whose body was cloned from another's.
+func CopySubprogram(from, to *ir.Function) {
+	r, original := rescoper{}, from.Metadata(ir.MDDbg)
 	if original != nil {
-		own := debuginfo.With(original, "linkageName", ir.MDString(part.Name()))
+		own := debuginfo.With(original, "linkageName", ir.MDString(to.Name()))
 		r[original] = own
 		if retained := debuginfo.Node(original, "retainedNodes"); retained != nil {
 			var locals []ir.Metadata
@@ -27,9 +28,9 @@ func giveOwnSubprogram(part *ir.Function, original *ir.MDNode) {
 			}
 			own.SetOperand(slices.Index(own.Operands(), ir.Metadata(retained)), own.Context().Tuple(locals...))
 		}
-		part.SetMetadata(ir.MDDbg, own)
+		to.SetMetadata(ir.MDDbg, own)
 	}
-	for in := range part.Instrs() {
+	for in := range to.Instrs() {
 		in.SetLoc(r.node(in.Loc()))
 		in.SetMetadata(ir.MDLoop, r.loopHints(in.Metadata(ir.MDLoop)))
 		in.SetMetadata(ir.MDAssignID, r.assignment(in.Metadata(ir.MDAssignID)))
