@@ -24,6 +24,8 @@ func (flags Flags) impliedAt(s *Step) Flags {
 		return Flags{numberFlag("inlinedefault-threshold", 50)}
 	case s.Name == "inline" && level == "Oz":
 		return Flags{numberFlag("inlinedefault-threshold", 5)}
+	case s.copiesNoFunctions():
+		return Flags{numberFlag("funcspec-max-clones", 0)}
 	}
 	return nil
 }
@@ -35,6 +37,8 @@ func tunedAs(s *Step) string {
 		return "inlining"
 	case s.Name == "loop-unroll-full", s.Name == "loop-unroll" && s.Args.Text("level") != "O3":
 		return "unrolling"
+	case s.Name == "ipsccp":
+		return "specialization"
 	}
 	return ""
 }

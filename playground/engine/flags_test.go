@@ -67,7 +67,7 @@ done:
 
 func TestAStepThatIsOffKeepsItsPresetsThresholds(t *testing.T) {
 	r := runInput(t, testTable(), Input{IR: sixTimes, Passes: "default<Os>", Off: "gvn#1"})
-	if !strings.HasSuffix(r.Command, "' -inlinedefault-threshold=50") || !strings.HasSuffix(r.passes, "' -inlinedefault-threshold=50") {
+	if !strings.HasSuffix(r.Command, "' -funcspec-max-clones=0 -inlinedefault-threshold=50") || !strings.HasSuffix(r.passes, "' -funcspec-max-clones=0 -inlinedefault-threshold=50") {
 		t.Errorf("the command is %s, and the shared text %s", r.Command, r.passes)
 	}
 }
