@@ -40,6 +40,8 @@ func integerFacts() functionTable {
 		"positive": unary(ints, apint.Int.IsPositive, facts.Query.IsPositive),
 		"nonzero":  unary(ints|pointers, func(x apint.Int) bool { return !x.IsZero() }, facts.Query.IsNonZero),
 		"pow2":     powerOfTwo(false), "pow2orzero": powerOfTwo(true),
+		"lowmask":  unary(ints, isLowMask, facts.Query.IsLowMask),
+		"highmask": unary(ints, func(x apint.Int) bool { return isLowMask(x.Not()) }, facts.Query.IsHighMask),
 		"maskzero": fact("vc", ints, disjoint, func(q facts.Query, a arguments) bool { return q.MaskedIsZero(a.values[0], a.n[1]) }),
 		"maskones": fact("vc", ints, func(a arguments) bool { return a.n[1].IsSubsetOf(a.n[0]) },
 			func(q facts.Query, a arguments) bool { return a.n[1].IsSubsetOf(q.Known(a.values[0]).One) }),
@@ -54,6 +56,8 @@ func integerFacts() functionTable {
 		"umul_fits": noOverflow(ir.Mul, ir.NUW), "smul_fits": noOverflow(ir.Mul, ir.NSW),
 	}
 }
+
+func isLowMask(x apint.Int) bool { return !x.Intersects(x.Inc()) }
 
 func comparisonHolds(a arguments) (holds bool) {
 	switch p := a.pred(0); {
@@ -130,7 +134,14 @@ func heuristics() functionTable {
 	of := func(params string, test func(arguments) bool) *function {
 		return fact(params, anyKind, nil, func(_ facts.Query, a arguments) bool { return test(a) })
 	}
+	// The value dies with the rewrite if it has no more uses than the pattern accounts for.
+	inverse := func(a arguments) (free, dropsNot bool) {
+		v := a.values[0]
+		return facts.CanInvert(v, v.HasOneUse() || (a.n[1].Int64() == 2 && hasTwoUses(v)))
+	}
 	return functionTable{
+		"freenot":  of("vn", func(a arguments) bool { free, _ := inverse(a); return free }),
+		"dropsnot": of("vn", func(a arguments) bool { free, dropsNot := inverse(a); return free && dropsNot }),
 		"once":     of("v", func(a arguments) bool { return a.values[0].HasOneUse() }),
 		"twice":    of("v", func(a arguments) bool { return hasTwoUses(a.values[0]) }),
 		"isconst":  of("v", func(a arguments) bool { return ir.IsConstant(a.values[0]) }),

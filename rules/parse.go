@@ -41,11 +41,13 @@ func parseRewrite(r *rewrite, tokens []token) (err *diag.Error) {
 	p.operation(root)
 	arrow := p.expect("=>")
 	p.inResult = true
-	if p.atOperation(0) {
-		r.result = p.newNode(operation)
-		p.operation(r.result)
-	} else {
-		r.result = p.operand()
+	for r.result == nil || p.accept(";") {
+		if p.atOperation(0) {
+			r.result = p.newNode(operation)
+			p.operation(r.result)
+		} else {
+			r.result = p.operand()
+		}
 	}
 	p.unify(root.typ, r.result.typ, arrow)
 	if p.accept("if") {
@@ -294,6 +296,8 @@ func (p *parser) flags(n *node) {
 			n.once = true
 		case t.text == "ordered" && !p.inResult:
 			n.ordered = true
+		case t.text == "whole" && !p.inResult:
+			n.whole = true
 		case t.text == "flags" && p.inResult:
 			p.next()
 			p.conditionalFlags(n, allowed)
@@ -402,6 +406,9 @@ func (n *node) tracePoison(reaches, underName bool) {
 	for i, operand := range n.operands {
 		passesOn := n.op.opcode != ir.Freeze && (n.op.opcode != ir.Select || i == 0)
 		operand.tracePoison(reaches && passesOn, underName)
+		if n.whole {
+			operand.poisonLanes = false
+		}
 	}
 	if n.settling != nil && n.slot > 0 {
 		n.settling.poisonLanes = false // as in opt, such a select is not taken for logic

@@ -61,6 +61,7 @@ type node struct {
 	predName string
 	once     bool
 	ordered  bool
+	whole    bool // its C constants have no poison lanes
 
 	byLane      bool     // a K constant, or an expression of one
 	bindsType   bool     // the first node of its type in the pattern

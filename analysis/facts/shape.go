@@ -132,11 +132,16 @@ type SelectPattern struct {
 // MatchSelect recognises a select that picks the lesser or the greater of two values, or a magnitude.
 func MatchSelect(v ir.Value) SelectPattern {
 	sel := ir.AsOp(v, ir.Select)
-	if sel == nil || !sel.Type().Scalar().IsInt() {
+	if sel == nil {
 		return SelectPattern{}
 	}
-	cmp := ir.AsOp(sel.Operand(0), ir.ICmp)
-	if cmp == nil || cmp.Predicate().IsEquality() {
+	return MatchArms(sel.Operand(0), sel.Operand(1), sel.Operand(2))
+}
+
+// MatchArms is MatchSelect for a select that has not been built.
+func MatchArms(cond, ifTrue, ifFalse ir.Value) SelectPattern {
+	cmp := ir.AsOp(cond, ir.ICmp)
+	if cmp == nil || cmp.Predicate().IsEquality() || !ifTrue.Type().Scalar().IsInt() {
 		return SelectPattern{}
 	}
 	for i := range 2 {
@@ -145,10 +150,10 @@ func MatchSelect(v ir.Value) SelectPattern {
 			p = p.Swapped()
 		}
 		var pattern SelectPattern
-		if x == sel.Operand(1) {
-			pattern = matchChoice(p, x, bound, sel.Operand(2))
-		} else if x == sel.Operand(2) {
-			pattern = matchChoice(p.Inverse(), x, bound, sel.Operand(1))
+		if x == ifTrue {
+			pattern = matchChoice(p, x, bound, ifFalse)
+		} else if x == ifFalse {
+			pattern = matchChoice(p.Inverse(), x, bound, ifTrue)
 		}
 		if pattern.ID != intrinsic.None {
 			return pattern

@@ -1,15 +1,11 @@
-// Members of structs, the pairs that overflow intrinsics return, and freeze.
+// Members of structs.
 
 package instcombine
 
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/apint"
-	"github.com/optplay/optplay/ir/fold"
-	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 func aggregatePeepholes() []peephole {
@@ -17,8 +13,6 @@ func aggregatePeepholes() []peephole {
 	return []peephole{
 		{name: "extract-past-insert", sentence: "The member that was inserted is not the one that is read, or holds it.",
 			on: extract, apply: (*combiner).extractPastInsert},
-		{name: "half-of-overflow-pair", sentence: "Only one half of the pair is used, and a plain instruction gives it.",
-			on: extract, apply: (*combiner).halfOfOverflowPair},
 		{name: "load-one-member", sentence: "Only one member of the loaded value is used.",
 			on: extract, apply: (*combiner).loadOneMember},
 		{name: "extract-into-choice", sentence: "The member is known in the values that are chosen from.",
@@ -27,14 +21,6 @@ func aggregatePeepholes() []peephole {
 			on: ops(ir.InsertValue), apply: (*combiner).overwrittenMember},
 		{name: "rebuilt-aggregate", sentence: "The members are put back just as they were taken out.",
 			on: ops(ir.InsertValue), apply: (*combiner).rebuiltAggregate},
-		{name: "known-overflow", sentence: "Whether this operation overflows is known.",
-			calls: ids(intrinsic.SAddWithOverflow, intrinsic.UAddWithOverflow, intrinsic.SSubWithOverflow,
-				intrinsic.USubWithOverflow, intrinsic.SMulWithOverflow, intrinsic.UMulWithOverflow),
-			apply: (*combiner).knownOverflow},
-		{name: "freeze-earlier", sentence: "Only one operand can be poison, so freezing that is enough.",
-			on: ops(ir.Freeze), apply: (*combiner).freezeEarlier},
-		{name: "share-freeze", sentence: "The other users of the value can use the frozen one too.",
-			on: ops(ir.Freeze), apply: (*combiner).shareFreeze},
 	}
 }
 
@@ -53,44 +39,6 @@ func (c *combiner) extractPastInsert(extract *ir.Instr) ir.Value {
 		return ir.NewInsertValue(c.b.Value(ir.NewExtractValue(insert.Operand(0), read...), ""), insert.Operand(1), written[n:]...)
 	}
 	return insert.Operand(1)
-}
-
-func (c *combiner) halfOfOverflowPair(extract *ir.Instr) ir.Value {
-	pair := ir.AsOp(extract.Operand(0), ir.Call)
-	if pair == nil {
-		return nil
-	}
-	op, noWrap, ok := fold.OverflowOp(pair.Intrinsic())
-	if !ok {
-		return nil
-	}
-	x, y := pair.Operand(0), pair.Operand(1)
-	k, isConstant := ir.AsIntOrSplat(y)
-	switch wantsResult := extract.Indices()[0] == 0; {
-	case wantsResult && (pair.HasOneUse() || op == ir.Mul && isConstant && (k.IsPowerOf2() || k.IsAllOnes())):
-		return ir.NewBinary(op, x, y)
-	case !pair.HasOneUse():
-	case op == ir.Sub && noWrap == ir.NUW:
-		return ir.NewCompare(ir.ULT, x, y)
-	case isConstant:
-		return c.testRange(x, facts.NoWrapRegion(op, apint.Only(k), noWrap).Inverse())
-	}
-	return nil
-}
-
-func (c *combiner) knownOverflow(call *ir.Instr) ir.Value {
-	op, noWrap, _ := fold.OverflowOp(call.Intrinsic())
-	x, y := call.Operand(0), call.Operand(1)
-	outcome := c.q.Overflow(op, noWrap == ir.NSW, x, y)
-	if ir.IsZero(y) {
-		outcome = apint.NeverOverflows
-	}
-	if outcome == apint.MayOverflow {
-		return nil
-	}
-	fits, t := outcome == apint.NeverOverflows, call.Type()
-	result := c.b.Binary(op, flagIf(fits, noWrap), x, y, "")
-	return ir.NewInsertValue(ir.Aggregate(t, []ir.Constant{ir.Poison(x.Type()), ir.ConstBool(t.Member(1), !fits)}), result, 0)
 }
 
 func (c *combiner) loadOneMember(extract *ir.Instr) ir.Value {
@@ -166,71 +114,4 @@ func (c *combiner) rebuiltAggregate(insert *ir.Instr) ir.Value {
 		}
 	}
 	return c.newPhi(x, sources)
-}
-
-func (c *combiner) freezeEarlier(freeze *ir.Instr) ir.Value {
-	if ir.IsUndefOrPoison(freeze.Operand(0)) {
-		if fillsShuffle(freeze) {
-			return nil
-		}
-		return ir.Zero(freeze.Type())
-	}
-	in := ir.AsInstr(freeze.Operand(0))
-	if in == nil || !in.HasOneUse() || in.Op() == ir.Phi || facts.CanCreatePoison(in, false) {
-		return nil
-	}
-	var doubtful ir.Value
-	for _, operand := range in.Operands() {
-		if operand != doubtful && operand.Type().Kind() != ir.MetadataType && !c.q.NotUndefOrPoison(operand) {
-			if doubtful != nil {
-				return nil
-			}
-			doubtful = operand
-		}
-	}
-	in.DropPoisonPromises()
-	if doubtful != nil {
-		in.ReplaceOperand(doubtful, c.before(in).Add(ir.NewUnary(ir.Freeze, doubtful), doubtful.Name()+".fr"))
-	}
-	return in
-}
-
-// fillsShuffle reports whether a value, perhaps after a bitcast, is an operand of a shuffle. For a frozen
-// undef the code generator then takes whatever a register holds, which is cheaper than zeros.
-func fillsShuffle(v *ir.Instr) bool {
-	isShuffle := func(user *ir.Instr) bool { return user.Op() == ir.ShuffleVector }
-	for user := range v.Users() {
-		if isShuffle(user) || (user.Op() == ir.BitCast && slices.ContainsFunc(slices.Collect(user.Users()), isShuffle)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *combiner) shareFreeze(freeze *ir.Instr) ir.Value {
-	v := freeze.Operand(0)
-	def := ir.AsInstr(v)
-	if ir.IsConstant(v) || v.HasOneUse() || def != nil && (def.IsTerminator() || def.Block().FirstInsertionPoint() == nil) {
-		return nil
-	}
-	at := c.f.Entry().First()
-	switch {
-	case def == nil:
-		for at.Op() == ir.Alloca {
-			at = at.Next()
-		}
-	case def.Op() == ir.Phi:
-		at = def.Block().FirstInsertionPoint()
-	default:
-		at = def.Next()
-	}
-	if at != freeze {
-		freeze.MoveBefore(at)
-	}
-	before := c.f.Epoch()
-	ir.ReplaceUsesIf(v, freeze, func(u *ir.Use) bool { return u.Instr() != freeze && c.q.Dom.DominatesUse(freeze, u) })
-	if at != freeze {
-		return freeze
-	}
-	return c.ifChangedSince(before)
 }

@@ -3,8 +3,12 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit/simplify"
 )
 
@@ -14,6 +18,10 @@ func algebraPeepholes() []peephole {
 			on: ops(ir.Sub), apply: (*combiner).absorbNegation},
 		{name: "shift-by-logarithm", sentence: "The operand is a power of two whose exponent is at hand, so a shift does the work.",
 			on: ops(ir.UDiv, ir.Mul), apply: (*combiner).shiftByLogarithm},
+		{name: "negate-factor", sentence: "The other factor can be negated for free, which leaves a power of two.",
+			on: ops(ir.Mul), stage: beforeRules, apply: (*combiner).negateFactor},
+		{name: "count-by-logarithm", sentence: "The operand is a power of two whose exponent is at hand, and that gives the count.",
+			calls: ids(intrinsic.Ctlz, intrinsic.Cttz), apply: (*combiner).countByLogarithm},
 		{name: "distribute", sentence: "Applied to each operand of the inner operation, the outer one simplifies.",
 			on: ops(ir.And, ir.Or, ir.Mul), apply: (*combiner).distribute},
 	}
@@ -96,6 +104,11 @@ func (n negator) planDirectly(in *ir.Instr, nsw ir.Flags) recipe {
 		if isImmediate(in.Operand(1)) && isImmediate(in.Operand(2)) {
 			return n.selectAt(in, n.plan(in.Operand(1), 0, 0), n.plan(in.Operand(2), 0, 0))
 		}
+	case ir.Call:
+		if id := in.Intrinsic(); (id == intrinsic.SCmp || id == intrinsic.UCmp) && in.HasOneUse() {
+			x, y := in.Operand(0), in.Operand(1)
+			return func() ir.Value { return n.before(in).Intrinsic(id, []*ir.Type{t, x.Type()}, []ir.Value{y, x}, "") }
+		}
 	}
 	return nil
 }
@@ -127,17 +140,33 @@ func (n negator) planThroughOperands(in *ir.Instr, nsw ir.Flags, depth int) reci
 	negated := func(i int) recipe { return n.plan(in.Operand(i), 0, depth) }
 	kept := func(i int) recipe { return ready(in.Operand(i)) }
 	switch t := in.Type(); in.Op() {
+	case ir.Freeze:
+		if x := n.plan(in.Operand(0), 0, depth); x != nil {
+			return func() ir.Value { return n.before(in).Add(ir.NewUnary(ir.Freeze, x()), "") }
+		}
+	case ir.Phi:
+		return n.planPhi(in, depth)
+	case ir.ZExt:
+		// The sign bit, brought down and negated, is the sign spread.
+		if x, k, ok := ir.WithConstant(in.Operand(0), ir.LShr); ok && n.alone && k.Limit(widthOf(x)) == widthOf(x)-1 {
+			spread := n.binaryAt(in, ir.AShr, 0, ready(x), ready(ir.ConstAP(x.Type(), k)))
+			return func() ir.Value { return n.before(in).Cast(ir.SExt, spread(), t, "") }
+		}
 	case ir.Select:
+		if x, y := in.Operand(1), in.Operand(2); isPlainNegation(x, y) || isPlainNegation(y, x) {
+			return n.selectAt(in, ready(y), ready(x))
+		}
 		return n.selectAt(in, n.plan(in.Operand(1), nsw, depth), n.plan(in.Operand(2), nsw, depth))
 	case ir.Trunc:
 		return n.castAt(in, negated(0))
 	case ir.SDiv:
-		if _, k, ok := ir.WithConstant(in, ir.SDiv); ok && k != k.Neg() && !ir.IsOne(in.Operand(1)) {
-			return n.binaryAt(in, ir.SDiv, in.Flags(), kept(0), negated(1))
+		opposite := eachLane(ir.AsConst(in.Operand(1)), t, func(k apint.Int) (apint.Int, bool) { return k.Neg(), k != k.Neg() && !k.IsOne() })
+		if opposite != nil {
+			return n.binaryAt(in, ir.SDiv, in.Flags(), kept(0), ready(opposite))
 		}
 	case ir.Shl:
-		if x := negated(0); x != nil {
-			return n.binaryAt(in, ir.Shl, 0, x, kept(1))
+		if x := n.plan(in.Operand(0), nsw&in.Flags(), depth); x != nil {
+			return n.binaryAt(in, ir.Shl, nsw&in.Flags(), x, kept(1))
 		}
 		if n.alone && isImmediate(in.Operand(1)) {
 			return n.binaryAt(in, ir.Mul, nsw&in.Flags(), kept(0), n.binaryAt(in, ir.Shl, 0, ready(ir.AllOnes(t)), kept(1)))
@@ -155,6 +184,8 @@ func (n negator) planThroughOperands(in *ir.Instr, nsw ir.Flags, depth int) reci
 	case ir.Add, ir.Or:
 		switch x, y := negated(0), negated(1); {
 		case in.Op() == ir.Or && !in.Has(ir.Disjoint):
+		case ir.IsOne(in.Operand(1)):
+			return n.binaryAt(in, ir.Xor, 0, kept(0), ready(ir.AllOnes(t)))
 		case x != nil && y != nil:
 			return n.binaryAt(in, ir.Add, 0, x, y)
 		case n.alone && x != nil:
@@ -166,10 +197,68 @@ func (n negator) planThroughOperands(in *ir.Instr, nsw ir.Flags, depth int) reci
 	return nil
 }
 
+// isPlainNegation reports whether x is -y, and no more poisonous.
+func isPlainNegation(x, y ir.Value) bool {
+	in := ir.AsOp(x, ir.Sub)
+	return in != nil && in.Flags() == 0 && ir.IsZero(in.Operand(0)) && in.Operand(1) == y
+}
+
+func (n negator) planPhi(phi *ir.Instr, depth int) recipe {
+	var plans []recipe
+	for v, from := range phi.Incoming() {
+		if n.isBackEdge(from, phi.Block()) {
+			return nil
+		}
+		plans = append(plans, n.plan(v, 0, depth))
+		if plans[len(plans)-1] == nil || slices.Index(phi.IncomingBlocks(), from) < len(plans)-1 {
+			return nil
+		}
+	}
+	if plans == nil {
+		return nil
+	}
+	return func() ir.Value {
+		values := make([]ir.Value, len(plans))
+		for i, plan := range plans {
+			values[i] = plan()
+		}
+		return n.newPhi(phi, values)
+	}
+}
+
+// negateFactor turns x * -2**n into -x << n, if x can be negated for free.
+func (c *combiner) negateFactor(in *ir.Instr) ir.Value {
+	log := eachLane(ir.AsConst(in.Operand(1)), in.Type(), func(k apint.Int) (apint.Int, bool) {
+		return apint.New(k.Width(), uint64(k.TrailingZeros())), k.IsNegatedPowerOf2()
+	})
+	if log == nil || !in.Operand(0).HasOneUse() {
+		return nil
+	}
+	if negated := (negator{c, true}).plan(in.Operand(0), 0, 0); negated != nil {
+		return ir.NewBinary(ir.Shl, negated(), log)
+	}
+	return nil
+}
+
+func (c *combiner) countByLogarithm(count *ir.Instr) ir.Value {
+	log := c.planLogarithm(count.Operand(0), ir.IsOne(count.Operand(1)), 0)
+	switch {
+	case log == nil:
+		return nil
+	case count.Intrinsic() == intrinsic.Cttz:
+		return log()
+	}
+	return ir.NewBinary(ir.Sub, ir.ConstInt(count.Type(), int64(widthOf(count)-1)), log()).AddFlags(ir.NUW | ir.NSW)
+}
+
 func (c *combiner) shiftByLogarithm(in *ir.Instr) ir.Value {
 	if in.Op() == ir.UDiv {
 		if log := c.planLogarithm(in.Operand(1), true, 0); log != nil {
 			return ir.NewBinary(ir.LShr, in.Operand(0), log()).AddFlags(in.Flags())
+		}
+		if divisor := in.Operand(1); c.q.IsPowerOfTwo(divisor, true) {
+			log := c.callOn(intrinsic.Cttz, divisor, in.Type().Context().Bool(true))
+			return ir.NewBinary(ir.LShr, in.Operand(0), log).AddFlags(in.Flags())
 		}
 		return nil
 	}
@@ -184,8 +273,11 @@ func (c *combiner) shiftByLogarithm(in *ir.Instr) ir.Value {
 // planLogarithm plans how to compute n such that v is 1<<n, or returns nil. A shift may lose its
 // bit, which is harmless only where v is known to be nonZero.
 func (c *combiner) planLogarithm(v ir.Value, nonZero bool, depth int) recipe {
-	if k, ok := ir.AsIntOrSplat(v); ok && k.IsPowerOf2() {
-		return ready(ir.ConstInt(v.Type(), int64(k.TrailingZeros())))
+	exponent := func(k apint.Int) (apint.Int, bool) {
+		return apint.New(k.Width(), uint64(k.TrailingZeros())), k.IsPowerOf2()
+	}
+	if k := eachLane(ir.AsConst(v), v.Type(), exponent); k != nil {
+		return ready(k)
 	}
 	in := ir.AsInstr(v)
 	if in == nil || depth > maxRecipeDepth {
@@ -193,7 +285,17 @@ func (c *combiner) planLogarithm(v ir.Value, nonZero bool, depth int) recipe {
 	}
 	log := func(i int) recipe { return c.planLogarithm(in.Operand(i), nonZero, depth+1) }
 	switch op := in.Op(); {
-	case op == ir.ZExt:
+	case op == ir.And && nonZero:
+		if x := log(0); x != nil {
+			return x
+		}
+		return log(1)
+	case (in.Intrinsic() == intrinsic.UMin || in.Intrinsic() == intrinsic.UMax) && in.HasOneUse():
+		nonZero = false // the operand that loses may be zero
+		if x, y := log(0), log(1); x != nil && y != nil {
+			return func() ir.Value { return c.callOn(in.Intrinsic(), x(), y()) }
+		}
+	case op == ir.ZExt || (op == ir.Trunc && (nonZero || in.Has(ir.NUW))):
 		if x := log(0); x != nil {
 			return func() ir.Value { return c.b.Cast(op, x(), in.Type(), "") }
 		}

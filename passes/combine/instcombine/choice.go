@@ -20,10 +20,15 @@ func choicePeepholes() []peephole {
 			on: arithmetic, apply: (*combiner).binaryIntoChoice},
 		{name: "call-into-choice", sentence: "Applied to each of the values that are chosen from, the call simplifies.",
 			calls: ids(intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.Abs, intrinsic.Ctpop,
-				intrinsic.Ctlz, intrinsic.Cttz, intrinsic.BSwap, intrinsic.UAddSat, intrinsic.USubSat, intrinsic.FAbs),
+				intrinsic.Ctlz, intrinsic.Cttz, intrinsic.BSwap, intrinsic.BitReverse, intrinsic.UAddSat, intrinsic.USubSat,
+				intrinsic.SAddSat, intrinsic.SSubSat, intrinsic.FAbs),
 			apply: (*combiner).callIntoChoice},
 		{name: "operation-on-phis", sentence: "On each edge one of the two phis has the value that changes nothing.",
 			on: ops(ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor), apply: (*combiner).mergeComplementaryPhis},
+		{name: "operation-on-constant-edge", sentence: "On one edge both phis are constants, so only the other edge needs the operation.",
+			on: arithmetic, apply: (*combiner).operationOnConstantEdge},
+		{name: "operation-on-parallel-selects", sentence: "Both operands choose by the same condition, and the operation simplifies on their arms.",
+			on: arithmetic, apply: (*combiner).operationOnParallelSelects},
 	}
 }
 
@@ -69,10 +74,17 @@ func (c *combiner) binaryIntoChoice(in *ir.Instr) ir.Value {
 }
 
 func (c *combiner) callIntoChoice(call *ir.Instr) ir.Value {
-	if call.NumArgs() > 1 && !isImmediate(call.Operand(1)) {
-		return nil
+	if call.NumArgs() == 1 || isImmediate(call.Operand(1)) {
+		return c.intoChoice(call, call.Operand(0))
 	}
-	return c.intoChoice(call, call.Operand(0))
+	for i := range 2 {
+		if choice := ir.AsOp(call.Operand(i), ir.Select); choice != nil {
+			if v := c.intoSelect(call, choice); v != nil {
+				return v
+			}
+		}
+	}
+	return nil
 }
 
 // isSelectIdiom reports whether v is a select that computes a minimum, a maximum or an absolute value.
@@ -143,24 +155,29 @@ func (c *combiner) intoPhi(in, phi *ir.Instr) ir.Value {
 	if phi.NumOperands() == 0 || !c.canTranslate(in, phi) {
 		return nil
 	}
-	values, unsimplified := make([]ir.Value, phi.NumOperands()), -1
+	values, hasCostlyCopy := make([]ir.Value, phi.NumOperands()), false
+	var copied []int
 	for i, from := range phi.IncomingBlocks() {
 		if values[i] = c.simplifiedOnEdge(in, phi, from); values[i] != nil {
 			continue
 		}
+		if in.Op() == ir.ICmp && from.Terminator().IsUncondBr() && c.order.Get(from) != 0 && meltsIntoComparison(phi.Operand(i), in) {
+			copied = append(copied, i)
+			continue
+		}
 		// A copy must not run on other paths, nor go round a loop for ever.
-		if unsimplified >= 0 || !from.Terminator().IsUncondBr() || c.order.Get(from) == 0 || c.isBackEdge(from, phi.Block()) {
+		if hasCostlyCopy || !from.Terminator().IsUncondBr() || c.order.Get(from) == 0 || c.isBackEdge(from, phi.Block()) {
 			return nil
 		}
-		unsimplified = i
+		copied, hasCostlyCopy = append(copied, i), true
 	}
-	if unsimplified >= 0 {
-		from, clone := phi.IncomingBlock(unsimplified), in.Clone()
+	for _, edge := range copied {
+		from, clone := phi.IncomingBlock(edge), in.Clone()
 		for i, operand := range operandsOnEdge(in, phi.Block(), from) {
 			clone.SetOperand(i, operand)
 		}
 		clone.DropUBPromises()
-		values[unsimplified] = c.before(from.Terminator()).Add(clone, "")
+		values[edge] = c.before(from.Terminator()).Add(clone, "")
 	}
 	merged := c.newPhi(phi, values)
 	merged.TakeName(phi)
@@ -172,6 +189,17 @@ func (c *combiner) intoPhi(in, phi *ir.Instr) ir.Value {
 	}
 	c.made = c.made[:0] // so that the phi keeps its name
 	return merged
+}
+
+// meltsIntoComparison reports whether a comparison of v with a constant will be no more than one instruction in all.
+func meltsIntoComparison(v ir.Value, test *ir.Instr) bool {
+	if !hasOneUser(v) || !isImmediate(test.Operand(1)) {
+		return false
+	}
+	if ext := ir.AsOp(v, ir.ZExt); ext != nil {
+		return isBoolean(ext.Operand(0)) && isZeroTest(test)
+	}
+	return callOf(v, intrinsic.SCmp) != nil || callOf(v, intrinsic.UCmp) != nil
 }
 
 // newPhi adds a phi before another, with a value for each of that one's entries.
@@ -242,4 +270,54 @@ func (c *combiner) mergeComplementaryPhis(in *ir.Instr) ir.Value {
 		}
 	}
 	return c.newPhi(x, values)
+}
+
+func (c *combiner) operationOnConstantEdge(in *ir.Instr) ir.Value {
+	x, y, b := once(in.Operand(0), ir.Phi), once(in.Operand(1), ir.Phi), in.Block()
+	if x == nil || y == nil || x.Block() != b || y.Block() != b || x.NumOperands() != 2 {
+		return nil
+	}
+	for i, from := range x.IncomingBlocks() {
+		known, other := operandsOnEdge(in, b, from), x.IncomingBlock(1-i)
+		if !isImmediate(known[0]) || !isImmediate(known[1]) || !other.Terminator().IsUncondBr() || c.order.Get(other) == 0 {
+			continue
+		}
+		values := make([]ir.Value, 2)
+		if values[i] = simplify.WithOperands(in, known, c.q); values[i] == nil || !isSureToRun(in) {
+			return nil
+		}
+		unknown := operandsOnEdge(in, b, other)
+		values[1-i] = c.before(other.Terminator()).Binary(in.Op(), in.Flags(), unknown[0], unknown[1], "")
+		return c.newPhi(x, values)
+	}
+	return nil
+}
+
+// isSureToRun reports whether an instruction runs whenever its block is entered.
+func isSureToRun(in *ir.Instr) bool {
+	const maxScanned = 64
+	earlier := in.Block().First()
+	for n := 0; earlier != in && n < maxScanned && earlier.AlwaysContinues(); n++ {
+		earlier = earlier.Next()
+	}
+	return earlier == in
+}
+
+func (c *combiner) operationOnParallelSelects(in *ir.Instr) ir.Value {
+	x, y := ir.AsOp(in.Operand(0), ir.Select), ir.AsOp(in.Operand(1), ir.Select)
+	if x == nil || y == nil || x.Operand(0) != y.Operand(0) {
+		return nil
+	}
+	var arms [2]ir.Value
+	for i := range arms {
+		arms[i] = simplify.WithOperands(in, []ir.Value{x.Operand(1 + i), y.Operand(1 + i)}, c.q)
+	}
+	missing := slices.Index(arms[:], nil)
+	if missing >= 0 {
+		if arms[1-missing] == nil || !x.HasOneUse() || !y.HasOneUse() || in.Op().IsIntDivRem() {
+			return nil
+		}
+		arms[missing] = c.b.Binary(in.Op(), in.Flags()&ir.FastMath, x.Operand(1+missing), y.Operand(1+missing), "")
+	}
+	return selectLike(x, arms[0], arms[1])
 }

@@ -378,8 +378,8 @@ func (c *combiner) compareInverted(test *ir.Instr) ir.Value {
 	if !isInteger(x) {
 		return nil
 	}
-	xFree, xRemoves := canInvert(x, x.HasOneUse())
-	yFree, yRemoves := canInvert(y, y.HasOneUse())
+	xFree, xRemoves := facts.CanInvert(x, x.HasOneUse())
+	yFree, yRemoves := facts.CanInvert(y, y.HasOneUse())
 	if !xFree || !yFree || !xRemoves && !yRemoves {
 		return nil
 	}

@@ -45,7 +45,7 @@ func (c *combiner) branchOnOpposite(br *ir.Instr) ir.Value {
 	}
 	if test := once(cond, ir.FCmp); test != nil && slices.Contains([]ir.Predicate{ir.FONE, ir.FOGE, ir.FOLE}, test.Predicate()) {
 		test.SetPredicate(test.Predicate().Inverse())
-		c.invertUsers(test)
+		c.invertUsers(test, nil)
 		c.work.push(test)
 		return br
 	}
@@ -139,12 +139,34 @@ func (c *combiner) switchOnSource(sw *ir.Instr) ir.Value {
 		if added, ok := ir.AsInt(in.Operand(1)); ok {
 			return on(x, func(k apint.Int) (apint.Int, bool) { return k.Sub(added), true })
 		}
+	case ir.Shl:
+		return c.switchOnShifted(sw, in)
 	case ir.Xor:
 		if flipped, ok := ir.AsInt(in.Operand(1)); ok {
 			return on(x, func(k apint.Int) (apint.Int, bool) { return k.Xor(flipped), true })
 		}
 	}
 	return nil
+}
+
+func (c *combiner) switchOnShifted(sw, shift *ir.Instr) ir.Value {
+	amount, ok := constantAmount(shift)
+	x, losesBits := shift.Operand(0), shift.Flags() == 0
+	if !ok || (losesBits && !shift.HasOneUse()) {
+		return nil
+	}
+	source := func() ir.Value {
+		if losesBits {
+			return c.b.Binary(ir.And, 0, x, ir.ConstAP(x.Type(), apint.LowBits(widthOf(x), widthOf(x)-amount)), "")
+		}
+		return x
+	}
+	return c.switchOn(sw, x.Type(), source, func(k apint.Int) (apint.Int, bool) {
+		if shift.Has(ir.NSW) {
+			return k.AShr(amount), k.TrailingZeros() >= amount
+		}
+		return k.LShr(amount), k.TrailingZeros() >= amount
+	})
 }
 
 func (c *combiner) narrowSwitch(sw *ir.Instr) ir.Value {

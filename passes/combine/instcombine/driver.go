@@ -133,12 +133,21 @@ func (c *combiner) visit(in *ir.Instr) {
 	}
 	if !in.Has(ir.MustTail) {
 		if v, rule := rules.Combine().Apply(rules.OperationOf(in), c.q, c.place); v != nil {
+			c.keepTailMark(in, v)
 			c.finish(in, v, rule.Name, rule.Sentence)
 			return
 		}
 	}
 	if !c.tryEach(stages[afterRules], in) {
 		c.tryEach(stages[lastResort], in)
+	}
+}
+
+// keepTailMark passes the mark on to a new call that differs from the old one only in its arguments.
+func (c *combiner) keepTailMark(old *ir.Instr, result ir.Value) {
+	isOnlyNew := len(c.made) == 1 && result == ir.Value(c.made[0])
+	if isOnlyNew && old.Has(ir.Tail) && c.made[0].Intrinsic() == old.Intrinsic() {
+		c.made[0].AddFlags(ir.Tail)
 	}
 }
 

@@ -15,70 +15,11 @@ func inversionPeepholes() []peephole {
 	return []peephole{
 		{name: "absorb-not", sentence: "The opposite value can be computed directly, at no extra cost.",
 			on: ops(ir.Xor), apply: (*combiner).absorbNot},
+		{name: "invert-junction", sentence: "Both conditions can be inverted for free, and so can all that uses their junction.",
+			on: ops(ir.Xor), stage: beforeRules, apply: (*combiner).invertJunctionUnderNot},
+		{name: "invert-other-condition", sentence: "Inverting the other condition, and all that uses their junction, removes a not.",
+			on: ops(ir.And, ir.Or, ir.Select), apply: (*combiner).invertOtherCondition},
 	}
-}
-
-const maxInvertDepth = 6
-
-// canInvert reports whether ~v costs no more than v, and whether it even removes a not.
-// The old v dies only if allUses is set.
-func canInvert(v ir.Value, allUses bool) (free, removesNot bool) { return canInvertAt(v, allUses, 0) }
-
-func canInvertAt(v ir.Value, allUses bool, depth int) (free, removesNot bool) {
-	in := ir.AsInstr(v)
-	switch {
-	case facts.Not(v) != nil:
-		return true, true
-	case isImmediate(v):
-		return true, false
-	case in == nil || !allUses || depth >= maxInvertDepth:
-		return false, false
-	case in.Op().IsCompare():
-		return true, false
-	}
-	operands := invertedOperands(in, depth)
-	for _, i := range operands {
-		operand := in.Operand(i)
-		free, removes := canInvertAt(operand, operand.HasOneUse() && in.Op() != ir.Phi, depth+1)
-		if !free || in.Op() == ir.Phi && facts.Not(operand) == v {
-			return false, false
-		}
-		removesNot = removesNot || removes
-	}
-	return len(operands) > 0, removesNot
-}
-
-// invertedOperands lists the operands that must be inverted to invert an instruction.
-func invertedOperands(in *ir.Instr, depth int) []int {
-	switch in.Op() {
-	case ir.Add, ir.Xor:
-		if free, _ := canInvertAt(in.Operand(1), in.Operand(1).HasOneUse(), depth+1); free {
-			return []int{1}
-		}
-		return []int{0}
-	case ir.Sub, ir.AShr, ir.SExt, ir.Trunc:
-		return []int{0}
-	case ir.And, ir.Or:
-		return []int{0, 1}
-	case ir.Select:
-		if _, _, ok := facts.LogicalAnd(in); ok {
-			return []int{0, 1}
-		}
-		if _, _, ok := facts.LogicalOr(in); ok {
-			return []int{0, 2}
-		}
-		return []int{1, 2}
-	case ir.Phi:
-		all := make([]int, in.NumOperands())
-		for i := range all {
-			all[i] = i
-		}
-		return all
-	}
-	if oppositeExtreme(in.Intrinsic()) != intrinsic.None {
-		return []int{0, 1}
-	}
-	return nil
 }
 
 // oppositeExtreme turns a minimum into a maximum and back, and anything else into None.
@@ -90,7 +31,7 @@ func oppositeExtreme(id intrinsic.ID) intrinsic.ID {
 	return intrinsic.None
 }
 
-// inverted builds ~v, once canInvert has agreed.
+// inverted builds ~v, once facts.CanInvert has agreed.
 func (c *combiner) inverted(v ir.Value) ir.Value { return c.invertedAt(v, 0) }
 
 func (c *combiner) invertedAt(v ir.Value, depth int) ir.Value {
@@ -103,7 +44,7 @@ func (c *combiner) invertedAt(v ir.Value, depth int) ir.Value {
 	case in.Op().IsCompare():
 		return c.b.Add(ir.NewCompare(in.Predicate().Inverse(), in.Operand(0), in.Operand(1)).AddFlags(in.Flags()&ir.FastMath), "")
 	}
-	operands, which := in.OperandValues(), invertedOperands(in, depth)
+	operands, which := in.OperandValues(), facts.InvertedOperands(in, depth)
 	for _, i := range which {
 		operands[i] = c.invertedAt(operands[i], depth+1)
 	}
@@ -118,6 +59,8 @@ func (c *combiner) invertedAt(v ir.Value, depth int) ir.Value {
 		return c.b.Binary(ir.Or, 0, operands[0], operands[1], "")
 	case ir.Or:
 		return c.b.Binary(ir.And, 0, operands[0], operands[1], "")
+	case ir.ZExt: // of a number that is not negative
+		return c.b.Cast(ir.SExt, operands[0], in.Type(), "")
 	case ir.SExt, ir.Trunc:
 		return c.b.Cast(op, operands[0], in.Type(), "")
 	case ir.Phi:
@@ -139,12 +82,12 @@ func (c *combiner) absorbNot(in *ir.Instr) ir.Value {
 	if x == nil {
 		return nil
 	}
-	if test := ir.AsInstr(x); test != nil && test.Op().IsCompare() && usersCanInvert(test) {
+	if test := ir.AsInstr(x); test != nil && test.Op().IsCompare() && usersCanInvert(test, nil) {
 		test.SetPredicate(test.Predicate().Inverse())
-		c.invertUsers(test)
+		c.invertUsers(test, nil)
 		return in
 	}
-	if free, _ := canInvert(x, x.HasOneUse()); free {
+	if free, _ := facts.CanInvert(x, x.HasOneUse()); free {
 		return c.inverted(x)
 	}
 	return nil
@@ -159,12 +102,12 @@ func isStandardPredicate(p ir.Predicate) bool {
 }
 
 func (c *combiner) invertPredicate(test *ir.Instr) ir.Value {
-	if isStandardPredicate(test.Predicate()) || !usersCanInvert(test) {
+	if isStandardPredicate(test.Predicate()) || !usersCanInvert(test, nil) {
 		return nil
 	}
 	test.SetPredicate(test.Predicate().Inverse())
 	test.SetName(edit.Suffixed(test, ".not"))
-	c.invertUsers(test)
+	c.invertUsers(test, nil)
 	return test
 }
 
@@ -175,11 +118,12 @@ func isLogical(in *ir.Instr) bool {
 	return in.Op() == ir.Select && (isAnd || isOr)
 }
 
-// usersCanInvert reports whether every user of a condition could as well use its opposite.
-func usersCanInvert(cond *ir.Instr) bool {
+// usersCanInvert reports whether every user of a condition, but for one, could as well use its opposite.
+func usersCanInvert(cond, except *ir.Instr) bool {
 	for u := cond.FirstUse(); u != nil; u = u.Next() {
 		user := u.Instr()
-		if user.Op() != ir.Br && facts.Not(user) == nil && (user.Op() != ir.Select || u.Index() != 0 || isLogical(user)) {
+		chooses := user.Op() == ir.Br || (user.Op() == ir.Select && u.Index() == 0 && !isLogical(user))
+		if user != except && !chooses && facts.Not(user) == nil {
 			return false
 		}
 	}
@@ -187,16 +131,18 @@ func usersCanInvert(cond *ir.Instr) bool {
 }
 
 // invertUsers makes up for the inversion of a condition.
-func (c *combiner) invertUsers(cond *ir.Instr) {
+func (c *combiner) invertUsers(cond, except *ir.Instr) {
 	for _, record := range ir.RecordsOf(cond) {
 		record.Replace(cond, ir.Poison(cond.Type()))
 	}
 	for _, user := range slices.Collect(cond.Users()) {
-		switch user.Op() {
-		case ir.Br:
+		switch {
+		case user == except:
+		case user.Op() == ir.Br:
 			user.SwapSuccs()
-		case ir.Select:
+		case user.Op() == ir.Select:
 			swapArms(user)
+			c.work.postpone(user)
 		default:
 			c.replaceUses(user, cond)
 			c.work.postpone(user)
@@ -209,4 +155,71 @@ func swapArms(choice *ir.Instr) {
 	choice.SetOperand(1, y)
 	choice.SetOperand(2, x)
 	choice.SwapBranchWeights()
+}
+
+// canInvertFor reports whether a condition can be inverted for the sake of one user, at no cost to the others.
+func canInvertFor(cond ir.Value, user *ir.Instr) bool {
+	in := ir.AsInstr(cond)
+	free, _ := facts.CanInvert(cond, true)
+	return free && in != nil && in.Op() != ir.Phi && usersCanInvert(in, user)
+}
+
+// invertFor returns the opposite of a condition, and gives it to the other users.
+func (c *combiner) invertFor(cond ir.Value, user *ir.Instr) ir.Value {
+	in := ir.AsInstr(cond)
+	if in.Op().IsCompare() {
+		in.SetPredicate(in.Predicate().Inverse())
+		c.invertUsers(in, user)
+		c.work.postpone(in)
+		return in
+	}
+	opposite := ir.AsInstr(c.before(in.Next()).Not(in, edit.Suffixed(in, ".not")))
+	ir.ReplaceUsesIf(in, opposite, func(u *ir.Use) bool { return u.Instr() != opposite })
+	c.invertUsers(opposite, user)
+	return opposite
+}
+
+// replaceByDual gives the users of a junction its opposite, which joins the opposites of its parts.
+func (c *combiner) replaceByDual(in *ir.Instr, j junction) {
+	j.op = otherOf(j.op, ir.And, ir.Or)
+	c.b = c.before(in)
+	dual := ir.AsInstr(c.join(j)).Named(edit.Suffixed(in, ".not"))
+	c.invertUsers(in, nil)
+	c.replaceUses(in, dual)
+	c.work.postpone(in)
+}
+
+// invertibleJunction reads two different conditions, whose junction only has users that can take its opposite.
+func invertibleJunction(v ir.Value) (junction, bool) {
+	j, ok := junctionOf(v)
+	ok = ok && j.parts[0] != j.parts[1] && facts.Not(j.parts[0]) != j.parts[1] && facts.Not(j.parts[1]) != j.parts[0]
+	return j, ok && usersCanInvert(ir.AsInstr(v), nil)
+}
+
+func (c *combiner) invertJunctionUnderNot(not *ir.Instr) ir.Value {
+	in := ir.AsInstr(facts.Not(not))
+	if in == nil {
+		return nil
+	}
+	j, ok := invertibleJunction(in)
+	if !ok || !canInvertFor(j.parts[0], in) || !canInvertFor(j.parts[1], in) {
+		return nil
+	}
+	for i, part := range j.parts {
+		j.parts[i] = c.invertFor(part, in)
+	}
+	c.replaceByDual(in, j)
+	return not
+}
+
+func (c *combiner) invertOtherCondition(in *ir.Instr) ir.Value {
+	j, ok := invertibleJunction(in)
+	for i, part := range j.parts {
+		if ok && facts.Not(part) != nil && canInvertFor(j.parts[1-i], in) {
+			j.parts[i], j.parts[1-i] = facts.Not(part), c.invertFor(j.parts[1-i], in)
+			c.replaceByDual(in, j)
+			return in
+		}
+	}
+	return nil
 }

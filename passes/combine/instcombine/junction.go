@@ -11,6 +11,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/rules"
 )
 
 func junctionPeepholes() []peephole {
@@ -67,6 +68,9 @@ func (c *combiner) mergeDistantTests(in *ir.Instr) ir.Value {
 		}
 		for i, test := range inner.parts {
 			merged := c.mergeTests(outer.parts[1-side], test, outer.op == ir.Or)
+			if merged == nil && !outer.lazy {
+				merged = c.mergeByRule(outer.op, outer.parts[1-side], test)
+			}
 			if merged == nil {
 				continue
 			}
@@ -80,6 +84,16 @@ func (c *combiner) mergeDistantTests(in *ir.Instr) ir.Value {
 	return nil
 }
 
+// mergeByRule asks the table about the "and", or the "or", of two comparisons.
+func (c *combiner) mergeByRule(op ir.Opcode, a, b ir.Value) ir.Value {
+	x, y := ir.AsInstr(a), ir.AsInstr(b)
+	if x == nil || y == nil || !x.Op().IsCompare() || x.Op() != y.Op() {
+		return nil
+	}
+	merged, _ := rules.Combine().Apply(rules.Operation{Op: op, Type: a.Type(), Operands: [3]ir.Value{a, b}}, c.q, c.place)
+	return merged
+}
+
 // mergeTests gives one test for "a and b", or for "a or b", or nil. The new test is poison only
 // where both of the old ones are, so it serves a select too.
 func (c *combiner) mergeTests(a, b ir.Value, isOr bool) ir.Value {
@@ -89,6 +103,9 @@ func (c *combiner) mergeTests(a, b ir.Value, isOr bool) ir.Value {
 			return v
 		}
 		if v := c.mergeRanges(x, y, isOr); v != nil {
+			return v
+		}
+		if v := c.mergeParts(x, y, isOr); v != nil {
 			return v
 		}
 	}
@@ -264,8 +281,18 @@ func (c *combiner) mergeBitTests(a, b ir.Value, isOr bool) ir.Value {
 		return nil
 	}
 	t, ok := bitTestOf(b, isOr)
-	if !ok || s.x != t.x || !s.equal && !t.equal {
+	if !ok || s.x != t.x {
 		return nil
+	}
+	if !s.equal && !t.equal {
+		if t.mask.IsSubsetOf(s.mask) {
+			s, t = t, s
+		}
+		// What differs in some bits also differs in more of them.
+		if !s.mask.IsSubsetOf(t.mask) || t.bits.And(s.mask) != s.bits {
+			return nil
+		}
+		return c.testBits(s, isOr)
 	}
 	if comparesLowPart(a) != comparesLowPart(b) {
 		isWorthIt := a.HasOneUse() && b.HasOneUse() && !s.mask.Intersects(t.mask)
@@ -288,6 +315,11 @@ func (c *combiner) mergeBitTests(a, b ir.Value, isOr bool) ir.Value {
 	default:
 		return nil
 	}
-	masked := c.b.Binary(ir.And, 0, s.x, ir.ConstAP(s.x.Type(), s.mask), "")
-	return c.b.Compare(invertedIf(isOr, ir.EQ), masked, ir.ConstAP(s.x.Type(), s.bits), "")
+	return c.testBits(s, isOr)
+}
+
+// testBits builds a test, or with invert its opposite.
+func (c *combiner) testBits(t bitTest, invert bool) ir.Value {
+	masked := c.b.Binary(ir.And, 0, t.x, ir.ConstAP(t.x.Type(), t.mask), "")
+	return c.b.Compare(invertedIf(invert == t.equal, ir.EQ), masked, ir.ConstAP(t.x.Type(), t.bits), "")
 }

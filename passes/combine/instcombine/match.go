@@ -3,7 +3,9 @@
 package instcombine
 
 import (
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
@@ -21,12 +23,6 @@ func callOf(v ir.Value, id intrinsic.ID) *ir.Instr {
 		return in
 	}
 	return nil
-}
-
-// isImmediate reports whether v is a constant that depends on no address.
-func isImmediate(v ir.Value) bool {
-	k := ir.AsConst(v)
-	return k != nil && k.Kind() != ir.ExprConst && !k.MentionsGlobal()
 }
 
 // isInteger and isBoolean look through vectors.
@@ -53,4 +49,52 @@ func flagIf(holds bool, flags ir.Flags) ir.Flags {
 		return flags
 	}
 	return 0
+}
+
+func isImmediate(v ir.Value) bool { return facts.IsImmediate(v) }
+
+// hasOperands reports whether the first two operands are x and y, in either order.
+func hasOperands(in *ir.Instr, x, y ir.Value) bool {
+	a, b := in.Operand(0), in.Operand(1)
+	return (a == x && b == y) || (a == y && b == x)
+}
+
+// eachLane computes a constant of some type from the lanes of another, or returns nil if that fails for any. Poison stays poison.
+func eachLane(k *ir.Const, t *ir.Type, compute func(apint.Int) (apint.Int, bool)) ir.Constant {
+	if k == nil {
+		return nil
+	}
+	if n, ok := ir.AsIntOrSplat(k); ok {
+		if n, ok = compute(n); ok {
+			return ir.ConstAP(t, n)
+		}
+		return nil
+	}
+	if k.Kind() != ir.AggregateConst {
+		return nil
+	}
+	lanes := make([]ir.Constant, k.NumOperands())
+	for i, lane := range k.Operands() {
+		if lanes[i] = ir.Poison(t.Elem()); !ir.IsPoison(lane) {
+			lanes[i] = eachLane(ir.AsConst(lane), t.Elem(), compute)
+		}
+		if lanes[i] == nil {
+			return nil
+		}
+	}
+	return ir.Aggregate(t, lanes)
+}
+
+// under returns the operand of v if v has this opcode, or else v.
+func under(op ir.Opcode, v ir.Value) ir.Value {
+	if in := ir.AsOp(v, op); in != nil {
+		return in.Operand(0)
+	}
+	return v
+}
+
+// isNumberOrPoison reports whether v is a constant with this number in every lane that is not poison.
+func isNumberOrPoison(v ir.Value, n int64) bool {
+	isIt := func(k apint.Int) (apint.Int, bool) { return k, k == apint.NewSigned(k.Width(), n) }
+	return eachLane(ir.AsConst(v), v.Type(), isIt) != nil
 }

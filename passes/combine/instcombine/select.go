@@ -20,9 +20,8 @@ func selectPeepholes() []peephole {
 	return []peephole{
 		choice(beforeRules, "select-on-not", "Swapping the arms saves negating the condition.", (*combiner).selectOnNot),
 		choice(beforeRules, "select-idiom", "This select computes a minimum, a maximum or an absolute value.", (*combiner).selectIdiom),
-		choice(beforeRules, "select-implied-arm", "The condition already decides the select in one of the arms.", (*combiner).selectImpliedArm),
+		choice(afterRules, "select-by-one-part", "With one part of the condition alone, the select is simpler.", (*combiner).selectByOnePart),
 		choice(afterRules, "select-reuses-bound", "The opposite comparison has a bound that is also one of the arms.", (*combiner).selectReusesBound),
-		choice(afterRules, "select-equal-value", "In the arm where two values are equal, one can stand for the other.", (*combiner).selectEqualValue),
 		choice(afterRules, "select-of-like-operations", "Both arms do the same, so only the operand that differs need be chosen.", (*combiner).selectOfLikeOperations),
 		choice(afterRules, "select-of-offset", "One arm is the other's base, which is an offset of zero.", (*combiner).selectOfOffset),
 		choice(afterRules, "select-into-phi", "The condition is known on the edges into this block.", (*combiner).selectIntoPhi),
@@ -39,38 +38,54 @@ func (c *combiner) selectOnNot(choice *ir.Instr) ir.Value {
 }
 
 func (c *combiner) selectIdiom(choice *ir.Instr) ir.Value {
-	if !isInteger(choice) || isBoolean(choice) {
-		return nil
-	}
-	found, t := facts.MatchSelect(choice), choice.Type()
+	return c.idiomFor(choice.Operand(0), choice.Operand(1), choice.Operand(2))
+}
+
+// idiomFor builds the minimum, maximum or absolute value that a select would compute, or returns nil.
+func (c *combiner) idiomFor(cond, ifTrue, ifFalse ir.Value) ir.Value {
+	found, t := facts.MatchArms(cond, ifTrue, ifFalse), ifTrue.Type()
 	switch {
-	case found.ID == intrinsic.None || found.X.Type() != t:
+	case found.ID == intrinsic.None || found.X.Type() != t || isBoolean(ifTrue):
 		return nil
 	case found.ID != intrinsic.Abs:
-		return c.b.Intrinsic(found.ID, []*ir.Type{t}, []ir.Value{found.X, found.Y}, "")
-	case !choice.Operand(0).HasOneUse() && !found.Y.HasOneUse():
+		return c.callOn(found.ID, found.X, found.Y)
+	case !cond.HasOneUse() && !found.Y.HasOneUse():
 		return nil
 	}
 	minIsPoison := !found.Negated && facts.Negated(found.Y) == found.X && ir.AsInstr(found.Y) != nil && ir.AsInstr(found.Y).Has(ir.NSW)
-	abs := c.b.Intrinsic(intrinsic.Abs, []*ir.Type{t}, []ir.Value{found.X, t.Context().Bool(minIsPoison)}, "")
+	abs := c.callOn(intrinsic.Abs, found.X, t.Context().Bool(minIsPoison))
 	if found.Negated {
-		return ir.NewBinary(ir.Sub, ir.Zero(t), abs)
+		return c.b.Binary(ir.Sub, 0, ir.Zero(t), abs, "")
 	}
 	return abs
 }
 
-func (c *combiner) selectImpliedArm(choice *ir.Instr) ir.Value {
-	cond := choice.Operand(0)
-	for arm := 1; arm <= 2; arm++ {
-		inner := ir.AsOp(choice.Operand(arm), ir.Select)
-		if inner == nil || inner.Operand(0).Type() != cond.Type() {
-			continue
+// callOn adds a call of an intrinsic that is overloaded on the type of its first argument.
+func (c *combiner) callOn(id intrinsic.ID, args ...ir.Value) *ir.Instr {
+	return c.b.Intrinsic(id, []*ir.Type{args[0].Type()}, args, "")
+}
+
+// selectByOnePart reads "a && b ? x : y" as "a ? (b ? x : y) : y", and keeps that if the inner select goes away.
+func (c *combiner) selectByOnePart(choice *ir.Instr) ir.Value {
+	cond, x, y := choice.Operand(0), choice.Operand(1), choice.Operand(2)
+	j, ok := junctionOf(cond)
+	if !ok {
+		return nil
+	}
+	for i, outer := range j.parts {
+		if (j.lazy && i == 1) || outer.Type() != cond.Type() {
+			break
 		}
-		switch holds, decided := facts.Implies(cond, arm == 1, inner.Operand(0)); {
-		case decided && holds:
-			return c.setOperand(choice, arm, inner.Operand(1))
-		case decided:
-			return c.setOperand(choice, arm, inner.Operand(2))
+		inner := simplify.WithOperands(choice, []ir.Value{j.parts[1-i], x, y}, c.q)
+		if inner == nil && cond.HasOneUse() {
+			inner = c.idiomFor(j.parts[1-i], x, y)
+		}
+		switch {
+		case inner == nil:
+		case j.op == ir.And:
+			return ir.NewSelect(outer, inner, y)
+		default:
+			return ir.NewSelect(outer, x, inner)
 		}
 	}
 	return nil
@@ -99,61 +114,22 @@ func (c *combiner) selectReusesBound(choice *ir.Instr) ir.Value {
 	return c.setOperand(choice, 0, c.before(test).Compare(p.Swapped(), test.Operand(0), bound, edit.Suffixed(test, ".inv")))
 }
 
-func (c *combiner) selectEqualValue(choice *ir.Instr) ir.Value {
-	test := ir.AsOp(choice.Operand(0), ir.ICmp)
-	if test == nil || !test.Predicate().IsEquality() || !test.Operand(0).Type().IsInt() {
-		return nil
-	}
-	x, k, arm := test.Operand(0), test.Operand(1), 1
-	if test.Predicate() == ir.NE {
-		arm = 2
-	}
-	if _, ok := ir.AsInt(k); !ok || ir.IsConstant(x) {
-		return nil
-	}
-	if choice.Operand(arm) == x {
-		return c.setOperand(choice, arm, k)
-	}
-	user := ir.AsInstr(choice.Operand(arm))
-	if user == nil || user.Op() == ir.Phi || !slices.Contains(user.OperandValues(), x) || user.MayAccessMemory() || user.IsCall() {
-		return nil
-	}
-	operands := user.OperandValues()
-	for i := range operands {
-		if operands[i] == x {
-			operands[i] = k
-		}
-	}
-	if v := simplify.WithOperands(user, operands, c.q); v != nil && v != ir.Value(user) {
-		return c.setOperand(choice, arm, v)
-	}
-	if !user.HasOneUse() || user.Op().IsIntDivRem() || !c.q.SafeToSpeculate(user) {
-		return nil
-	}
-	user.ReplaceOperand(x, k)
-	c.lostUse(x)
-	c.work.postpone(user)
-	return choice
-}
-
 func (c *combiner) selectOfLikeOperations(choice *ir.Instr) ir.Value {
 	x, y := ir.AsInstr(choice.Operand(1)), ir.AsInstr(choice.Operand(2))
-	if x == nil || y == nil || !x.HasOneUse() || !y.HasOneUse() || x.Op() != y.Op() || isSelectIdiom(choice) {
+	if x == nil || y == nil || x.Op() != y.Op() || isSelectIdiom(choice) || !x.SameOperation(y) || !worthMergingArms(x, y) {
 		return nil
 	}
 	op, cond := x.Op(), choice.Operand(0)
-	if !op.IsCast() && !op.IsBinary() && (op != ir.GetElementPtr || x.NumOperands() != 2) || !x.SameOperation(y) {
-		return nil
-	}
+	commutes := op.IsCommutative() || op == ir.Call || (op == ir.ICmp && x.Predicate().IsEquality())
 	own, other := 0, 0 // the operands that differ
 	switch {
 	case op.IsCast():
 	case x.Operand(0) == y.Operand(0):
 		own, other = 1, 1
 	case x.Operand(1) == y.Operand(1):
-	case op.IsCommutative() && x.Operand(0) == y.Operand(1):
+	case commutes && x.Operand(0) == y.Operand(1):
 		own = 1
-	case op.IsCommutative() && x.Operand(1) == y.Operand(0):
+	case commutes && x.Operand(1) == y.Operand(0):
 		other = 1
 	default:
 		return nil
@@ -163,10 +139,27 @@ func (c *combiner) selectOfLikeOperations(choice *ir.Instr) ir.Value {
 		op.IsIntDivRem() && !c.q.NotPoison(cond) {
 		return nil
 	}
+	chosen := c.b.Value(selectLike(choice, x.Operand(own), y.Operand(other)), edit.Suffixed(choice, ".v"))
+	if op == ir.Call {
+		return c.callOn(x.Intrinsic(), chosen, x.Operand(1-own))
+	}
 	merged := x.Clone()
-	merged.SetOperand(own, c.b.Value(selectLike(choice, x.Operand(own), y.Operand(other)), edit.Suffixed(choice, ".v")))
+	merged.SetOperand(own, chosen)
 	merged.SetFlags(flagIf(!op.IsCast(), x.Flags()&y.Flags()))
+	if op == ir.ICmp && own == 1 {
+		merged.SwapOperands()
+	}
 	return merged
+}
+
+// worthMergingArms reports whether one operation after a select is better than these two, which are alike, before it.
+func worthMergingArms(x, y *ir.Instr) bool {
+	op := x.Op()
+	if op == ir.ICmp || (op == ir.Call && x.Intrinsic() == y.Intrinsic() && oppositeExtreme(x.Intrinsic()) != intrinsic.None) {
+		return x.HasOneUse() || y.HasOneUse()
+	}
+	isSimple := op.IsCast() || op.IsBinary() || (op == ir.GetElementPtr && x.NumOperands() == 2)
+	return isSimple && x.HasOneUse() && y.HasOneUse()
 }
 
 func (c *combiner) selectOfOffset(choice *ir.Instr) ir.Value {

@@ -17,6 +17,19 @@ type replacement struct{ old, equal ir.Value }
 type substitution struct {
 	pairs     []replacement
 	mayRefine bool
+	promising *[]*ir.Instr // if set, poison flags are ignored, and the instructions that have them are listed here
+}
+
+// Assuming simplifies v for a place where old equals another value.
+func Assuming(v, old, equal ir.Value, q facts.Query) ir.Value {
+	return start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, mayRefine: true})
+}
+
+// ExactlyAssuming is Assuming, but v is no more poisonous than the result, once the instructions that are
+// listed have lost their poison flags.
+func ExactlyAssuming(v, old, equal ir.Value, q facts.Query) (result ir.Value, promising []*ir.Instr) {
+	result = start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, promising: &promising})
+	return result, promising
 }
 
 func (s simplifier) substitute(v ir.Value, sub substitution) ir.Value {
@@ -88,6 +101,10 @@ func (sub substitution) exactly(in *ir.Instr, operands []ir.Value) ir.Value {
 	if in.IsCall() && in.Intrinsic() == intrinsic.Abs {
 		n, ok := ir.AsIntOrSplat(c[0])
 		mayBePoison = mayBePoison && (!ok || n.IsSignedMin())
+	}
+	if sub.promising != nil && !mayBePoison && in.Op().IsBinary() && in.Type().Scalar().IsInt() {
+		*sub.promising = append(*sub.promising, in)
+		return fold.Binary(in.Op(), c[0], c[1])
 	}
 	result := fold.Instr(in, c)
 	if result == nil || mayBePoison || mayVary(in, result) || facts.HasPoisonPromises(in) {
