@@ -12,6 +12,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/edit/expand"
 	"github.com/optplay/optplay/passes/edit/hint"
 )
 
@@ -30,6 +31,7 @@ type measures struct {
 	size       int // in the cost model's units
 	length     int // in instructions
 	hasCalls   bool
+	hasVectors bool
 	convergent bool // it has a call that threads must reach together, so there can be no remainder loop
 	assumeOnly ir.InstrSet
 
@@ -47,6 +49,7 @@ func measure(l *analysis.Loop) measures {
 			}
 			m.size += model.Size(in)
 			m.hasCalls = m.hasCalls || isRealCall(in)
+			m.hasVectors = m.hasVectors || in.Type().IsVector()
 			m.convergent = m.convergent || in.IsCall() && in.HasFnAttr(ir.AttrConvergent)
 			if objection := objectionTo(in); objection != "" {
 				m.obstacle, m.objection = in, objection
@@ -108,6 +111,8 @@ type limits struct {
 	fullMax       int
 	mostCopies    int // in each turn of a loop that stays
 	upperBoundMax int
+	runtimeCopies int    // what is tried first for a loop of unknown count
+	countBudget   int    // what computing that count may cost
 	thrift        string // why the loop may not grow, if it may not
 
 	partial, runtime, upperBound, peeling, profilePeeling bool
@@ -121,6 +126,7 @@ func (c *candidate) findLimits(o Options) limits {
 		budget: setting("unroll-threshold-default", defaultBudget), partialBudget: defaultBudget, boostPercent: maxBoostPercent,
 		fullMax: o.FullMax, peeling: o.Peeling, profilePeeling: o.ProfilePeeling,
 		mostCopies: setting("unroll-max-count", math.MaxInt32), upperBoundMax: setting("unroll-max-upperbound", maxUpperBound),
+		runtimeCopies: runtimeCopies, countBudget: expand.CheapBudget,
 		remainder: !c.convergent && setting("unroll-allow-remainder", 1) != 0,
 	}
 	if o.Aggressive {

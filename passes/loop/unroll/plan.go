@@ -121,7 +121,7 @@ func (c *candidate) choosePartial() plan {
 }
 
 func (c *candidate) fittingPowerOfTwo() int {
-	copies := runtimeCopies
+	copies := c.limits.runtimeCopies
 	for copies > 0 && c.sizeWith(copies) > c.limits.partialBudget {
 		copies /= 2
 	}

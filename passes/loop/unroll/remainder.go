@@ -32,7 +32,7 @@ func (c *candidate) objectionToRemainder(p plan) string {
 	switch {
 	case !x.IsSafe(backedges, at):
 		return "how often it runs cannot be computed beforehand"
-	case !p.anyPrice && x.IsExpensive(c.loop, at, expand.CheapBudget, trips):
+	case !p.anyPrice && x.IsExpensive(c.loop, at, c.limits.countBudget, trips):
 		return "computing how often it runs would cost too much"
 	}
 	return ""

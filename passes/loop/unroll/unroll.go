@@ -98,6 +98,7 @@ func examine(l *analysis.Loop, cx *passes.Context, options Options) *candidate {
 	c.limits = c.findLimits(options)
 	c.scev = scev.Analysis.Of(l.Function(), &cx.Cache)
 	c.countTrips()
+	c.suitToWideMachine(options)
 	return c
 }
 

@@ -34,6 +34,9 @@ func (t *tree) vectorize(consume func(vector ir.Value)) {
 	} else {
 		t.emitNode(t.root.source)
 	}
+	for _, n := range t.nodes {
+		t.emitNode(n) // a piece that no gather has asked for yet
+	}
 	for _, n := range phis {
 		for _, e := range n.operands {
 			if same := n.repeatedEdge(e); same != nil {
@@ -108,7 +111,7 @@ func (t *tree) emitNode(n *node) ir.Value {
 // flagsFor gives the flags that hold in all the lanes that a model works for.
 func (n *node) flagsFor(model *ir.Instr) ir.Flags {
 	flags := ir.OptionalFlags
-	if model.Op().IsCast() {
+	if model.Op().IsCast() || model.Op() == ir.GetElementPtr || n.hasCopies {
 		flags = ir.FastMath
 	} else if n.narrowed != nil {
 		flags = ir.Exact | ir.Disjoint

@@ -57,7 +57,51 @@ type plan struct {
 	donors  []donor    // at most two, of one length
 	mask    []int      // the shuffle of the donors, with -1 in the other lanes
 	scalars []ir.Value // what is then put in each lane, or nil
+	later   []addition // what is blended in after those
 	spread  []int      // a last shuffle, which repeats lanes; nil if there is none
+}
+
+// addition is one more donor, and the shuffle that brings its lanes to their places.
+type addition struct {
+	donor
+	mask []int
+}
+
+// shuffles gives the mask that brings the donor to the length of the gather, and the one that blends it in.
+func (a addition) shuffles() (resize, blend []int) {
+	resize, blend = slices.Clone(a.mask), blendOf(mapped(a.mask, func(lane int) bool { return lane >= 0 }))
+	if a.length() > len(resize) {
+		return resize, blend
+	}
+	for i, lane := range a.mask {
+		if resize[i] = i; i >= a.length() {
+			resize[i] = -1
+		}
+		if lane >= 0 {
+			blend[i] = len(blend) + lane
+		}
+	}
+	return resize, blend
+}
+
+// blendOf is the mask that takes the chosen lanes from a second vector, and the rest from a first.
+func blendOf(chosen []bool) []int {
+	mask := make([]int, len(chosen))
+	for i, isChosen := range chosen {
+		if mask[i] = i; isChosen {
+			mask[i] += len(mask)
+		}
+	}
+	return mask
+}
+
+// take has a donor give all the lanes that it can, and notes in a mask where they come from.
+func (p *plan) take(d donor, mask []int, offset int) {
+	for i, v := range p.scalars {
+		if v != nil && d.laneOf(v) >= 0 {
+			mask[i], p.scalars[i] = offset+d.laneOf(v), nil
+		}
+	}
 }
 
 // neededAt is the instruction before which an edge's vector must be ready.
@@ -101,7 +145,7 @@ func (t *tree) donorsFor(e *edge) (donors []donor) {
 		}
 	}
 	for _, other := range t.gathers {
-		t.effort--
+		t.effort -= len(e.lanes)
 		d := donor{gather: other}
 		isShared := func(v ir.Value) bool { return !isLane(v) && t.nodeOf(v) == nil && d.laneOf(v) >= 0 }
 		if other != e && (slices.ContainsFunc(e.lanes, isShared) || slices.Equal(other.lanes, e.lanes)) && t.isReadyFor(other, e) {
@@ -112,32 +156,34 @@ func (t *tree) donorsFor(e *edge) (donors []donor) {
 }
 
 func (t *tree) planFor(e *edge) plan {
-	p := plan{mask: slices.Repeat([]int{-1}, len(e.lanes)), scalars: slices.Clone(e.lanes)}
-	for candidates := t.donorsFor(e); len(p.donors) < 2 && len(candidates) > 0; {
-		gift := func(d donor) int {
-			if d.gather != nil && slices.Equal(d.gather.lanes, p.scalars) {
-				return len(e.lanes) + 1
-			}
-			return count(p.scalars, func(v ir.Value) bool { return v != nil && d.laneOf(v) >= 0 })
+	nothing := func() []int { return slices.Repeat([]int{-1}, len(e.lanes)) }
+	p, candidates := plan{mask: nothing(), scalars: slices.Clone(e.lanes)}, t.donorsFor(e)
+	for _, d := range candidates {
+		if d.gather != nil && slices.Equal(d.gather.lanes, e.lanes) {
+			return plan{donors: []donor{d}, mask: maskFor(e.lanes, e.lanes)}
 		}
-		best := slices.MaxFunc(candidates, func(a, b donor) int { return gift(a) - gift(b) })
-		if gift(best) > len(e.lanes) {
-			return plan{donors: []donor{best}, mask: maskFor(e.lanes, e.lanes)}
-		}
-		// A shuffle for the sake of one lane is no better than inserting that.
-		isWorthwhile := gift(best) > 1 || len(e.lanes) == 2 || best.vector != nil
-		if gift(best) == 0 || !isWorthwhile {
-			break
-		}
-		for i, v := range p.scalars {
-			if v != nil && best.laneOf(v) >= 0 {
-				p.mask[i], p.scalars[i] = len(p.donors)*best.length()+best.laneOf(v), nil
-			}
-		}
-		p.donors = append(p.donors, best)
-		candidates = slices.DeleteFunc(candidates, func(d donor) bool { return d == best || d.length() != best.length() })
 	}
-	if len(p.donors) == 0 {
+	gift := func(d donor) int {
+		return count(p.scalars, func(v ir.Value) bool { return v != nil && d.laneOf(v) >= 0 })
+	}
+	for len(candidates) > 0 {
+		best := slices.MaxFunc(candidates, func(a, b donor) int { return gift(a) - gift(b) })
+		candidates = slices.DeleteFunc(candidates, func(d donor) bool { return d == best })
+		isRun := best.node != nil && best.node.user.piece == runOfLanes && gift(best) == best.length()
+		hasRoom := len(p.donors) == 0 || (len(p.donors) == 1 && p.donors[0].length() == best.length())
+		// A shuffle for the sake of one lane is no better than inserting that, unless it would have to be extracted.
+		isWorthwhile := gift(best) > 1 || len(e.lanes) == 2 || best.gather == nil
+		switch {
+		case gift(best) == 0 || !isWorthwhile:
+		case hasRoom && !isRun:
+			p.take(best, p.mask, len(p.donors)*best.length())
+			p.donors = append(p.donors, best)
+		case best.node != nil:
+			p.later = append(p.later, addition{best, nothing()})
+			p.take(best, p.later[len(p.later)-1].mask, 0)
+		}
+	}
+	if len(p.donors) == 0 && len(p.later) == 0 {
 		p.insertEachOnce()
 	}
 	return p
@@ -164,29 +210,26 @@ func isInserted(v ir.Value) bool { return v != nil && !isNumber(v) }
 
 func isConstantLane(v ir.Value) bool { return v != nil && isNumber(v) && !ir.IsPoison(v) }
 
-// blendOfConstants is the mask that takes a plan's constants from a second vector.
-func (p *plan) blendOfConstants() []int {
-	mask := make([]int, len(p.scalars))
-	for i, v := range p.scalars {
-		if mask[i] = i; isConstantLane(v) {
-			mask[i] += len(mask)
-		}
-	}
-	return mask
-}
-
 func (t *tree) priceGather(e *edge) (price int) {
 	p, element := t.planFor(e), e.element()
 	vector := vectorOf(len(e.lanes), element)
 	if len(p.donors) > 0 {
 		price += t.prices.ShuffleBy(p.mask, vectorOf(p.donors[0].length(), element))
 		if slices.ContainsFunc(p.scalars, isConstantLane) {
-			price += t.prices.ShuffleBy(p.blendOfConstants(), vector)
+			price += t.prices.ShuffleBy(blendOf(mapped(p.scalars, isConstantLane)), vector)
 		}
 	}
 	for _, d := range p.donors {
 		if d.node != nil {
 			price += t.priceResize(d.node, d.length(), element)
+		}
+	}
+	isEmpty := len(p.donors) == 0 && all(p.scalars, func(v ir.Value) bool { return v == nil })
+	for i, a := range p.later {
+		price += t.priceResize(a.node, a.length(), element)
+		if i > 0 || !isEmpty {
+			_, blend := a.shuffles()
+			price += t.prices.ShuffleBy(blend, vector)
 		}
 	}
 	if p.spread != nil && slices.Max(p.spread) == 0 {
@@ -199,14 +242,14 @@ func (t *tree) priceGather(e *edge) (price int) {
 }
 
 // shuffle adds a shufflevector, unless that would change nothing. The second vector may be nil.
-func (t *tree) shuffle(b edit.Builder, x, y ir.Value, mask []int) ir.Value {
+func (v *vectorizer) shuffle(b edit.Builder, x, y ir.Value, mask []int) ir.Value {
 	if len(mask) == int(x.Type().Len()) && cost.IsIdentity(mask) {
 		return x
 	}
 	if y == nil {
 		y = ir.Poison(x.Type())
 	}
-	return t.noteGathering(b.Value(ir.NewShuffle(x, y, mask), ""))
+	return v.noteGathering(b.Value(ir.NewShuffle(x, y, mask), ""))
 }
 
 func (v *vectorizer) noteGathering(made ir.Value) ir.Value {
@@ -218,6 +261,21 @@ func (v *vectorizer) noteGathering(made ir.Value) ir.Value {
 
 func laneIndex(t *ir.Type, lane int) ir.Value { return ir.ConstInt(t.Context().Int(32), int64(lane)) }
 
+func (t *tree) emitDonor(b edit.Builder, d donor, element *ir.Type) ir.Value {
+	switch {
+	case d.node != nil:
+		return resize(b, t.emitNode(d.node), d.node.isSigned, element)
+	case d.gather == nil:
+		return resize(b, d.vector, false, element)
+	}
+	if user := d.gather.user; user != nil && user.placing != amongPhis {
+		for _, earlier := range user.operands[:d.gather.index] {
+			t.emitEdge(earlier) // so that its operands still come in order
+		}
+	}
+	return t.emitEdge(d.gather)
+}
+
 func (t *tree) emitGather(e *edge) ir.Value {
 	p, element, at := t.planFor(e), e.element(), t.neededAt(e)
 	b, vectorType := edit.Before(at), vectorOf(len(e.lanes), element)
@@ -228,17 +286,7 @@ func (t *tree) emitGather(e *edge) ir.Value {
 	}
 	var donated [2]ir.Value
 	for i, d := range p.donors {
-		switch {
-		case d.node != nil:
-			donated[i] = resize(b, t.emitNode(d.node), d.node.isSigned, element)
-		case d.gather != nil:
-			if user := d.gather.user; user != nil && user.placing != amongPhis {
-				mapped(user.operands[:d.gather.index], t.emitEdge) // so that its operands still come in order
-			}
-			donated[i] = t.emitEdge(d.gather)
-		default:
-			donated[i] = resize(b, d.vector, false, element)
-		}
+		donated[i] = t.emitDonor(b, d, element)
 	}
 	constants := slices.Repeat([]ir.Constant{ir.Poison(element)}, len(e.lanes))
 	for i, v := range p.scalars {
@@ -250,7 +298,7 @@ func (t *tree) emitGather(e *edge) ir.Value {
 	if len(p.donors) > 0 {
 		shuffled := t.shuffle(b, donated[0], donated[1], p.mask)
 		if slices.ContainsFunc(p.scalars, isConstantLane) {
-			shuffled = t.shuffle(b, shuffled, vector, p.blendOfConstants())
+			shuffled = t.shuffle(b, shuffled, vector, blendOf(mapped(p.scalars, isConstantLane)))
 		}
 		vector = shuffled
 	}
@@ -261,6 +309,15 @@ func (t *tree) emitGather(e *edge) ir.Value {
 				vector = t.noteGathering(b.Value(ir.NewInsertElement(vector, resize(b, v, false, element), laneIndex(element, i)), ""))
 			}
 		}
+	}
+	for _, a := range p.later {
+		added := t.emitDonor(b, a.donor, element)
+		if ir.IsPoison(vector) {
+			vector = t.shuffle(b, added, nil, a.mask)
+			continue
+		}
+		resize, blend := a.shuffles()
+		vector = t.shuffle(b, vector, t.shuffle(b, added, nil, resize), blend)
 	}
 	if p.spread != nil {
 		vector = t.shuffle(b, vector, nil, p.spread)

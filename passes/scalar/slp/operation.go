@@ -21,7 +21,7 @@ type operation struct {
 
 // isElement reports whether vector units work on a type.
 func isElement(t *ir.Type) bool {
-	return t.IsInt() || t.IsPointer() || (t.IsFloat() && t.SizeInBits() <= 64)
+	return t.IsPointer() || ((t.IsInt() || t.IsFloat()) && t.SizeInBits() <= 64)
 }
 
 // isNumber recognizes a constant that can be a lane of a constant vector at no cost.

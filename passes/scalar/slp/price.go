@@ -38,10 +38,7 @@ func (t *tree) priceScalar(n *node, in *ir.Instr) int {
 	case ir.Store:
 		return t.prices.Store(in.AccessType(), in.Align(), cost.OperandOf(in.Operand(0))) + t.priceAddress(n, in)
 	case ir.GetElementPtr:
-		if in == n.main || slices.ContainsFunc(n.operands[1].lanes, ir.IsConstant) {
-			return cost.Free
-		}
-		return cost.Basic
+		return cost.Free // as is its vector
 	}
 	return t.prices.Of(in)
 }
@@ -69,13 +66,7 @@ func (t *tree) priceNode(n *node) int {
 
 // alternation is the mask that takes each lane from the main or the alternate vector.
 func (n *node) alternation() []int {
-	mask := make([]int, len(n.lanes))
-	for i, lane := range n.lanes {
-		if mask[i] = i; n.modelFor(lane) != n.main {
-			mask[i] += len(mask)
-		}
-	}
-	return mask
+	return blendOf(mapped(n.lanes, func(lane ir.Value) bool { return n.modelFor(lane) != n.main }))
 }
 
 func (t *tree) priceOperation(n *node, model *ir.Instr, vector *ir.Type) int {
@@ -132,7 +123,7 @@ func (n *node) castOp(model *ir.Instr) ir.Opcode {
 // priceEdge prices the shuffle and the cast between a node and its user.
 func (t *tree) priceEdge(e *edge) int {
 	n := e.source
-	if n.main.Op() == ir.Store {
+	if n.main.Op() == ir.Store || e.piece != noPiece {
 		return cost.Free
 	}
 	shuffle := t.prices.ShuffleBy(maskFor(e.lanes, n.lanes), vectorOf(len(e.lanes), n.element()))
@@ -213,9 +204,9 @@ func (t *tree) priceOutsideUses() (price int) {
 				extract += t.prices.Cast(resizingOp(n.narrowed, in.Type(), n.isSigned), n.narrowed, in.Type(), cost.Alone)
 			}
 			keep := t.prices.Of(in)
-			isSeed := n.user.user == nil && in.Op() != ir.Load && in.Op() != ir.GetElementPtr
+			isSeed := n.user == t.root && in.Op() != ir.Load && in.Op() != ir.GetElementPtr
 			// If it is a close call, a whole vector's worth of extracts may yet be vectorized away.
-			mayVanish := keep != cost.Free && extract-keep <= cost.Basic && toExtract > 1 && isPowerOf2(toExtract)
+			mayVanish := keep != cost.Free && n.user.piece != sharedLoads && extract-keep <= cost.Basic && toExtract > 1 && isPowerOf2(toExtract)
 			if keep > extract || isSeed || mayVanish || !all(in.OperandValues(), isAtHand) {
 				price += extract
 				continue

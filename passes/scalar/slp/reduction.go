@@ -69,8 +69,8 @@ const (
 	maxTerms = 512
 )
 
-// reductionAt takes a sum apart, as far as so many steps. It returns nil for any other instruction.
-func (v *vectorizer) reductionAt(root *ir.Instr, maxSteps int) *reduction {
+// reductionAt takes a sum apart. It returns nil for any other instruction.
+func (v *vectorizer) reductionAt(root *ir.Instr) *reduction {
 	c, work := combinerOf(root)
 	if work == nil {
 		return nil
@@ -79,7 +79,7 @@ func (v *vectorizer) reductionAt(root *ir.Instr, maxSteps int) *reduction {
 	for slices.Reverse(work); len(work) > 0; v.effort-- {
 		u := work[len(work)-1]
 		work = work[:len(work)-1]
-		if in := ir.AsInstr(u.Value()); in != nil && in.HasOneUse() && in.Block() == root.Block() && len(r.steps) < maxSteps {
+		if in := ir.AsInstr(u.Value()); in != nil && in.HasOneUse() && in.Block() == root.Block() && len(r.steps) < maxTerms {
 			if other, uses := combinerOf(in); uses != nil && other == c {
 				r.steps, r.flags = append(r.steps, in), r.flags&in.Flags()
 				work = append(work, uses[1], uses[0])
@@ -93,13 +93,13 @@ func (v *vectorizer) reductionAt(root *ir.Instr, maxSteps int) *reduction {
 
 // tryReduction returns what has replaced the root, if that is an instruction.
 func (v *vectorizer) tryReduction(root *ir.Instr) *ir.Instr {
-	r := v.reductionAt(root, maxTerms)
+	r := v.reductionAt(root)
 	if r == nil || len(r.terms) < minTerms || !root.HasUses() {
 		return nil
 	}
 	groups := r.likeTerms()
 	for _, group := range groups {
-		r.cover(group, minTerms)
+		r.cover(group)
 	}
 	if len(r.vectors) == 0 {
 		return nil
@@ -108,24 +108,6 @@ func (v *vectorizer) tryReduction(root *ir.Instr) *ir.Instr {
 		r.terms = slices.DeleteFunc(slices.Concat(groups...), func(u *ir.Use) bool { return !slices.Contains(r.terms, u) })
 	}
 	return ir.AsInstr(r.finish())
-}
-
-// tryPairReduction is for a machine that adds up two lanes more cheaply than it extracts them.
-func (v *vectorizer) tryPairReduction(root *ir.Instr) bool {
-	r := v.reductionAt(root, 1)
-	if r == nil {
-		return false
-	}
-	pair := vectorOf(2, root.Type())
-	if v.prices.Intrinsic(reducers[r.combiner], pair) >= v.prices.ExtractAll(pair)+v.prices.Of(root) {
-		return false
-	}
-	r.cover(slices.Clone(r.terms), 2)
-	if len(r.vectors) == 0 {
-		return false
-	}
-	r.finish()
-	return true
 }
 
 // likeTerms groups the terms that may make a vector together, the largest group first.
@@ -167,15 +149,14 @@ func (r *reduction) likeTerms() [][]*ir.Use {
 }
 
 // cover tries the longest runs of a group of terms first.
-func (r *reduction) cover(group []*ir.Use, fewest int) {
+func (r *reduction) cover(group []*ir.Use) {
 	if r.op == ir.Or && all(mapped(group, (*ir.Use).Value), isShiftedLoad) {
 		return // a code generator makes one load of these
 	}
-	most := floorPowerOf2(len(group))
-	for r.prices.Parts(vectorOf(most, r.root.Type())) > r.prices.VectorRegisters/2 && most > 1 {
-		most /= 2
-	}
-	for lanes := most; lanes >= fewest; lanes /= 2 {
+	for lanes := len(group); lanes >= minTerms; lanes-- {
+		if !r.isWhole(lanes, r.root.Type()) || r.prices.Parts(vectorOf(lanes, r.root.Type())) > r.prices.VectorRegisters/2 {
+			continue
+		}
 		for start := 0; start+lanes <= len(group) && r.effort > 0; {
 			if r.tryTerms(group[start : start+lanes]) {
 				group = slices.Concat(group[:start], group[start+lanes:])
@@ -200,7 +181,7 @@ func (r *reduction) tryTerms(uses []*ir.Use) bool {
 	}
 	vector := vectorOf(len(lanes), r.root.Type())
 	extra := r.prices.Intrinsic(reducers[r.combiner], vector) - (len(lanes)-1)*r.prices.Of(r.root)
-	if slices.ContainsFunc(r.vectors, func(v ir.Value) bool { return v.Type() == vector }) {
+	if len(r.vectors) > 0 {
 		extra = r.prices.OnLanes(r.root, len(lanes), cost.Varying) - len(lanes)*r.prices.Of(r.root)
 	}
 	t := r.newTree(reducedTerms)
@@ -237,6 +218,23 @@ func (r *reduction) combine(b edit.Builder, x, y ir.Value, name string) ir.Value
 	return b.Binary(r.op, r.flags, x, y, name)
 }
 
+// combineVectors adds the shorter of two vectors into the first lanes of the longer.
+func (r *reduction) combineVectors(b edit.Builder, long, short ir.Value) ir.Value {
+	if long.Type().Len() < short.Type().Len() {
+		long, short = short, long
+	}
+	n := int(short.Type().Len())
+	first := slices.Repeat([]int{-1}, int(long.Type().Len()))
+	for i := range n {
+		first[i] = i
+	}
+	sum := r.combine(b, r.shuffle(b, long, nil, first[:n]), short, "rdx.op")
+	if n == len(first) {
+		return sum
+	}
+	return r.shuffle(b, long, r.shuffle(b, sum, nil, first), blendOf(mapped(first, func(lane int) bool { return lane >= 0 })))
+}
+
 func (r *reduction) reduce(b edit.Builder, vector ir.Value) ir.Value {
 	args := []ir.Value{vector}
 	switch element := vector.Type().Elem(); r.op {
@@ -251,15 +249,11 @@ func (r *reduction) reduce(b edit.Builder, vector ir.Value) ir.Value {
 // finish adds up the vectors and the terms that are left, and replaces the root.
 func (r *reduction) finish() ir.Value {
 	b := edit.Before(r.root)
-	var parts []ir.Value
-	for _, vectors := range groupBy(r.vectors, ir.Value.Type) {
-		sum := vectors[0]
-		for _, vector := range vectors[1:] {
-			sum = r.combine(b, sum, vector, "rdx.op")
-		}
-		parts = append(parts, r.reduce(b, sum))
+	sum := r.vectors[0]
+	for _, vector := range r.vectors[1:] {
+		sum = r.combineVectors(b, sum, vector)
 	}
-	parts = append(parts, mapped(r.terms, (*ir.Use).Value)...)
+	parts := append([]ir.Value{r.reduce(b, sum)}, mapped(r.terms, (*ir.Use).Value)...)
 	// Pairs keep the chain short. Selects must stay in order, so that each term is still guarded by those before it.
 	for len(parts) > 1 {
 		var sums []ir.Value

@@ -47,7 +47,7 @@ func elementBits(in *ir.Instr) int {
 // that it takes. With onlyFull, a run must fill a register. The elements have so many bits.
 func (v *vectorizer) windows(length, bits int, onlyFull bool, try func(start, end int) bool) (changed bool) {
 	fewest := max(2, v.prices.MinVectorBits/bits)
-	most, next := max(floorPowerOf2(length), fewest), 0
+	most, next := max(min(floorPowerOf2(length), maxLanes), fewest), 0
 	for lanes := most; lanes >= fewest; lanes /= 2 {
 		for start := next; start < length && v.effort > 0; start++ {
 			taken := min(length-start, lanes)
@@ -86,7 +86,7 @@ func (v *vectorizer) tryList(list []*ir.Instr, what string, onlyFull bool) bool 
 
 // tryGroups tries groups of like instructions of one type: first each alone, and then the small ones together.
 func (v *vectorizer) tryGroups(groups [][]*ir.Instr, what string) (changed bool) {
-	var leftOver []*ir.Instr
+	var small [][]*ir.Instr
 	for _, group := range groups {
 		if group = live(group); len(group) == 0 {
 			continue
@@ -94,15 +94,15 @@ func (v *vectorizer) tryGroups(groups [][]*ir.Instr, what string) (changed bool)
 		if v.tryList(group, what, true) {
 			changed = true
 		} else if len(group) < max(2, v.prices.VectorBits/elementBits(group[0])) {
-			leftOver = append(leftOver, group...)
+			small = append(small, group)
 		}
 	}
-	if v.tryList(live(leftOver), what, false) {
+	if v.tryList(live(slices.Concat(small...)), what, false) {
 		return true
 	}
-	for _, group := range groups {
-		if group = live(group); len(group) > 0 && len(group) < len(leftOver) && slices.Contains(leftOver, group[0]) {
-			changed = v.tryList(group, what, false) || changed
+	for _, group := range small {
+		if len(small) > 1 && v.tryList(live(group), what, false) {
+			changed = true
 		}
 	}
 	return changed
@@ -292,9 +292,6 @@ func (v *vectorizer) tryOperands(in *ir.Instr) {
 	if len(pairs) > 1 && score(best) == unrelated {
 		return
 	}
-	if slices.Equal(best, pairs[0]) && v.tryPairReduction(in) {
-		return
-	}
 	v.tryList(best, "operands", false)
 }
 
@@ -360,17 +357,14 @@ func (v *vectorizer) tryInserts(chain []*ir.Instr) bool {
 	first, last := chain[0], chain[len(chain)-1]
 	length := int(last.Type().Len())
 	inOrder := slices.SortedFunc(slices.Values(chain), func(a, b *ir.Instr) int { return positionOf(a) - positionOf(b) })
-	spread, blend := slices.Repeat([]int{-1}, length), make([]int, length)
+	spread := slices.Repeat([]int{-1}, length)
 	for i, insert := range inOrder {
 		spread[positionOf(insert)] = i
 	}
-	for i := range blend {
-		if blend[i] = i; spread[i] >= 0 {
-			blend[i] += length
-		}
-	}
+	isSet := mapped(spread, func(lane int) bool { return lane >= 0 })
+	blend := blendOf(isSet)
 	keepsBase := len(chain) < length && !ir.IsPoison(first.Operand(0))
-	extra := -v.prices.InsertSome(last.Type(), mapped(spread, func(lane int) bool { return lane >= 0 }))
+	extra := -v.prices.InsertSome(last.Type(), isSet)
 	extra += v.prices.ShuffleBy(spread, last.Type())
 	if keepsBase {
 		extra += v.prices.ShuffleBy(blend, last.Type())

@@ -63,6 +63,8 @@ func (t *tree) pays(seed *ir.Instr, what string, extra int) bool {
 		return false
 	}
 	t.orderLanes()
+	t.growRuns()
+	t.growSharedLoads()
 	t.narrow()
 	change, lanes := t.price()+extra, len(t.root.lanes)
 	if -change > t.cx.Setting("slp-threshold", 0) {

@@ -22,9 +22,7 @@ func (v *vectorizer) startFromStores(b *ir.Block) {
 		slices.SortStableFunc(byType, func(x, y []*ir.Instr) int { return compareTypes(x[0].AccessType(), y[0].AccessType()) })
 		for _, stores := range byType {
 			element := stores[0].AccessType()
-			for _, chain := range v.chainsOf(stores) {
-				v.cover(chain, element)
-			}
+			v.eachChain(stores, func(chain []*ir.Instr) { v.cover(chain, element) })
 		}
 	}
 }
@@ -37,38 +35,45 @@ func compareTypes(a, b *ir.Type) int {
 	return rank(a) - rank(b)
 }
 
-// chainsOf splits stores into runs to one element after another.
-func (v *vectorizer) chainsOf(stores []*ir.Instr) (chains [][]*ir.Instr) {
-	var open, closed [][]placed // each holds stores at known distances, to different places
-	for _, store := range stores {
+// eachChain splits loads or stores into runs to one element after another. A visit may erase its run.
+func (v *vectorizer) eachChain(accesses []*ir.Instr, visit func(chain []*ir.Instr)) {
+	var sets [][]placed // each holds accesses at known distances, to different places
+	for _, access := range accesses {
 		at := 0
-		i := slices.IndexFunc(open, func(set []placed) (isKnown bool) {
+		i := slices.IndexFunc(sets, func(set []placed) (isKnown bool) {
 			if v.effort -= 4; v.effort > 0 {
-				at, isKnown = v.distance(set[0].access, store)
+				at, isKnown = v.distance(set[0].access, access)
 			}
 			return isKnown
 		})
 		if i < 0 {
-			open = append(open, []placed{{store, 0}})
+			sets = append(sets, []placed{{access, 0}})
 			continue
 		}
-		at += open[i][0].at
-		if twin := slices.IndexFunc(open[i], func(p placed) bool { return p.at == at }); twin >= 0 {
-			closed = append(closed, open[i])
-			open[i] = slices.Clone(open[i][twin+1:])
+		at += sets[i][0].at
+		if twin := slices.IndexFunc(sets[i], func(p placed) bool { return p.at == at }); twin >= 0 {
+			v.effort -= len(sets[i])
+			visitRuns(sets[i], visit)
+			sets[i] = slices.DeleteFunc(sets[i][twin+1:], func(p placed) bool { return p.access.IsErased() })
 		}
-		open[i] = append(open[i], placed{store, at})
+		sets[i] = append(sets[i], placed{access, at})
 	}
-	for _, set := range append(closed, open...) {
-		sortByPlace(set)
-		for i, p := range set {
-			if i == 0 || p.at != set[i-1].at+1 {
-				chains = append(chains, nil)
-			}
-			chains[len(chains)-1] = append(chains[len(chains)-1], p.access)
+	for _, set := range sets {
+		visitRuns(set, visit)
+	}
+}
+
+func visitRuns(set []placed, visit func(chain []*ir.Instr)) {
+	set = slices.Clone(set)
+	sortByPlace(set)
+	var chain []*ir.Instr
+	for i, p := range set {
+		chain = append(chain, p.access)
+		if i+1 == len(set) || set[i+1].at != p.at+1 {
+			visit(chain)
+			chain = nil
 		}
 	}
-	return chains
 }
 
 // cover tries the groups of a chain that fill a register, then ever shorter ones, and then longer ones.
@@ -78,8 +83,7 @@ func (v *vectorizer) cover(chain []*ir.Instr, element *ir.Type) {
 	for lanes := most; lanes >= fewest; lanes /= 2 {
 		v.slide(chain, lanes)
 	}
-	const maxLanes = 32
-	for lanes := 2 * most; most >= fewest && lanes <= min(8*most, maxLanes); lanes *= 2 {
+	for lanes := 2 * most; most >= fewest && lanes <= min(8*most, maxLanes/2); lanes *= 2 {
 		v.slide(chain, lanes)
 	}
 }

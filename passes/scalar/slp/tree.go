@@ -29,6 +29,7 @@ type edge struct {
 	index  int   // of the operand
 	source *node // it has these lanes, in some order. If it is nil they are gathered.
 	vector ir.Value
+	piece  pieceKind // if the edge is only a part of a gather of its user
 }
 
 type tree struct {
@@ -53,6 +54,9 @@ const (
 	builtVector
 	reducedTerms
 )
+
+// maxLanes bounds a list that is tried as one vector.
+const maxLanes = 64
 
 // maxDepth also keeps the recursion shallow.
 const maxDepth = 12
@@ -98,7 +102,7 @@ func distinct(lanes []ir.Value) (unique []ir.Value) {
 }
 
 func (t *tree) grow(e *edge, depth int) {
-	t.effort -= 4 * len(e.lanes)
+	t.effort -= (8 + len(e.lanes)/4) * len(e.lanes)
 	n := t.nodeFor(distinct(e.lanes), depth)
 	if n == nil || !t.canSchedule(n) {
 		t.gathers = append(t.gathers, e)
@@ -136,7 +140,7 @@ func (n *node) repeatedEdge(e *edge) *edge {
 
 // nodeFor returns a node for some distinct values, or nil if they had better be gathered.
 func (t *tree) nodeFor(lanes []ir.Value, depth int) *node {
-	if depth >= maxDepth || t.effort <= 0 || len(lanes) < 2 || !isPowerOf2(len(lanes)) {
+	if depth >= maxDepth || t.effort <= 0 || len(lanes) < 2 || !t.isWhole(len(lanes), lanes[0].Type()) {
 		return nil
 	}
 	o := t.operationFor(lanes)
@@ -164,6 +168,14 @@ func (t *tree) nodeFor(lanes []ir.Value, depth int) *node {
 		return nil
 	}
 	return &node{operation: o, lanes: lanes}
+}
+
+// isWhole reports whether so many elements are a power of two, or fill some registers exactly.
+func (v *vectorizer) isWhole(lanes int, element *ir.Type) bool {
+	if isPowerOf2(lanes) {
+		return true
+	}
+	return isStorable(element) && lanes*int(element.SizeInBits())%v.prices.SplitsAbove == 0
 }
 
 // operationFor prefers one operation to one with copies, and that to two.
@@ -225,7 +237,7 @@ func (t *tree) goodPairs(rows [][]ir.Value, mayCross bool, above int) int {
 		if t.pairScore(v, rows[1][i]) > above {
 			straight++
 		}
-		if mayCross && t.pairScore(v, rows[1][1-i]) > above {
+		if mayCross && i < 2 && t.pairScore(v, rows[1][1-i]) > above {
 			crossed++
 		}
 	}
