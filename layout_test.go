@@ -26,7 +26,7 @@ var layout = [][]string{
 	{"analysis", "analysis/cost", "analysis/libcall"},
 	{"analysis/facts", "analysis/profile"},
 	{"analysis/alias", "analysis/demanded", "analysis/graph", "analysis/ranges", "analysis/scev"},
-	{"analysis/memssa"},
+	{"analysis/depend", "analysis/memssa"},
 
 	{"interp"},
 
@@ -39,7 +39,7 @@ var layout = [][]string{
 	{"passes"},
 	{"passes/edit"},
 	{"passes/edit/coroabi", "passes/edit/expand", "passes/edit/globals", "passes/edit/hint", "passes/edit/sccp", "passes/edit/simplify"},
-	{"passes/edit/induction"},
+	{"passes/edit/induction", "passes/edit/version"},
 	{ // one row, so no pass imports another
 		"passes/combine", "passes/coro", "passes/inspect", "passes/ipo", "passes/loop", "passes/scalar",
 		"passes/combine/*", "passes/coro/*", "passes/ipo/*", "passes/loop/*", "passes/scalar/*",

@@ -135,6 +135,14 @@ func functionRows() []Row {
 		Summary: "Calls a maths function whose result is unused only for the arguments that set errno.",
 		Weaker:  "Also keeps the calls of pow that may underflow, and freezes an argument that may be poison.",
 	}, {
+		Name: "loop-distribute", New: OnFunction(loop.Distribute),
+		Summary: "Splits a loop that asks for it, so that the part which waits for earlier iterations does not keep the rest from being vectorized.",
+		Weaker:  "Makes no assumptions about strides, and adds no alias scopes after its test.",
+	}, {
+		Name: "loop-load-elim", New: OnFunction(loop.LoadElim),
+		Summary: "Hands what one iteration stores to the load that reads it in the next, through a phi.",
+		Weaker:  "Makes no copy of a loop for the case that an unknown stride is 1.",
+	}, {
 		Name: "loop-simplify", New: OnFunction(loop.Simplify),
 		Summary: "Gives each loop a preheader, a single backedge, and exits that only it leads to.",
 	}, {

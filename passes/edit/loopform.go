@@ -268,3 +268,23 @@ func MakeInvariant(l *analysis.Loop, v ir.Value) bool {
 	}
 	return true
 }
+
+// SimplifyLoops puts all of a function's loops in loop form.
+func SimplifyLoops(f *ir.Function, cx *passes.Context) {
+	loops := cx.Loops(f)
+	cfg := CFG{Tree: loops.DomTree(), Loops: loops}
+	for _, l := range slices.Clone(loops.TopLevel()) {
+		cfg.SimplifyLoop(l, cx)
+	}
+	cx.KeepLoops(loops)
+}
+
+// InnermostHeaders names the innermost loops, for a pass whose changes make the loops be found anew.
+func InnermostHeaders(loops *analysis.LoopInfo) (headers []*ir.Block) {
+	for _, l := range loops.PreOrder() {
+		if len(l.Children()) == 0 {
+			headers = append(headers, l.Header())
+		}
+	}
+	return headers
+}

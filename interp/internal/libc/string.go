@@ -142,8 +142,6 @@ func (l *Library) strtok(a []cell) cell {
 	return start
 }
 
-func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
-
 // classes gives the ranges of each class of character, in the order of the bits in glibc's table.
 var classes = []struct{ test, ranges string }{
 	{"isblank", "  \t\t"}, {"iscntrl", "\x00\x1f\x7f\x7f"}, {"ispunct", "!/:@[`{~"}, {"isalnum", "09AZaz"}, {}, {}, {}, {},
