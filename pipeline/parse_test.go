@@ -173,7 +173,7 @@ func TestLicmOutsideLoopMSSAGetsTheStringThatOptNeeds(t *testing.T) {
 
 func TestMissingPassesGiveOneWarning(t *testing.T) {
 	p := mustParse(t, builtin, "default<O2>,newgvn,loop-fusion,newgvn")
-	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0].Message, "skipped: newgvn, loop-fusion, ") {
+	if len(p.Warnings) != 1 || !strings.HasSuffix(p.Warnings[0].Message, "skipped: newgvn, loop-fusion") {
 		t.Errorf("got %+v", p.Warnings)
 	}
 	if err, _ := p.Strict().(*diag.Error); err == nil || err.Start != len("default<O2>,") {
@@ -181,6 +181,14 @@ func TestMissingPassesGiveOneWarning(t *testing.T) {
 	}
 	if err := mustParse(t, builtin, "default<O2>").Strict(); err != nil {
 		t.Errorf("Strict refused a preset: %v", err)
+	}
+}
+
+func TestNoLevelSkipsAPass(t *testing.T) {
+	for _, level := range []string{"O0", "O1", "O2", "O3", "Os", "Oz"} {
+		if warnings := mustParse(t, builtin, "default<"+level+">").Warnings; len(warnings) > 0 {
+			t.Errorf("%s: %+v", level, warnings)
+		}
 	}
 }
 
