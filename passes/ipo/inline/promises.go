@@ -10,8 +10,10 @@ import (
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes/edit"
 )
 
 // passOnAttrs gives inner calls the attributes of the arguments and the result that they just pass along.
@@ -20,16 +22,29 @@ func (x *expansion) passOnAttrs() {
 		if c.clone.IsCall() {
 			x.passOnToArguments(c)
 		}
-		if c.original.Op() == ir.Ret && x.call.Attrs().Ret != nil {
+		if c.original.Op() == ir.Ret && c.original.NumOperands() > 0 {
 			x.passOnToResult(c)
 		}
 	}
 }
 
+// promises are the attributes of one argument or of the result: on the call, and on the callee.
+type promises struct{ call, callee *ir.AttrSet }
+
 // strengthened adds the attributes of some kinds that say more than those that are there.
-func strengthened(set, from *ir.AttrSet, kinds ...ir.AttrKind) *ir.AttrSet {
+func strengthened(set *ir.AttrSet, from promises, kinds ...ir.AttrKind) *ir.AttrSet {
 	for _, kind := range kinds {
-		if a, ok := from.Get(kind); ok && (!set.Has(kind) || kind != ir.AttrNoFPClass && set.Int(kind) < a.Int) {
+		a, ok := from.call.Get(kind)
+		if !ok {
+			a, ok = from.callee.Get(kind)
+		}
+		switch {
+		case !ok:
+		case !set.Has(kind):
+			set = set.With(a)
+		case kind == ir.AttrRange:
+			set, _ = edit.WithRange(set, apint.NewRange(a.Bounds[0], a.Bounds[1]))
+		case kind != ir.AttrNoFPClass && set.Int(kind) < a.Int:
 			set = set.With(a)
 		}
 	}
@@ -44,10 +59,10 @@ func (x *expansion) passOnToArguments(c copied) {
 		if !isArg && passed.Type().IsPointer() {
 			arg, _ = facts.UnderlyingObject(passed).(*ir.Arg)
 		}
-		if arg == nil || c.clone.HasArgAttr(i, ir.AttrByVal) || c.clone.HasArgAttr(i, ir.AttrImmArg) || x.call.HasArgAttr(arg.Index(), ir.AttrByVal) {
+		if arg == nil || ir.IsConstant(c.clone.Operand(i)) || c.clone.HasArgAttr(i, ir.AttrByVal) || x.call.HasArgAttr(arg.Index(), ir.AttrByVal) {
 			continue
 		}
-		outer, set := x.call.Attrs().Param(arg.Index()), attrs.Param(i)
+		outer, set := promises{x.call.Attrs().Param(arg.Index()), arg.Attrs()}, attrs.Param(i)
 		if isArg {
 			set = strengthened(set, outer, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrNonNull, ir.AttrAlign, ir.AttrRange)
 		}
@@ -72,7 +87,7 @@ func (x *expansion) passOnToResult(ret copied) {
 			return
 		}
 	}
-	outer, attrs := x.call.Attrs().Ret, clone.Attrs()
+	outer, attrs := promises{x.call.Attrs().Ret, x.callee.Attrs().Ret}, clone.Attrs()
 	attrs.Ret = strengthened(attrs.Ret, outer, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrNoAlias, ir.AttrNoUndef)
 	// These make poison, which must reach no one who would not have seen it.
 	if x.call.HasRetAttr(ir.AttrNoUndef) || inner.HasOneUse() && !inner.HasRetAttr(ir.AttrNoUndef) {
