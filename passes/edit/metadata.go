@@ -60,7 +60,8 @@ func CombineMetadata(kept, other *ir.Instr, moves bool) {
 			if isEnforced {
 				continue
 			}
-		case ir.MDNoUndef, ir.MDInvariantLoad, ir.MDDereferenceable, ir.MDDereferenceableOrNull, ir.MDProf:
+		case ir.MDNoUndef, ir.MDInvariantLoad, ir.MDDereferenceable, ir.MDDereferenceableOrNull, ir.MDProf,
+			ir.MDTBAA, ir.MDAliasScope, ir.MDNoAlias, ir.MDAccessGroup:
 			if !moves {
 				continue
 			}

@@ -58,7 +58,7 @@ func (p *pass) sourceInAccess(load *ir.Instr, d dependence) (s source, ok bool) 
 	if d.kind == defined {
 		return s, true
 	}
-	if d.on == load || d.on.Ordering() > ir.Unordered || !isPlainBits(load.Type()) {
+	if d.on == load || !isPlainBits(load.Type()) {
 		return s, false
 	}
 	if s.offset, ok = alias.Offset(d.on.Address(), d.address); !ok && s.isLoaded {
@@ -88,11 +88,12 @@ func sourceInMemIntrinsic(t *ir.Type, d dependence) (s source, ok bool) {
 }
 
 // loadBefore finds a load like another, from an address, whose value is still there at an instruction.
+// Round a loop, it may be that load itself.
 func (p *pass) loadBefore(at *ir.Instr, address ir.Value, like *ir.Instr) *ir.Instr {
 	loc := alias.Of(like)
 	loc.Ptr = address
 	for in, budget := at, maxScan; budget > 0 && !p.aa.MayWrite(in, loc); budget-- {
-		if in.Op() == ir.Load && in != like && in.Address() == address && in.Type() == like.Type() {
+		if in.Op() == ir.Load && in.Address() == address && in.Type() == like.Type() {
 			return in
 		}
 		if in.Prev() != nil {
@@ -142,8 +143,8 @@ func (s source) materialize(load, before *ir.Instr) ir.Value {
 		sel := s.value.(*ir.Instr)
 		b = edit.Before(sel)
 		b.Loc = load.Loc()
-		dropValuePromises(s.arms[0])
-		dropValuePromises(s.arms[1])
+		edit.CombineMetadata(s.arms[0], load, false)
+		edit.CombineMetadata(s.arms[1], load, false)
 		return b.Add(ir.NewSelect(sel.Operand(0), s.arms[0], s.arms[1]), "")
 	case s.isFill:
 		return extract(b, repeatByte(b, s.value, int(t.StoreSize())), 0, t)
