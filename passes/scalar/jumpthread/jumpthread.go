@@ -108,7 +108,13 @@ func (t *threader) visit(b *ir.Block) bool {
 		}
 		source = ir.AsInstr(test.Operand(0))
 	}
-	if t.unfoldPredSelect(b) || source != nil && source.Op() == ir.Load && t.exposeLoad(source) || t.threadEdges(b) {
+	if t.unfoldPredSelect(b) || source != nil && source.Op() == ir.Load && t.exposeLoad(source) {
+		return true
+	}
+	if test.Op() == ir.Phi && test.Block() == b && last.IsCondBr() {
+		t.passWeightsBack(test)
+	}
+	if t.threadEdges(b) {
 		return true
 	}
 	switch isOwn := test.Block() == b && last.IsCondBr(); {

@@ -105,7 +105,7 @@ func (t *threader) copyCost(b *ir.Block) int {
 		switch callee := in.CalledFunction(); {
 		case in.Op() == ir.Phi:
 			phis++
-		case in.Op().IsEHPad(), !edit.CanDuplicate(in), callee != nil && callee.Name() == "llvm.experimental.noalias.scope.decl":
+		case in.Op().IsEHPad(), !edit.CanDuplicate(in):
 			return never
 		case t.costs.IsFree(in):
 		case in.Op() != ir.Call:
@@ -169,6 +169,7 @@ func (t *threader) copyFor(pred, b *ir.Block, end *ir.Instr) *ir.Block {
 		clone.SetName(in.Name())
 		copies.Records(in, clone)
 	}
+	edit.RenewScopes(slices.Collect(twin.Instrs()), "thread")
 	pred.Last().ReplaceOperand(b, twin)
 	t.repair(b, twin, copies)
 	edit.DropPhiEntries(b, pred, true) // last, since it erases the phis if pred was the only way in
