@@ -13,13 +13,16 @@ import (
 
 func (a *Analysis) compute(v ir.Value, b *ir.Block) (set Set) {
 	switch in := ir.AsInstr(v); {
-	case in == nil && b.IsEntry():
+	case in == nil && b.IsEntry() && !v.Type().IsPointer(): // LLVM's does not follow a nonnull argument either
 		return Declared(v)
 	case in == nil || in.Block() != b:
 		if b.IsEntry() {
 			return Anything()
 		}
 		for from := range b.Preds() {
+			if from == b {
+				continue // the value is as it was when the block was first entered
+			}
 			if set = set.Union(a.onEdge(v, from, b)); set.IsAnything() || a.blocked {
 				break
 			}

@@ -77,14 +77,14 @@ func (c conditions) fromOperand(known func(ir.Value) Set) Set {
 		for i := range 2 {
 			set, width := known(in.Operand(i)), in.Type().Bits()
 			other, isConstant := ir.AsInt(in.Operand(1 - i))
-			if !set.IsSingle() && !(isConstant && set.IsRange()) {
+			if !set.IsSingle() {
 				continue
 			}
 			bounds := [2]apint.Range{apint.FullRange(width), apint.FullRange(width)}
 			if bounds[i] = set.bounds; isConstant {
 				bounds[1-i] = apint.Only(other)
 			}
-			if result := Within(facts.BinaryRange(op, in.Flags(), bounds[0], bounds[1])); isConstant || result.IsSingle() {
+			if result := Within(facts.BinaryRange(op, in.Flags(), bounds[0], bounds[1])); result.IsSingle() {
 				return result
 			}
 		}

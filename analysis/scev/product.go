@@ -36,6 +36,8 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 		return factors[0]
 	case len(factors) == 1 && factors[0].kind == Add && (constant.IsAllOnes() || len(factors[0].ops) == 2 && hasConstantTerm(factors[0])):
 		return s.Rebuild(factors[0], func(term *Expr) *Expr { return s.Mul(s.Number(constant), term) })
+	case len(factors) == 1 && s.dividesExactly(factors[0], constant):
+		return s.Mul(s.Number(constant.UDiv(factors[0].ops[1].number)), factors[0].ops[0])
 	case !constant.IsOne():
 		factors = append(factors, s.Number(constant))
 	}
@@ -49,6 +51,15 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 		}
 	}
 	return s.intern(Mul, factors[0].typ, nil, flags, factors...)
+}
+
+// dividesExactly reports whether e is a division, by a power of two, that drops no bits and that a factor undoes.
+func (s *Evolution) dividesExactly(e *Expr, factor apint.Int) bool {
+	if e.kind != UDiv {
+		return false
+	}
+	divisor, isConstant := e.ops[1].Int()
+	return isConstant && divisor.IsPowerOf2() && min(factor.TrailingZeros(), s.TrailingZeros(e.ops[0])) >= divisor.TrailingZeros()
 }
 
 // allBut appends all operands but one to a buffer.

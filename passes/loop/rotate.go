@@ -40,7 +40,7 @@ func Rotate(options RotateOptions) passes.LoopPass {
 		}
 		if rotates || foldedLatch {
 			for _, b := range l.Blocks() {
-				if hints != nil && b.Last().Metadata(ir.MDLoop) == hints {
+				if hints != nil && b.Last().IsUncondBr() && b.Last().Metadata(ir.MDLoop) == hints {
 					b.Last().SetMetadata(ir.MDLoop, nil)
 				}
 			}

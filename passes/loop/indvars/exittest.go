@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/expand"
 )
@@ -153,12 +154,18 @@ func (p *pass) replaceExitTest(br, phi *ir.Instr, count *scev.Expr) {
 // keepProvenFlags drops the promises of an increment that may be broken. That was harmless while
 // nothing branched on the result.
 func (p *pass) keepProvenFlags(br, step *ir.Instr) {
+	if step.Op() != ir.Add {
+		step.DropFlags(ir.NUW | ir.NSW)
+		return
+	}
 	s, isChecked := p.Scev, p.Scev.IsCheckedBefore(step, br)
-	keep := func(flag ir.Flags, known scev.Flags) {
-		if step.Has(flag) && (step.Op() != ir.Add || !s.KeepsPromise(step, flag) && !(isChecked && s.Of(step).Has(known))) {
+	keep := func(flag ir.Flags, known scev.Flags, rangeOf func(*scev.Expr) apint.Range) {
+		fits := facts.NoWrapRegion(ir.Add, rangeOf(s.Of(step.Operand(1))), flag).ContainsRange(rangeOf(s.Of(step.Operand(0))))
+		isRecorded := s.Of(step).Has(known) && (isChecked || s.KeepsPromise(step, flag))
+		if !isRecorded && !fits {
 			step.DropFlags(flag)
 		}
 	}
-	keep(ir.NUW, scev.NUW)
-	keep(ir.NSW, scev.NSW)
+	keep(ir.NUW, scev.NUW, s.Range)
+	keep(ir.NSW, scev.NSW, s.SignedRange)
 }

@@ -62,6 +62,7 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 	if elsewhere.MayWrite() {
 		return false
 	}
+	loadTags := location.Tags
 	// The tags of a store that may never run say nothing of what else the memory is used as.
 	if location.Tags != (alias.Tags{}) && !m.alwaysStores(c, exits) {
 		location.Tags = alias.Tags{}
@@ -77,6 +78,9 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 
 	first := ir.NewLoad(t, address, align).Named(address.Name() + ".promoted")
 	first.InsertBefore(m.preheader.Last())
+	if slices.ContainsFunc(c, func(in *ir.Instr) bool { return in.Op() == ir.Load && m.isSureToRun(in) }) {
+		loadTags.Attach(first)
+	}
 	ssa := edit.NewSSA(t, c[0].Name())
 	if c[0].Op() == ir.Store {
 		ssa = edit.NewSSA(t, c[0].Operand(0).Name())

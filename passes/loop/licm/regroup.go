@@ -96,7 +96,10 @@ func (m *mover) swapOffsets(outer *ir.Instr) *ir.Instr {
 	if isConstant {
 		return nil
 	}
-	flags := inner.Flags() & outer.Flags()
+	var flags ir.Flags
+	if inner.Has(ir.InBounds) && outer.Has(ir.InBounds) {
+		flags = ir.InBounds
+	}
 	for _, index := range append(outer.OperandValues()[1:], varying...) {
 		if !(facts.Query{Dom: m.Tree}).At(outer).IsNonNegative(index) {
 			flags = 0 // the new address in between may be out of bounds

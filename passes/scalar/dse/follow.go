@@ -32,6 +32,7 @@ type follower struct {
 	fate
 	write           *ir.Instr
 	loc             alias.Location
+	all             byteSet // that it writes
 	object          ir.Value
 	objectSize      uint64 // the largest number if unknown
 	hidden          visibility
@@ -62,19 +63,19 @@ func (e *eliminator) follow(write *ir.Instr, thorough bool) fate {
 	if size, ok := libcall.ObjectSize(s.object, libcall.Exact); ok && alias.IsIdentified(s.object) {
 		s.objectSize = size
 	}
-	all := byteSet{everything()}
+	s.all = byteSet{everything()}
 	if size, ok := s.loc.Size.Bound(); ok {
-		all = all.without(span{math.MinInt64, 0}).without(span{size, unbounded})
+		s.all = s.all.without(span{math.MinInt64, 0}).without(span{size, unbounded})
 	}
 	e.round++
-	s.work = append(s.work, path{block: write.Block(), next: write.Next(), live: all})
+	s.work = append(s.work, path{block: write.Block(), next: write.Next(), live: s.all})
 	for len(s.work) > 0 && (thorough || len(s.needed) == 0) {
 		p := s.work[len(s.work)-1]
 		s.work = s.work[:len(s.work)-1]
 		s.walk(p)
 	}
 	if s.overwriter == nil && !s.hidden.afterReturn && !s.freed {
-		s.needed = all // only "unreachable" follows, and whoever debugs that will want the write
+		s.needed = s.all // only "unreachable" follows, and whoever debugs that will want the write
 	}
 	return s.fate
 }
@@ -165,10 +166,30 @@ func (s *follower) overwrite(live byteSet, by *ir.Instr, bytes span) byteSet {
 	if bytes.start >= bytes.end {
 		return live
 	}
+	// As in LLVM, pieces add up only if each is written on every path that the caller can see.
+	if !s.hidden.afterReturn && len(s.all.without(bytes)) > 0 && s.returnsWithout(by.Block()) {
+		return live
+	}
 	if by != s.write {
 		s.overwriter = by
 	}
 	return live.without(bytes)
+}
+
+// returnsWithout reports whether the function may return after the write, without passing a block.
+func (s *follower) returnsWithout(avoided *ir.Block) bool {
+	var seen ir.BlockSet
+	for work := []*ir.Block{s.write.Block()}; len(work) > 0; s.steps++ {
+		b := work[len(work)-1]
+		if work = work[:len(work)-1]; b == avoided || !seen.Add(b) {
+			continue
+		}
+		if b.Last().Op() == ir.Ret || s.steps > maxSteps {
+			return true
+		}
+		work = slices.AppendSeq(work, b.Succs())
+	}
+	return false
 }
 
 func (s *follower) endsLifetime(in *ir.Instr, aa *alias.Analysis) bool {

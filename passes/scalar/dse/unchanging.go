@@ -96,7 +96,12 @@ func (e *eliminator) removeIfRepeated(write *ir.Instr) {
 		return
 	}
 	earlier := e.clobberOf(write).Instr()
-	if earlier != nil && e.repeats(write, earlier) {
+	if earlier == nil {
+		return
+	}
+	// As in LLVM, the search passes other writes only within a block.
+	isNear := earlier.Block() == write.Block() || e.memory.Of(write).Defining() == e.memory.Of(earlier)
+	if isNear && e.repeats(write, earlier) {
 		e.cx.Did(write, "removed this write: an earlier one has put the same into %v", alias.Written(write).Ptr)
 		e.erase(write)
 	}

@@ -188,7 +188,8 @@ func (o *optimizer) advanced(a aligned, offset int64) aligned {
 }
 
 func (o *optimizer) visitMove(move transfer) {
-	if !o.aa.MayWrite(move.Instr, move.sourceLoc()) {
+	// As in LLVM, an object that escapes anywhere counts as escaped here.
+	if !alias.For(o.f, o.tree, &o.cx.Cache).MayWrite(move.Instr, move.sourceLoc()) {
 		o.cx.Did(move.Instr, "turned this memmove into a memcpy: %v and %v cannot overlap", move.dest(), move.source())
 		move.SetCallee(o.f.Module().Intrinsic(intrinsic.Memcpy, move.dest().Type(), move.source().Type(), move.length().Type()))
 		o.next = move.Instr

@@ -46,7 +46,8 @@ func (p *pass) orToSum(in *ir.Instr) *ir.Instr {
 	}
 	p.cx.Did(in, "wrote %v as an addition: its operands have no bit in common", in)
 	p.revisit(in)
-	return p.supersede(in, ir.Add, x, y).AddFlags(ir.NUW | ir.NSW)
+	// The or keeps its operands for now, so that the sum stays grouped as the bit fields were.
+	return takeOver(in, ir.Add, x, y).AddFlags(ir.NUW | ir.NSW)
 }
 
 // joinsLoads reports whether an or seems to assemble a number from loaded parts, which a code generator

@@ -212,11 +212,17 @@ func emit(op ir.Opcode, x, y ir.Value, name string, at *ir.Instr) *ir.Instr {
 // supersede replaces an instruction by a new one. The old one stays until the walk has left it, but
 // gives up its operands now, so that they have one use again.
 func (p *pass) supersede(old *ir.Instr, op ir.Opcode, x, y ir.Value) *ir.Instr {
-	fresh := emit(op, x, y, "", old)
-	fresh.TakeName(old)
-	ir.ReplaceAllUses(old, fresh)
+	fresh := takeOver(old, op, x, y)
 	for i := range old.NumOperands() {
 		old.SetOperand(i, ir.Poison(old.Type()))
 	}
+	return fresh
+}
+
+// takeOver gives an instruction's name and uses to a new one.
+func takeOver(old *ir.Instr, op ir.Opcode, x, y ir.Value) *ir.Instr {
+	fresh := emit(op, x, y, "", old)
+	fresh.TakeName(old)
+	ir.ReplaceAllUses(old, fresh)
 	return fresh
 }

@@ -20,7 +20,6 @@ done:
   ret void
 }
 
-; DIFFERS: opt drops nuw from %i.next, though %i is below %part there.
 define void @below_a_fraction(i8 %length, i8 %by) {
 entry:
   %part = lshr i8 %length, %by
