@@ -94,6 +94,10 @@ func (w *laneWriter) step(lanes int) {
 	w.rows = append(w.rows, row)
 }
 
+func anyTriple(w *laneWriter) string {
+	return w.pick(`target triple = "x86_64-unknown-linux-gnu"|target triple = "aarch64-unknown-linux-gnu"`)
+}
+
 func randomLanes(t *rapid.T) string {
 	w := &laneWriter{T: t}
 	lanes := 2 << w.below(3)
@@ -111,7 +115,7 @@ func randomLanes(t *rapid.T) string {
 		fmt.Fprintf(&head, "  %s = phi i32 [ %s, %%entry ], [ %s, %%loop ]\n", phi, w.pick("%x|%y|300|-7"), next(i))
 		fmt.Fprintf(&tail, "  store i32 %s, ptr getelementptr (i32, ptr @out, i64 %d)\n", last(i), i)
 	}
-	return w.pick(`target triple = "x86_64-unknown-linux-gnu"|target triple = "aarch64-unknown-linux-gnu"`) + `
+	return anyTriple(w) + `
 @a = global [48 x i8] c"The quick\80\FF brown fox\90\A0 jumps over the\C3 lazy dog"
 @b = global [48 x i8] c"Pack my\F0 box with\81\82 five dozen\EE liquor jugs\D0 now"
 @out = global [8 x i32] zeroinitializer
@@ -136,4 +140,38 @@ func TestVectorsDoWhatTheScalarsDid(t *testing.T) {
 	if vectorized == 0 {
 		t.Error("nothing is vectorized")
 	}
+}
+
+// randomShuffles writes a function that shuffles, picks apart and computes with two vectors of four bytes.
+func randomShuffles(t *rapid.T) string {
+	w := &laneWriter{T: t}
+	vectors, scalars := []string{"<i8 3, i8 -1, i8 0, i8 9>", "%x", "%y"}, []string{"7"}
+	recent := func(list []string) string { return list[max(0, len(list)-1-w.below(3))] }
+	for range 3 + w.below(7) {
+		x, y, op := recent(vectors), recent(vectors), w.pick("add|add nsw|mul|and|sub nuw|udiv|shl")
+		switch kind := w.below(9); kind {
+		case 0, 1, 2:
+			mask := w.pick("3 2 1 0|1 0 3 2|0 5 2 7|0 0 0 0|4 5 0 1|2 poison 1 6|0 1 2 3")
+			second := w.pick("poison|undef|" + y)
+			vectors = append(vectors, w.define("shufflevector <4 x i8> %s, <4 x i8> %s, <4 x i32> <i32 %s>", x, second, strings.ReplaceAll(mask, " ", ", i32 ")))
+		case 3, 4:
+			vectors = append(vectors, w.define("%s <4 x i8> %s, %s", op, x, y))
+		case 5, 6:
+			scalars = append(scalars, w.define("extractelement <4 x i8> %s, i32 %d", x, w.below(4)))
+		case 7:
+			scalars = append(scalars, w.define("%s i8 %s, %s", op, recent(scalars), recent(scalars)))
+		default:
+			vectors = append(vectors, w.define("insertelement <4 x i8> %s, i8 %s, i32 %d", w.pick(x+"|poison|splat (i8 2)"), recent(scalars), w.below(4)))
+		}
+	}
+	return anyTriple(w) + "\ndefine <4 x i8> @f(<4 x i8> noundef %x, <4 x i8> noundef %y, ptr %p) {\n" + w.body.String() +
+		"  store i8 " + scalars[len(scalars)-1] + ", ptr %p\n  ret <4 x i8> " + vectors[len(vectors)-1] + "\n}\n"
+}
+
+func TestCombinedShufflesGiveTheSameLanes(t *testing.T) {
+	irtest.Check(t, func(t *rapid.T) {
+		source := randomShuffles(t)
+		t.Log(source)
+		runChecked(t, irtest.Parse(t, source), "vector-combine", nil, checkeach.Hooks(t.Context(), checkeach.Options{}))
+	})
 }
