@@ -69,7 +69,7 @@ func (m Model) OnLanes(in *ir.Instr, lanes int, deciding Operand) int {
 	case op == ir.InsertElement:
 		return m.InsertInto(in.Operand(0), in.Operand(1), LaneOf(in.Operand(2)))
 	case op == ir.ShuffleVector:
-		return m.ShuffleOf(in.Operand(0), in.Indices())
+		return m.shuffle(in)
 	case op.IsCall():
 		return m.call(in, wide, deciding)
 	}

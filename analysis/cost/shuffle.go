@@ -54,7 +54,26 @@ func (m Model) ShuffleOf(first ir.Value, mask []int) int {
 	if ir.AsOp(first, ir.Load) != nil && len(mask) == lanesOf(t) && slices.Max(mask) == 0 {
 		return m.Shuffle("broadcast-load", t)
 	}
+	if factor := lanesOf(t) / len(mask); ir.AsOp(first, ir.Load) != nil && m.isGroupFactor(factor) {
+		if follows(mask, func(i int) int { return mask[0] + i*factor }) && mask[0] >= 0 && mask[0] < factor {
+			return max(Basic, m.Parts(t)/4)
+		}
+	}
 	return m.ShuffleBy(mask, t)
+}
+
+// isGroupFactor reports whether only a load or a store can part or join so many vectors cheaply.
+func (m Model) isGroupFactor(factor int) bool { return factor > 2 && factor <= m.MaxGroupFactor }
+
+// shuffle prices an instruction, which may be part of a store that interleaves.
+func (m Model) shuffle(in *ir.Instr) int {
+	mask, user := in.Indices(), soleUser(in)
+	for factor := 3; m.isGroupFactor(factor) && user != nil && user.Op() == ir.Store; factor++ {
+		if len(mask) > factor && len(mask)%factor == 0 && follows(mask, func(i int) int { return mask[i%factor] + i/factor }) {
+			return m.Parts(in.Type())
+		}
+	}
+	return m.ShuffleOf(in.Operand(0), mask)
 }
 
 // ShuffleBy prices a shuffle of vectors of a type by any mask, in which -1 is poison.

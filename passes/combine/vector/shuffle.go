@@ -204,7 +204,11 @@ func (c *combiner) shuffleOperands(in *ir.Instr) bool {
 			}
 			inputs[i] = merged
 		}
-		after, isShorter = after+c.priceOf(inputs[i]), isShorter || input.isConstant()
+		if isArithmetic {
+			after, isShorter = after+c.priceOf(inputs[i]), isShorter || input.isConstant()
+		} else {
+			after += c.prices.ShuffleBy(in.Indices(), left.Operand(i).Type())
+		}
 	}
 	if after > before || (after == before && !isShorter) {
 		return false

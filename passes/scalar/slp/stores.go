@@ -76,14 +76,16 @@ func visitRuns(set []placed, visit func(chain []*ir.Instr)) {
 	}
 }
 
-// cover tries the groups of a chain that fill a register, then ever shorter ones, and then longer ones.
+// cover tries the groups of a chain that fill a register, then ever shorter ones, and then, if what they store is
+// computed, longer ones.
 func (v *vectorizer) cover(chain []*ir.Instr, element *ir.Type) {
 	fewest := v.prices.MinStoredLanes(element)
 	most := min(floorPowerOf2(len(chain)), v.prices.VectorBits/int(element.SizeInBits()))
 	for lanes := most; lanes >= fewest; lanes /= 2 {
 		v.slide(chain, lanes)
 	}
-	for lanes := 2 * most; most >= fewest && lanes <= min(8*most, maxLanes/2); lanes *= 2 {
+	isComputed := slices.ContainsFunc(live(chain), func(store *ir.Instr) bool { return isInstr(store.Operand(0)) })
+	for lanes := 2 * most; isComputed && most >= fewest && lanes <= min(8*most, maxLanes/2); lanes *= 2 {
 		v.slide(chain, lanes)
 	}
 }
