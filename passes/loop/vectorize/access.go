@@ -6,196 +6,152 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/depend"
 	"github.com/optplay/optplay/analysis/facts"
-	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 const (
-	maxAccesses = 200 // every two are compared
-	// Steps and offsets above this are taken for unknown, so that a whole turn spans less than 2^31 bytes.
-	maxBytes = 1 << 20
+	maxAccesses    = 200 // every two are compared
+	maxTests       = 128
+	maxAssumptions = 16
 )
-
-// memory is what a loop does to memory.
-type memory struct {
-	all     []*access // in the order of the body
-	streams []*stream
-
-	safeStride int       // the most iterations that may run together
-	doubts     []test    // that the streams move as is assumed
-	overlaps   []overlap // between streams
-}
-
-// stream is an address that moves by the same step in every iteration, which may be 0. Accesses
-// at fixed distances from each other share one.
-type stream struct {
-	start, step *scev.Expr
-	bytes       int64 // the step, if isFixed
-	isFixed     bool
-	members     []*access
-}
 
 type way uint8
 
 const (
 	perLane way = iota // a scalar access for each lane, behind a branch if it is conditional
 	once               // the address never changes: one load, or a store of the last lane
-	whole              // one vector access, perhaps for a whole group
+	whole              // one vector access
 	masked             // one vector access that skips some lanes
+	grouped            // one vector access for a whole group
 	sunk               // the store of a reduction's result, done after the loop
 )
 
 type access struct {
 	*node
-	stream       *stream // nil if the address follows no pattern
-	offset, size int64
-	align        uint64
-	tags         alias.Tags
-	way          way
-	group        []*access // that share a vector access, by offset
+	*depend.Access
+	usual, way way       // whatever the width, and at the one that is being tried
+	isGuarded  bool      // it must not happen in the lanes that skip it
+	group      []*access // that can share a vector access, by offset
+	leader     *access   // of the group, in whose place that is made
 }
-
-func (a *access) isStore() bool { return a.Op() == ir.Store }
 
 // fitsLanes reports whether a vector of the access's type is laid out like an array of it. One of i1 or of
 // x86_fp80 is not, since an array pads its elements.
 func (a *access) fitsLanes() bool { return a.AccessType().SizeInBits() == 8*a.AccessType().AllocSize() }
 
-// isDense reports whether each iteration accesses the bytes next to those of the one before.
-func (a *access) isDense() bool {
-	return a.stream != nil && a.stream.isFixed && abs(a.stream.bytes) == a.size
-}
-
-func abs(n int64) int64 { return max(n, -n) }
+// isBranchedAround reports whether each lane has a scalar access behind a test of its own.
+func (a *access) isBranchedAround() bool { return a.way == perLane && a.isGuarded }
 
 func (c *candidate) findAccesses() *refusal {
-	// A scope that is declared in the loop promises nothing about two iterations.
-	declaresScopes := slices.ContainsFunc(c.body, func(n *node) bool { return n.Intrinsic() == intrinsic.ExperimentalNoAliasScopeDecl })
+	var body []*ir.Instr
 	for _, n := range c.body {
-		if n.Op() != ir.Load && n.Op() != ir.Store {
-			continue
-		} else if len(c.all) == maxAccesses {
-			return c.refuse("it has more than %v loads and stores", maxAccesses)
-		}
-		a := &access{node: n, size: int64(n.AccessType().StoreSize()), align: n.Align(), tags: alias.TagsOf(n.Instr)}
-		if declaresScopes {
-			a.tags.Scopes, a.tags.NoAlias = nil, nil
-		}
-		n.role, n.access, c.all = accesses, a, append(c.all, a)
-		c.joinStream(a)
+		body = append(body, n.Instr)
 	}
+	c.memory.Collect(body)
+	if len(c.memory.Accesses) > maxAccesses {
+		return c.refuse("it has more than %v loads and stores", maxAccesses)
+	}
+	for _, found := range c.memory.Accesses {
+		n := c.nodeOf(found.In)
+		n.role, n.access, found.IsDeferred = accesses, &access{node: n, Access: found}, n.reduction != nil
+		c.all = append(c.all, n.access)
+	}
+	return nil
+}
+
+func (c *candidate) checkDependences() *refusal {
+	for _, n := range c.body {
+		if n.IsLifetimeMarker() && slices.ContainsFunc(c.all, func(a *access) bool { return c.memory.MayTouch(a.Access, alias.Around(n.Operand(0))) }) {
+			return blame(n.Instr, "each iteration has its own %v in memory, and lanes would have to share it", n.Operand(0))
+		}
+	}
+	if no := c.memory.CheckPairs(); no != nil {
+		return blame(no.In, no.Reason, no.Args...)
+	}
+	switch overlaps := c.memory.Overlaps; {
+	case c.thrift != "" && len(overlaps) > 0:
+		x, y := overlaps[0].X[0].In, overlaps[0].Y[0].In
+		return blame(x, "%v and %v may overlap, and a test for that is not worth its code, since %v", y.Address(), x.Address(), c.thrift)
+	case c.thrift != "" && c.hasTests():
+		return c.refuse("it needs a test of how its counters and addresses move, which is not worth its code, since %v", c.thrift)
+	case len(overlaps) > maxTests:
+		return c.refuse("too many of its pointers may overlap to test them all; noalias, which is restrict in C, would help")
+	case len(c.memory.Assumptions) > maxAssumptions && !c.hints.insists:
+		return c.refuse("too many of its counters may wrap to test them all")
+	}
+	return nil
+}
+
+func (c *candidate) hasTests() bool { return len(c.memory.Overlaps)+len(c.memory.Assumptions) > 0 }
+
+// findWays decides how each access is made, as far as that does not depend on the width.
+func (c *candidate) findWays() {
 	for _, a := range c.all {
-		a.way = c.wayOf(a)
+		a.isGuarded = a.isConditional && (a.IsStore() || !c.canAlwaysLoad(a))
+		a.usual = c.wayOf(a)
 	}
-	return nil
-}
-
-// addressOf is nil for a pointer whose offsets do not suit the arithmetic that is done here in int64.
-func (c *candidate) addressOf(in *ir.Instr) *scev.Expr {
-	if e := c.scev.Of(in.Address()); e.Width() >= 32 && e.Width() <= 64 {
-		return e
+	hasMarkers := slices.ContainsFunc(c.body, func(n *node) bool { return n.IsLifetimeMarker() })
+	if !c.loop.IsParallel() && !hasMarkers {
+		c.formGroups()
 	}
-	return nil
-}
-
-// fixedAddress is the address of an access if that is the same in every iteration, or nil.
-func (c *candidate) fixedAddress(in *ir.Instr) *scev.Expr {
-	if e := c.addressOf(in); e != nil && c.isKnownBefore(e) {
-		return e
-	}
-	return nil
-}
-
-func smallNumber(e *scev.Expr) (int64, bool) {
-	if n, ok := e.Int(); ok && n.Int64() >= -maxBytes && n.Int64() <= maxBytes {
-		return n.Int64(), true
-	}
-	return 0, false
-}
-
-func (c *candidate) joinStream(a *access) {
-	start, step := c.fixedAddress(a.Instr), c.scev.Const(a.Address().Type().IndexType(), 0)
-	if start == nil {
-		e := c.evenly(c.addressOf(a.Instr))
-		if e == nil {
-			return
-		}
-		start, step = e.Start(), e.Step()
-	}
-	for _, s := range c.streams {
-		if s.step != step || s.start.Type() != start.Type() {
-			continue
-		}
-		if offset, ok := smallNumber(c.scev.Sub(start, s.start)); ok {
-			a.stream, a.offset, s.members = s, offset, append(s.members, a)
-			return
-		}
-	}
-	a.stream = &stream{start: start, step: step, members: []*access{a}}
-	a.stream.bytes, a.stream.isFixed = smallNumber(step)
-	c.streams = append(c.streams, a.stream)
-}
-
-func (s *stream) isStill() bool { return s.isFixed && s.bytes == 0 }
-
-// isAlwaysUsed reports whether every iteration makes an access through the stream. All of those are to one
-// object, and so the stream cannot wrap round the end of memory.
-func (s *stream) isAlwaysUsed() bool {
-	return slices.ContainsFunc(s.members, func(a *access) bool { return !a.isConditional })
-}
-
-// extent is the bytes that one iteration may access, from the stream's address.
-func (s *stream) extent() (from, to int64) {
-	from, to = s.members[0].offset, s.members[0].offset
-	for _, a := range s.members {
-		from, to = min(from, a.offset), max(to, a.offset+a.size)
-	}
-	return from, to
+	c.findUniforms()
 }
 
 func (c *candidate) wayOf(a *access) way {
-	if a.reduction != nil {
-		return sunk
-	} else if a.stream == nil {
-		return perLane
-	}
-	isEverywhere := !a.isConditional || !a.isStore() && c.canAlwaysLoad(a)
 	switch {
-	case isEverywhere && a.stream.isStill():
+	case a.IsDeferred:
+		return sunk
+	case a.isConditional && !c.isComputedFreely(a.Address()):
+		a.isGuarded = true
+	case a.IsStill() && !a.isGuarded:
 		return once
-	case !a.isDense() || !a.fitsLanes():
-		return perLane
-	case isEverywhere:
-		a.group = []*access{a}
+	case !a.IsDense() || !a.fitsLanes():
+	case !a.isGuarded:
 		return whole
-	case c.unit.HasMasks && (a.size == 4 || a.size == 8):
-		a.group, a.align = []*access{a}, ir.AlignAt(a.align, uint64(a.size))
+	case c.model.CanMask(intrinsic.MaskedLoad, ir.VectorOf(2, a.AccessType(), false)):
 		return masked
 	}
 	return perLane
 }
 
+// sources lists the operations of the loop that go into an address, and the phis that they start from.
+func (c *candidate) sources(address ir.Value) []*node {
+	return c.inputsThrough([]ir.Value{address}, func(n *node) bool { return n.Op() != ir.Phi && n.role != counts })
+}
+
+// isComputedFreely reports whether an address is right also in the lanes that skip its block, once
+// the operations that make it have lost their flags.
+func (c *candidate) isComputedFreely(address ir.Value) bool {
+	return !slices.ContainsFunc(c.sources(address), func(n *node) bool {
+		return n.role != counts && (n.Op() == ir.Phi || n.Op() == ir.Load || n.IsCall() || mayTrap(n.Instr))
+	})
+}
+
 // canAlwaysLoad reports whether a conditional load would be harmless in the iterations that skip it.
 func (c *candidate) canAlwaysLoad(a *access) bool {
-	f, s := c.loop.Function(), a.stream
+	f, s := c.loop.Function(), a.Stream
+	if s == nil || c.foldsTail {
+		return !a.MaySkip && a.IsStill()
+	}
 	if slices.ContainsFunc([]ir.AttrKind{ir.AttrSanitizeAddress, ir.AttrSanitizeHWAddress, ir.AttrSanitizeThread}, f.HasAttr) {
 		return false
 	}
-	if slices.ContainsFunc(s.members, func(twin *access) bool {
-		return !twin.isConditional && twin.offset == a.offset && twin.size >= a.size && twin.Align() >= a.align
+	if slices.ContainsFunc(s.Members, func(twin *depend.Access) bool {
+		return !twin.MaySkip && twin.Offset == a.Offset && twin.Size >= a.Size && twin.In.Align() >= a.Align()
 	}) {
 		return true
 	}
-	first, isKnown := smallNumber(c.scev.Offset(s.start))
-	base := c.scev.Base(s.start).Value()
-	if !isKnown || !s.isFixed || base == nil {
+	first, isKnown := depend.SmallNumber(c.scev.Offset(s.Start))
+	base := c.scev.Base(s.Start).Value()
+	if !isKnown || !s.IsFixed || base == nil {
 		return false
 	}
-	first += a.offset
-	last := first + s.bytes*int64(c.maxTrips-1)
-	isBounded := c.maxTrips < maxBytes || s.isStill()
-	return isBounded && min(first, last) >= 0 && uint64(first|s.bytes)%a.align == 0 &&
-		facts.For(f, &c.cx.Cache).At(c.preheader.Last()).IsDereferenceable(base, uint64(max(first, last)+a.size), a.align)
+	first += a.Offset
+	last := first + s.Bytes*int64(c.maxTrips-1)
+	isBounded := c.maxTrips < depend.MaxBytes || a.IsStill()
+	return isBounded && min(first, last) >= 0 && uint64(first|s.Bytes)%a.Align() == 0 &&
+		facts.For(f, &c.cx.Cache).At(c.preheader.Last()).IsDereferenceable(base, uint64(max(first, last)+a.Size), a.Align())
 }

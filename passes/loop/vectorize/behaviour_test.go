@@ -5,6 +5,7 @@ package vectorize_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -100,6 +101,7 @@ func randomLoop(seed int) string {
 		g.statement(2)
 	}
 	return strings.NewReplacer("SEED", fmt.Sprint(seed), "BODY", g.String(), "SUM", g.sum, "TRAILED", trailed, "LAST", g.value(),
+		"BEFORE", g.pick("phi i32 [ 9, %entry ], [ "+trailed+", %latch ]", "add i32 4, 5"),
 		"END", g.block, "EXIT", g.pick("br label %latch", "br label %latch", "br i1 %enough, label %done, label %latch"),
 		"FEATURES", g.pick("", "+avx2", "+avx2"), "MORE", g.pick("icmp ne i8 %next, %n", "icmp ne i8 %next, %n", "icmp ult i32 %counted, %bound")).Replace(`
 define i32 @fSEED(ptr %a, ptr %b, i8 %n) "target-features"="FEATURES" {
@@ -111,8 +113,8 @@ loop:
   %wide = phi i64 [ 0, %entry ], [ %wide.next, %latch ]
   %j = phi i32 [ 100, %entry ], [ %j.next, %latch ]
   %sum = phi i32 [ 7, %entry ], [ SUM, %latch ]
-  %before = phi i32 [ 9, %entry ], [ TRAILED, %latch ]
   %where = phi i64 [ -9, %entry ], [ %where.next, %latch ]
+  %before = BEFORE
   %shifted = add i8 %i, 230
   %wrapping = zext i8 %shifted to i64
 BODY  %hit = icmp eq i32 TRAILED, 1
@@ -188,10 +190,72 @@ done:
 }
 `
 
+// firstDifference runs two programs, and returns the first line that they print differently, or -1.
+func firstDifference(t *testing.T, before, after string) int {
+	t.Helper()
+	results := func(text string) []string { // the machine that runs the test may lack the feature, or be another
+		portable := strings.NewReplacer("+avx2", "", "apple-m1", "", apple, x86).Replace(text)
+		return strings.Fields(irtest.Tool(t, portable, "lli-22", "-O0"))
+	}
+	got := results(after)
+	for i, want := range results(before) {
+		if got[i] != want {
+			return i
+		}
+	}
+	return -1
+}
+
+const apple = "arm64-apple-macosx14"
+
+// plainLoop is a sum and a store, with what is particular to some target or to a function that must stay small.
+const plainLoop = `
+define i32 @fSEED(ptr %a, ptr %b, i8 %n) ATTRS {
+entry:
+  %bound = zext i8 %n to i64
+  %step = and i64 %bound, 3
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi TYPE [ zeroinitializer, %entry ], [ %added, %loop ]
+  %index = mul nsw i64 %i, STEP
+  %from = getelementptr inbounds i8, ptr %b, i64 %index
+  %byte = load i8, ptr %from
+  FOLD
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %i, %bound
+  br i1 %more, label %loop, label %done
+done:
+  %result = bitcast TYPE %added to i32
+  ret i32 %result
+}`
+
+func TestSpecialSumsComputeTheSame(t *testing.T) {
+	const (
+		widened = "%term = zext i8 %byte to i32\n  %added = add i32 %sum, %term"
+		floats  = "%whole = uitofp i8 %byte to float\n  %term = fdiv float %whole, 7.0\n  %added = fadd float %sum, %term"
+	)
+	for feature, fields := range map[string][]string{
+		"llvm.vector.partial.reduce.add": {"ATTRS", `"target-cpu"="apple-m1"`, "TYPE", "i32", "STEP", "1", "FOLD", widened},
+		"llvm.vector.reduce.fadd":        {"ATTRS", `"target-cpu"="apple-m1"`, "TYPE", "float", "STEP", "1", "FOLD", floats},
+		"ident.check":                    {"ATTRS", "", "TYPE", "i32", "STEP", "%step", "FOLD", widened},
+		"trip.count.minus.1":             {"ATTRS", "optsize", "TYPE", "i32", "STEP", "1", "FOLD", widened},
+	} {
+		program := strings.Replace(driver, x86, apple, 1) + strings.NewReplacer(append(fields, "SEED", "")...).Replace(plainLoop) +
+			"\ndefine i32 @main() {\n  call void @try(ptr @f)\n  ret i32 0\n}"
+		m, _ := vectorized(t, program, map[string]int{"force-vector-width": 16})
+		if after := print.Module(m); !strings.Contains(after, feature) {
+			t.Errorf("want %s in:\n%s", feature, print.Function(m.Function("f")))
+		} else if firstDifference(t, program, regexp.MustCompile("target datalayout.*").ReplaceAllString(after, "")) >= 0 {
+			t.Errorf("this gives another result:\n%s", print.Function(m.Function("f")))
+		}
+	}
+}
+
 func TestRandomLoopsComputeTheSame(t *testing.T) {
 	const loops = 30
 	var all strings.Builder
-	for round, shape := range [][2]int{{4, 1}, {2, 3}, {4, 2}, {1, 2}} {
+	for round, shape := range [][2]int{{4, 1}, {2, 3}, {4, 2}, {1, 2}, {8, 2}, {0, 0}} {
 		program, calls := driver, ""
 		for seed := round * loops; seed < (round+1)*loops; seed++ {
 			program += randomLoop(seed)
@@ -200,20 +264,14 @@ func TestRandomLoopsComputeTheSame(t *testing.T) {
 		program += "\ndefine i32 @main() {\n" + calls + "  ret i32 0\n}"
 		m, _ := vectorized(t, program, map[string]int{"force-vector-width": shape[0], "force-vector-interleave": shape[1]})
 		all.WriteString(print.Module(m))
-		results := func(text string) []string { // the machine that runs the test may lack the feature
-			return strings.Fields(irtest.Tool(t, strings.ReplaceAll(text, "+avx2", ""), "lli-22", "-O0"))
-		}
-		got, want := results(print.Module(m)), results(program)
-		for i := range loops {
-			if got[i] != want[i] {
-				t.Fatalf("with %d parts of %d lanes this gives %s, want %s:%s", shape[1], shape[0], got[i], want[i], randomLoop(round*loops+i))
-			}
+		if i := firstDifference(t, program, print.Module(m)); i >= 0 {
+			t.Fatalf("with %d parts of %d lanes this gives another result:%s", shape[1], shape[0], randomLoop(round*loops+i))
 		}
 	}
 	if n := strings.Count(all.String(), "\nvector.body:"); n < loops {
-		t.Errorf("only %d of %d loops are vectorized", n, 4*loops)
+		t.Errorf("only %d of %d loops are vectorized", n, 6*loops)
 	}
-	for _, feature := range []string{"vector.memcheck", "vector.scevcheck", "vector.recur", "pred.store.if", "llvm.masked.store", "safe.divisor", "%ordered"} {
+	for _, feature := range []string{"vector.memcheck", "vector.scevcheck", "vector.recur", "pred.store.if", "llvm.masked.store", "safe.divisor", "%interleaved.vec", "vec.epilog.vector.body", "diff.check", "found.conflict"} {
 		if !strings.Contains(all.String(), feature) {
 			t.Errorf("no loop needs %s", feature)
 		}

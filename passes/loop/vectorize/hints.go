@@ -49,7 +49,7 @@ func (c *candidate) readHints() hints {
 // checkWanted refuses the loops that there is no need to look into.
 func (c *candidate) checkWanted() *refusal {
 	f := c.loop.Function()
-	c.hints, c.unit = c.readHints(), cost.VectorUnitOf(f)
+	c.hints, c.model = c.readHints(), cost.For(f).By(cost.Throughput)
 	isForced := c.hints.insists || c.hints.width > 1 || c.hints.parts > 1
 	switch {
 	case len(c.loop.Children()) > 0:
@@ -66,42 +66,33 @@ func (c *candidate) checkWanted() *refusal {
 		return c.refuse("the function is noimplicitfloat, which rules out vector registers")
 	case !isForced && f.Module().Header().Triple == "":
 		return c.refuse("the module has no target triple, so the width of its vectors is unknown; set one, or give -force-vector-width")
-	case !isForced && c.unit.Bits == 0:
+	case !isForced && c.model.VectorBits == 0:
 		return c.refuse("its target has no vector registers, going by the triple and the function's \"target-features\"")
-	case c.unit.Bits == 0 && c.hints.insists:
-		c.unit = cost.VectorUnit{Bits: 128, Interleave: 1}
-	case c.unit.Bits == 0:
-		c.unit, c.hints.width = cost.VectorUnit{Bits: 128, Interleave: 1}, max(c.hints.width, 1)
+	case c.model.VectorBits == 0 && !c.hints.insists:
+		c.hints.width = max(c.hints.width, 1)
 	}
 	return nil
 }
 
-// annotate marks both loops as done, and shares the profile's iterations between them.
-func (c *candidate) annotate(vectorBackedge *ir.Instr) {
-	scalarBackedge := c.latch.Last()
+// annotate marks a loop as done, and gives it its share of the profile's iterations.
+func (c *candidate) annotate(backedge *ir.Instr, role string, share func(trips int) int, isShort bool) {
 	trips, isEstimated := hint.EstimatedTrips(c.loop)
 	odds, isWeighted := hint.LatchOdds(c.loop)
-	mark := func(backedge *ir.Instr, header *ir.Block, role string, trips int, isShort bool) {
-		if !hint.FollowUp(backedge, vectorizePrefix, role) {
-			hint.On(backedge).Without(vectorizePrefix).Without(interleavePrefix).AttachTo(backedge)
-		}
-		hint.SetNumber(backedge, doneHint, 1)
-		if isShort {
-			hint.Set(backedge, noRemainderHint, noRemainderHint)
-		}
-		if isEstimated {
-			hint.SetNumber(backedge, hint.Estimate, trips)
-		}
-		if isWeighted {
-			weights := []uint64{uint64(max(trips-1, 0)) * odds.Leave, odds.Leave}
-			if backedge.Succ(0) != header {
-				slices.Reverse(weights)
-			}
-			backedge.SetBranchWeights(weights)
-		}
+	if !hint.FollowUp(backedge, vectorizePrefix, role) {
+		hint.On(backedge).Without(vectorizePrefix).Without(interleavePrefix).AttachTo(backedge)
 	}
-	vectorBackedge.CopyMetadata(scalarBackedge, ir.MDLoop)
-	mark(vectorBackedge, vectorBackedge.Succ(1), "vectorized", trips/c.stride(), true)
-	// Where a test can fail, the scalar loop may have all the work to do, and is still worth unrolling.
-	mark(scalarBackedge, c.header, "epilogue", trips%c.stride(), c.numTests() == 0)
+	hint.SetNumber(backedge, doneHint, 1)
+	if isShort {
+		hint.Set(backedge, noRemainderHint, noRemainderHint)
+	}
+	if isEstimated {
+		hint.SetNumber(backedge, hint.Estimate, share(trips))
+	}
+	if isWeighted && backedge.IsCondBr() {
+		weights := []uint64{uint64(max(share(trips)-1, 0)) * odds.Leave, odds.Leave}
+		if backedge.Succ(0) != c.header {
+			slices.Reverse(weights)
+		}
+		backedge.SetBranchWeights(weights)
+	}
 }

@@ -6,13 +6,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optplay/optplay/analysis/depend"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit/expand"
 )
 
-const maxInstructions = 1000
+const (
+	maxInstructions = 1000
+	unbounded       = math.MaxInt32 // as a number of iterations
+)
 
 func (c *candidate) checkShape() *refusal {
 	if !c.loop.IsSimplified() {
@@ -30,13 +34,17 @@ func (c *candidate) checkShape() *refusal {
 		if len(c.body)+b.Len() > maxInstructions {
 			return c.refuse("it has more than %v instructions", maxInstructions)
 		}
-		isConditional := !c.loop.Info().DomTree().Dominates(b, c.latch)
+		isConditional := !c.isAlwaysRun(b)
 		for in := range b.Instrs() {
 			c.body = append(c.body, &node{Instr: in, isConditional: isConditional})
 		}
 	}
 	c.keepsLast = !slices.Equal(c.loop.Exiting(), []*ir.Block{c.latch}) || !c.latch.Last().IsCondBr()
 	return nil
+}
+
+func (c *candidate) isAlwaysRun(b *ir.Block) bool {
+	return c.loop.Info().DomTree().Dominates(b, c.latch)
 }
 
 func (c *candidate) checkInstructions() *refusal {
@@ -50,6 +58,7 @@ func (c *candidate) checkInstructions() *refusal {
 	}
 	c.scev = scev.Analysis.Of(c.loop.Function(), &c.cx.Cache)
 	c.expander = expand.New(c.scev, "vector")
+	c.memory = depend.NewMemory(c.loop, &c.cx.Cache, c.isKnownBefore)
 	return nil
 }
 
@@ -117,20 +126,31 @@ func (c *candidate) countTrips() *refusal {
 		}
 		return c.refuse("it has no counter in a phi; if that is still in memory, run mem2reg or sroa first")
 	}
-	// The count is as wide as an address at least, so that neither a turn's stride nor an index wraps in it.
-	module := c.loop.Function().Module()
-	t := module.Int(max(count.Exact.Width(), module.Layout().IndexBits(0), 32))
-	c.trips, c.maxTrips = c.scev.Resize(scev.ZExt, count.Exact, t), math.MaxInt32
-	if most, ok := count.ConstantMax.Int(); ok && most.ActiveBits() < 31 {
-		c.maxTrips = int(most.Uint64())
+	c.maxTrips = unbounded
+	if most, ok := count.ConstantMax.Int(); ok && most.ActiveBits() <= 31 {
+		c.maxTrips = int(min(most.Uint64()+1, unbounded-1))
 	}
-	if !c.keepsLast {
-		c.trips, c.maxTrips = c.scev.Trips(c.loop, count.Exact, t), min(c.maxTrips, math.MaxInt32-1)+1
-	}
-	if narrowCounter != nil && c.evenly(narrowCounter) == nil {
+	t := c.indexType(count.Exact)
+	c.trips = c.scev.Trips(c.loop, c.scev.Resize(scev.ZExt, count.Exact, c.loop.Function().Module().Int(min(t.Bits(), count.Exact.Width()))), t)
+	c.memory.Backedges, c.memory.MayAssume = count.Exact, c.sizeReason() == ""
+	if narrowCounter != nil && c.memory.Evenly(narrowCounter) == nil {
 		return c.refuse("its counter may wrap before it reaches its bound, so how often it runs is not known")
 	}
 	return nil
+}
+
+// indexType is what the vector loop counts in. It is as wide as every induction, and holds the count.
+func (c *candidate) indexType(backedges *scev.Expr) *ir.Type {
+	bits := 32
+	for phi := range c.header.Phis() {
+		if scev.Describes(phi.Type()) && c.scev.IsComputable(c.scev.Of(phi), c.loop) {
+			bits = max(bits, c.scev.Of(phi).Width())
+		}
+	}
+	if c.scev.Range(backedges).UMax().ActiveBits() > bits {
+		bits = backedges.Width()
+	}
+	return c.loop.Function().Module().Int(bits)
 }
 
 // countWithoutWrapping counts the backedges of a loop that goes on while an extended counter is below a wide bound,

@@ -1,7 +1,6 @@
 package vectorize
 
-// The loads and stores of the vector loop. The address of one in a stream is computed afresh from the index,
-// because the scalar loop's own arithmetic may be poison in a lane that is masked off.
+// The loads and stores of the vector loop.
 
 import (
 	"slices"
@@ -9,100 +8,75 @@ import (
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
-	"github.com/optplay/optplay/passes/edit"
 )
 
-// cursor is where a stream is.
-type cursor struct {
-	start, step ir.Value
-	current     ir.Value // in the first lane of this turn
-}
-
-func (w *writer) writeAccess(a *access, x *widened) {
+func (w *writer) writeAccess(a *access) {
 	switch {
-	case a.way == sunk:
-	case a.way == once && a.isStore():
-		w.scalarAccess(a, w.lane(a.Operand(0), w.stride()-1), w.address(a, 0))
+	case a.way == sunk, a.way == grouped && a.leader != a:
 	case a.way == once:
-		x.scalar = w.scalarAccess(a, nil, w.address(a, 0))
-	case a.way == perLane, w.width == 1:
-		for i := range w.stride() {
-			x.lanes = append(x.lanes, w.accessLane(a, i))
+		w.scalarAccess(a, w.lane(a.Operand(0), w.stride()-1), w.lane(a.Address(), 0))
+	case a.way == perLane:
+		w.writeLanes(a.node, func(lane int) ir.Value { return w.accessLane(a, lane) })
+	case a.way == grouped && a.IsStore():
+		for part := range w.parts {
+			w.storeGroup(a, part)
 		}
-	case a.isStore():
-		// The group is stored when its last member is reached.
-		if x.isReached = true; !slices.ContainsFunc(a.group, func(m *access) bool { return !w.of(m.Instr).isReached }) {
-			for part := range w.parts {
-				w.storeGroup(a, part)
-			}
-		}
-	case x.parts == nil:
+	case a.way == grouped:
 		for part := range w.parts {
 			w.loadGroup(a, part)
 		}
-	}
-}
-
-// address is that of an access in one lane.
-func (w *writer) address(a *access, lane int) ir.Value {
-	s := a.stream
-	if s == nil {
-		return w.lane(a.Address(), lane)
-	}
-	at, leader := w.cursors[s], s.members[0]
-	var flags ir.Flags
-	if !slices.ContainsFunc(s.members, func(m *access) bool { return m.isConditional }) {
-		flags = ir.InBounds // the scalar loop accesses every address on the way
-	}
-	switch t := leader.AccessType(); {
-	case at.current != nil:
-	case s.isStill():
-		at.current = at.start
-	case s.isFixed && s.bytes == int64(t.AllocSize()):
-		at.current = w.here.Value(ir.NewGEP(t, at.start, w.here.Resize(ir.ZExt, w.index, at.step.Type(), "")).AddFlags(flags), "next.gep")
 	default:
-		at.current = w.here.PtrAdd(at.start, times(w.here, at.step, w.index), flags, "next.gep")
+		w.writeWhole(a)
 	}
-	number := func(n int64) ir.Value { return ir.ConstInt(at.step.Type(), n) }
-	offset := number(a.offset)
-	if lane > 0 {
-		offset = advance(w.before, offset, times(w.before, at.step, number(int64(lane))), "")
-	}
-	if ir.IsZero(offset) {
-		return at.current
-	}
-	return w.here.PtrAdd(at.current, offset, flags, "")
 }
 
 // scalarAccess loads, or stores a value.
 func (w *writer) scalarAccess(a *access, v, address ir.Value) *ir.Instr {
-	var in *ir.Instr
-	if a.isStore() {
-		in = ir.NewStore(v, address, a.align)
-	} else {
-		in = ir.NewLoad(a.Type(), address, a.align)
+	return w.access(w.tagsOf(a), a.AccessType(), v, address, a.Align(), nil, "")
+}
+
+// access stores a value, or loads one if that is nil. The mask may be nil too.
+func (w *writer) access(tags alias.Tags, t *ir.Type, v, address ir.Value, align uint64, mask ir.Value, name string) *ir.Instr {
+	maskedCall := func(id intrinsic.ID, args ...ir.Value) *ir.Instr {
+		call := ir.NewCall(w.loop.Function().Module().Intrinsic(id, t, address.Type()), args...)
+		call.SetAttrs(ir.Attrs{}.WithParam(slices.Index(args, address), ir.NewAttrSet(ir.Attr{Kind: ir.AttrAlign, Int: align})))
+		return call
 	}
-	a.tags.Attach(in)
-	return w.here.Add(in, a.Name())
+	var in *ir.Instr
+	switch {
+	case v != nil && mask != nil:
+		in, name = maskedCall(intrinsic.MaskedStore, v, address, mask), ""
+	case v != nil:
+		in, name = ir.NewStore(v, address, align), ""
+	case mask != nil:
+		in = maskedCall(intrinsic.MaskedLoad, address, mask, ir.Poison(t))
+	default:
+		in = ir.NewLoad(t, address, align)
+	}
+	tags.Attach(in)
+	return w.here.Add(in, name)
 }
 
 func (w *writer) accessLane(a *access, lane int) ir.Value {
-	var v ir.Value
-	if a.isStore() {
-		v = w.lane(a.Operand(0), lane)
-	}
-	address := w.address(a, lane)
-	if !a.isConditional {
+	write := func(operand func(ir.Value, int) ir.Value) *ir.Instr {
+		var v ir.Value
+		address := operand(a.Address(), lane)
+		if a.IsStore() {
+			v = operand(a.Operand(0), lane)
+		}
 		return w.scalarAccess(a, v, address)
+	}
+	if !a.isGuarded {
+		return write(w.lane)
 	}
 	name := "pred." + a.Op().String()
 	from, then, after := w.block, w.newBlock(name+".if"), w.newBlock(name+".continue")
-	w.here.Add(ir.NewCondBr(w.extract(w.masks.Get(a.Block()), lane), then, after), "")
+	w.here.Add(ir.NewCondBr(w.extract(w.maskOf(a.Block()), lane), then, after), "")
 	w.enter(then)
-	in := w.scalarAccess(a, v, address)
+	in := write(w.lateLanes(a, lane))
 	w.here.Add(ir.NewBr(after), "")
 	w.enter(after)
-	if a.isStore() {
+	if a.IsStore() {
 		return in
 	}
 	phi := w.here.Add(ir.NewPhi(in.Type(), 2), "")
@@ -111,96 +85,114 @@ func (w *writer) accessLane(a *access, lane int) ir.Value {
 	return phi
 }
 
-// span is the memory that one part of a group covers, from the first element that it accesses to the last.
-type span struct {
-	address        ir.Value
-	length, fields int // in elements: of the whole, and of one step
-	align          uint64
-	tags           alias.Tags
-	mask           ir.Value // nil for all lanes
-}
-
-// row is which step of a span, counted from its low end, belongs to a lane, and the other way round.
-func (w *writer) row(a *access, lane int) int {
-	if a.stream.bytes < 0 {
-		return w.width - 1 - lane
+// offset moves the address of an access by some elements, with the promises of the scalar loop that still hold.
+func (w *writer) offset(a *access, address ir.Value, elements int) ir.Value {
+	if elements == 0 {
+		return address
 	}
-	return lane
-}
-
-// field is the place of an access in one step of its group.
-func (a *access) field() int { return int((a.offset - a.group[0].offset) / a.size) }
-
-func (w *writer) spanOf(a *access, part int) span {
-	lowest := a.group[0]
-	s := span{address: w.address(lowest, part*w.width+w.row(a, 0)), fields: int(abs(a.stream.bytes) / a.size), align: lowest.align}
-	s.length = (w.width-1)*s.fields + a.group[len(a.group)-1].field() + 1
-	if len(a.group) == s.fields { // nothing is known about the gaps
-		s.tags = a.tags
-		for _, member := range a.group {
-			s.tags = s.tags.Common(member.tags)
+	gep := ir.NewGEP(a.AccessType(), address, ir.ConstInt(address.Type().IndexType(), int64(elements)))
+	if original := ir.AsOp(a.Address(), ir.GetElementPtr); original != nil && !a.isConditional {
+		gep.SetFlags(original.Flags())
+		if elements < 0 {
+			gep.DropFlags(ir.NUW)
 		}
 	}
-	if a.way == masked {
-		s.mask = shuffle(w.here, w.masks.Get(a.Block())[part], nil, w.width, "reverse", func(i int) int { return w.row(a, i) })
-	}
-	return s
+	return w.here.Value(gep, "")
 }
 
-func (w *writer) maskedAccess(id intrinsic.ID, t *ir.Type, s span, args ...ir.Value) *ir.Instr {
-	call := ir.NewCall(w.loop.Function().Module().Intrinsic(id, t, s.address.Type()), args...)
-	pointer := slices.Index(args, s.address)
-	call.SetAttrs(ir.Attrs{}.WithParam(pointer, ir.NewAttrSet(ir.Attr{Kind: ir.AttrAlign, Int: s.align})))
-	return call
+// inMemoryOrder reverses the lanes of a vector if an access goes downwards.
+func (w *writer) inMemoryOrder(a *access, v ir.Value) ir.Value {
+	if a.Stream.Bytes > 0 {
+		return v
+	}
+	return shuffle(w.here, v, nil, w.width, "reverse", func(i int) int { return w.width - 1 - i })
+}
+
+func (w *writer) writeWhole(a *access) {
+	first := w.lane(a.Address(), 0)
+	addresses := w.eachPart(func(part int) ir.Value {
+		if a.Stream.Bytes < 0 {
+			return w.offset(a, w.offset(a, first, -part*w.width), 1-w.width)
+		}
+		return w.offset(a, first, part*w.width)
+	})
+	values, align := make([]ir.Value, w.parts), a.Align()
+	if a.IsStore() {
+		values = w.eachPart(func(part int) ir.Value { return w.inMemoryOrder(a, w.vectors(a.Operand(0))[part]) })
+	}
+	if a.isConditional { // its first lane may be one that the scalar loop promises nothing of
+		align = ir.AlignAt(align, uint64(a.Size))
+	}
+	made := w.eachPart(func(part int) ir.Value {
+		var mask ir.Value
+		if a.way == masked {
+			mask = w.inMemoryOrder(a, w.maskOf(a.Block())[part])
+		}
+		return w.access(w.tagsOf(a), w.vectorType(a.AccessType()), values[part], addresses[part], align, mask, "wide.load")
+	})
+	if !a.IsStore() {
+		w.writeParts(a.node, func(part int) ir.Value { return w.inMemoryOrder(a, made[part]) })
+	}
+}
+
+// groupAddress is the lowest address that one part of a group covers.
+func (w *writer) groupAddress(a *access, part int) ir.Value {
+	a = w.anchorOf(a)
+	back := a.field()
+	if a.Stream.Bytes < 0 {
+		back += (w.width - 1) * a.fields()
+	}
+	return w.offset(a, w.lane(a.Address(), part*w.width), -back)
+}
+
+func (w *writer) groupAccess(a *access, v, address ir.Value) *ir.Instr {
+	var tags alias.Tags
+	if len(a.group) == a.fields() { // nothing is known about the gaps
+		tags = w.tagsOf(a)
+		for _, member := range a.group {
+			tags = tags.Common(w.tagsOf(member))
+		}
+	}
+	return w.access(tags, ir.VectorOf(w.width*a.fields(), a.AccessType(), false), v, address, a.group[0].Align(), nil, "wide.vec")
 }
 
 func (w *writer) loadGroup(a *access, part int) {
-	s := w.spanOf(a, part)
-	t := ir.VectorOf(s.length, a.Type(), false)
-	var load *ir.Instr
-	if s.mask != nil {
-		load = w.maskedAccess(intrinsic.MaskedLoad, t, s, s.address, s.mask, ir.Poison(t))
-	} else {
-		load = ir.NewLoad(t, s.address, s.align)
-	}
-	s.tags.Attach(load)
-	w.here.Add(load, "wide.load")
+	load := w.groupAccess(a, nil, w.groupAddress(a, part))
 	for _, member := range a.group {
-		x := w.of(member.Instr)
-		x.parts = append(x.parts, shuffle(w.here, load, nil, w.width, edit.Suffixed(member.Instr, ".vec"), func(i int) int {
-			return w.row(a, i)*s.fields + member.field()
-		}))
+		field := shuffle(w.here, load, nil, w.width, "strided.vec", func(i int) int { return i*a.fields() + member.field() })
+		w.addPart(member.node, w.inMemoryOrder(a, field))
 	}
 }
 
 func (w *writer) storeGroup(a *access, part int) {
-	s := w.spanOf(a, part)
+	address := w.groupAddress(a, part)
 	// The members' vectors are put end to end, two at a time, and then their lanes are dealt out.
 	var pieces []ir.Value
 	for _, member := range a.group {
-		pieces = append(pieces, w.vectors(member.Operand(0))[part])
+		pieces = append(pieces, w.inMemoryOrder(a, w.vectors(member.Operand(0))[part]))
 	}
-	for len(pieces) > 2 {
+	for len(pieces) > 1 {
 		var joined []ir.Value
 		for pair := range slices.Chunk(pieces, 2) {
-			joined = append(joined, shuffle(w.here, pair[0], second(pair), 2*int(pair[0].Type().Len()), "", func(i int) int { return i }))
+			joined = append(joined, w.join(pair))
 		}
 		pieces = joined
 	}
-	v := shuffle(w.here, pieces[0], second(pieces), s.length, "ordered", func(i int) int { return i%s.fields*w.width + w.row(a, i/s.fields) })
-	var store *ir.Instr
-	if s.mask != nil {
-		store = w.maskedAccess(intrinsic.MaskedStore, v.Type(), s, v, s.address, s.mask)
-	} else {
-		store = ir.NewStore(v, s.address, s.align)
-	}
-	s.tags.Attach(store)
-	w.here.Add(store, "")
+	fields := a.fields()
+	w.groupAccess(a, shuffle(w.here, pieces[0], nil, w.width*fields, "interleaved.vec", func(i int) int { return i%fields*w.width + i/fields }), address)
 }
 
-func second(values []ir.Value) ir.Value {
-	if len(values) < 2 {
-		return nil
+// join puts one or two vectors end to end. The second may be the shorter.
+func (w *writer) join(pair []ir.Value) ir.Value {
+	if len(pair) == 1 {
+		return pair[0]
 	}
-	return values[1]
+	long, short := int(pair[0].Type().Len()), int(pair[1].Type().Len())
+	padded := shuffle(w.here, pair[1], nil, long, "", func(i int) int {
+		if i >= short {
+			return -1
+		}
+		return i
+	})
+	return shuffle(w.here, pair[0], padded, long+short, "", func(i int) int { return i })
 }

@@ -49,6 +49,9 @@ type reduction struct {
 	members []*node     // the phi, and all that is computed from it
 	folds   []*ir.Instr // the members that do the operation
 	flags   ir.Flags    // the fast-math flags that all folds have
+	// isOrdered is set for a sum of floats that may not be reordered. It stays a scalar, to which the lanes are added one by one.
+	isOrdered bool
+	partialSum
 }
 
 // findReduction returns nil unless all that the loop computes from a phi is steps of one reduction.
@@ -71,7 +74,7 @@ func (c *candidate) findReduction(phi *node) *reduction {
 		case n.Op() == ir.Phi && n.Block() != c.header && !slices.ContainsFunc(operands, isOther):
 		case n.Op() == ir.Select && isOther(operands[0]) && isMember(operands[1]) && isMember(operands[2]):
 		case n.Op().IsCompare() && n.HasOneUse() && isMinMaxSelect(n.FirstUse().Instr(), n.Instr):
-		case n.Op() == ir.Store && operands[0] == result && !n.isConditional && c.fixedAddress(n.Instr) != nil:
+		case n.Op() == ir.Store && operands[0] == result && !n.isConditional && c.isKnownBefore(c.scev.Of(n.Address())):
 			// Only the last of these stores matters, if nothing else in the loop touches the address.
 		default:
 			how, ok := c.foldOf(n.Instr, isMember)
@@ -183,18 +186,32 @@ func (c *candidate) adopt(r *reduction) *refusal {
 			// A select's own nnan says nothing of the value that it does not pick.
 			flags = flags&^ir.NoNaNs | ir.AsInstr(in.Operand(0)).Flags()&ir.NoNaNs
 		}
-		if r.flags &= flags; !r.flags.Has(r.needs) {
+		r.flags &= flags
+		r.isOrdered = !r.flags.Has(r.needs) && c.canKeepOrder(r)
+		if !r.flags.Has(r.needs) && !r.isOrdered {
 			return blame(in, "lanes would change the order in which %v combines floats, and with it the result; "+
 				"that needs the fast-math flags%v, as from -ffast-math", in, string(r.needs.Append(nil)))
 		}
 	}
-	r.phi.role = reduces
+	r.phi.role, r.partialSum = reduces, c.findPartialSum(r)
 	for _, n := range r.members {
 		n.reduction = r
 		// The lanes give only the final result, so any other value that is wanted afterwards must be a scalar one.
 		c.keepsLast = c.keepsLast || n.Instr != r.phi.IncomingFrom(c.latch) && c.isUsedAfter(n.Instr)
 	}
 	return nil
+}
+
+// canKeepOrder reports whether a reduction is one addition in every iteration, on a target where that is worth vectorizing.
+func (c *candidate) canKeepOrder(r *reduction) bool {
+	fold := r.folds[0]
+	isAddition := fold.Op() == ir.FAdd || fold.Intrinsic() == intrinsic.FMulAdd
+	return c.model.ReducesInOrder() && isAddition && r.isOneFold()
+}
+
+// isOneFold reports whether every iteration folds in exactly one value.
+func (r *reduction) isOneFold() bool {
+	return !slices.ContainsFunc(r.members[1:], func(n *node) bool { return n.Instr != r.folds[0] && n.Op() != ir.Store })
 }
 
 // neutral is the value that lanes start from, apart from the one that takes the real start. It is nil
@@ -228,7 +245,9 @@ func (r *reduction) untouched(start ir.Value) ir.Value {
 
 // combine folds the lanes of all parts into one value.
 func (r *reduction) combine(b edit.Builder, parts []ir.Value, start ir.Value) ir.Value {
-	if r.op != ir.Select {
+	if r.isOrdered {
+		return parts[len(parts)-1]
+	} else if r.op != ir.Select {
 		return r.operation.combine(b, parts, r.neutral(), r.flags)
 	} else if r.pair != intrinsic.None {
 		last := r.operation.combine(b, parts, nil, 0)

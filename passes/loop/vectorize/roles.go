@@ -12,9 +12,8 @@ import (
 type role uint8
 
 const (
-	widens   role = iota // the same operation, on vectors
+	widens   role = iota // an operation on values
 	uniform              // the same in every iteration: done once, as a scalar
-	repeats              // done once for each lane, as a scalar
 	counts               // an induction: it grows by the same step in every iteration
 	reduces              // the phi of a reduction
 	recurs               // a phi that is what another value was in the iteration before
@@ -28,7 +27,7 @@ type node struct {
 	*ir.Instr
 	role          role
 	isConditional bool // some iterations may skip it
-	isNeeded      bool // the vector loop has a use for it
+	form               // at the width that is being tried
 
 	step      *scev.Expr // of an induction
 	reduction *reduction // that it is a part of
@@ -45,7 +44,7 @@ func (c *candidate) nodeOf(v ir.Value) *node {
 
 func (c *candidate) isUniform(v ir.Value) bool {
 	n := c.nodeOf(v)
-	return n == nil || n.role == uniform || n.role == accesses && n.access.way == once
+	return n == nil || n.role == uniform
 }
 
 // classifyPhis takes each phi of the header for an induction, or a reduction, or else a recurrence.
@@ -78,7 +77,12 @@ func (c *candidate) stepOf(phi *ir.Instr) *scev.Expr {
 	if !scev.Describes(phi.Type()) {
 		return nil
 	}
-	if e := c.scev.Of(phi); e.IsAffineIn(c.loop) && c.isKnownBefore(e.Step()) {
+	e := c.scev.Of(phi)
+	if e.IsAffineIn(c.loop) && c.isKnownBefore(e.Step()) {
+		return e.Step()
+	} else if e.Width() > c.trips.Width() {
+		return nil
+	} else if e = c.memory.Evenly(e); e != nil {
 		return e.Step()
 	}
 	return nil
@@ -91,10 +95,21 @@ func (c *candidate) inputs(n *node) []ir.Value {
 		return nil
 	case n.role == recurs:
 		return []ir.Value{n.IncomingFrom(c.latch)}
-	case n.role == accesses && n.access.stream != nil:
-		return n.OperandValues()[:n.NumOperands()-1] // the address is computed afresh
 	}
 	return n.OperandValues()
+}
+
+// inputsThrough lists those of some values that are in the loop, and so on for the operands of the ones that it may pass.
+func (c *candidate) inputsThrough(work []ir.Value, mayPass func(*node) bool) (found []*node) {
+	var seen ir.InstrSet
+	for ; len(work) > 0; work = work[1:] {
+		if n := c.nodeOf(work[0]); n != nil && seen.Add(n.Instr) {
+			if found = append(found, n); mayPass(n) {
+				work = append(work, n.OperandValues()...)
+			}
+		}
+	}
+	return found
 }
 
 // forks reports whether a block can go on in more than one way inside the loop.
@@ -108,60 +123,38 @@ func (c *candidate) forks(b *ir.Block) bool {
 func (c *candidate) schedule() *refusal {
 	var placed ir.InstrSet
 	isMissing := func(v ir.Value) bool { return c.nodeOf(v) != nil && !placed.Has(ir.AsInstr(v)) }
-	waiting := c.body
-	c.body = nil
-	for len(waiting) > 0 {
-		var still []*node
-		isBlocked := false
-		for _, n := range waiting {
-			isPinned := n.MayAccessMemory() || n.role == branches || n.role == blends || mayTrap(n.Instr)
-			if isPinned && isBlocked || slices.ContainsFunc(c.inputs(n), isMissing) {
-				still, isBlocked = append(still, n), isBlocked || isPinned
+	isPinned := func(n *node) bool {
+		return n.MayAccessMemory() || n.role == branches || n.role == blends || mayTrap(n.Instr)
+	}
+	var waiting, ordered []*node
+	for _, next := range c.body {
+		waiting = append(waiting, next)
+		for i := 0; i < len(waiting); i++ {
+			n := waiting[i]
+			if slices.ContainsFunc(c.inputs(n), isMissing) || (isPinned(n) && slices.ContainsFunc(waiting[:i], isPinned)) {
 				continue
 			}
 			placed.Add(n.Instr)
-			c.body = append(c.body, n)
+			ordered, waiting, i = append(ordered, n), slices.Delete(waiting, i, i+1), -1
 		}
-		if len(still) == len(waiting) {
-			phi := still[0].Instr
-			return blame(phi, "each iteration needs %v from the one before, and that is neither a counter nor a reduction such as a sum", phi)
-		}
-		waiting = still
 	}
+	if len(waiting) > 0 {
+		phi := waiting[0].Instr
+		return blame(phi, "each iteration needs %v from the one before, and that is neither a counter nor a reduction such as a sum", phi)
+	}
+	c.body = ordered
 	return nil
 }
 
-// assignRoles finds the instructions that the vector loop needs, and those of them that stay scalar.
-func (c *candidate) assignRoles() *refusal {
-	var work []ir.Value
-	for _, n := range c.body {
-		switch {
-		case n.role == reduces:
-			work = append(work, n.Instr, n.IncomingFrom(c.latch))
-		case n.role == recurs, n.role == branches, n.Op() == ir.Store, n.IsLifetimeMarker():
-			work = append(work, n.Instr)
-		case !c.keepsLast && c.isUsedAfter(n.Instr) && n.role != counts && c.counterOf(n.Instr) == nil:
-			work = append(work, n.Instr)
-		}
-	}
-	for ; len(work) > 0; work = work[1:] {
-		if n := c.nodeOf(work[0]); n != nil && !n.isNeeded {
-			n.isNeeded = true
-			work = append(work, c.inputs(n)...)
-		}
-	}
+// findUniforms picks out the operations that give the same in every iteration.
+func (c *candidate) findUniforms() {
 	varies := func(v ir.Value) bool { return !c.isUniform(v) }
 	for _, n := range c.body {
-		switch {
-		case n.role != widens:
-		case !slices.ContainsFunc(n.OperandValues(), varies) && !(n.isConditional && mayTrap(n.Instr)):
+		isComputation := n.role == widens && !n.Type().IsVoid() && !(n.isConditional && mayTrap(n.Instr))
+		if (isComputation && !slices.ContainsFunc(n.OperandValues(), varies)) || (n.Op() == ir.Load && n.access.usual == once) {
 			n.role = uniform
-		case n.Op() == ir.GetElementPtr && isOnlyAnAddress(n.Instr):
-			n.role = repeats
 		}
 	}
-	c.all = slices.DeleteFunc(c.all, func(a *access) bool { return !a.isNeeded })
-	return nil
 }
 
 func (c *candidate) isUsedAfter(in *ir.Instr) bool {
@@ -181,13 +174,4 @@ func (c *candidate) counterOf(v ir.Value) *node {
 		}
 	}
 	return nil
-}
-
-func isOnlyAnAddress(gep *ir.Instr) bool {
-	for user := range gep.Users() {
-		if user.Address() != gep {
-			return false
-		}
-	}
-	return true
 }

@@ -1,157 +1,227 @@
 package vectorize
 
-// The tests that run before the vector loop, and send everything to the scalar loop if it would go wrong.
-// They compare differences of addresses, which are right even where the addresses themselves wrap.
+// The tests that run before the vector loop. Each is true when it would go wrong, and sends everything to the scalar loop.
 
 import (
-	"math"
 	"slices"
 
+	"github.com/optplay/optplay/analysis/alias"
+	"github.com/optplay/optplay/analysis/depend"
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
+	"github.com/optplay/optplay/ir/intrinsic"
+	"github.com/optplay/optplay/passes/edit"
+	"github.com/optplay/optplay/passes/edit/expand"
 )
 
-// test is a comparison that is true when the vector loop must not run.
-type test struct {
-	p    ir.Predicate
-	a, b *scev.Expr
+// tester writes the tests of one block.
+type tester struct {
+	*candidate
+	edit.Builder
+	expander *expand.Expander
+	at       *ir.Instr
 }
 
-func (c *candidate) isSure(t test) bool { return c.scev.Holds(t.p, t.a, t.b) }
-
-func (c *candidate) isRuledOut(t test) bool {
-	return c.scev.HoldsAtEntry(c.loop, t.p.Inverse(), t.a, t.b)
+func (c *candidate) testerIn(b *ir.Block) tester {
+	return tester{c, edit.Before(b.Last()), expand.New(c.scev, "vector"), b.Last()}
 }
 
-func (c *candidate) doubt(t test) {
-	if !slices.Contains(c.doubts, t) && !c.isRuledOut(t) {
-		c.doubts = append(c.doubts, t)
-	}
-}
+func (t tester) value(e *scev.Expr) ir.Value { return t.expander.Expand(e, t.at) }
 
-// lastIteration numbers the last iteration that the vector loop may do, in a type.
-func (c *candidate) lastIteration(t *ir.Type) *scev.Expr {
-	return c.scev.Resize(scev.ZExt, c.scev.Plus(c.trips, -1), t)
-}
-
-// runsPast is the test for an iteration whose number needs more than so many bits.
-func (c *candidate) runsPast(bits int) test {
-	width := c.trips.Width()
-	return test{ir.UGT, c.lastIteration(c.trips.Type()), c.scev.Number(apint.LowBits(width, min(bits, width)))}
-}
-
-// evenly returns an address or a counter as a start and a step that are known before the loop, or nil. An index such as
-// an unsigned int moves evenly only until it wraps; a test then makes sure that it does not.
-func (c *candidate) evenly(address *scev.Expr) *scev.Expr {
-	if address == nil {
-		return nil
-	}
-	var assumed []test
-	if !address.IsAffineIn(c.loop) && c.thrift == "" {
-		address = c.unwrapped(address, &assumed, 0)
-	}
-	if !address.IsAffineIn(c.loop) || !c.isKnownBefore(address.Start()) || !c.isKnownBefore(address.Step()) || slices.ContainsFunc(assumed, c.isSure) {
-		return nil
-	}
-	for _, t := range assumed {
-		c.doubt(t)
-	}
-	return address
-}
-
-// unwrapped rewrites the extended counters in an expression as wide ones, and adds the tests for their wrapping.
-func (c *candidate) unwrapped(e *scev.Expr, assumed *[]test, depth int) *scev.Expr {
-	const maxDepth = 4
-	s := c.scev
+// either is x || y. Both may be nil, for false.
+func (t tester) either(x, y ir.Value, name string) ir.Value {
 	switch {
-	case depth == maxDepth, s.IsInvariant(e, c.loop):
-	case e.Kind() == scev.Add, e.Kind() == scev.Mul:
-		return s.Rebuild(e, func(part *scev.Expr) *scev.Expr { return c.unwrapped(part, assumed, depth+1) })
-	case e.Kind() == scev.ZExt, e.Kind() == scev.SExt:
-		// With twice the bits, a step times a count that fits the narrow type cannot wrap back into range.
-		narrow, t := e.Operands()[0], e.Type()
-		if !narrow.IsAffineIn(c.loop) || narrow.Width() < 8 || 2*narrow.Width() > e.Width() ||
-			!c.isKnownBefore(narrow.Start()) || !c.isKnownBefore(narrow.Step()) {
-			break
-		}
-		start, step := s.Extend(e.Kind(), narrow.Start(), t), s.Extend(scev.SExt, narrow.Step(), t)
-		last := s.Add(start, s.Mul(step, c.lastIteration(t)))
-		if e.Kind() == scev.SExt {
-			last = s.Add(last, s.Number(apint.OneBit(e.Width(), narrow.Width()-1)))
-		}
-		*assumed = append(*assumed, c.runsPast(narrow.Width()), test{ir.UGT, last, s.Number(apint.LowBits(e.Width(), narrow.Width()))})
-		return s.Recurrence(c.loop, 0, start, step)
+	case x == nil || ir.IsZero(x):
+		return y
+	case y == nil || ir.IsZero(y):
+		return x
 	}
-	return e
+	return t.Binary(ir.Or, 0, x, y, name)
 }
 
-func (c *candidate) canCompare(o overlap) bool {
-	isMeasurable := func(s *stream) bool { return c.scev.AsInt(s.start) != nil && (s.isFixed || s.isAlwaysUsed()) }
-	return o.x.start.Type() == o.y.start.Type() && isMeasurable(o.x) && isMeasurable(o.y)
-}
-
-// isInStep reports whether two streams keep their distance. They may then overlap, as long as they are not too close.
-func (o overlap) isInStep() bool {
-	isSparse := func(a *access) bool { return !a.isDense() }
-	return o.x.step == o.y.step && !slices.ContainsFunc(o.x.members, isSparse) && !slices.ContainsFunc(o.y.members, isSparse)
-}
-
-// distanceTest asks whether two streams that are in step meet in the wrong order within one turn.
-func (c *candidate) distanceTest(o overlap) test {
-	low, high := int64(math.MaxInt64), int64(math.MinInt64) // the bad values of y - x
-	for _, pair := range o.pairs {
-		early, late := pair[0], pair[1]
-		// It is bad if late is ahead of early, by less than a turn.
-		from, to := int64(1), int64(c.stride())*early.size-1
-		if o.x.bytes < 0 {
-			from, to = -to, -from
-		}
-		from, to = from+early.offset-late.offset, to+early.offset-late.offset
-		if early.stream == o.y {
-			from, to = -to, -from
-		}
-		low, high = min(low, from), max(high, to)
+func frozen(b edit.Builder, v ir.Value) ir.Value {
+	if (facts.Query{}).NotUndefOrPoison(v) {
+		return v
 	}
-	s := c.scev
-	distance := s.Sub(s.AsInt(o.y.start), s.AsInt(o.x.start))
-	return test{ir.ULT, s.Plus(distance, -low), s.Const(distance.Type(), high-low+1)}
+	return b.Value(ir.NewUnary(ir.Freeze, v), edit.Suffixed(v, ".fr"))
 }
 
-// rangeTests ask whether all that one stream covers starts inside all that the other does.
-func (c *candidate) rangeTests(o overlap) []test {
-	x, xLength := c.covered(o.x)
-	y, yLength := c.covered(o.y)
-	return slices.DeleteFunc([]test{{ir.ULT, c.scev.Sub(y, x), xLength}, {ir.ULT, c.scev.Sub(x, y), yLength}}, c.isRuledOut)
-}
-
-// covered is the lowest address that a stream reaches in the whole loop, and the number of bytes from there.
-func (c *candidate) covered(st *stream) (low, length *scev.Expr) {
-	s, t := c.scev, st.step.Type()
-	from, to := st.extent()
-	if !st.isAlwaysUsed() && !st.isStill() {
-		// Nothing else keeps the length from wrapping.
-		c.doubt(c.runsPast(t.Bits() - 1 - apint.New(64, uint64(abs(st.bytes))).ActiveBits()))
+// guarded freezes a test if it may be about the address of an access that never happens, which may be poison.
+func (t tester) guarded(test ir.Value, about ...*scev.Expr) ir.Value {
+	isUnused := func(a *access) bool { return a.Stream != nil && !a.Stream.IsAlwaysUsed() }
+	if test != nil && slices.ContainsFunc(t.all, isUnused) && slices.ContainsFunc(about, t.scev.MayBePoison) {
+		return frozen(t.Builder, test)
 	}
-	travel := s.Mul(st.step, c.lastIteration(t))
-	low = s.Plus(s.AsInt(st.start), from)
-	switch {
-	case !st.isFixed && !s.IsNonNegative(st.step):
-		low, travel = s.Add(low, s.MinMax(scev.SMin, travel, s.Const(t, 0))), s.MinMax(scev.SMax, travel, s.Neg(travel))
-	case st.bytes < 0:
-		low, travel = s.Add(low, travel), s.Neg(travel)
-	}
-	return low, s.Plus(travel, to-from)
+	return test
 }
 
-// overlapTests are all the tests of pointers, once the width is chosen.
-func (c *candidate) overlapTests() (tests []test) {
-	for _, o := range c.overlaps {
-		if o.isInStep() {
-			tests = append(tests, c.distanceTest(o))
+func (t tester) assumptionsFail() (fails ir.Value) {
+	var tests []ir.Value
+	for _, a := range t.memory.Assumptions {
+		if a.Stride != nil {
+			stride := t.scev.Of(a.Stride)
+			tests = append(tests, t.guarded(t.Compare(ir.NE, t.value(stride), ir.ConstInt(a.Stride.Type(), 1), "ident.check"), stride))
 		} else {
-			tests = append(tests, c.rangeTests(o)...)
+			tests = append(tests, t.guarded(t.wraps(a.Counter, a.IsSigned), a.Counter.Start(), a.Counter.Step()))
 		}
 	}
-	return tests
+	for _, test := range tests {
+		fails = t.either(fails, test, "")
+	}
+	return fails
+}
+
+// wraps asks whether a counter ends up behind its start, or travels further than its type can say.
+func (t tester) wraps(counter *scev.Expr, isSigned bool) (wraps ir.Value) {
+	s, narrow := t.scev, counter.Type()
+	backedges, step := t.value(t.memory.Backedges), t.value(counter.Step())
+	mayRise, mayFall := !s.IsNegative(counter.Step()), !s.IsPositive(counter.Step())
+	length := step
+	if mayFall {
+		length = t.value(s.Neg(counter.Step()))
+	}
+	start := t.value(counter.Start())
+	falls := t.Compare(ir.SLT, step, ir.Zero(narrow), "")
+	if mayRise && mayFall {
+		length = t.Select(falls, length, step, "")
+	}
+	var tooFar ir.Value
+	travel := t.Resize(ir.ZExt, backedges, narrow, "")
+	if !ir.IsOne(length) {
+		product := t.Intrinsic(intrinsic.UMulWithOverflow, []*ir.Type{narrow}, []ir.Value{length, travel}, "mul")
+		travel, tooFar = t.Builder.Value(ir.NewExtractValue(product, 0), "mul.result"), t.Builder.Value(ir.NewExtractValue(product, 1), "mul.overflow")
+	}
+	below := ir.ULT
+	if isSigned {
+		below = ir.SLT
+	}
+	up, down := t.Binary(ir.Add, 0, start, travel, ""), t.Binary(ir.Sub, 0, start, travel, "")
+	wrapsUp, wrapsDown := t.Compare(below, up, start, ""), t.Compare(below.Swapped(), down, start, "")
+	switch {
+	case mayRise && mayFall:
+		wraps = t.Select(falls, wrapsDown, wrapsUp, "")
+	case mayFall:
+		wraps = wrapsDown
+	case isSigned || !ir.IsZero(start):
+		wraps = wrapsUp
+	}
+	wraps = t.either(wraps, tooFar, "")
+	if wide := backedges.Type(); wide.Bits() > narrow.Bits() {
+		tooMany := t.Compare(ir.UGT, backedges, ir.ConstAP(wide, apint.LowBits(wide.Bits(), narrow.Bits())), "")
+		if mayRise && mayFall {
+			tooMany = t.Binary(ir.And, 0, tooMany, t.Compare(ir.NE, step, ir.Zero(narrow), ""), "")
+		}
+		wraps = t.either(wraps, tooMany, "")
+	}
+	return wraps
+}
+
+func (t tester) pointersConflict() ir.Value {
+	if t.memory.KeepDistances() {
+		return t.areTooClose()
+	}
+	return t.rangesOverlap()
+}
+
+// areTooClose asks whether an access is ahead of an earlier one by less than a turn.
+func (t tester) areTooClose() (conflict ir.Value) {
+	seen := map[[2]*scev.Expr]bool{}
+	for _, o := range t.memory.Overlaps {
+		distance := t.memory.Distance(o)
+		turn := t.scev.Const(distance.Type(), int64(t.stride())*o.X[0].Stream.Reach())
+		if key := [2]*scev.Expr{distance, turn}; !seen[key] {
+			seen[key] = true
+			conflict = t.either(conflict, t.guarded(t.Compare(ir.ULT, t.value(distance), t.value(turn), "diff.check"), distance), "conflict.rdx")
+		}
+	}
+	return conflict
+}
+
+// rangesOverlap asks whether each of two ranges starts before the other ends.
+func (t tester) rangesOverlap() (conflict ir.Value) {
+	type bounds struct {
+		low, high, rise ir.Value
+		start           *scev.Expr
+	}
+	write := func(r depend.Range) bounds {
+		low, high, rise := t.memory.Bounds(r)
+		b := bounds{low: t.value(low), high: t.value(high), start: high}
+		if rise != nil {
+			b.rise = t.value(rise)
+		}
+		return b
+	}
+	var pairs [][2]bounds
+	for _, o := range t.memory.Overlaps {
+		pairs = append(pairs, [2]bounds{write(o.X), write(o.Y)})
+	}
+	for _, pair := range pairs {
+		x, y := pair[0], pair[1]
+		found := t.Binary(ir.And, 0, t.Compare(ir.ULT, x.low, y.high, "bound0"), t.Compare(ir.ULT, y.low, x.high, "bound1"), "found.conflict")
+		for _, b := range pair {
+			if b.rise != nil {
+				found = t.either(found, t.Compare(ir.SLT, b.rise, ir.Zero(b.rise.Type()), "stride.check"), "")
+			}
+		}
+		conflict = t.either(conflict, t.guarded(found, x.start, y.start), "conflict.rdx")
+	}
+	return conflict
+}
+
+// scopeRanges finds the tags that tell later passes what the tests of ranges have shown.
+func (c *candidate) scopeRanges() map[*depend.Access]alias.Tags {
+	if c.memory.KeepDistances() {
+		return nil
+	}
+	cx := c.trips.Type().Context()
+	distinct := func(operand ir.Metadata) *ir.MDNode {
+		node := cx.DistinctNode("", []ir.Metadata{nil, operand})
+		node.SetOperand(0, node)
+		return node
+	}
+	with := func(list, scope *ir.MDNode) *ir.MDNode {
+		if list == nil {
+			return cx.Tuple(scope)
+		}
+		return cx.Tuple(append(slices.Clone(list.Operands()), scope)...)
+	}
+	domain, scopes, tags := distinct(ir.MDString("LVerDomain")), map[*depend.Access]*ir.MDNode{}, map[*depend.Access]alias.Tags{}
+	for _, o := range c.memory.Overlaps {
+		for _, r := range []depend.Range{o.X, o.Y} {
+			if scopes[r[0]] == nil {
+				scopes[r[0]] = distinct(domain)
+				for _, a := range r {
+					tags[a] = alias.Tags{TBAA: a.Tags.TBAA, Scopes: with(a.Tags.Scopes, scopes[r[0]]), NoAlias: a.Tags.NoAlias}
+				}
+			}
+		}
+		for _, a := range o.X {
+			tags[a] = alias.Tags{TBAA: a.Tags.TBAA, Scopes: tags[a].Scopes, NoAlias: with(tags[a].NoAlias, scopes[o.Y[0]])}
+		}
+	}
+	return tags
+}
+
+func (f *frame) tagsOf(a *access) alias.Tags {
+	if tags, isTested := f.scoped[a.Access]; isTested {
+		return tags
+	}
+	return a.Tags
+}
+
+// isHoisted reports whether something uniform is done before the loop: a load if tests keep it apart from all stores.
+func (c *candidate) isHoisted(n *node) bool {
+	load := n.access
+	if load == nil {
+		isInside := func(v ir.Value) bool { return c.nodeOf(v) != nil }
+		return !mayTrap(n.Instr) && !slices.ContainsFunc(n.OperandValues(), isInside)
+	}
+	isUntested := func(store *access) bool {
+		return store.IsStore() && !slices.ContainsFunc(c.memory.Overlaps, func(o depend.Overlap) bool {
+			return slices.Contains(o.X, store.Access) && slices.Contains(o.Y, load.Access)
+		})
+	}
+	return len(c.memory.Overlaps) > 0 && !load.MaySkip && c.nodeOf(n.Address()) == nil && !slices.ContainsFunc(c.all, isUntested)
 }

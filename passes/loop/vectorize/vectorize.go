@@ -9,10 +9,13 @@ package vectorize
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/cost"
+	"github.com/optplay/optplay/analysis/depend"
+	"github.com/optplay/optplay/analysis/profile"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
@@ -43,11 +46,18 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	}
 	// Frequencies come only now, since loop form adds blocks, and for all loops at once, since vectorizing does too.
 	isCold := make([]bool, len(all))
+	var rarities ir.BlockMap[int]
 	for i, l := range all {
 		isCold[i] = hint.IsCold(l.Header(), &cx.Cache)
+		if len(l.Children()) == 0 && len(l.Blocks()) > 1 {
+			frequencies := profile.FrequencyAnalysis.Of(f, &cx.Cache)
+			for _, b := range l.Blocks() {
+				rarities.Set(b, max(1, int(math.Round(min(frequencies.Of(l.Header())/frequencies.Of(b), prohibitive)))))
+			}
+		}
 	}
 	for i, l := range all {
-		c := &candidate{loop: l, header: l.Header(), cx: cx, options: options, isCold: isCold[i]}
+		c := &candidate{loop: l, header: l.Header(), cx: cx, options: options, isCold: isCold[i], rarities: &rarities}
 		if no := c.examine(); no != nil {
 			cx.Missed(no.subject, "the loop at %v is not vectorized: "+no.reason, append([]any{c.header}, no.args...)...)
 			continue
@@ -64,8 +74,9 @@ type candidate struct {
 	cx                       *passes.Context
 	options                  Options
 	isCold                   bool
+	rarities                 *ir.BlockMap[int] // in one of how many iterations each block runs
 	hints                    hints
-	unit                     cost.VectorUnit
+	model                    cost.Model
 	scev                     *scev.Evolution
 	expander                 *expand.Expander
 
@@ -75,12 +86,17 @@ type candidate struct {
 	// keepsLast says that the last iteration is always left to the scalar loop. No exit is taken before that
 	// one, so the vector loop can ignore them all.
 	keepsLast bool
-	trips     *scev.Expr // how many iterations the vector loop may do; 0 for the largest count, since it wraps
+	foldsTail bool       // the vector loop does all iterations, and masks off the lanes that are too many
+	trips     *scev.Expr // how often the loop runs; 0 for the largest count, since it wraps
 	maxTrips  int
-	thrift    string // why no code may be spent on tests before the loop, if so
+	thrift    string // why no code may be spent on tests before the loop or on a remainder, if so
 
-	memory
-	width, parts int // each turn does so many vectors of so many lanes
+	memory *depend.Memory
+	all    []*access // in the order of the body
+
+	width, parts  int         // each turn does so many vectors of so many lanes
+	epilogueWidth int         // of a second vector loop, for what the first leaves over; 0 if there is none
+	turnCosts     map[int]int // by width, with one part
 }
 
 // refusal is why a loop stays as it is.
@@ -99,8 +115,8 @@ func blame(in *ir.Instr, reason string, args ...any) *refusal { return &refusal{
 // examine decides all about the loop, and changes nothing.
 func (c *candidate) examine() *refusal {
 	for _, step := range []func() *refusal{
-		c.checkWanted, c.checkShape, c.checkInstructions, c.classifyPhis, c.countTrips, c.schedule,
-		c.checkBudget, c.findAccesses, c.assignRoles, c.checkDependences, c.chooseWidth,
+		c.checkWanted, c.checkShape, c.checkInstructions, c.countTrips, c.checkBudget, c.classifyPhis, c.schedule,
+		c.findAccesses, c.checkDependences, c.chooseWidth,
 	} {
 		if no := step(); no != nil {
 			return no
@@ -117,14 +133,21 @@ func (c *candidate) announce() {
 	if c.width == 1 {
 		how = fmt.Sprintf("interleaved: each turn does %d iterations side by side", c.parts)
 	}
-	if len(c.overlaps) > 0 {
+	if len(c.memory.Overlaps) > 0 {
 		how += ", if a test before it finds that its pointers do not overlap"
-	} else if len(c.doubts) > 0 {
+	} else if len(c.memory.Assumptions) > 0 {
 		how += ", if a test before it finds that its counters and addresses move evenly"
 	}
 	c.cx.Did(c.header, "the loop at %v is %v", c.header, how)
+	if c.epilogueWidth > 0 {
+		c.cx.Did(c.header, "a second vector loop, of %v lanes, does most of the iterations that are left over", c.epilogueWidth)
+	} else if c.foldsTail {
+		c.cx.Did(c.header, "the last turn masks off the lanes that are too many, since %v", c.thrift)
+	}
 	for _, n := range c.body {
-		if n.role == reduces {
+		if n.role == reduces && n.reduction.isOrdered {
+			c.cx.Did(n.Instr, "%v is a sum of floats, so the lanes are added to it in order", n.Instr)
+		} else if n.role == reduces {
 			c.cx.Did(n.Instr, "%v is a reduction: each lane keeps a result of its own, and they are combined after the loop", n.Instr)
 		}
 	}

@@ -12,40 +12,74 @@ import (
 )
 
 func (w *writer) write(n *node) {
-	x := w.of(n.Instr)
-	switch n.role {
-	case widens:
-		x.parts = w.eachPart(func(part int) ir.Value { return w.widen(n, part) })
-	case uniform:
-		x.scalar = w.copyLane(n, 0)
-	case repeats:
-		for i := range w.stride() {
-			x.lanes = append(x.lanes, w.copyLane(n, i))
-		}
-	case counts:
-		w.writeCounter(n, x)
-	case reduces:
-		w.writeReduction(n, x)
-	case recurs:
-		w.writeRecurrence(n, x)
-	case blends:
-		x.parts = w.eachPart(func(part int) ir.Value { return w.blend(n, part) })
-	case branches:
+	switch {
+	case n.role == counts, n.role == reduces: // they are at the top already
+	case w.goesWithSum(n):
+	case n.role == uniform:
+		w.writeUniform(n)
+	case n.role == recurs:
+		w.writeRecurrence(n)
+	case n.role == blends:
+		w.writeParts(n, func(part int) ir.Value { return w.blend(n, part) })
+	case n.role == branches:
 		w.writeMasks(n)
-	case accesses:
-		w.writeAccess(n.access, x)
+	case n.role == accesses:
+		w.writeAccess(n.access)
+	case n.IsLifetimeMarker():
+		w.copyLane(n, 0, w.lane)
+	case n.reduction != nil && n.reduction.isOrdered:
+		w.writeOrderedSum(n)
+	case w.isPartial(n.reduction, w.width):
+		w.writePartialSum(n)
+	case n.isScalar:
+		w.writeLanes(n, func(lane int) ir.Value { return w.copyLane(n, lane, w.lane) })
+	default:
+		w.writeParts(n, func(part int) ir.Value { return w.widen(n, part) })
 	}
 }
 
-func (w *writer) copyLane(n *node, lane int) ir.Value {
+// writeUniform computes a value once in a turn, or before the loop.
+func (w *writer) writeUniform(n *node) {
+	x, inside := w.of(n.Instr), w.here
+	isHoisted := w.isHoisted(n)
+	if isHoisted {
+		w.here = w.setup.hoisted
+	}
+	if n.Op() == ir.Load {
+		x.scalar = w.scalarAccess(n.access, nil, w.lane(n.Address(), 0))
+	} else {
+		x.scalar = w.copyLane(n, 0, w.lane)
+	}
+	if n.wantsVector {
+		w.splats[x.scalar] = splat(w.here, x.scalar, w.vectorType(n.Type()))
+	}
+	w.here = inside
+}
+
+func (w *writer) copyLane(n *node, lane int, operand func(ir.Value, int) ir.Value) ir.Value {
 	clone := n.Clone()
-	for i, operand := range n.Operands() {
-		clone.SetOperand(i, w.lane(operand, lane))
+	for i, v := range n.Operands() {
+		clone.SetOperand(i, operand(v, lane))
 	}
 	if n.isConditional {
 		clone.DropUBPromises()
 	}
-	return w.here.Value(clone, n.Name())
+	return w.here.Value(n.withSafeFlags(clone), "")
+}
+
+// withSafeFlags takes from a copy of an instruction the promises that the vector loop does not keep.
+func (n *node) withSafeFlags(in *ir.Instr) *ir.Instr {
+	switch {
+	case n.losesFlags && in.Op() == ir.Or && in.Has(ir.Disjoint):
+		sum := ir.NewBinary(ir.Add, in.Operand(0), in.Operand(1)) // which is what its address was taken for
+		in.Erase()
+		return sum
+	case n.losesFlags:
+		in.SetFlags(0)
+	case n.reduction != nil: // a lane's partial result may overflow where the running total did not
+		in.DropFlags(ir.NUW | ir.NSW | ir.Disjoint | ir.SameSign)
+	}
+	return in
 }
 
 // staysScalar reports whether an operand need not, or must not, be a vector.
@@ -70,7 +104,7 @@ func (w *writer) widen(n *node, part int) ir.Value {
 		}
 	}
 	if n.isConditional && mayTrap(n.Instr) {
-		operands[1] = w.here.Select(w.masks.Get(n.Block())[part], operands[1], ir.ConstInt(t, 1), "safe.divisor")
+		operands[1] = w.here.Select(w.maskOf(n.Block())[part], operands[1], ir.ConstInt(t, 1), "safe.divisor")
 	}
 	if n.reduction != nil && n.reduction.op == ir.Select {
 		// The scalar loop may overwrite a poison result later, but here that would be in another lane.
@@ -88,108 +122,24 @@ func (w *writer) widen(n *node, part int) ir.Value {
 		in = ir.NewInstr(n.Op(), t, operands...)
 	}
 	in.SetFlags(n.Flags())
+	if n.IsCall() {
+		in.SetFlags(n.Flags() & ir.FastMath)
+	}
 	in.CopyMetadata(n.Instr, ir.MDFPMath)
-	if n.reduction != nil {
-		// A lane's partial result may overflow where the running total did not.
-		in.DropFlags(ir.NUW | ir.NSW | ir.Disjoint | ir.SameSign)
-	}
-	return w.here.Value(in, edit.Suffixed(n.Instr, ".vec"))
-}
-
-// advance adds to an integer or a pointer, and may wrap.
-func advance(b edit.Builder, v, by ir.Value, name string) ir.Value {
-	switch {
-	case v.Type().Scalar().IsPointer():
-		return b.PtrAdd(v, by, 0, name)
-	case ir.IsZero(v):
-		return by
-	}
-	return b.Binary(ir.Add, 0, v, by, name)
-}
-
-// times multiplies a step by a number of iterations.
-func times(b edit.Builder, step, iterations ir.Value) ir.Value {
-	iterations = b.Resize(ir.ZExt, iterations, step.Type(), "")
-	if ir.IsOne(step) {
-		return iterations
-	}
-	return b.Binary(ir.Mul, 0, iterations, step, "")
-}
-
-// counterAt is the value of an induction after some iterations.
-func (w *writer) counterAt(b edit.Builder, n *node, iterations ir.Value, name string) ir.Value {
-	x := w.of(n.Instr)
-	return advance(b, x.start, times(b, x.step, iterations), name)
-}
-
-// partStep is what each lane of an induction grows by from one part to the next.
-func (w *writer) partStep(x *widened) ir.Value {
-	t := x.step.Type()
-	return splat(w.before, times(w.before, x.step, ir.ConstInt(t, int64(w.width))), w.vectorType(t))
-}
-
-func (w *writer) writeCounter(n *node, x *widened) {
-	first := splat(w.before, x.start, w.vectorType(n.Type()))
-	if t := w.vectorType(x.step.Type()); w.width > 1 {
-		var numbers []ir.Constant
-		for i := range w.width {
-			numbers = append(numbers, ir.ConstInt(t.Elem(), int64(i)))
-		}
-		first = advance(w.before, first, w.before.Binary(ir.Mul, 0, splat(w.before, x.step, t), ir.Aggregate(t, numbers), ""), "induction")
-	}
-	x.phis, x.partStep = []*ir.Instr{w.carry(first, "vec.ind")}, w.partStep(x)
-	x.parts = []ir.Value{x.phis[0]}
-	for part := 1; part < w.parts; part++ {
-		x.parts = append(x.parts, advance(w.here, x.parts[part-1], x.partStep, "step.add"))
-	}
-}
-
-func (w *writer) writeReduction(n *node, x *widened) {
-	t := w.vectorType(n.Type())
-	var first, others ir.Value
-	if neutral := n.reduction.neutral(); neutral != nil {
-		others = splat(w.before, neutral, t)
-		first = insert(w.before, others, x.start, 0, "rdx.start")
-	} else {
-		others = splat(w.before, n.reduction.untouched(x.start), t)
-		first = others
-	}
-	for range w.parts {
-		phi := w.carry(first, "vec.phi")
-		x.phis, x.parts, first = append(x.phis, phi), append(x.parts, phi), others
-	}
-}
-
-// writeRecurrence shifts the lanes of the value that a phi trails by one. The first comes from the turn before.
-func (w *writer) writeRecurrence(n *node, x *widened) {
-	first := insert(w.before, ir.Poison(w.vectorType(n.Type())), x.start, w.width-1, "vector.recur.init")
-	x.phis = []*ir.Instr{w.carry(first, "vector.recur")}
-	trailed := append([]ir.Value{x.phis[0]}, w.vectors(n.IncomingFrom(w.latch))...)
-	x.parts = w.eachPart(func(part int) ir.Value {
-		if w.width == 1 {
-			return trailed[part]
-		}
-		return shuffle(w.here, trailed[part], trailed[part+1], w.width, edit.Suffixed(n.Instr, ".vec"), func(i int) int { return w.width - 1 + i })
-	})
-}
-
-// closeCycle gives the phis of a value what they are in the next turn.
-func (w *writer) closeCycle(n *node) {
-	x, last := w.of(n.Instr), w.parts-1
-	for part, phi := range x.phis {
-		switch n.role {
-		case counts:
-			phi.AddIncoming(advance(w.here, x.parts[last], x.partStep, "vec.ind.next"), w.block)
-		case reduces:
-			phi.AddIncoming(w.vectors(n.IncomingFrom(w.latch))[part], w.block)
-		case recurs:
-			phi.AddIncoming(w.vectors(n.IncomingFrom(w.latch))[last], w.block)
-		}
-	}
+	return w.here.Value(n.withSafeFlags(in), "")
 }
 
 func (w *writer) blend(n *node, part int) (merged ir.Value) {
-	for v, from := range n.Incoming() {
+	var sources []*ir.Block
+	for _, from := range n.Incoming() {
+		sources = append(sources, from)
+	}
+	// The first source needs no mask, so it had better be one whose mask is a negation.
+	if mask := w.edges[[2]*ir.Block{sources[len(sources)-1], n.Block()}]; len(sources) == 2 && mask != nil && ir.AsOp(mask[0], ir.Xor) != nil {
+		slices.Reverse(sources)
+	}
+	for _, from := range sources {
+		v := n.IncomingFrom(from)
 		if mask := w.edges[[2]*ir.Block{from, n.Block()}]; merged == nil || mask == nil {
 			merged = w.vectors(v)[part]
 		} else {
@@ -199,6 +149,14 @@ func (w *writer) blend(n *node, part int) (merged ir.Value) {
 	return merged
 }
 
+// maskOf is the lanes that run a block, or nil for all.
+func (w *writer) maskOf(b *ir.Block) []ir.Value {
+	if mask := w.masks.Get(b); mask != nil {
+		return mask
+	}
+	return w.active
+}
+
 // writeMasks finds the lanes that take each edge out of a block, and adds them to those of its target.
 func (w *writer) writeMasks(terminator *node) {
 	from := terminator.Block()
@@ -206,7 +164,7 @@ func (w *writer) writeMasks(terminator *node) {
 		if to == w.header || !w.loop.Contains(to) {
 			continue
 		}
-		mask := w.masks.Get(from)
+		mask := w.maskOf(from)
 		if reached := mask; w.forks(from) {
 			mask = w.eachPart(func(part int) ir.Value {
 				taken := w.leadsTo(terminator.Instr, to, part)
@@ -217,7 +175,7 @@ func (w *writer) writeMasks(terminator *node) {
 			})
 		}
 		w.edges[[2]*ir.Block{from, to}] = mask
-		if !w.nodeOf(to.Last()).isConditional {
+		if w.isAlwaysRun(to) {
 			continue
 		}
 		if others, edge := w.masks.Get(to), mask; others != nil {

@@ -4,7 +4,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @table = global [64 x i32] zeroinitializer
 
 ; Lanes that skip the division divide by 1, and each store has its own branch.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @divide(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -27,7 +27,7 @@ done:
 }
 
 ; This target can skip lanes.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @masked(ptr noalias %a, ptr %b, i64 %n) "target-features"="+avx2" {
 entry:
   br label %loop
@@ -51,7 +51,7 @@ done:
 }
 
 ; All of the table can be read, so the load needs no mask.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @within_table(ptr noalias %a) {
 entry:
   br label %loop

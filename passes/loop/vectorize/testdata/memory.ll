@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-vectorize -force-vector-width=4 -force-vector-interleave=1
 
 ; The two may overlap, unless %b is just ahead of %a.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @copy(ptr %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -37,7 +37,7 @@ done:
 }
 
 ; Going opposite ways, the two must not overlap at all.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @mirror(ptr %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -56,7 +56,7 @@ done:
 }
 
 ; Both fields of a pair share one load and one store.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @swap_fields(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -76,7 +76,7 @@ done:
 }
 
 ; An array pads each x86_fp80 and a vector does not, so these are loaded one by one.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @padded(ptr noalias %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -95,7 +95,7 @@ done:
 }
 
 ; The counter is narrower than its bound, so both the count and the address rest on its not wrapping.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @narrow_counter(ptr %a, i64 %n) {
 entry:
   br label %loop
@@ -113,7 +113,7 @@ done:
 }
 
 ; The stores are made together at the second, so the load of %left must not move up to that of %right.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @reread(ptr %a, ptr noalias %b, i64 %n) {
 entry:
   br label %loop

@@ -1,7 +1,7 @@
 ; RUN: optplay -passes=loop-vectorize -force-vector-width=4 -force-vector-interleave=1
 
 ; The sum of one lane may overflow where the whole does not, so nsw goes.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define i32 @sum(ptr %a, i32 %start, i64 %n) {
 entry:
   br label %loop
@@ -19,7 +19,7 @@ done:
 }
 
 ; Floats may be summed in another order with reassoc.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define float @float_sum(ptr %a, float %start, i64 %n) {
 entry:
   br label %loop
@@ -56,7 +56,7 @@ done:
 }
 
 ; The result changes at most once.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define i32 @any_negative(ptr %a, i32 %start, i64 %n) {
 entry:
   br label %loop
@@ -75,7 +75,7 @@ done:
 }
 
 ; Only the last store of the total matters.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define i32 @stored(ptr %a, i32 %start, i64 %n, ptr noalias %total) {
 entry:
   br label %loop
@@ -112,7 +112,7 @@ done:
 }
 
 ; The last index that matches is also the greatest.
-; DIFFERS: addresses are computed from the index, and both loops are left in loop form.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define i32 @last_zero(ptr %a, i32 %start) {
 entry:
   br label %loop

@@ -1,8 +1,8 @@
 ; RUN: optplay -passes=loop-vectorize
 target triple = "x86_64-unknown-linux-gnu"
 
-; Scattered stores of a constant would stay what they are.
-; DIFFERS: opt adds a vector loop for the case that %step is 1.
+; The stores are next to each other if the step is 1, which a test finds out.
+; DIFFERS: both loops are left in loop form, with exits of their own.
 define void @sieve(ptr %a, i64 %step, i64 %n) {
 entry:
   br label %loop

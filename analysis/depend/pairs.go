@@ -1,0 +1,145 @@
+package depend
+
+// Iterations that run together make the access that is earlier in the body for all of them first. That is wrong only
+// if one of two accesses is a store, and the later one meets what the earlier one accesses in a following iteration.
+
+import (
+	"cmp"
+
+	"github.com/optplay/optplay/ir"
+)
+
+// Obstacle is why iterations cannot run together. Its reason and arguments are as for a remark.
+type Obstacle struct {
+	In     *ir.Instr
+	Reason string
+	Args   []any
+}
+
+func blame(a *Access, reason string, args ...any) *Obstacle { return &Obstacle{a.In, reason, args} }
+
+// CheckPairs looks at every two accesses, and finds SafeStride and Overlaps.
+func (d *Memory) CheckPairs() *Obstacle {
+	var open [][2]*Access
+	isParallel := d.loop.IsParallel()
+	for i, early := range d.Accesses {
+		for _, late := range d.Accesses[i+1:] {
+			var no *Obstacle
+			switch {
+			case !early.IsStore() && !late.IsStore():
+			case early.Stream != nil && early.Stream == late.Stream:
+				no = d.checkDistance(early, late)
+			case isParallel, !d.MayMeet(early, late):
+			case early.Stream == nil || late.Stream == nil:
+				no = blameUneven(early, late)
+			case !d.areApart(early, late):
+				open = append(open, [2]*Access{early, late})
+			}
+			if no != nil {
+				return no
+			}
+		}
+	}
+	return d.planTests(open)
+}
+
+func blameUneven(early, late *Access) *Obstacle {
+	if early.In.Address() == late.In.Address() {
+		return blame(late, "%v does not move by even steps, so two lanes may get the same address", late.In.Address())
+	} else if late.Stream != nil {
+		early, late = late, early
+	}
+	return blame(late, "%v does not move by even steps, so no test can tell whether it meets %v", late.In.Address(), early.In.Address())
+}
+
+// checkDistance limits the stride for two accesses at a fixed distance from each other.
+func (d *Memory) checkDistance(early, late *Access) *Obstacle {
+	s, distance := early.Stream, late.Offset-early.Offset
+	switch {
+	case early.IsStill():
+		isApart := distance >= early.Size || -distance >= late.Size
+		covers := distance <= 0 && distance+late.Size >= early.Size
+		overwrites := early.IsStore() && !early.IsDeferred && late.IsStore() && !late.MaySkip && covers
+		if !isApart && !overwrites {
+			return blame(late, "its iterations all use the memory at %v, one after the other; licm may be able to keep that in a register", late.In.Address())
+		}
+		return nil
+	case !s.IsFixed:
+		return blame(late, "%v moves by a step that is not known, so it may come back to where it was", late.In.Address())
+	}
+	// After k more iterations, early meets late if k steps lie strictly between these bounds.
+	low, high := distance-early.Size, distance+late.Size
+	if s.Bytes < 0 {
+		low, high, distance = -high, -low, -distance
+	}
+	k := max(low, 0)/s.Reach() + 1
+	if k*s.Reach() < high && !d.endsWithin(k) {
+		if k == 1 {
+			return blame(early, "an iteration %v at %v what the one before %v at %v, so the two cannot run together",
+				early.verb("reads", "overwrites"), early.In.Address(), late.verb("read", "wrote"), late.In.Address())
+		}
+		d.limitStride(k)
+	}
+	if early.IsStore() && !late.IsStore() && distance < 0 {
+		return d.checkForwarding(late, -distance)
+	} else if !early.IsStore() && distance > 0 {
+		return d.checkForwarding(early, distance)
+	}
+	return nil
+}
+
+// endsWithin reports whether the loop runs at most so many times.
+func (d *Memory) endsWithin(iterations int64) bool {
+	most := d.scev.Range(d.Backedges).UMax()
+	return most.ActiveBits() < 32 && int64(most.Uint64()) < iterations
+}
+
+func (d *Memory) limitStride(most int64) {
+	d.SafeStride = min(cmp.Or(d.SafeStride, int(most)), int(most))
+}
+
+// checkForwarding limits the stride for a load of what was stored a little earlier, some bytes ahead. A processor
+// hands a recent store straight to a load, but stalls if the load straddles two of them.
+func (d *Memory) checkForwarding(load *Access, bytes int64) *Obstacle {
+	const mostLanes, recent = 64, 8
+	if step := load.Stream.Reach(); bytes%step != 0 || d.endsWithin(bytes/step) {
+		return nil
+	}
+	for lanes := int64(2); lanes <= mostLanes; lanes *= 2 {
+		vector := lanes * load.Size
+		if bytes%vector == 0 || bytes/vector >= recent*load.Size {
+			continue
+		} else if lanes == 2 {
+			return blame(load, "a vector load from %v would straddle two recent stores, and have to wait for them", load.In.Address())
+		}
+		d.limitStride(lanes / 2)
+		break
+	}
+	return nil
+}
+
+func (a *Access) verb(load, store string) string {
+	if a.IsStore() {
+		return store
+	}
+	return load
+}
+
+// areApart reports whether all that one access reaches is known to lie below all that another does.
+func (d *Memory) areApart(a, b *Access) bool {
+	s := d.scev
+	if !d.shareBase(a, b) || !a.Stream.IsAlwaysUsed() || !b.Stream.IsAlwaysUsed() {
+		return false
+	}
+	isBelow := func(x, y *Access) bool {
+		_, end := d.reached(Range{x})
+		start, _ := d.reached(Range{y})
+		gap := s.Sub(s.Offset(start), s.Offset(end))
+		return s.IsNonNegative(gap) || s.HoldsAtEntry(d.loop, ir.SGE, gap, s.Const(gap.Type(), 0))
+	}
+	return isBelow(a, b) || isBelow(b, a)
+}
+
+func (d *Memory) shareBase(a, b *Access) bool {
+	return d.scev.Base(a.Stream.Start) == d.scev.Base(b.Stream.Start)
+}
