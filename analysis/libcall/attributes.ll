@@ -198,6 +198,7 @@ declare noundef i32 @access(ptr noundef readonly captures(none), i32 noundef) #7
 declare noundef i32 @open(ptr noundef readonly captures(none), i32 noundef, ...) #8
 declare noundef i32 @open64(ptr noundef readonly captures(none), i32 noundef, ...) #8
 declare i32 @__sprintf_chk(ptr, i32, i64, ptr, ...) #8
+declare i32 @__vsprintf_chk(ptr, i32, i64, ptr, ptr) #8
 declare noundef i32 @fseek(ptr noundef captures(none), i64 noundef, i32 noundef) #7
 declare noundef i32 @fseeko(ptr noundef captures(none), i64 noundef, i32 noundef) #7
 declare noundef i32 @fgetpos(ptr noundef captures(none), ptr noundef captures(none)) #7
@@ -239,6 +240,7 @@ declare noundef i32 @mkdir(ptr noundef readonly captures(none), i32 noundef) #7
 declare noundef i32 @chown(ptr noundef readonly captures(none), i32 noundef, i32 noundef) #7
 declare noundef i32 @lchown(ptr noundef readonly captures(none), i32 noundef, i32 noundef) #7
 declare i32 @__snprintf_chk(ptr, i64, i32, i64, ptr, ...) #8
+declare i32 @__vsnprintf_chk(ptr, i64, i32, i64, ptr, ptr) #8
 declare noundef i32 @snprintf(ptr noalias noundef writeonly captures(none), i64 noundef, ptr noundef readonly captures(none), ...) #7
 declare noundef i32 @vsnprintf(ptr noundef captures(none), i64 noundef, ptr noundef readonly captures(none), ptr noundef) #7
 declare i32 @posix_memalign(ptr, i64, i64) #8
@@ -278,6 +280,7 @@ declare ptr @strpbrk(ptr, ptr captures(none)) #5
 declare ptr @strstr(ptr, ptr captures(none)) #5
 declare ptr @strtok(ptr, ptr readonly captures(none)) #6
 declare ptr @memccpy(ptr noalias writeonly, ptr noalias readonly captures(none), i32, i64) #12
+declare ptr @__memccpy_chk(ptr, ptr, i32, i64, i64) #8
 declare ptr @strtok_r(ptr, ptr readonly captures(none), ptr) #6
 declare ptr @__stpcpy_chk(ptr, ptr, i64) #8
 declare ptr @__strcat_chk(ptr, ptr, i64) #8
@@ -340,6 +343,8 @@ declare noundef i64 @readlink(ptr noundef readonly captures(none), ptr noundef c
 declare i64 @strlcat(ptr, ptr, i64) #8
 declare i64 @strlcpy(ptr, ptr, i64) #8
 declare i64 @strxfrm(ptr captures(none), ptr readonly captures(none), i64) #6
+declare i64 @__strlcat_chk(ptr, ptr, i64, i64) #8
+declare i64 @__strlcpy_chk(ptr, ptr, i64, i64) #8
 declare i64 @strnlen(ptr captures(none), i64) #5
 declare noundef i64 @fread(ptr noundef writeonly captures(none), i64 noundef, i64 noundef, ptr noundef captures(none)) #7
 declare noundef i64 @fread_unlocked(ptr noundef writeonly captures(none), i64 noundef, i64 noundef, ptr noundef captures(none)) #7

@@ -3,6 +3,7 @@
 package instcombine
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 func libraryPeepholes() []peephole {
 	call := ops(ir.Call)
-	return []peephole{
+	return slices.Concat([]peephole{
 		{name: "library-constant", sentence: "The arguments are known well enough to give the result without the call.",
 			on: call, apply: (*combiner).libraryConstant},
 		{name: "library-intrinsic", sentence: "The optimizer knows more about the intrinsic that does the same.",
@@ -26,11 +27,15 @@ func libraryPeepholes() []peephole {
 			on: call, apply: (*combiner).reallocOfNull},
 		{name: "memcmp-for-equality", sentence: "Only equality is asked about, which is cheaper than order.",
 			on: call, apply: (*combiner).memcmpForEquality},
-		{name: "power-of-two", sentence: "The library has a function for powers of two.",
-			calls: ids(intrinsic.Pow), apply: (*combiner).powerOfTwo},
+		{name: "known-text", sentence: "So much is known of the arguments that something simpler gives the result.",
+			on: call, apply: (*combiner).knownText},
+		{name: "known-length", sentence: "It is known how many bytes are written, so a plain copy or fill does it.",
+			on: call, apply: (*combiner).knownLength},
+		{name: "needless-check", sentence: "The object is large enough, or its size is unknown, so the check cannot fail.",
+			on: call, apply: (*combiner).needlessCheck},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
 			on: call, apply: (*combiner).accessedArguments},
-	}
+	}, mathPeepholes(), atomicPeepholes())
 }
 
 // isOrdinary reports whether nothing about a call stands against making another in its place.
@@ -55,10 +60,8 @@ func stringAt(p ir.Value) (string, bool) {
 }
 
 func bytesAt(p ir.Value, count int) (string, bool) {
-	if k, ok := p.(ir.Constant); ok {
-		if bytes, ok := fold.Bytes(k); ok && len(bytes) >= count {
-			return bytes[:count], true
-		}
+	if bytes, ok := allBytesAt(p); ok && len(bytes) >= count {
+		return bytes[:count], true
 	}
 	return "", false
 }
@@ -88,12 +91,6 @@ func onlyTestedForZero(call *ir.Instr) bool {
 func (c *combiner) libraryConstant(call *ir.Instr) ir.Value {
 	var v ir.Value
 	switch name := libraryName(call); name {
-	case "strlen":
-		if s, ok := stringAt(call.Operand(0)); ok {
-			v = ir.ConstInt(call.Type(), int64(len(s)))
-		} else if onlyTestedForZero(call) {
-			v = c.firstByte(call.Operand(0), call.Type())
-		}
 	case "strcmp", "strncmp":
 		v = c.comparedStrings(call)
 	case "memcmp", "bcmp":
@@ -184,36 +181,13 @@ func (c *combiner) reallocOfNull(call *ir.Instr) ir.Value {
 	if libraryName(call) != "realloc" || !ir.IsZero(call.Operand(0)) || call.Type().AddrSpace() != 0 {
 		return nil
 	}
-	malloc := libcall.Declare(c.f, "malloc")
-	if malloc == nil || malloc.ResultType() != call.Type() || malloc.ValueType().Params()[0] != call.Operand(1).Type() {
-		return nil
-	}
-	return c.insteadOfCall(call, c.b.Add(ir.NewCall(malloc, call.Operand(1)), "malloc").AddFlags(call.Flags()&ir.Tail))
+	return c.insteadOfCall(call, c.libraryCall(call, "malloc", call.Operand(1)))
 }
 
 func (c *combiner) libraryIntrinsic(call *ir.Instr) ir.Value {
 	t, cx := call.Type(), call.Type().Context()
-	block := func(id intrinsic.ID, content, size ir.Value) ir.Value {
-		to := call.Operand(0)
-		overloads := []*ir.Type{to.Type(), content.Type(), size.Type()}
-		if id == intrinsic.Memset {
-			overloads = slices.Delete(overloads, 1, 2)
-		}
-		c.b.Intrinsic(id, overloads, []ir.Value{to, content, size, cx.Bool(false)}, "").AddFlags(call.Flags() & ir.Tail)
-		return c.insteadOfCall(call, to)
-	}
 	switch name := libraryName(call); name {
 	case "":
-	case "memcpy":
-		return block(intrinsic.Memcpy, call.Operand(1), call.Operand(2))
-	case "memmove":
-		return block(intrinsic.Memmove, call.Operand(1), call.Operand(2))
-	case "memset":
-		return block(intrinsic.Memset, c.b.Cast(ir.Trunc, call.Operand(1), cx.Int(8), ""), call.Operand(2))
-	case "strcpy":
-		if s, ok := stringAt(call.Operand(1)); ok {
-			return block(intrinsic.Memcpy, call.Operand(1), ir.ConstInt(t.IntPtrType(), int64(len(s)+1)))
-		}
 	case "abs", "labs", "llabs":
 		return c.b.Intrinsic(intrinsic.Abs, []*ir.Type{t}, []ir.Value{call.Operand(0), cx.Bool(true)}, "").AddFlags(call.Flags() & ir.Tail)
 	default:
@@ -248,15 +222,6 @@ func exactMathIntrinsic(name string) intrinsic.ID {
 	return intrinsic.None
 }
 
-func (c *combiner) powerOfTwo(call *ir.Instr) ir.Value {
-	base, isConstant := ir.AsFloatOrSplat(call.Operand(0))
-	isTwo := isConstant && base.IsInteger() && base.Float64() == 2
-	if !isTwo || !isOrdinary(call) || !c.f.MayGainCallOf(mathFunction("exp2", call.Type().Scalar())) {
-		return nil
-	}
-	return c.b.Intrinsic(intrinsic.Exp2, []*ir.Type{call.Type()}, []ir.Value{call.Operand(1)}, "exp2").AddFlags(call.Flags())
-}
-
 // mathFunction names the form of a function of math.h that computes in a type, or is "".
 func mathFunction(name string, t *ir.Type) string {
 	switch {
@@ -274,11 +239,7 @@ func (c *combiner) memcmpForEquality(call *ir.Instr) ir.Value {
 	if libraryName(call) != "memcmp" || !onlyTestedForZero(call) {
 		return nil
 	}
-	bcmp := libcall.Declare(c.f, "bcmp")
-	if bcmp == nil || bcmp.ValueType() != call.ElemType() {
-		return nil
-	}
-	return c.insteadOfCall(call, c.b.Add(ir.NewCall(bcmp, call.Args()...), "bcmp").AddFlags(call.Flags()&ir.Tail))
+	return c.insteadOfCall(call, c.libraryCall(call, "bcmp", call.Args()...))
 }
 
 func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
@@ -292,8 +253,7 @@ func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
 	}
 	switch name {
 	case "memcpy", "memcmp", "bcmp":
-		size, isConstant := lengthArgument(call, 2)
-		if isConstant && size > 0 || isNonZeroAnywhere(call.Operand(2)) {
+		if size := leastCount(call.Operand(2)); isNonZeroAnywhere(call.Operand(2)) {
 			c.markAccessed(call, 0, max(size, 1))
 			c.markAccessed(call, 1, max(size, 1))
 		}
@@ -307,16 +267,41 @@ func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
 			s, _ := stringAt(call.Operand(i))
 			c.markAccessed(call, i, len(s)+1)
 		}
-	case "snprintf":
+	case "strncpy", "stpncpy", "strncat", "strlcpy":
+		isUsed := isNonZeroAnywhere(call.Operand(2))
+		if isUsed || name == "strncat" {
+			c.markAccessed(call, 0, 1)
+		}
+		if isUsed || name == "strlcpy" {
+			c.markAccessed(call, 1, 1)
+		}
+	case "snprintf", "strnlen":
 		if isNonZeroAnywhere(call.Operand(1)) {
 			c.markAccessed(call, 0, 1)
 		}
-	case "memchr":
+	case "memchr", "memrchr":
 		if isNonZeroAnywhere(call.Operand(2)) {
 			c.markAccessed(call, 0, 1)
 		}
 	}
 	return c.ifChangedSince(before)
+}
+
+// leastCount is a number of bytes that a count is sure to reach.
+func leastCount(count ir.Value) int {
+	choices := []ir.Value{count}
+	if choice := ir.AsOp(count, ir.Select); choice != nil {
+		choices = choice.OperandValues()[1:]
+	}
+	least := math.MaxInt32
+	for _, choice := range choices {
+		n, ok := ir.AsInt(choice)
+		if !ok || n.ActiveBits() > 31 {
+			return 0
+		}
+		least = min(least, int(n.Uint64()))
+	}
+	return least
 }
 
 // isNonZeroAnywhere ignores branches, since attributes stay on a call that is moved out from under them.
@@ -337,7 +322,8 @@ func (c *combiner) markAccessed(call *ir.Instr, i, size int) {
 		}
 		addArgAttrs(call, i, ir.Attr{Kind: ir.AttrNonNull})
 	}
-	if call.Attrs().Param(i).Int(ir.AttrDereferenceable) < uint64(size) {
-		addArgAttrs(call, i, ir.Attr{Kind: ir.AttrDereferenceable, Int: uint64(size)})
+	attrs := call.Attrs().Param(i)
+	if bytes := max(uint64(size), attrs.Int(ir.AttrDereferenceableOrNull)); attrs.Int(ir.AttrDereferenceable) < bytes {
+		call.SetAttrs(call.Attrs().WithParam(i, attrs.Without(ir.AttrDereferenceableOrNull).With(ir.Attr{Kind: ir.AttrDereferenceable, Int: bytes})))
 	}
 }

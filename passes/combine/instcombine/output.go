@@ -24,9 +24,9 @@ func (c *combiner) callInstead(call *ir.Instr, name string, args func() []ir.Val
 	return c.drop()
 }
 
-func (c *combiner) newString(text string) ir.Value {
+func (c *combiner) newBytes(bytes string) ir.Value {
 	m := c.f.Module()
-	content := m.Bytes(text + "\x00")
+	content := m.Bytes(bytes)
 	g := m.NewGlobalVar("str", content.Type(), m.Layout().GlobalsAddrSpace())
 	g.SetInitializer(content)
 	g.SetProps(ir.Props{Linkage: ir.PrivateLinkage, UnnamedAddr: ir.GlobalUnnamedAddr, DSOLocal: true, Align: 1})
@@ -37,6 +37,9 @@ func (c *combiner) newString(text string) ir.Value {
 
 func (c *combiner) simplerOutput(call *ir.Instr) ir.Value {
 	name := libraryName(call)
+	if name == "fwrite" && (ir.IsZero(call.Operand(1)) || ir.IsZero(call.Operand(2))) {
+		return c.insteadOfCall(call, ir.Zero(call.Type()))
+	}
 	if name == "" || call.HasUses() || slices.ContainsFunc(call.Args(), isInOtherAddrSpace) {
 		return nil
 	}
@@ -46,9 +49,25 @@ func (c *combiner) simplerOutput(call *ir.Instr) ir.Value {
 	case "fprintf":
 		if text, ok := stringAt(call.Operand(1)); ok && !strings.Contains(text, "%") {
 			return c.writeInstead(call, call.Operand(1), len(text), call.Operand(0))
+		} else if text == "%s" && call.NumArgs() == 3 {
+			return c.insteadOfCall(call, c.libraryCall(call, "fputs", call.Operand(2), call.Operand(0)))
+		} else if text == "%c" && call.NumArgs() == 3 && call.Operand(2).Type().IsInt() {
+			return c.callInstead(call, "fputc", func() []ir.Value {
+				return []ir.Value{c.b.Resize(ir.SExt, call.Operand(2), call.Type(), "chari"), call.Operand(0)}
+			})
+		}
+	case "puts":
+		if text, ok := stringAt(call.Operand(0)); ok && text == "" {
+			return c.insteadOfCall(call, c.libraryCall(call, "putchar", ir.ConstInt(call.Type(), '\n')))
+		}
+	case "fwrite":
+		if ir.IsOne(call.Operand(1)) && ir.IsOne(call.Operand(2)) {
+			return c.callInstead(call, "fputc", func() []ir.Value {
+				return []ir.Value{c.b.Resize(ir.SExt, c.firstByte(call.Operand(0), c.f.Module().Int(8)), c.cInt(), "chari"), call.Operand(3)}
+			})
 		}
 	case "fputs":
-		if text, ok := stringAt(call.Operand(0)); ok && !c.f.HasAttr(ir.AttrOptSize) && !c.f.HasAttr(ir.AttrMinSize) {
+		if text, ok := stringAt(call.Operand(0)); ok && !c.isForSize() {
 			return c.writeInstead(call, call.Operand(0), len(text), call.Operand(1))
 		}
 	}
@@ -99,7 +118,7 @@ func (c *combiner) simplerPrintf(call *ir.Instr) ir.Value {
 	case len(text) == 1:
 		return c.callInstead(call, "putchar", func() []ir.Value { return []ir.Value{ir.ConstInt(call.Type(), int64(text[0]))} })
 	case endsLine && c.f.Module().Layout().GlobalsAddrSpace() == 0:
-		return c.callInstead(call, "puts", func() []ir.Value { return []ir.Value{c.newString(line)} })
+		return c.callInstead(call, "puts", func() []ir.Value { return []ir.Value{c.newBytes(line + "\x00")} })
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func vectorPeepholes() []peephole {
-	return []peephole{
+	return slices.Concat([]peephole{
 		{name: "lane-index", sentence: "A constant lane number is written as an i64.",
 			on: ops(ir.ExtractElement, ir.InsertElement), apply: (*combiner).widenLaneIndex},
 		{name: "extract-from-source", sentence: "The lane can be taken from where it came from, or computed by itself.",
@@ -18,10 +18,9 @@ func vectorPeepholes() []peephole {
 			on: ops(ir.InsertElement), apply: (*combiner).skipOverwrittenLane},
 		{name: "shuffle-one-source", sentence: "All lanes come from one vector, which goes first.",
 			on: ops(ir.ShuffleVector), apply: (*combiner).shuffleOneSource},
-		{name: "shuffle-last", sentence: "Both operands are shuffled alike, so one shuffle of the result is enough.",
-			on:    ops(ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.ICmp, ir.FCmp),
-			apply: (*combiner).shuffleLast},
-	}
+		{name: "unextracted-lanes", sentence: "Only some lanes of the vector are ever read.",
+			on: ops(ir.ExtractElement), stage: lastResort, apply: (*combiner).unextractedLanes},
+	}, insertPeepholes(), shufflePeepholes(), lanewisePeepholes(), bitcastPeepholes(), floatPeepholes(), classPeepholes())
 }
 
 // laneOf gives the constant lane that an extractelement or insertelement names, if the vector has it.
@@ -68,6 +67,18 @@ func (c *combiner) extractFromSource(in *ir.Instr) ir.Value {
 		return extract(source.Operand(from/lanes), from%lanes)
 	case op.IsCast() && op != ir.BitCast && source.HasOneUse():
 		return ir.NewCast(op, extract(source.Operand(0), lane), in.Type())
+	case op == ir.FNeg && hasLaneAtHand(source, 0):
+		return ir.NewUnary(op, extract(source.Operand(0), lane)).AddFlags(source.Flags())
+	case op == ir.ShuffleVector && source.Indices()[0] == 0:
+		return extract(source.Operand(0), 0) // a scalable shuffle can only repeat the first lane
+	case op == ir.GetElementPtr && source.HasOneUse() && varyingOperands(source) <= 1:
+		operands := source.OperandValues()
+		for i, operand := range operands {
+			if operand.Type().IsVector() {
+				operands[i] = extract(operand, lane)
+			}
+		}
+		return newGEP(source.ElemType(), source.Flags(), operands[0], operands[1:]...)
 	case (op.IsBinary() || op.IsCompare()) && hasLaneAtHand(source, 0):
 		// Dividing here is safe: the whole vector has been divided already.
 		return operationLike(source, extract(source.Operand(0), lane), extract(source.Operand(1), lane))
@@ -87,7 +98,7 @@ func hasLaneAtHand(v ir.Value, depth int) bool {
 	case in.Op().IsBinary() || in.Op().IsCompare():
 		return hasLaneAtHand(in.Operand(0), depth+1) || hasLaneAtHand(in.Operand(1), depth+1)
 	default:
-		return in.Op() == ir.Load
+		return in.Op() == ir.Load || in.Op() == ir.FNeg
 	}
 }
 
@@ -132,13 +143,12 @@ func (c *combiner) shuffleOneSource(in *ir.Instr) ir.Value {
 	return ir.NewShuffle(x, ir.Poison(x.Type()), mask)
 }
 
-func (c *combiner) shuffleLast(in *ir.Instr) ir.Value {
-	x, y := ir.AsOp(in.Operand(0), ir.ShuffleVector), ir.AsOp(in.Operand(1), ir.ShuffleVector)
-	if x == nil || y == nil || !ir.IsPoison(x.Operand(1)) || !ir.IsPoison(y.Operand(1)) ||
-		x.Operand(0).Type() != y.Operand(0).Type() || !slices.Equal(x.Indices(), y.Indices()) ||
-		!x.HasOneUse() && !y.HasOneUse() && x != y {
-		return nil
+// varyingOperands counts the operands whose lanes may differ.
+func varyingOperands(in *ir.Instr) (count int) {
+	for _, operand := range in.Operands() {
+		if operand.Type().IsVector() && !isUniform(operand) {
+			count++
+		}
 	}
-	whole := c.b.Value(operationLike(in, x.Operand(0), y.Operand(0)), "")
-	return ir.NewShuffle(whole, ir.Poison(whole.Type()), slices.Clone(x.Indices()))
+	return count
 }
