@@ -93,7 +93,7 @@ func testedClasses(call *ir.Instr) apfloat.Class {
 }
 
 func (c *combiner) testClasses(x ir.Value, set apfloat.Class) ir.Value {
-	return c.callOn(intrinsic.IsFPClass, 0, x, ir.ConstInt(x.Type().Context().Int(32), int64(set)))
+	return c.callOn(intrinsic.IsFPClass, x, ir.ConstInt(x.Type().Context().Int(32), int64(set)))
 }
 
 func (c *combiner) mergeClassTests(in *ir.Instr) ir.Value {
@@ -161,7 +161,7 @@ func (c *combiner) comparisonFor(x ir.Value, set apfloat.Class) ir.Value {
 			case ok && passing == set:
 				return c.b.Compare(p, x, ir.ConstFloat(t, bound), "")
 			case ok && bound.IsInf() && withMagnitudeIn(passing) == set && !bound.IsNegative():
-				return c.b.Compare(p, c.callOn(intrinsic.FAbs, 0, x), ir.ConstFloat(t, bound), "")
+				return c.b.Compare(p, c.callOn(intrinsic.FAbs, x), ir.ConstFloat(t, bound), "")
 			}
 		}
 	}

@@ -39,9 +39,9 @@ func floatPeepholes() []peephole {
 
 func isFAbs(v ir.Value) bool { return callOf(v, intrinsic.FAbs) != nil }
 
-// callOn calls an intrinsic that is overloaded on the type of its first argument.
-func (c *combiner) callOn(id intrinsic.ID, flags ir.Flags, args ...ir.Value) *ir.Instr {
-	return c.b.Intrinsic(id, []*ir.Type{args[0].Type()}, args, "").AddFlags(flags)
+// callWith is callOn with flags.
+func (c *combiner) callWith(id intrinsic.ID, flags ir.Flags, args ...ir.Value) *ir.Instr {
+	return c.callOn(id, args...).AddFlags(flags)
 }
 
 func floatOf(t *ir.Type, x float64) ir.Value {
@@ -103,7 +103,7 @@ func (c *combiner) computeInNarrowFloat(trunc *ir.Instr) ir.Value {
 	case wide.Op().IsBinary() && (isAmple || wide.Op() == ir.FRem) && fitsFloat(wide.Operand(0), t) && fitsFloat(wide.Operand(1), t):
 		return ir.NewBinary(wide.Op(), c.narrowed(wide.Operand(0), t), c.narrowed(wide.Operand(1), t)).AddFlags(flags)
 	case wide.Intrinsic() == intrinsic.Sqrt && isAmple && fitsFloat(wide.Operand(0), t):
-		return c.callOn(intrinsic.Sqrt, wide.Flags()&^ir.Tail, c.narrowed(wide.Operand(0), t))
+		return c.callWith(intrinsic.Sqrt, wide.Flags()&^ir.Tail, c.narrowed(wide.Operand(0), t))
 	case wide.Op() == ir.Select:
 		for arm := 1; arm <= 2; arm++ {
 			if ext := ir.AsOp(wide.Operand(arm), ir.FPExt); ext != nil && ext.Operand(0).Type() == t {
@@ -256,11 +256,11 @@ func (c *combiner) signBitOfFloat(in *ir.Instr) ir.Value {
 	}
 	switch op := in.Op(); {
 	case op == ir.And && mask.IsSignedMax():
-		x = c.callOn(intrinsic.FAbs, 0, x)
+		x = c.callOn(intrinsic.FAbs, x)
 	case op == ir.Xor && mask.IsSignedMin():
 		x = c.b.Value(ir.NewUnary(ir.FNeg, x), "")
 	case op == ir.Or && mask.IsSignedMin():
-		x = c.b.Value(ir.NewUnary(ir.FNeg, c.callOn(intrinsic.FAbs, 0, x)), "")
+		x = c.b.Value(ir.NewUnary(ir.FNeg, c.callOn(intrinsic.FAbs, x)), "")
 	default:
 		return nil
 	}

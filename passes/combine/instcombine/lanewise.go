@@ -162,7 +162,7 @@ func (c *combiner) reverseLast(in *ir.Instr) ir.Value {
 	if !frees {
 		return nil
 	}
-	return c.callOn(intrinsic.VectorReverse, 0, c.lanewiseLike(in, operands))
+	return c.callOn(intrinsic.VectorReverse, c.lanewiseLike(in, operands))
 }
 
 func (c *combiner) operationOnHalves(in *ir.Instr) ir.Value {
@@ -273,7 +273,7 @@ func (c *combiner) reduceBits(call *ir.Instr) ir.Value {
 		id = intrinsic.VectorReduceAdd
 	}
 	if id != call.Intrinsic() {
-		return c.b.Resize(extend, c.callOn(id, 0, bits), t, "")
+		return c.b.Resize(extend, c.callOn(id, bits), t, "")
 	}
 	if laneCount(bits) == 0 {
 		return nil
@@ -285,7 +285,7 @@ func (c *combiner) reduceBits(call *ir.Instr) ir.Value {
 	case intrinsic.VectorReduceOr:
 		return c.b.Resize(extend, c.b.Compare(ir.NE, word, ir.Zero(word.Type()), ""), t, "")
 	}
-	count := c.b.Resize(ir.ZExt, c.callOn(intrinsic.Ctpop, 0, word), t, "")
+	count := c.b.Resize(ir.ZExt, c.callOn(intrinsic.Ctpop, word), t, "")
 	if extend == ir.SExt {
 		return c.b.Binary(ir.Sub, 0, ir.Zero(t), count, "")
 	}

@@ -53,7 +53,7 @@ func (c *combiner) mathLike(model *ir.Instr, name string, args ...ir.Value) ir.V
 	} else if name != "sqrt" && symbol != "" && !c.f.MayGainCallOf(symbol) {
 		return nil
 	}
-	return c.callOn(intrinsic.Lookup("llvm."+name), model.Flags(), args...)
+	return c.callWith(intrinsic.Lookup("llvm."+name), model.Flags(), args...)
 }
 
 var (
@@ -189,7 +189,7 @@ func (c *combiner) powerAsRoot(call *ir.Instr, inverts bool) ir.Value {
 		return nil
 	}
 	if !call.Has(ir.NoSignedZeros) {
-		root = c.callOn(intrinsic.FAbs, flags, root)
+		root = c.callWith(intrinsic.FAbs, flags, root)
 	}
 	if !call.Has(ir.NoInfs) {
 		ir.AsInstr(root).DropFlags(ir.NoNaNs)
@@ -218,7 +218,7 @@ func (c *combiner) inverseFunctions(call *ir.Instr) ir.Value {
 	x, t, flags := inner.Operand(0), call.Type(), call.Flags()&ir.FastMath
 	base, isExponential := bases[innerName]
 	isLogarithm := name == "log" || name == "log2" || name == "log10"
-	logarithm := func(v ir.Value) ir.Value { return c.callOn(intrinsic.Lookup("llvm."+name), flags, v) }
+	logarithm := func(v ir.Value) ir.Value { return c.callWith(intrinsic.Lookup("llvm."+name), flags, v) }
 	var v ir.Value
 	switch {
 	case name == "sqrt" && isExponential && inner.HasOneUse() && call.Has(ir.Reassoc) && inner.Has(ir.Reassoc):
@@ -271,14 +271,14 @@ func (c *combiner) cannotSetErrno(call *ir.Instr) ir.Value {
 	var v ir.Value
 	switch x, flags := call.Operand(0), call.Flags(); name {
 	case "fmin":
-		v = c.callOn(intrinsic.MinNum, flags|ir.NoSignedZeros, call.Args()...)
+		v = c.callWith(intrinsic.MinNum, flags|ir.NoSignedZeros, call.Args()...)
 	case "fmax":
-		v = c.callOn(intrinsic.MaxNum, flags|ir.NoSignedZeros, call.Args()...)
+		v = c.callWith(intrinsic.MaxNum, flags|ir.NoSignedZeros, call.Args()...)
 	case "copysign":
-		v = c.callOn(intrinsic.CopySign, flags, call.Args()...)
+		v = c.callWith(intrinsic.CopySign, flags, call.Args()...)
 	case "log", "log2", "log10":
 		if call.Has(ir.NoNaNs|ir.NoInfs) || c.q.FloatIsNever(x, negatedClasses(positiveClasses)|c.zeroClasses(x)) {
-			v = c.callOn(intrinsic.Lookup("llvm."+name), flags, x)
+			v = c.callWith(intrinsic.Lookup("llvm."+name), flags, x)
 		}
 	case "fmod":
 		if y := call.Operand(1); call.Has(ir.NoNaNs) || (c.q.FloatIsNever(x, apfloat.AnyInf) && c.q.FloatIsNever(y, c.zeroClasses(y))) {
@@ -308,8 +308,8 @@ func (c *combiner) inlineArithmetic(call *ir.Instr, name string) ir.Value {
 	case "toa":
 		return c.b.Binary(ir.And, 0, x, number(127), "toascii")
 	case "ffs":
-		position := c.b.Resize(ir.ZExt, c.b.Binary(ir.Add, 0, c.callOn(intrinsic.Cttz, 0, x, t.Context().Bool(true)), number(1), ""), t, "")
+		position := c.b.Resize(ir.ZExt, c.b.Binary(ir.Add, 0, c.callOn(intrinsic.Cttz, x, t.Context().Bool(true)), number(1), ""), t, "")
 		return c.b.Select(c.b.Compare(ir.NE, x, number(0), ""), position, ir.Zero(t), "")
 	}
-	return c.b.Resize(ir.ZExt, c.b.Binary(ir.Sub, 0, number(widthOf(x)), c.callOn(intrinsic.Ctlz, 0, x, t.Context().Bool(false)), ""), t, "")
+	return c.b.Resize(ir.ZExt, c.b.Binary(ir.Sub, 0, number(widthOf(x)), c.callOn(intrinsic.Ctlz, x, t.Context().Bool(false)), ""), t, "")
 }

@@ -82,7 +82,7 @@ func (c *combiner) measured(call *ir.Instr, size int) ir.Value {
 	case isBounded && ir.IsZero(call.Operand(1)):
 		return ir.Zero(t)
 	case isKnown && isBounded:
-		return c.callOn(intrinsic.UMin, 0, ir.ConstInt(t, int64(length)), call.Operand(1))
+		return c.callOn(intrinsic.UMin, ir.ConstInt(t, int64(length)), call.Operand(1))
 	case isKnown:
 		return ir.ConstInt(t, int64(length))
 	case isBounded && ir.IsOne(call.Operand(1)), onlyTestedForZero(call) && (!isBounded || c.q.IsNonZero(call.Operand(1))):
