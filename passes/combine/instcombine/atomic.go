@@ -3,6 +3,7 @@
 package instcombine
 
 import (
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apfloat"
 	"github.com/optplay/optplay/ir/apint"
@@ -15,6 +16,8 @@ func atomicPeepholes() []peephole {
 			on: ops(ir.AtomicRMW), apply: (*combiner).standardUpdate},
 		{name: "weaker-fence", sentence: "The fence next to this one orders as much.",
 			on: ops(ir.Fence), apply: (*combiner).weakerFence},
+		{name: "select-masked-load", sentence: "The load itself can supply the lanes that it does not read.",
+			on: ops(ir.Select), apply: (*combiner).selectMaskedLoad},
 		{name: "known-mask", sentence: "The mask is constant, so it is known which lanes are accessed.",
 			calls: ids(intrinsic.MaskedLoad, intrinsic.MaskedStore, intrinsic.MaskedGather, intrinsic.MaskedScatter), apply: (*combiner).knownMask},
 	}
@@ -76,6 +79,21 @@ func (c *combiner) weakerFence(fence *ir.Instr) ir.Value {
 		isKnownScope := own.Scope == "" || own.Scope == "singlethread"
 		if other := neighbour.Ordering(); other == own.Ordering || (isKnownScope && other >= ir.AcqRel && other > own.Ordering) {
 			return c.drop()
+		}
+	}
+	return nil
+}
+
+func (c *combiner) selectMaskedLoad(choice *ir.Instr) ir.Value {
+	for arm := 1; arm <= 2; arm++ {
+		load := once(choice.Operand(arm), ir.Call)
+		if load == nil || (load.Intrinsic() != intrinsic.MaskedLoad && load.Intrinsic() != intrinsic.MaskedGather) {
+			continue
+		}
+		mask, other := load.Operand(1), choice.Operand(3-arm)
+		isItsMask := (arm == 1 && mask == choice.Operand(0)) || (arm == 2 && facts.Not(mask) == choice.Operand(0))
+		if isItsMask && ir.AsInstr(other) == nil {
+			return c.setOperand(load, 2, other)
 		}
 	}
 	return nil

@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/ir"
 )
 
@@ -12,6 +14,12 @@ func bitcastPeepholes() []peephole {
 			on: ops(ir.BitCast), apply: (*combiner).bitcastOfLane},
 		{name: "bitcast-through", sentence: "The operation can work in the type that its operand was cast from.",
 			on: ops(ir.BitCast), apply: (*combiner).bitcastThrough},
+		{name: "part-as-lane", sentence: "The part that is cut out is one lane of the vector in another type.",
+			on: ops(ir.BitCast), apply: (*combiner).partAsLane},
+		{name: "compare-all-lanes", sentence: "The bits that are compared all at once are at hand in a simpler form.",
+			on: ops(ir.ICmp), apply: (*combiner).compareAllLanes},
+		{name: "cast-one-lane", sentence: "Only the inserted value needs the cast.",
+			on: ops(ir.Trunc, ir.FPTrunc, ir.PtrToInt), apply: (*combiner).castOneLane},
 		{name: "bits-as-lane", sentence: "These bits of the vector are one of its lanes.",
 			on: ops(ir.Trunc), apply: (*combiner).bitsAsLane},
 		{name: "lane-as-bits", sentence: "This lane is a part of a value that is at hand.",
@@ -69,6 +77,65 @@ func (c *combiner) bitcastThrough(in *ir.Instr) ir.Value {
 		}
 	}
 	return nil
+}
+
+func (c *combiner) partAsLane(in *ir.Instr) ir.Value {
+	part, t := asUnaryShuffle(in.Operand(0)), in.Type()
+	if part == nil || t.IsVector() || laneCount(part) == 0 {
+		return nil
+	}
+	whole, mask := part.Operand(0), part.Indices()
+	start, n := mask[0], laneCount(whole)
+	isRun := start >= 0 && slices.Equal(mask, maskOf(len(mask), func(lane int) int { return start + lane }))
+	if !isRun || start+len(mask) > n || len(mask) == n || n%len(mask) != 0 {
+		return nil
+	}
+	if start%len(mask) != 0 {
+		whole, start = c.b.Value(unaryShuffle(whole, slices.Concat(mask, maskOf(n-len(mask), noLane))), ""), 0
+	}
+	return c.extractAt(c.b.Cast(ir.BitCast, whole, ir.VectorOf(n/len(mask), t, false), "bc"), start/len(mask))
+}
+
+func (c *combiner) compareAllLanes(test *ir.Instr) ir.Value {
+	cast, p, k := once(test.Operand(0), ir.BitCast), test.Predicate(), test.Operand(1)
+	if cast == nil || !p.IsEquality() || !cast.Type().IsInt() || laneCount(cast.Operand(0)) == 0 {
+		return nil
+	}
+	word := func(v ir.Value) ir.Value {
+		return c.b.Cast(ir.BitCast, v, v.Type().Context().Int(laneCount(v)*widthOf(v)), "")
+	}
+	switch lanes := ir.AsInstr(cast.Operand(0)); {
+	case lanes == nil:
+	case ir.IsZero(k) && (lanes.Op() == ir.ZExt || lanes.Op() == ir.SExt):
+		narrow := word(lanes.Operand(0))
+		return ir.NewCompare(p, narrow, ir.Zero(narrow.Type()))
+	case !lanes.HasOneUse() || !lanes.Op().IsCompare():
+	case ir.IsAllOnes(k):
+		opposite := ir.NewCompare(lanes.Predicate().Inverse(), lanes.Operand(0), lanes.Operand(1)).AddFlags(lanes.Flags())
+		return ir.NewCompare(p, word(c.b.Value(opposite, "")), ir.Zero(k.Type()))
+	case ir.IsZero(k) && lanes.Predicate() == ir.NE && isInteger(lanes.Operand(0)):
+		if k.Type().Context().Layout().IsNativeInt(laneCount(lanes) * widthOf(lanes.Operand(0))) {
+			return ir.NewCompare(p, word(lanes.Operand(0)), word(lanes.Operand(1)))
+		}
+	}
+	return nil
+}
+
+func (c *combiner) castOneLane(in *ir.Instr) ir.Value {
+	insert := once(in.Operand(0), ir.InsertElement)
+	if insert == nil {
+		return nil
+	}
+	base := insert.Operand(0)
+	isUndefined := lanesOf(base) != nil && !slices.ContainsFunc(lanesOf(base), func(lane ir.Constant) bool { return !ir.IsUndefOrPoison(lane) })
+	if back := ir.AsOp(base, ir.IntToPtr); back != nil && back.Operand(0).Type() == in.Type() && base.Type().IntPtrType() == in.Type() {
+		base = back.Operand(0)
+	} else if isUndefined && in.Op() != ir.PtrToInt {
+		base = ir.Undef(in.Type())
+	} else {
+		return nil
+	}
+	return ir.NewInsertElement(base, c.b.Cast(in.Op(), insert.Operand(1), in.Type().Elem(), ""), insert.Operand(2))
 }
 
 // inMemoryOrder turns the number of a part, counted from the low bits, into that of a lane, and back.

@@ -47,6 +47,15 @@ func (c *combiner) copyBytes(call *ir.Instr, id intrinsic.ID, to, content, size 
 	return fresh
 }
 
+// asBlockIntrinsic does what a call of memcpy, memmove or memset does, and gives its result.
+func (c *combiner) asBlockIntrinsic(call *ir.Instr, name string) ir.Value {
+	fresh := c.copyBytes(call, intrinsic.Lookup("llvm."+name), call.Operand(0), call.Operand(1), call.Operand(2))
+	attrs := fresh.Attrs()
+	attrs.Fn = call.Attrs().Fn
+	fresh.SetAttrs(attrs)
+	return call.Operand(0)
+}
+
 func (c *combiner) knownLength(call *ir.Instr) ir.Value {
 	name := libraryName(call)
 	if name == "" || call.NumArgs() < 2 {
@@ -55,12 +64,7 @@ func (c *combiner) knownLength(call *ir.Instr) ir.Value {
 	var v ir.Value
 	switch to := call.Operand(0); name {
 	case "memcpy", "memmove", "memset":
-		id := map[string]intrinsic.ID{"memcpy": intrinsic.Memcpy, "memmove": intrinsic.Memmove, "memset": intrinsic.Memset}[name]
-		fresh := c.copyBytes(call, id, to, call.Operand(1), call.Operand(2))
-		attrs := fresh.Attrs()
-		attrs.Fn = call.Attrs().Fn
-		fresh.SetAttrs(attrs)
-		v = to
+		v = c.asBlockIntrinsic(call, name)
 	case "mempcpy":
 		c.copyBytes(call, intrinsic.Memcpy, to, call.Operand(1), call.Operand(2))
 		v = c.advanced(to, call.Operand(2))
@@ -102,11 +106,12 @@ func (c *combiner) copiedString(call *ir.Instr, givesEnd bool) ir.Value {
 			return c.advanced(to, length)
 		}
 	case isKnown:
-		c.copyBytes(call, intrinsic.Memcpy, to, from, c.sizeOf(len(text)+1))
+		result := to
 		if givesEnd {
-			return c.pointerTo(to, len(text))
+			result = c.pointerTo(to, len(text))
 		}
-		return to
+		c.copyBytes(call, intrinsic.Memcpy, to, from, c.sizeOf(len(text)+1))
+		return result
 	}
 	return nil
 }
@@ -256,12 +261,18 @@ func (c *combiner) needlessCheck(call *ir.Instr) ir.Value {
 	}
 	room, needed := call.Operand(check.room), call.Operand(check.count)
 	text, copiesKnownText := stringAt(call.Operand(1))
-	if copiesKnownText = copiesKnownText && (name == "strcpy" || name == "stpcpy"); copiesKnownText {
+	copiesKnownText = copiesKnownText && (name == "strcpy" || name == "stpcpy")
+	if own, isKnown := stringAt(call.Operand(0)); name == "strlen" && isKnown {
+		needed = c.sizeOf(len(own) + 1)
+	} else if copiesKnownText {
 		needed = c.sizeOf(len(text) + 1)
 	}
 	have, haveKnown := ir.AsInt(room)
 	need, needKnown := ir.AsInt(needed)
 	if ir.IsAllOnes(room) || room == needed || (haveKnown && needKnown && need.ULE(have)) {
+		if name == "memcpy" || name == "memmove" || name == "memset" {
+			return c.insteadOfCall(call, c.asBlockIntrinsic(call, name))
+		}
 		first := check.room
 		if check.flag > 0 {
 			first = check.flag

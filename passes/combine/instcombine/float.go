@@ -102,7 +102,7 @@ func (c *combiner) computeInNarrowFloat(trunc *ir.Instr) ir.Value {
 	case !wide.HasOneUse():
 	case wide.Op().IsBinary() && (isAmple || wide.Op() == ir.FRem) && fitsFloat(wide.Operand(0), t) && fitsFloat(wide.Operand(1), t):
 		return ir.NewBinary(wide.Op(), c.narrowed(wide.Operand(0), t), c.narrowed(wide.Operand(1), t)).AddFlags(flags)
-	case wide.Intrinsic() == intrinsic.Sqrt && isAmple && fitsFloat(wide.Operand(0), t):
+	case wide.Intrinsic() == intrinsic.Sqrt && isAmple && c.f.MayGainCallOf("sqrtf") && fitsFloat(wide.Operand(0), t):
 		return c.callWith(intrinsic.Sqrt, wide.Flags()&^ir.Tail, c.narrowed(wide.Operand(0), t))
 	case wide.Op() == ir.Select:
 		for arm := 1; arm <= 2; arm++ {
@@ -246,7 +246,7 @@ func (c *combiner) compareCanonical(test *ir.Instr) ir.Value {
 
 func (c *combiner) signBitOfFloat(in *ir.Instr) ir.Value {
 	cast := ir.AsOp(in.Operand(0), ir.BitCast)
-	mask, ok := ir.AsIntOrSplat(in.Operand(1))
+	mask, ok := ir.AsIntOrSplat(withoutPoison(in.Operand(1)))
 	if cast == nil || !ok || c.f.HasAttr(ir.AttrNoImplicitFloat) {
 		return nil
 	}

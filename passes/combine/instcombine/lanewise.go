@@ -18,7 +18,7 @@ func lanewisePeepholes() []peephole {
 		intrinsic.VectorReduceXor, intrinsic.VectorReduceUMin, intrinsic.VectorReduceUMax, intrinsic.VectorReduceSMin, intrinsic.VectorReduceSMax)
 	return []peephole{
 		{name: "shuffle-last", sentence: "Both operands are shuffled alike, so one shuffle of the result is enough.",
-			on: slices.Concat(lanewise, ops(ir.FNeg)), apply: (*combiner).shuffleLast},
+			on: slices.Concat(lanewise, ops(ir.FNeg, ir.SIToFP, ir.UIToFP, ir.FPToSI, ir.FPToUI)), apply: (*combiner).shuffleLast},
 		{name: "reverse-last", sentence: "The operands are reversed, so one reversal of the result is enough.",
 			on: slices.Concat(lanewise, ops(ir.Select, ir.FNeg)), stage: beforeRules, apply: (*combiner).reverseLast},
 		{name: "operation-on-halves", sentence: "Both operands are put together alike, so the operation can work on their sources.",
@@ -81,6 +81,9 @@ func (c *combiner) shuffleLast(in *ir.Instr) ir.Value {
 	}
 	model, frees := asUnaryShuffle(operands[first]), false
 	source, mask := model.Operand(0).Type(), model.Indices()
+	if in.Op().IsCast() && (widthOf(in) != widthOf(model) || source != model.Type()) {
+		return nil
+	}
 	for i, operand := range operands {
 		switch shuffle := asUnaryShuffle(operand); {
 		case !operand.Type().IsVector():
@@ -106,7 +109,7 @@ func (c *combiner) shuffleLast(in *ir.Instr) ir.Value {
 func unshuffled(in *ir.Instr, k *ir.Const, shuffle *ir.Instr, operand int) ir.Value {
 	t, mask := shuffle.Operand(0).Type().WithScalar(k.Type().Scalar()), shuffle.Indices()
 	if t.IsScalable() || in.Op().IsCompare() {
-		repeated := splatOf(k)
+		repeated := splatOf(withoutPoison(k))
 		if repeated == nil || !follows(mask, func(_, from int) bool { return from == slices.Max(mask) }) || (t.IsScalable() && t.Len() > k.Type().Len()) {
 			return nil
 		}
@@ -140,6 +143,14 @@ func splatOf(k ir.Value) ir.Constant {
 		return ir.ConstFloat(k.Type().Scalar(), x)
 	}
 	return nil
+}
+
+// withoutPoison fills the poison lanes of a constant whose other lanes are all alike.
+func withoutPoison(k ir.Value) ir.Value {
+	if lanes := slices.Compact(slices.DeleteFunc(lanesOf(k), func(lane ir.Constant) bool { return ir.IsPoison(lane) })); len(lanes) == 1 {
+		return ir.Splat(k.Type(), lanes[0])
+	}
+	return k
 }
 
 // isUniform reports whether a value is a scalar, or has the same value in every lane.

@@ -35,7 +35,7 @@ func libraryPeepholes() []peephole {
 			on: call, apply: (*combiner).needlessCheck},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
 			on: call, apply: (*combiner).accessedArguments},
-	}, mathPeepholes(), atomicPeepholes())
+	}, mathPeepholes(), atomicPeepholes(), pointerPeepholes())
 }
 
 // isOrdinary reports whether nothing about a call stands against making another in its place.
@@ -275,12 +275,18 @@ func (c *combiner) accessedArguments(call *ir.Instr) ir.Value {
 		if isUsed || name == "strlcpy" {
 			c.markAccessed(call, 1, 1)
 		}
+	case "strtol", "strtoll", "strtoul", "strtoull", "strtod", "strtof", "strtold":
+		if ir.IsZero(call.Operand(1)) && !call.Attrs().Param(0).Has(ir.AttrCaptures) {
+			addArgAttrs(call, 0, ir.CaptureInfo{}.Attr())
+		}
 	case "snprintf", "strnlen":
 		if isNonZeroAnywhere(call.Operand(1)) {
 			c.markAccessed(call, 0, 1)
 		}
 	case "memchr", "memrchr":
-		if isNonZeroAnywhere(call.Operand(2)) {
+		if size := leastCount(call.Operand(2)); name == "memrchr" && size > 0 {
+			c.markAccessed(call, 0, size)
+		} else if isNonZeroAnywhere(call.Operand(2)) {
 			c.markAccessed(call, 0, 1)
 		}
 	}

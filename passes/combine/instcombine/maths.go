@@ -106,7 +106,7 @@ func (c *combiner) powerOfTwo(call *ir.Instr, power ir.Value) ir.Value {
 	n := c.asCInt(power)
 	if n == nil {
 		return nil
-	} else if call.Intrinsic() == intrinsic.None {
+	} else if call.MayAccessMemory() {
 		return c.libraryCall(call, name, one, n)
 	}
 	return c.scaled(intrinsic.Ldexp, call.Flags(), one, n)
@@ -282,7 +282,7 @@ func (c *combiner) cannotSetErrno(call *ir.Instr) ir.Value {
 		}
 	case "fmod":
 		if y := call.Operand(1); call.Has(ir.NoNaNs) || (c.q.FloatIsNever(x, apfloat.AnyInf) && c.q.FloatIsNever(y, c.zeroClasses(y))) {
-			v = c.b.Binary(ir.FRem, flags&ir.FastMath, x, y, "")
+			v = c.b.Binary(ir.FRem, flags&ir.FastMath|flagIf(c.q.FloatIsNever(x, apfloat.AnyNaN) && c.q.FloatIsNever(y, apfloat.AnyNaN), ir.NoNaNs), x, y, "")
 		}
 	}
 	return c.insteadOfCall(call, v)

@@ -219,9 +219,7 @@ func asWithConstant(in *ir.Instr, side int) (withConstant, bool) {
 	return withConstant{in.Op(), in.Flags(), in.Operand(1 - side), ir.AsConst(in.Operand(side))}, true
 }
 
-func isZeroOrPoison(v ir.Value) bool {
-	return lanesOf(v) != nil && !slices.ContainsFunc(lanesOf(v), func(lane ir.Constant) bool { return !ir.IsZero(lane) && !ir.IsPoison(lane) })
-}
+func isZeroOrPoison(v ir.Value) bool { return ir.IsZero(withoutPoison(v)) || ir.IsPoison(v) }
 
 // asArithmetic writes an operation with a constant on the right as a product or a sum, where it is one.
 func asArithmetic(in *ir.Instr) (withConstant, bool) {

@@ -50,6 +50,11 @@ func allBytesAt(p ir.Value) (string, bool) {
 // lengthAt counts the characters of a size before a zero one, or before the end of the constant.
 func lengthAt(p ir.Value, size int) (length int, isLast, ok bool) {
 	bytes, ok := allBytesAt(p)
+	if ok && size > 1 {
+		base, _, _ := fold.SplitAddress(p.(ir.Constant))
+		g, isVar := base.(*ir.GlobalVar)
+		ok = isVar && g.ValueType().IsArray() && g.ValueType().Elem() == p.Type().Context().Int(8*size) && len(bytes)%size == 0
+	}
 	for ; len(bytes) >= size && strings.Trim(bytes[:size], "\x00") != ""; bytes = bytes[size:] {
 		length++
 	}
@@ -163,8 +168,8 @@ func (c *combiner) asByte(v ir.Value) ir.Value {
 
 // foundAtStart is p where its first byte is the wanted one, and otherwise null.
 func (c *combiner) foundAtStart(p, wanted ir.Value) ir.Value {
-	wanted = c.asByte(wanted)
-	return c.b.Select(c.b.Compare(ir.EQ, c.firstByte(p, wanted.Type()), wanted, ""), p, ir.Zero(p.Type()), "")
+	first := c.firstByte(p, c.f.Module().Int(8))
+	return c.b.Select(c.b.Compare(ir.EQ, first, c.asByte(wanted), ""), p, ir.Zero(p.Type()), "")
 }
 
 func (c *combiner) searchString(call *ir.Instr, name string) ir.Value {
@@ -211,8 +216,11 @@ func (c *combiner) searchMemory(call *ir.Instr, backwards bool) ir.Value {
 			return c.b.Select(c.b.Compare(ir.ULE, size, ir.ConstInt(size.Type(), int64(first)), "memchr.cmp"), null, c.pointerTo(p, first), "")
 		}
 	}
+	var char ir.Value
 	matches := func(at int) ir.Value {
-		char := c.asByte(wanted)
+		if char == nil {
+			char = c.asByte(wanted)
+		}
 		return c.b.Compare(ir.EQ, char, ir.ConstInt(char.Type(), int64(int8(bytes[at]))), "")
 	}
 	switch runs := slices.Compact([]byte(bytes)); {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 func vectorPeepholes() []peephole {
@@ -39,8 +40,8 @@ func laneIndex(in *ir.Instr, lane int) ir.Value {
 
 func (c *combiner) widenLaneIndex(in *ir.Instr) ir.Value {
 	last := in.NumOperands() - 1
-	if lane, ok := laneOf(in); ok && widthOf(in.Operand(last)) != 64 {
-		return c.setOperand(in, last, laneIndex(in, lane))
+	if lane, ok := ir.AsInt(in.Operand(last)); ok && lane.Width() != 64 && lane.ActiveBits() < 64 {
+		return c.setOperand(in, last, ir.ConstInt(in.Type().Context().Int(64), int64(lane.Uint64())))
 	}
 	return nil
 }
@@ -48,8 +49,10 @@ func (c *combiner) widenLaneIndex(in *ir.Instr) ir.Value {
 func (c *combiner) extractFromSource(in *ir.Instr) ir.Value {
 	lane, ok := laneOf(in)
 	source := ir.AsInstr(in.Operand(0))
-	if !ok || source == nil {
+	if source == nil {
 		return nil
+	} else if !ok {
+		return c.extractAnyLane(in, source)
 	}
 	extract := func(v ir.Value, lane int) ir.Value {
 		return c.b.Value(ir.NewExtractElement(v, laneIndex(in, lane)), "")
@@ -67,6 +70,8 @@ func (c *combiner) extractFromSource(in *ir.Instr) ir.Value {
 		return extract(source.Operand(from/lanes), from%lanes)
 	case op.IsCast() && op != ir.BitCast && source.HasOneUse():
 		return ir.NewCast(op, extract(source.Operand(0), lane), in.Type())
+	case source.Intrinsic() == intrinsic.StepVector && lane>>min(widthOf(in), 32) == 0:
+		return ir.ConstInt(in.Type(), int64(lane))
 	case op == ir.FNeg && hasLaneAtHand(source, 0):
 		return ir.NewUnary(op, extract(source.Operand(0), lane)).AddFlags(source.Flags())
 	case op == ir.ShuffleVector && source.Indices()[0] == 0:
@@ -86,11 +91,35 @@ func (c *combiner) extractFromSource(in *ir.Instr) ir.Value {
 	return nil
 }
 
+// extractAnyLane handles a lane that is not known, or that the vector may lack.
+func (c *combiner) extractAnyLane(in, source *ir.Instr) ir.Value {
+	extract := func(v ir.Value) ir.Value {
+		if repeated := splatOf(v); repeated != nil {
+			return repeated
+		}
+		return c.b.Value(ir.NewExtractElement(v, in.Operand(1)), "")
+	}
+	switch op := source.Op(); {
+	case op == ir.ShuffleVector && repeatsFirstLane(source.Indices()):
+		return c.extractAt(source.Operand(0), 0)
+	case !source.HasOneUse():
+	case op.IsCast() && op != ir.BitCast:
+		return ir.NewCast(op, extract(source.Operand(0)), in.Type())
+	case (op.IsBinary() || op.IsCompare()) && c.q.SafeToSpeculate(source):
+		if splatOf(source.Operand(1)) != nil || (splatOf(source.Operand(0)) != nil && !op.IsIntDivRem()) {
+			return operationLike(source, extract(source.Operand(0)), extract(source.Operand(1)))
+		}
+	}
+	return nil
+}
+
 // hasLaneAtHand reports whether one lane of a vector can be had without extracting from more than one other.
 func hasLaneAtHand(v ir.Value, depth int) bool {
 	switch in := ir.AsInstr(v); {
 	case in == nil:
 		return ir.IsConstant(v)
+	case in.Intrinsic() == intrinsic.StepVector:
+		return true
 	case in.Op() == ir.InsertElement:
 		return ir.IsConstant(in.Operand(2))
 	case !in.HasOneUse() || depth > maxRecipeDepth:

@@ -27,7 +27,7 @@ define <4 x i32> @gathered_from_shorter(<4 x i32> %v, <2 x i32> %w) {
 }
 
 define <2 x i32> @half_is_read(<4 x i32> %v) {
-  %a = mul <4 x i32> %v, <4 x i32> <i32 3, i32 5, i32 7, i32 9>
+  %a = mul <4 x i32> %v, <i32 3, i32 5, i32 7, i32 9>
   %r = shufflevector <4 x i32> %a, <4 x i32> poison, <2 x i32> <i32 3, i32 0>
   ret <2 x i32> %r
 }
@@ -51,14 +51,14 @@ define <4 x i32> @broadcast_of_last(i32 %x) {
 }
 
 define <4 x i32> @blended_constants(<4 x i32> %v) {
-  %a = mul <4 x i32> %v, <4 x i32> <i32 3, i32 5, i32 7, i32 9>
-  %b = shl <4 x i32> %v, <4 x i32> <i32 1, i32 2, i32 3, i32 4>
+  %a = mul <4 x i32> %v, <i32 3, i32 5, i32 7, i32 9>
+  %b = shl <4 x i32> %v, <i32 1, i32 2, i32 3, i32 4>
   %r = shufflevector <4 x i32> %a, <4 x i32> %b, <4 x i32> <i32 0, i32 5, i32 6, i32 3>
   ret <4 x i32> %r
 }
 
 define <4 x i32> @blended_divisors(<4 x i32> %v) {
-  %a = sdiv <4 x i32> %v, <4 x i32> <i32 3, i32 5, i32 7, i32 9>
+  %a = sdiv <4 x i32> %v, <i32 3, i32 5, i32 7, i32 9>
   %r = shufflevector <4 x i32> %a, <4 x i32> %v, <4 x i32> <i32 0, i32 5, i32 poison, i32 3>
   ret <4 x i32> %r
 }
@@ -158,11 +158,36 @@ define i32 @first_lane(i64 %x) {
 }
 
 define i32 @two_lanes_read(<4 x i32> %v) {
-  %a = mul <4 x i32> %v, <4 x i32> <i32 3, i32 5, i32 7, i32 9>
+  %a = mul <4 x i32> %v, <i32 3, i32 5, i32 7, i32 9>
   %x = extractelement <4 x i32> %a, i64 0
   %y = extractelement <4 x i32> %a, i64 2
   %r = sub i32 %x, %y
   ret i32 %r
+}
+
+define i32 @middle_as_integer(<8 x i16> %v) {
+  %a = shufflevector <8 x i16> %v, <8 x i16> poison, <2 x i32> <i32 4, i32 5>
+  %r = bitcast <2 x i16> %a to i32
+  ret i32 %r
+}
+
+define i1 @all_less(<4 x i32> %v, <4 x i32> %w) {
+  %a = icmp slt <4 x i32> %v, %w
+  %b = bitcast <4 x i1> %a to i4
+  %r = icmp eq i4 %b, -1
+  ret i1 %r
+}
+
+define <2 x i32> @one_lane_cut(i64 %x) {
+  %a = insertelement <2 x i64> poison, i64 %x, i64 1
+  %r = trunc <2 x i64> %a to <2 x i32>
+  ret <2 x i32> %r
+}
+
+define <4 x i32> @inactive_lanes(ptr %p, <4 x i1> %m, <4 x i32> %v) {
+  %a = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %p, <4 x i1> %m, <4 x i32> poison)
+  %r = select <4 x i1> %m, <4 x i32> %a, <4 x i32> %v
+  ret <4 x i32> %r
 }
 
 define <4 x i32> @all_lanes_loaded(ptr %p, <4 x i32> %v) {

@@ -12,6 +12,8 @@ declare ptr @stpcpy(ptr, ptr)
 declare i32 @snprintf(ptr, i64, ptr, ...)
 declare ptr @__memset_chk(ptr, i32, i64, i64)
 declare double @sqrt(double)
+; DIFFERS: opt leaves a function for floats without the attributes of the library.
+declare float @sqrtf(float)
 declare double @pow(double, double)
 declare double @exp2(double)
 declare double @log2(double)
