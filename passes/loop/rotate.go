@@ -32,7 +32,7 @@ func Rotate(options RotateOptions) passes.LoopPass {
 			return
 		}
 		r := rotation{RotateOptions: options, CFG: edit.InLoopForm(l.Info()), loop: l, cx: cx, header: l.Header()}
-		hints := l.Hints()
+		hints, oldLatch := l.Hints(), l.Latch().Last()
 		foldedLatch := r.foldLatch()
 		rotates := r.shouldRotate(foldedLatch)
 		if rotates {
@@ -40,7 +40,8 @@ func Rotate(options RotateOptions) passes.LoopPass {
 		}
 		if rotates || foldedLatch {
 			for _, b := range l.Blocks() {
-				if hints != nil && b.Last().IsUncondBr() && b.Last().Metadata(ir.MDLoop) == hints {
+				keepsCopy := b.Last() == oldLatch && oldLatch.IsCondBr() // as in LLVM
+				if hints != nil && !keepsCopy && b.Last().Metadata(ir.MDLoop) == hints {
 					b.Last().SetMetadata(ir.MDLoop, nil)
 				}
 			}

@@ -208,7 +208,7 @@ func reachOf(in *ir.Instr) (r reach, known bool) {
 			case slices.Contains(r.objects, object):
 				continue
 			case source == nil || alias.IsIdentified(object):
-			case source.Op() == ir.Load || source.Op() == ir.IntToPtr || source.IsCall() && !handsBackArgument(source):
+			case source.Op() == ir.Load, source.Op() == ir.IntToPtr, source.Op() == ir.ExtractValue, source.IsCall() && !handsBackArgument(source):
 				r.seesEscaped = true
 			default:
 				return r, false
