@@ -126,7 +126,7 @@ func functionRows() []Row {
 	}, {
 		Name: "jump-threading", New: OnFunction(jumpthread.Run), WeighsCosts: true,
 		Summary: "Sends control past a test whose outcome is known on its path, through a copy of the test's block.",
-		Weaker:  "Leaves branch weights as they were. Does not thread guards, landing pads or blocks that declare alias scopes. Freezes a select's condition before it branches on it, unless that cannot be undef.",
+		Weaker:  "Does not adjust the weights of a branch that it has threaded. Does not thread guards or landing pads. Freezes a select's condition before it branches on it, unless that cannot be undef.",
 	}, {
 		Name: "lcssa", New: OnFunction(loop.LCSSA),
 		Summary: "Passes each value that is used outside its loop through a phi at the loop's exit.",

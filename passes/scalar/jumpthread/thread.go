@@ -54,6 +54,7 @@ func (t *threader) threadEdges(b *ir.Block) bool {
 		t.cx.Did(last, "%v always goes on to %v: every way into it settles %v", b, first.target, last.Operand(0))
 		test := ir.AsInstr(last.Operand(0))
 		t.jumpTo(last, first.target, true)
+		b.Last().SetMetadata(ir.MDLoop, nil) // as in LLVM
 		if test != nil && !test.IsErased() && !slices.ContainsFunc(routes, func(r route) bool { return r.value != first.value }) {
 			replaceFrom(b, test, first.value)
 		}

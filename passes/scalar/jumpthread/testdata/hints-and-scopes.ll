@@ -24,7 +24,31 @@ exit:
   ret void
 }
 
+define void @settled_latch(i32 %way) {
+entry:
+  br label %loop
+loop:
+  call void @work()
+  switch i32 %way, label %latch [ i32 0, label %leave
+                                  i32 1, label %more ]
+more:
+  call void @work()
+  br label %latch
+leave:
+  call void @fail()
+  br label %latch
+latch:
+  %code = phi i32 [ 0, %leave ], [ 1, %loop ], [ 3, %more ]
+  %again = trunc i32 %code to i1
+  call void @work()
+  br i1 %again, label %loop, label %exit, !llvm.loop !4
+exit:
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 1, i32 2000}
 !1 = !{!2}
 !2 = distinct !{!2, !3, !"p"}
 !3 = distinct !{!3}
+!4 = distinct !{!4, !5}
+!5 = !{!"llvm.loop.mustprogress"}
