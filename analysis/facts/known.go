@@ -321,8 +321,10 @@ func (q Query) knownOfPhi(phi *ir.Instr, width int) apint.Known {
 	}
 	known := noValue(width)
 	if q.everyEntry(phi, func(q Query, v ir.Value, from *ir.Block) bool {
+		v, from, to := freshValue(phi, v, from)
+		q = q.At(from.Terminator())
 		entry := q.Known(v)
-		if cond, isTrue := EdgeCondition(from, phi.Block()); cond != nil {
+		if cond, isTrue := EdgeCondition(from, to); cond != nil {
 			entry = entry.Both(knownIf(v, cond, isTrue, q.depth))
 		}
 		known = known.Either(entry)
@@ -331,6 +333,20 @@ func (q Query) knownOfPhi(phi *ir.Instr, width int) apint.Known {
 		return withoutConflict(known)
 	}
 	return apint.Unknown(width)
+}
+
+// freshValue looks through an entry of a phi that chooses between the phi itself and one other value.
+// It returns that value, or else the entry, and the edge on which it arrives.
+func freshValue(phi *ir.Instr, entry ir.Value, pred *ir.Block) (v ir.Value, from, to *ir.Block) {
+	for i := range 2 {
+		if choice := ir.AsOp(entry, ir.Select); choice != nil && choice.Operand(1+i) == ir.Value(phi) {
+			return choice.Operand(2 - i), pred, phi.Block()
+		}
+		if inner := ir.AsOp(entry, ir.Phi); inner != nil && inner.NumOperands() == 2 && inner.Operand(i) == ir.Value(phi) {
+			return inner.Operand(1 - i), inner.IncomingBlock(1 - i), inner.Block()
+		}
+	}
+	return entry, pred, phi.Block()
 }
 
 // knownOfRecurrence finds the bits of a start value that no number of steps can change.

@@ -155,7 +155,7 @@ func (q Query) gepIsNonNull(gep ir.Operator) bool {
 		return true
 	}
 	for _, step := range ir.IndexSteps(gep) {
-		if step.Offset > 0 || step.Struct == nil && step.Elem.AllocSize() > 0 && q.IsNonZero(step.Index) {
+		if step.Offset > 0 || step.Struct == nil && step.Elem.AllocSize() > 0 && q.Below(1).IsNonZero(step.Index) {
 			return true
 		}
 	}

@@ -51,6 +51,12 @@ func (q Query) Shallow() Query {
 	return q
 }
 
+// Below returns a query for a caller that has itself gone down so many operands. It looks that much less deep.
+func (q Query) Below(levels int) Query {
+	q.depth = min(q.depth+levels, maxDepth)
+	return q
+}
+
 // about gives the query a place, if it has none: that of the value itself.
 func (q Query) about(v ir.Value) Query {
 	if q.Instr == nil || q.Instr.Block() == nil {

@@ -48,7 +48,7 @@ func knownIfCompared(v ir.Value, p ir.Predicate, tested ir.Value, bound apint.In
 	if base, offset, _ := SplitOffset(in); base == v {
 		known = region.Offset(offset.Neg()).Known()
 	}
-	if p.IsSigned() { // opt learns nothing more from these
+	if p.IsSigned() && in.Op() != ir.Trunc { // opt learns nothing more from these
 		return known
 	}
 	return known.Both(knownOfOperand(in, v, region.Known(), p == ir.NE && bound.IsZero()))

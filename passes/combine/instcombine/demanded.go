@@ -58,7 +58,7 @@ func (d demand) operand(i int, mask apint.Int) (known apint.Known, changed bool)
 	case mask.IsZero():
 		better = ir.Undef(v.Type())
 	case def == nil:
-		return d.c.q.Known(v), false
+		return d.c.q.Below(d.depth + 1).Known(v), false
 	case d.depth+1 >= maxDemandDepth:
 		return apint.Unknown(mask.Width()), false
 	case def.HasOneUse():
@@ -102,7 +102,7 @@ func (d demand) shrink(i int, mask apint.Int) bool {
 
 func (d demand) constant(k apint.Int) ir.Value  { return ir.ConstAP(d.in.Type(), k) }
 func (d demand) builder() edit.Builder          { return d.c.before(d.in) }
-func (d demand) asked() (apint.Known, ir.Value) { return d.c.q.Known(d.in), nil }
+func (d demand) asked() (apint.Known, ir.Value) { return d.c.q.Below(d.depth).Known(d.in), nil }
 
 // changed is the answer when an operand has changed in bits that the instruction's promises may be about.
 func (d demand) changed() (apint.Known, ir.Value) {
@@ -152,8 +152,8 @@ func (d demand) byOpcode() (apint.Known, ir.Value) {
 
 // answerShared may not change the instruction, since its other users may look at other bits.
 func (d demand) answerShared() (apint.Known, ir.Value) {
-	in, q := d.in, d.c.q
-	known := q.Known(in)
+	in, q := d.in, d.c.q.Below(d.depth+1)
+	known := d.c.q.Below(d.depth).Known(in)
 	if d.isSettled(known) {
 		return instead(d.constant(known.One))
 	}
@@ -219,7 +219,7 @@ func (d demand) bitwise() (apint.Known, ir.Value) {
 		return known, d.simplerXor(x, y)
 	case op == ir.And && d.shrink(1, d.mask.AndNot(x.Zero)), op == ir.Or && d.shrink(1, d.mask):
 		return instead(in)
-	case op == ir.Or && !in.Has(ir.Disjoint) && d.c.q.NoCommonBits(in.Operand(0), in.Operand(1)):
+	case op == ir.Or && !in.Has(ir.Disjoint) && d.c.q.Below(d.depth+1).NoCommonBits(in.Operand(0), in.Operand(1)):
 		return instead(in.AddFlags(ir.Disjoint))
 	}
 	return known, nil

@@ -84,7 +84,8 @@ func (c *combiner) inferCountRange(call *ir.Instr) ir.Value {
 	if id != intrinsic.Ctpop && ir.IsZero(call.Operand(1)) && c.q.IsNonZero(x) {
 		return c.setOperand(call, 1, x.Type().Context().Bool(true))
 	}
-	if isBoolean(x) || call.HasRetAttr(ir.AttrRange) || call.Metadata(ir.MDRange) != nil {
+	declared, hasRange := facts.DeclaredRange(call)
+	if isBoolean(x) || (hasRange && id != intrinsic.Ctpop) || call.Metadata(ir.MDRange) != nil {
 		return nil
 	}
 	known := c.q.Known(x)
@@ -101,7 +102,13 @@ func (c *combiner) inferCountRange(call *ir.Instr) ir.Value {
 		return ir.ConstInt(x.Type(), int64(least))
 	}
 	attrs, width := call.Attrs(), widthOf(x)
-	attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrRange, Bounds: []apint.Int{apint.New(width, uint64(least)), apint.New(width, uint64(most+1))}})
+	counts := apint.NewRange(apint.New(width, uint64(least)), apint.New(width, uint64(most+1)))
+	if hasRange {
+		if counts = counts.Intersect(declared); counts == declared || counts.IsEmpty() {
+			return nil
+		}
+	}
+	attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrRange, Bounds: []apint.Int{counts.Lower(), counts.Upper()}})
 	call.SetAttrs(attrs)
 	return call
 }

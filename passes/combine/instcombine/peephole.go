@@ -36,6 +36,7 @@ func allPeepholes() []peephole {
 		canonicalPeepholes(),
 		castPeepholes(),
 		widthPeepholes(),
+		shiftedPeepholes(),
 		demandedPeepholes(),
 		casePeepholes(),
 		comparePeepholes(),
@@ -61,6 +62,7 @@ func allPeepholes() []peephole {
 		algebraPeepholes(),
 		permutationPeepholes(),
 		vectorPeepholes(),
+		groupingPeepholes(),
 		flagPeepholes(),
 	)
 }
