@@ -1,4 +1,4 @@
-// Objects on the stack or the heap that need not exist.
+// Objects on the stack or the heap that need not exist, and what is known of those that do.
 
 package instcombine
 
@@ -20,6 +20,8 @@ func allocationPeepholes() []peephole {
 			on: ops(ir.Alloca), apply: (*combiner).copyOfConstant},
 		{name: "unread-object", sentence: "Nothing reads this memory or sees its address, so it goes, with all that writes it.",
 			on: ops(ir.Alloca, ir.Call), apply: (*combiner).removeUnreadObject},
+		{name: "allocation-alignment", sentence: "The result is aligned as was asked for.",
+			on: ops(ir.Call, ir.Invoke), apply: (*combiner).allocationAlignment},
 	}
 }
 
@@ -202,4 +204,25 @@ func (c *combiner) removeUnreadObject(object *ir.Instr) ir.Value {
 		c.erase(user)
 	}
 	return c.drop()
+}
+
+func (c *combiner) allocationAlignment(call *ir.Instr) ir.Value {
+	const maxAlignmentBits = 32
+	if !call.Type().IsPointer() {
+		return nil
+	}
+	for i := range call.NumArgs() {
+		asked, ok := ir.AsInt(call.Operand(i))
+		if !ok || !call.HasArgAttr(i, ir.AttrAllocAlign) || !asked.IsPowerOf2() || asked.ActiveBits() > maxAlignmentBits {
+			continue
+		}
+		if known, _ := call.RetAttr(ir.AttrAlign); asked.Uint64() <= max(known.Int, 1) {
+			return nil
+		}
+		attrs := call.Attrs()
+		attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrAlign, Int: asked.Uint64()})
+		call.SetAttrs(attrs)
+		return call
+	}
+	return nil
 }

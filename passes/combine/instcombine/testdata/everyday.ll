@@ -83,11 +83,18 @@ done:
 
 declare i1 @more()
 
-define i32 @signum(i32 %x) {
+define i32 @signum(i32 noundef %x) {
   %positive = icmp sgt i32 %x, 0
   %negative = icmp slt i32 %x, 0
   %p = zext i1 %positive to i32
   %n = zext i1 %negative to i32
   %r = sub i32 %p, %n
   ret i32 %r
+}
+
+declare ptr @allocate(i64, i64 allocalign)
+
+define ptr @aligned_as_asked(i64 %size) {
+  %p = call ptr @allocate(i64 %size, i64 32)
+  ret ptr %p
 }
