@@ -92,7 +92,9 @@ func (c *combiner) selectMaskedLoad(choice *ir.Instr) ir.Value {
 		}
 		mask, other := load.Operand(1), choice.Operand(3-arm)
 		isItsMask := (arm == 1 && mask == choice.Operand(0)) || (arm == 2 && facts.Not(mask) == choice.Operand(0))
-		if isItsMask && ir.AsInstr(other) == nil {
+		isPlainLoad := arm == 1 && load.Intrinsic() == intrinsic.MaskedLoad
+		mayRefill := isPlainLoad || ir.IsUndefOrPoison(load.Operand(2)) || load.Operand(2) == other
+		if isItsMask && mayRefill && ir.AsInstr(other) == nil {
 			return c.setOperand(load, 2, other)
 		}
 	}

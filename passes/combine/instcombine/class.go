@@ -13,6 +13,10 @@ func classPeepholes() []peephole {
 	return []peephole{
 		{name: "merge-class-tests", sentence: "Both conditions ask about the class of one float, so one test does.",
 			on: ops(ir.And, ir.Or, ir.Xor, ir.Select), apply: (*combiner).mergeClassTests},
+		{name: "excluded-classes", sentence: "The function promises not to return some classes of float, which need not be computed.",
+			on: ops(ir.Ret), apply: (*combiner).excludedClasses},
+		{name: "subnormal-is-zero", sentence: "Here a comparison takes every subnormal number for zero.",
+			on: ops(ir.FCmp), apply: (*combiner).subnormalIsZero},
 		{name: "simpler-class-test", sentence: "A simpler test tells the same classes apart.",
 			calls: ids(intrinsic.IsFPClass), apply: (*combiner).simplerClassTest},
 	}
@@ -144,6 +148,73 @@ func (c *combiner) simplerClassTest(call *ir.Instr) ir.Value {
 		return ir.ConstBool(call.Type(), true)
 	case set&^possible != 0:
 		return c.testClasses(x, set&possible)
+	}
+	return nil
+}
+
+func (c *combiner) subnormalIsZero(test *ir.Instr) ir.Value {
+	magnitude := callOf(test.Operand(0), intrinsic.FAbs)
+	bound, ok := ir.AsFloatOrSplat(test.Operand(1))
+	if magnitude == nil || !ok || bound.Compare(apfloat.SmallestNormal(bound.Format(), false)) != apfloat.Equal {
+		return nil
+	}
+	p, ok := map[ir.Predicate]ir.Predicate{ir.FOLT: ir.FOEQ, ir.FULT: ir.FUEQ, ir.FOGE: ir.FONE, ir.FUGE: ir.FUNE}[test.Predicate()]
+	if input := fold.DenormalsIn(c.f).For(magnitude.Type()).Input; !ok || (input != fold.PreserveSign && input != fold.PositiveZero) {
+		return nil
+	}
+	return ir.NewCompare(p, magnitude.Operand(0), ir.Zero(magnitude.Type())).AddFlags(test.Flags())
+}
+
+func (c *combiner) excludedClasses(ret *ir.Instr) ir.Value {
+	excluded := apfloat.Class(c.f.Attrs().Ret.Int(ir.AttrNoFPClass))
+	if excluded == 0 || !ret.Operand(0).Type().Scalar().IsFloat() {
+		return nil
+	}
+	return c.demandClasses(ret, 0, everyClass&^excluded, 0)
+}
+
+const maxClassDepth = 6
+
+// demandClasses simplifies an operand that matters only where it is in the wanted classes. It returns the user if that changed.
+func (c *combiner) demandClasses(user *ir.Instr, operand int, wanted apfloat.Class, depth int) ir.Value {
+	v := user.Operand(operand)
+	if k := onlyMember(v.Type(), c.q.FloatClasses(v)&wanted); k != nil && k != v && !ir.IsUndefOrPoison(v) {
+		return c.setOperand(user, operand, k)
+	}
+	in := ir.AsInstr(v)
+	if in == nil || !in.HasOneUse() || depth == maxClassDepth || in.Has(ir.NoSignedZeros) {
+		return nil
+	}
+	var changed ir.Value
+	switch {
+	case in.Op() == ir.FNeg:
+		changed = c.demandClasses(in, 0, negatedClasses(wanted), depth+1)
+	case isFAbs(in) && !in.HasArgAttr(0, ir.AttrNoUndef) && !in.HasRetAttr(ir.AttrNoUndef):
+		changed = c.demandClasses(in, 0, withMagnitudeIn(wanted), depth+1)
+	case in.Op() == ir.Select:
+		for arm := 1; arm <= 2 && changed == nil; arm++ {
+			if c.q.FloatIsNever(in.Operand(arm), wanted) {
+				return c.setOperand(user, operand, in.Operand(3-arm))
+			}
+			changed = c.demandClasses(in, arm, wanted, depth+1)
+		}
+	}
+	if changed == nil {
+		return nil
+	}
+	c.work.postpone(in)
+	return user
+}
+
+// onlyMember is the one value in a set of classes, poison if it is empty, or nil.
+func onlyMember(t *ir.Type, set apfloat.Class) ir.Value {
+	switch format := t.Scalar().Format(); set {
+	case 0:
+		return ir.Poison(t)
+	case apfloat.PosZero, apfloat.NegZero:
+		return ir.ConstFloat(t, apfloat.Zero(format, set == apfloat.NegZero))
+	case apfloat.PosInf, apfloat.NegInf:
+		return ir.ConstFloat(t, apfloat.Inf(format, set == apfloat.NegInf))
 	}
 	return nil
 }

@@ -18,6 +18,8 @@ func floatPeepholes() []peephole {
 			on: ops(ir.FPTrunc), apply: (*combiner).computeInNarrowFloat},
 		{name: "exact-conversion", sentence: "The float holds the integer exactly, so the integer can be converted directly.",
 			on: ops(ir.FPExt, ir.FPTrunc, ir.FPToSI, ir.FPToUI), apply: (*combiner).exactConversion},
+		{name: "compute-as-integers", sentence: "Both floats hold integers exactly, and so does the integer type their result.",
+			on: ops(ir.FAdd, ir.FSub, ir.FMul), stage: lastResort, apply: (*combiner).computeAsIntegers},
 		{name: "compare-converted", sentence: "The float was converted from a smaller type, in which it can be compared.",
 			on: ops(ir.FCmp), apply: (*combiner).compareConverted},
 		{name: "compare-canonical", sentence: "A comparison cannot tell a float from its canonical form.",
@@ -159,6 +161,42 @@ func (c *combiner) exactConversion(in *ir.Instr) ir.Value {
 		return c.b.Resize(ir.SExt, x, in.Type(), "")
 	}
 	return c.b.Resize(ir.ZExt, x, in.Type(), "")
+}
+
+// asInteger is the value of an integer type, read as signed or not, that a float holds exactly, or nil.
+func (c *combiner) asInteger(v ir.Value, t *ir.Type, signed bool) ir.Value {
+	if k, ok := ir.AsFloatOrSplat(v); ok {
+		if n, fits := k.ToInt(t.Scalar().Bits(), signed); fits && k.IsInteger() && !(k.IsZero() && k.IsNegative()) {
+			return ir.ConstAP(t, n)
+		}
+		return nil
+	}
+	conversion := asIntToFloat(v)
+	if conversion == nil || conversion.Operand(0).Type() != t || !c.isExact(conversion) {
+		return nil
+	}
+	if x := conversion.Operand(0); (conversion.Op() == ir.SIToFP) == signed || c.q.IsNonNegative(x) {
+		return x
+	}
+	return nil
+}
+
+func (c *combiner) computeAsIntegers(in *ir.Instr) ir.Value {
+	first := asIntToFloat(in.Operand(0))
+	if first == nil {
+		return nil
+	}
+	op, t := map[ir.Opcode]ir.Opcode{ir.FAdd: ir.Add, ir.FSub: ir.Sub, ir.FMul: ir.Mul}[in.Op()], first.Operand(0).Type()
+	for _, signed := range []bool{false, true} {
+		switch x, y := c.asInteger(first, t, signed), c.asInteger(in.Operand(1), t, signed); {
+		case x == nil || y == nil || !c.neverOverflows(op, signed, x, y):
+		case !signed:
+			return ir.NewCast(ir.UIToFP, c.b.Binary(op, ir.NUW, x, y, ""), in.Type())
+		case op != ir.Mul || (c.q.IsNonZero(x) && c.q.IsNonZero(y)): // a product of floats may be -0.0
+			return ir.NewCast(ir.SIToFP, c.b.Binary(op, ir.NSW, x, y, ""), in.Type())
+		}
+	}
+	return nil
 }
 
 func (c *combiner) compareConverted(test *ir.Instr) ir.Value {

@@ -81,7 +81,7 @@ func (c *combiner) shuffleLast(in *ir.Instr) ir.Value {
 	}
 	model, frees := asUnaryShuffle(operands[first]), false
 	source, mask := model.Operand(0).Type(), model.Indices()
-	if in.Op().IsCast() && (widthOf(in) != widthOf(model) || source != model.Type()) {
+	if in.Op().IsCast() && (widthOf(in) != widthOf(model) || source != model.Type() || source.IsScalable()) {
 		return nil
 	}
 	for i, operand := range operands {

@@ -74,7 +74,8 @@ func (c *combiner) compareBases(test *ir.Instr) ir.Value {
 
 func (c *combiner) blockAtNull(call *ir.Instr) ir.Value {
 	from, length := call.Operand(1), call.Operand(2)
-	if call.IsVolatile() || (!c.isInvalidNull(call.Operand(0)) && !(from.Type().IsPointer() && c.isInvalidNull(from))) {
+	readsNull := from.Type().IsPointer() && c.isInvalidNull(from)
+	if call.IsVolatile() || ir.IsConstant(length) || (!readsNull && !c.isInvalidNull(call.Operand(0))) {
 		return nil
 	}
 	c.b.Intrinsic(intrinsic.Assume, nil, []ir.Value{c.b.Compare(ir.EQ, length, ir.Zero(length.Type()), "")}, "")

@@ -50,7 +50,7 @@ func allBytesAt(p ir.Value) (string, bool) {
 // lengthAt counts the characters of a size before a zero one, or before the end of the constant.
 func lengthAt(p ir.Value, size int) (length int, isLast, ok bool) {
 	bytes, ok := allBytesAt(p)
-	if ok && size > 1 {
+	if ok && size > 1 && strings.Trim(bytes, "\x00") != "" {
 		base, _, _ := fold.SplitAddress(p.(ir.Constant))
 		g, isVar := base.(*ir.GlobalVar)
 		ok = isVar && g.ValueType().IsArray() && g.ValueType().Elem() == p.Type().Context().Int(8*size) && len(bytes)%size == 0

@@ -84,3 +84,28 @@ define i1 @difference(double %x, double %y) {
   %r = fcmp ogt double %d, 0.0
   ret i1 %r
 }
+
+define double @sum_of_small(i32 %x) {
+  %small = and i32 %x, 1023
+  %f = sitofp i32 %small to double
+  %r = fadd double %f, 5.0
+  ret double %r
+}
+
+define double @product_may_be_negative_zero(i8 %x) {
+  %small = ashr i8 %x, 5
+  %f = sitofp i8 %small to double
+  %r = fmul double %f, -3.0
+  ret double %r
+}
+
+define nofpclass(inf) float @never_infinite(i1 %c, float %x) {
+  %r = select i1 %c, float 0x7FF0000000000000, float %x
+  ret float %r
+}
+
+define i1 @tiny(double %x) "denormal-fp-math"="ieee,preserve-sign" {
+  %size = call double @llvm.fabs(double %x)
+  %r = fcmp olt double %size, 0x0010000000000000
+  ret i1 %r
+}
