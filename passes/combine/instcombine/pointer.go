@@ -1,4 +1,4 @@
-// Pointers that are masked, returned, or moved by the same offset, and what assumptions say of them.
+// Pointers that are masked, returned, or moved by the same offset.
 
 package instcombine
 
@@ -19,8 +19,6 @@ func pointerPeepholes() []peephole {
 			on: ops(ir.ICmp), apply: (*combiner).compareBases},
 		{name: "block-at-null", sentence: "No byte can be accessed at a null pointer, so the length is zero.",
 			calls: ids(intrinsic.Memcpy, intrinsic.Memmove, intrinsic.Memset), stage: beforeRules, apply: (*combiner).blockAtNull},
-		{name: "allocation-alignment", sentence: "The result is as well aligned as was asked for.",
-			on: ops(ir.Call, ir.Invoke), stage: lastResort, apply: (*combiner).allocationAlignment},
 	}
 }
 
@@ -80,21 +78,4 @@ func (c *combiner) blockAtNull(call *ir.Instr) ir.Value {
 	}
 	c.b.Intrinsic(intrinsic.Assume, nil, []ir.Value{c.b.Compare(ir.EQ, length, ir.Zero(length.Type()), "")}, "")
 	return c.drop()
-}
-
-func (c *combiner) allocationAlignment(call *ir.Instr) ir.Value {
-	if !call.Type().IsPointer() {
-		return nil
-	}
-	for i := range call.NumArgs() {
-		wanted, ok := lengthArgument(call, i)
-		if !ok || wanted&(wanted-1) != 0 || !call.HasArgAttr(i, ir.AttrAllocAlign) || call.Attrs().Ret.Int(ir.AttrAlign) >= uint64(wanted) {
-			continue
-		}
-		attrs := call.Attrs()
-		attrs.Ret = attrs.Ret.With(ir.Attr{Kind: ir.AttrAlign, Int: uint64(wanted)})
-		call.SetAttrs(attrs)
-		return call
-	}
-	return nil
 }
