@@ -153,7 +153,7 @@ func functionRows() []Row {
 		Name: "loop-unroll", New: onFunctionWith(unroll.Run, unrollOptions), WeighsCosts: true,
 		Summary: "Is loop-unroll-full, and also puts several iterations into each turn of a loop, and peels one that the profile says is short.",
 		Weaker: "Gives no remainder to a loop with several exits, and copies no convergence tokens. " +
-			"Without a profile summary it takes a loop that never ran for cold.",
+			"Without a profile summary it takes a loop that never ran for cold. For Apple's processors, it does not split a sum among the copies.",
 	}, {
 		Name: "loop-vectorize", New: onFunctionWith(vectorize.Run, vectorizeOptions), WeighsCosts: true,
 		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
@@ -269,7 +269,7 @@ func functionRows() []Row {
 	}, {
 		Name: "vector-combine", New: OnFunction(vector.Run), WeighsCosts: true,
 		Summary: "Rewrites shuffles, inserts, extracts and the loads and stores around them, where the target's costs say that it pays.",
-		Weaker:  "Does not narrow vectors or loads, or regroup blends of several operations. Leaves scalable vectors alone.",
+		Weaker:  "Does not narrow vectors or loads, regroup blends of several operations, or turn a chain of shuffles into a reduction. Leaves scalable vectors alone.",
 	}, {
 		Name: "verify", New: OnFunction(inspect.VerifyFunction),
 		Summary: "Stops the run if a function is not valid IR.",
