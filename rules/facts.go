@@ -147,6 +147,7 @@ func heuristics() functionTable {
 		"isconst":  of("v", func(a arguments) bool { return ir.IsConstant(a.values[0]) }),
 		"isinstr":  of("v", func(a arguments) bool { return ir.AsInstr(a.values[0]) != nil }),
 		"isvector": of("v", func(a arguments) bool { return a.values[0].Type().IsVector() }),
+		"cheaper":  of("vV", func(a arguments) bool { return IsNoDearer(a.values[0].Type(), a.values[1].Type()) }),
 		"same":     of("vV", func(a arguments) bool { return a.values[0] == a.values[1] }),
 		"native":   of("n", func(a arguments) bool { return a.root.Context().Layout().IsNativeInt(a.n[0].Limit(ir.MaxIntBits)) }),
 	}

@@ -5,8 +5,11 @@ package rules
 import (
 	"cmp"
 	"math/bits"
+	"strings"
 	"sync"
+	"sync/atomic"
 
+	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
 )
 
@@ -43,13 +46,22 @@ func (n *node) shape() shape {
 	return constantShape
 }
 
+// group holds the clauses of one root. Each is parsed only once an operand has been met that it may match.
 type group struct {
 	key     key
 	clauses []*clause
 
-	compiled sync.Once
-	all      []candidate
-	byFirst  [anyShape]struct {
+	current atomic.Pointer[index]
+	growing sync.Mutex
+	awaits  []traits     // for each clause, opcodes of which an operand must have one; or none
+	parsed  [][]*rewrite // for each clause, once it is parsed
+}
+
+// index lists the candidates for every operation whose operands have only some opcodes.
+type index struct {
+	opcodes traits
+	all     []candidate
+	byFirst [anyShape]struct {
 		listed sync.Once
 		list   []candidate
 	}
@@ -82,12 +94,12 @@ func (g *group) add(c *clause) {
 	}
 }
 
-// candidates lists the rewrites that allow a first operand of some shape.
-func (g *group) candidates(first shape) []candidate {
-	some := &g.byFirst[first]
+// candidates lists the rewrites that may match an operation with some traits, and a first operand of some shape.
+func (g *group) candidates(first shape, has *[maxOperands]traits) []candidate {
+	x := g.indexFor((has[0] | has[1] | has[2]) & anyOpcode)
+	some := &x.byFirst[first]
 	some.listed.Do(func() {
-		g.compiled.Do(g.compile)
-		for _, c := range g.all {
+		for _, c := range x.all {
 			if c.first == first || c.first == anyShape {
 				some.list = append(some.list, c)
 			}
@@ -96,27 +108,67 @@ func (g *group) candidates(first shape) []candidate {
 	return some.list
 }
 
-func (g *group) compile() {
-	for _, c := range g.clauses {
-		rewrites, err := c.compile(func(root *operator) bool { return root.key() == g.key })
-		if err != nil {
-			panic(err.Render("built-in rules", c.source))
-		}
-		for _, r := range rewrites {
-			g.file(r)
+const anyOpcode = 1<<ofOperand - firstOpcode
+
+// indexFor returns an index that covers at least these opcodes.
+func (g *group) indexFor(opcodes traits) *index {
+	if x := g.current.Load(); x != nil && opcodes&^x.opcodes == 0 {
+		return x
+	}
+	g.growing.Lock()
+	defer g.growing.Unlock()
+	x := &index{opcodes: opcodes}
+	if old := g.current.Load(); old != nil {
+		x.opcodes |= old.opcodes
+	} else {
+		g.parsed = make([][]*rewrite, len(g.clauses))
+		for _, c := range g.clauses {
+			g.awaits = append(g.awaits, c.operandOpcodes())
 		}
 	}
+	for i, c := range g.clauses {
+		if g.parsed[i] == nil && (g.awaits[i] == 0 || g.awaits[i]&x.opcodes != 0) {
+			var err *diag.Error
+			if g.parsed[i], err = c.compile(func(root *operator) bool { return root.key() == g.key }); err != nil {
+				panic(err.Render("built-in rules", c.source))
+			}
+		}
+		for _, r := range g.parsed[i] {
+			x.file(r)
+		}
+	}
+	g.current.Store(x)
+	return x
 }
 
-func (g *group) file(r *rewrite) {
+// operandOpcodes finds, without parsing, the opcodes that the first nested operation of the pattern may have.
+// It returns none if it cannot tell.
+func (c *clause) operandOpcodes() (opcodes traits) {
+	pattern, _, _ := strings.Cut(c.source[c.start:c.end], "=>")
+	open := strings.IndexByte(pattern, '(')
+	if open < 1 || isWordByte(pattern[open-1]) || strings.Contains(pattern, "#") {
+		return 0
+	}
+	word, _, _ := strings.Cut(pattern[open+1:], " ")
+	for _, name := range namesFor(word, c.families) {
+		op := operators()[name]
+		if op == nil {
+			return 0
+		}
+		opcodes |= opcodeTraits[op.opcode]
+	}
+	return opcodes
+}
+
+func (x *index) file(r *rewrite) {
 	root := r.pattern[0]
 	straight := candidate{r.needs(), cmp.Or(root.preds, anyPredicate), root.flags, root.operands[0].shape(), r}
-	g.all = append(g.all, straight)
+	x.all = append(x.all, straight)
 	if root.commutes() {
 		swapped := straight
 		swapped.needs[0], swapped.needs[1] = straight.needs[1], straight.needs[0]
 		if swapped.preds, swapped.first = straight.preds.swapped(), root.operands[1].shape(); swapped != straight {
-			g.all = append(g.all, swapped)
+			x.all = append(x.all, swapped)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (t *Table) ApplyOrRefuse(o Operation, q facts.Query, place func(*ir.Instr) 
 		return nil, nil
 	}
 	has := o.traits()
-	candidates := nextFit(t.groups[k].candidates(shapeOf(o.Operands[0])), &o, &has)
+	candidates := nextFit(t.groups[k].candidates(shapeOf(o.Operands[0]), &has), &o, &has)
 	if candidates == nil {
 		return nil, nil
 	}

@@ -102,7 +102,9 @@ func TestATableIsUsableWhileItCompiles(t *testing.T) {
 	<-done
 	for _, g := range table.groups {
 		if g != nil {
-			g.compiled.Do(func() { t.Errorf("the group of key %d was left to compile", g.key) })
+			if x := g.current.Load(); x == nil || x.opcodes != anyOpcode {
+				t.Errorf("the group of key %d was left to compile", g.key)
+			}
 		}
 	}
 }

@@ -28,7 +28,7 @@ type Table struct {
 	applied *applications // nil if the rules are trusted
 }
 
-// clause is the text of one rewrite. A built-in table parses it only when its root is first met.
+// clause is the text of one rewrite. A built-in table parses it only when it meets an operation that it may match.
 type clause struct {
 	rule       *Rule
 	source     string
@@ -190,22 +190,24 @@ func (r *rewrite) variantNote() string {
 	return "with the choice of: " + r.variant
 }
 
-// rootNames lists the words that the clause may start with.
-func (c *clause) rootNames() []string {
-	text := c.source[c.start:c.end]
-	first := text[:tokenLength(text)]
-	if first[0] != '$' {
-		return strings.Split(first, "|")
+// namesFor lists what a word may stand for, or begin with.
+func namesFor(word string, families []family) []string {
+	if !strings.HasPrefix(word, "$") {
+		return strings.Split(word, "|")
 	}
 	var names []string
-	for _, f := range c.families {
+	for i, f := range families {
+		column := slices.Index(f.names, word)
+		if column < 0 {
+			continue
+		}
+		others := slices.Concat(families[:i], families[i+1:]) // whose names an item may use
 		for _, row := range f.rows {
-			for i, item := range row {
-				// A family may use the names of another, so then any item may come first.
-				if len(item) > 0 && (f.names[i] == first || len(c.families) > 1) {
-					names = append(names, strings.Split(item[0].text, "|")...)
-				}
+			first := ""
+			if len(row[column]) > 0 {
+				first = row[column][0].text
 			}
+			names = append(names, namesFor(first, others)...)
 		}
 	}
 	return names
@@ -214,7 +216,8 @@ func (c *clause) rootNames() []string {
 // index files each clause under the roots that it may have.
 func (t *Table) index() {
 	for _, c := range t.clauses {
-		for _, name := range c.rootNames() {
+		text := c.source[c.start:c.end]
+		for _, name := range namesFor(text[:tokenLength(text)], c.families) {
 			if op := operators()[name]; op != nil {
 				t.groupFor(op.key()).add(c)
 			}
@@ -237,7 +240,7 @@ func (t *Table) groupFor(k key) *group {
 func (t *Table) Compile() {
 	for _, g := range t.groups {
 		if g != nil {
-			g.compiled.Do(g.compile)
+			g.indexFor(anyOpcode)
 		}
 	}
 }

@@ -93,6 +93,10 @@ func TestTablesAreWellFormed(t *testing.T) {
 				t.Error(err.Render(name, source))
 			}
 			for _, r := range rewrites {
+				needs := r.needs()
+				if awaited := c.operandOpcodes(); awaited != 0 && (needs[0]|needs[1]|needs[2])&awaited == 0 {
+					t.Errorf("%s would not be parsed when an operation that it matches is met", r.rule.Name)
+				}
 				if strings.HasPrefix(name, "simplify/") && r.result.kind == operation {
 					t.Errorf("%s creates an instruction", r.rule.Name)
 				}
@@ -111,11 +115,7 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkCompileEverything(b *testing.B) {
 	for b.Loop() {
 		for _, table := range []*Table{load("simplify"), load("combine")} {
-			for _, g := range table.groups {
-				if g != nil {
-					g.candidates(otherShape)
-				}
-			}
+			table.Compile()
 		}
 	}
 }

@@ -18,12 +18,12 @@ func checkIndex(t *rapid.T, table *Table, in *ir.Instr) (matches int) {
 		return 0
 	}
 	has, offered := o.traits(), map[*rewrite]bool{}
-	for left := nextFit(table.groups[k].candidates(shapeOf(o.Operands[0])), &o, &has); left != nil; left = nextFit(left[1:], &o, &has) {
+	for left := nextFit(table.groups[k].candidates(shapeOf(o.Operands[0]), &has), &o, &has); left != nil; left = nextFit(left[1:], &o, &has) {
 		offered[left[0].rewrite] = true
 	}
 	m := matcher{root: o}
 	m.query, m.values[0] = facts.Query{}.At(in), in
-	for _, c := range table.groups[k].all {
+	for _, c := range table.groups[k].indexFor(anyOpcode).all {
 		if m.rewrite = c.rewrite; !m.matchRoot() {
 			continue
 		}

@@ -22,6 +22,8 @@ func algebraPeepholes() []peephole {
 			on: ops(ir.Mul), stage: beforeRules, apply: (*combiner).negateFactor},
 		{name: "count-by-logarithm", sentence: "The operand is a power of two whose exponent is at hand, and that gives the count.",
 			calls: ids(intrinsic.Ctlz, intrinsic.Cttz), apply: (*combiner).countByLogarithm},
+		{name: "divisor-lane-is-zero", sentence: "One lane of the divisor may be zero, which makes the whole division undefined.",
+			on: ops(ir.UDiv, ir.SDiv, ir.URem, ir.SRem), stage: beforeRules, apply: (*combiner).divisorLaneIsZero},
 		{name: "distribute", sentence: "Applied to each operand of the inner operation, the outer one simplifies.",
 			on: ops(ir.And, ir.Or, ir.Mul), apply: (*combiner).distribute},
 	}
@@ -235,6 +237,9 @@ func (c *combiner) negateFactor(in *ir.Instr) ir.Value {
 		return nil
 	}
 	if negated := (negator{c, true}).plan(in.Operand(0), 0, 0); negated != nil {
+		if lanes := ir.AsConst(log); lanes.Kind() == ir.AggregateConst {
+			log = withLanesDefined(lanes, ir.Zero(in.Type().Elem()))
+		}
 		return ir.NewBinary(ir.Shl, negated(), log)
 	}
 	return nil
@@ -335,6 +340,14 @@ func (c *combiner) distribute(in *ir.Instr) ir.Value {
 		case right != nil && vanishes(right):
 			return ir.NewBinary(in.Op(), inner.Operand(0), x)
 		}
+	}
+	return nil
+}
+
+func (c *combiner) divisorLaneIsZero(in *ir.Instr) ir.Value {
+	mayBeZero := func(lane ir.Constant) bool { return ir.IsZero(lane) || ir.IsUndefOrPoison(lane) }
+	if k := ir.AsConst(in.Operand(1)); k != nil && k.Kind() == ir.AggregateConst && slices.ContainsFunc(k.Operands(), mayBeZero) {
+		return ir.Poison(in.Type())
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ package instcombine
 import (
 	"math/bits"
 
-	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/passes/edit/simplify"
@@ -142,8 +141,10 @@ func maskingOf(v *ir.Instr) (lowBitsOf, bool) {
 				return lowBitsOf{x, up, true}, true
 			}
 		}
-		if up := ir.AsOp(facts.Not(mask), ir.Shl); up != nil && isNumberOrPoison(up.Operand(0), -1) {
-			return lowBitsOf{x, up, true}, true
+		if flip := ir.AsInstr(mask); flip != nil && isNot(flip) {
+			if up := ir.AsOp(flip.Operand(0), ir.Shl); up != nil && isNumberOrPoison(up.Operand(0), -1) {
+				return lowBitsOf{x, up, true}, true
+			}
 		}
 		if down := ir.AsOp(mask, ir.LShr); down != nil && isNumberOrPoison(down.Operand(0), -1) {
 			return lowBitsOf{x, down, false}, true

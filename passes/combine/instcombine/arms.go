@@ -5,6 +5,7 @@ package instcombine
 import (
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit/simplify"
@@ -20,6 +21,7 @@ func armPeepholes() []peephole {
 		choice(beforeRules, "select-guards-count", "The select handles a count of zero, which the count can do by itself, or need not do.", (*combiner).selectGuardsCount),
 		choice(afterRules, "select-equal-value", "In the arm where two values are equal, one can stand for the other.", (*combiner).selectEqualValue),
 		choice(afterRules, "select-needless-case", "Without its flags, the general arm gives the special one's value too.", (*combiner).selectNeedlessCase),
+		choice(lastResort, "select-known-arm", "The bits that the condition tests give this arm its whole value.", (*combiner).selectKnownArm),
 		choice(afterRules, "select-moves-bit", "The tested bit can be moved to where it is wanted, without a choice.", (*combiner).selectMovesBit),
 		{name: "operand-under-condition", sentence: "This operand matters only where the other leaves its bits open, and there it is simpler.",
 			on: ops(ir.And, ir.Or), apply: (*combiner).operandUnderCondition},
@@ -159,6 +161,32 @@ func (c *combiner) selectNeedlessCase(choice *ir.Instr) ir.Value {
 		}
 	}
 	return nil
+}
+
+func (c *combiner) selectKnownArm(choice *ir.Instr) ir.Value {
+	cond := choice.Operand(0)
+	for arm := 1; arm <= 2 && isInteger(choice) && cond.Type().IsVector() == choice.Type().IsVector(); arm++ {
+		t, ok := bitTestOf(cond, arm == 2)
+		if !ok || !t.equal || ir.IsConstant(choice.Operand(arm)) {
+			continue
+		}
+		known := c.knownUnder(t, choice.Operand(arm), 0)
+		if k, ok := known.Constant(); ok && !known.HasConflict() {
+			return c.setOperand(choice, arm, ir.ConstAP(choice.Type(), k))
+		}
+	}
+	return nil
+}
+
+// knownUnder is what is known of a value where a test of some bits holds.
+func (c *combiner) knownUnder(t bitTest, v ir.Value, depth int) apint.Known {
+	if v == t.x {
+		return c.q.Known(v).Both(apint.Known{Zero: t.mask.AndNot(t.bits), One: t.bits})
+	}
+	if in := ir.AsInstr(v); in != nil && in.Op().IsBinary() && depth < maxBitwiseDepth {
+		return facts.KnownOfBinary(in.Op(), 0, c.knownUnder(t, in.Operand(0), depth+1), c.knownUnder(t, in.Operand(1), depth+1))
+	}
+	return c.q.Known(v)
 }
 
 // selectGuardsCount handles "x == 0 ? n : ctlz(x)", and the same with cttz.

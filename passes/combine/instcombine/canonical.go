@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -24,6 +26,10 @@ func canonicalPeepholes() []peephole {
 			stage: beforeRules, apply: (*combiner).orderArguments},
 		{name: "regroup", sentence: "Grouped another way, two of these three operands simplify.",
 			on: associative, stage: beforeRules, apply: (*combiner).regroup},
+		{name: "symmetric-pair", sentence: "The operands are the same two values in one order or the other, and the order does not matter.",
+			on: append(ops(ir.Call), associative...), apply: (*combiner).symmetricPair},
+		{name: "shared-operand-last", sentence: "With the operands that nothing else uses together, they may simplify further.",
+			on: ops(ir.And, ir.Or), stage: lastResort, apply: (*combiner).sharedOperandLast},
 		{name: "gather-constants", sentence: "The constants of both operands can be combined into one.",
 			on: associative, stage: beforeRules, apply: (*combiner).gatherConstants},
 	}
@@ -36,7 +42,7 @@ func complexity(v ir.Value) int {
 		return 0
 	case ir.IsConstant(v):
 		return 1
-	case in != nil && (in.Op().IsCast() || in.Op() == ir.FNeg || facts.Not(v) != nil || facts.Negated(v) != nil):
+	case in != nil && (in.Op().IsCast() || in.Op() == ir.FNeg || isNot(in) || facts.Negated(v) != nil):
 		return 2
 	}
 	return 3
@@ -124,4 +130,60 @@ func (c *combiner) gatherConstants(in *ir.Instr) ir.Value {
 	k := c.b.Binary(in.Op(), 0, left.Operand(1), right.Operand(1), "")
 	rest := c.b.Binary(in.Op(), flags, left.Operand(0), right.Operand(0), "")
 	return ir.NewBinary(in.Op(), rest, k).AddFlags(flags)
+}
+
+// sharedOperandLast turns (a op ~b) op c into (~b op c) op a, if a has other users.
+func (c *combiner) sharedOperandLast(in *ir.Instr) ir.Value {
+	for side := range 2 {
+		inner, z := once(in.Operand(side), in.Op()), in.Operand(1-side)
+		if inner == nil || ir.IsConstant(z) || !z.HasOneUse() || slices.ContainsFunc(inner.OperandValues(), ir.IsConstant) {
+			continue
+		}
+		for i, shared := range inner.OperandValues() {
+			if !shared.HasOneUse() {
+				return ir.NewBinary(in.Op(), c.b.Binary(in.Op(), 0, inner.Operand(1-i), z, ""), shared)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *combiner) symmetricPair(in *ir.Instr) ir.Value {
+	if in.Op() == ir.Call && !in.IsCommutativeCall() {
+		return nil
+	}
+	a, b := ir.AsInstr(in.Operand(0)), ir.AsInstr(in.Operand(1))
+	if a == nil || b == nil || a.Op() != b.Op() {
+		return nil
+	}
+	x, y := pairBehind(a, b)
+	if x == nil || !c.q.Dom.AvailableAt(x, in) || !c.q.Dom.AvailableAt(y, in) {
+		return nil
+	}
+	if in.Op() == ir.Call {
+		in.DropUBPromises()
+		in.DropPoisonPromises()
+	}
+	c.setOperand(in, 0, x)
+	return c.setOperand(in, 1, y)
+}
+
+// pairBehind finds two values of which a is always one, and b the other.
+func pairBehind(a, b *ir.Instr) (x, y ir.Value) {
+	switch {
+	case a.Op() == ir.Select && a.Operand(0) == b.Operand(0) && a.Operand(1) == b.Operand(2) && a.Operand(2) == b.Operand(1):
+		return a.Operand(1), a.Operand(2)
+	case a.Op() == ir.Call && b.Intrinsic() != intrinsic.None && oppositeExtreme(a.Intrinsic()) == b.Intrinsic():
+		if hasOperands(b, a.Operand(0), a.Operand(1)) {
+			return a.Operand(0), a.Operand(1)
+		}
+	case a.Op() == ir.Phi && a.Block() == b.Block() && a.NumOperands() > 1:
+		x, y = a.Operand(0), b.IncomingFrom(a.IncomingBlock(0))
+		for v, from := range a.Incoming() {
+			if w := b.IncomingFrom(from); (v != x || w != y) && (v != y || w != x) {
+				return nil, nil
+			}
+		}
+	}
+	return x, y
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit/simplify"
 )
 
@@ -19,6 +20,7 @@ func casePeepholes() []peephole {
 	}
 	return []peephole{
 		icmp(afterRules, "compare-extreme", "How one operand of the minimum or maximum compares is known, so the other decides.", (*combiner).compareExtreme),
+		icmp(afterRules, "compare-saturated", "The operands for which the saturated result passes form one range.", (*combiner).compareSaturated),
 		icmp(afterRules, "compare-by-truth-table", "The result depends on two conditions alone, so logic can tell it.", (*combiner).compareByTruthTable),
 		icmp(afterRules, "compare-parallel-selects", "Both sides choose by the same condition, and in one case the result is known.", (*combiner).compareParallelSelects),
 		icmp(afterRules, "compare-without-offset", "Taking the same step back on both sides simplifies each.", (*combiner).compareWithoutOffset),
@@ -77,6 +79,31 @@ func (c *combiner) compareWinner(p, wins ir.Predicate, x, y, z ir.Value) ir.Valu
 		return always
 	}
 	return ir.NewCompare(p, y, z)
+}
+
+func (c *combiner) compareSaturated(test *ir.Instr) ir.Value {
+	call := once(test.Operand(0), ir.Call)
+	bound, isBounded := ir.AsIntOrSplat(test.Operand(1))
+	if call == nil || !isBounded || (call.Intrinsic() != intrinsic.UAddSat && call.Intrinsic() != intrinsic.USubSat) {
+		return nil
+	}
+	k, ok := ir.AsIntOrSplat(call.Operand(1))
+	if !ok {
+		return nil
+	}
+	op, limit, back := ir.Add, apint.AllOnes(k.Width()), k.Neg()
+	if call.Intrinsic() == intrinsic.USubSat {
+		op, limit, back = ir.Sub, apint.Zero(k.Width()), k
+	}
+	results, fitting := apint.ExactRegion(fold.Pred(test.Predicate()), bound), facts.NoWrapRegion(op, apint.Only(k), ir.NUW)
+	passing, isRange := results.Offset(back).ExactIntersect(fitting)
+	if results.Contains(limit) {
+		passing, isRange = results.Offset(back).ExactUnion(fitting.Inverse())
+	}
+	if !isRange {
+		return nil
+	}
+	return c.testRange(call.Operand(0), passing)
 }
 
 // twoValued reads v as a choice between two numbers: the first if the condition is false.

@@ -283,7 +283,7 @@ func (c *combiner) operationOnConstantEdge(in *ir.Instr) ir.Value {
 			continue
 		}
 		values := make([]ir.Value, 2)
-		if values[i] = simplify.WithOperands(in, known, c.q); values[i] == nil || !isSureToRun(in) {
+		if values[i] = simplify.WithOperands(in, known, c.q); values[i] == nil || (in.Op().IsIntDivRem() && !isSureToRun(in)) {
 			return nil
 		}
 		unknown := operandsOnEdge(in, b, other)

@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
@@ -39,6 +41,11 @@ func (c *combiner) makeStrict(test *ir.Instr) ir.Value {
 	step := int64(1)
 	if p.IsGreater() {
 		step = -1
+	}
+	if lanes := ir.AsConst(bound); lanes.Kind() == ir.AggregateConst {
+		if i := slices.IndexFunc(lanes.Operands(), fold.IsWellDefined); i >= 0 {
+			bound = withLanesDefined(lanes, lanes.Operands()[i])
+		}
 	}
 	moved := fold.Binary(ir.Add, ir.AsConst(bound), ir.ConstInt(bound.Type(), step))
 	if moved == nil || !ir.IsAllOnes(fold.Compare(p.Strict(), ir.AsConst(bound), moved)) {
@@ -225,7 +232,7 @@ func (c *combiner) compareQuotient(test *ir.Instr) ir.Value {
 	}
 	x, divisor, ok := ir.WithConstant(div, div.Op())
 	signed := div.Op() == ir.SDiv
-	if !ok || divisor.IsZero() || signed && divisor.IsNegative() || !p.IsEquality() && (p.IsSigned() != signed || !p.IsStrict()) {
+	if !ok || divisor.IsZero() || (signed && divisor.IsAllOnes()) || !p.IsEquality() && (p.IsSigned() != signed || !p.IsStrict()) {
 		return nil
 	}
 	// The dividends that give k, in a type where nothing overflows.
@@ -240,12 +247,16 @@ func (c *combiner) compareQuotient(test *ir.Instr) ir.Value {
 	if signed {
 		least, most = wide(apint.SignedMin(width)), wide(apint.SignedMax(width))
 	}
-	first := wide(k).Mul(wide(divisor))
-	last, slack := first, wide(divisor).Dec()
-	if !div.Has(ir.Exact) && !wide(k).IsNegative() {
+	quotient, step := wide(k), wide(divisor)
+	if step.IsNegative() {
+		quotient, step, p = quotient.Neg(), step.Neg(), p.Swapped()
+	}
+	first := quotient.Mul(step)
+	last, slack := first, step.Dec()
+	if !div.Has(ir.Exact) && !quotient.IsNegative() {
 		last = last.Add(slack)
 	}
-	if !div.Has(ir.Exact) && signed && !k.IsPositive() {
+	if !div.Has(ir.Exact) && signed && !quotient.IsPositive() {
 		first = first.Sub(slack)
 	}
 	if p.IsLess() {
@@ -288,9 +299,6 @@ func (c *combiner) compareIntoChoice(test *ir.Instr) ir.Value {
 				return v
 			}
 		}
-	}
-	if servesIdiom(test) {
-		return nil
 	}
 	if v := c.compareArms(test.Predicate(), test.Operand(0), test.Operand(1)); v != nil {
 		return v

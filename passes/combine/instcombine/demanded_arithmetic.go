@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"cmp"
+
 	"github.com/optplay/optplay/analysis/demanded"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -57,6 +59,12 @@ func (d demand) product() (apint.Known, ir.Value) {
 			return instead(d.in)
 		}
 	}
+	if x := d.in.Operand(0); x == d.in.Operand(1) && d.mask.ActiveBits() <= 2 && !d.mask.IsAllOnes() { // a square is 0 or 1, modulo 4
+		if d.mask.IsOne() {
+			return instead(x)
+		}
+		return instead(d.builder().Binary(ir.And, 0, x, ir.ConstInt(x.Type(), 1), ""))
+	}
 	lowest := d.mask.TrailingZeros()
 	if x, k, ok := ir.WithConstant(d.in, ir.Mul); ok && d.mask.IsPowerOf2() && k.TrailingZeros() == lowest {
 		return instead(d.builder().Binary(ir.Shl, 0, x, ir.ConstInt(x.Type(), int64(lowest)), ""))
@@ -101,7 +109,7 @@ func (d demand) leftShift() (apint.Known, ir.Value) {
 		}
 		return d.asked()
 	}
-	if v := d.mergedShifts(amount); v != nil {
+	if v := cmp.Or(d.mergedShifts(amount), d.shiftedConstant(amount)); v != nil {
 		return instead(v)
 	}
 	if isHalfOfRotate(in, amount) {
@@ -140,6 +148,26 @@ func (d demand) mergedShifts(up int) ir.Value {
 	return d.builder().Binary(right.Op(), right.Flags(), x, ir.ConstInt(x.Type(), int64(down-up)), "")
 }
 
+// shiftedConstant applies a shift in advance to a constant that is shifted the other way, if the bits that it fills do not matter.
+func (d demand) shiftedConstant(amount int) ir.Value {
+	back, room := ir.Shl, d.mask.LeadingZeros()
+	if d.in.Op() == ir.Shl {
+		back, room = ir.LShr, d.mask.TrailingZeros()
+	}
+	inner := ir.AsOp(d.in.Operand(0), back)
+	if inner == nil || room < amount {
+		return nil
+	}
+	k, ok := ir.AsIntOrSplat(inner.Operand(0))
+	switch {
+	case ok && back == ir.Shl && k.TrailingZeros() >= amount:
+		return d.builder().Binary(back, 0, d.constant(k.LShr(amount)), inner.Operand(1), "")
+	case ok && back == ir.LShr && k.LeadingZeros() >= amount:
+		return d.builder().Binary(back, 0, d.constant(k.Shl(amount)), inner.Operand(1), "")
+	}
+	return nil
+}
+
 func (d demand) rightShift() (apint.Known, ir.Value) {
 	in, x, signed := d.in, d.in.Operand(0), d.in.Op() == ir.AShr
 	amount, ok := constantAmount(in)
@@ -153,6 +181,9 @@ func (d demand) rightShift() (apint.Known, ir.Value) {
 		return instead(d.builder().Binary(ir.LShr, 0, x, in.Operand(1), ""))
 	case !ok:
 		return d.asked()
+	}
+	if v := d.shiftedConstant(amount); v != nil {
+		return instead(v)
 	}
 	distance := d.c.q.Known(in.Operand(1))
 	known, changed := d.operand(0, d.needsOfFirst(distance))
@@ -190,6 +221,15 @@ func (d demand) call() (apint.Known, ir.Value) {
 	case intrinsic.Abs:
 		if d.mask.IsOne() {
 			return instead(in.Operand(0))
+		}
+	case intrinsic.BSwap:
+		// One byte can be shifted to its place.
+		if from := d.mask.TrailingZeros() &^ 7; d.mask.ActiveBits() <= from+8 {
+			op, distance := ir.LShr, byteSwapped(from, d.mask.Width())-from
+			if distance < 0 {
+				op, distance = ir.Shl, -distance
+			}
+			return instead(d.builder().Binary(op, 0, in.Operand(0), ir.ConstInt(in.Type(), int64(distance)), ""))
 		}
 	case intrinsic.FShl, intrinsic.FShr:
 		return d.funnelShift()

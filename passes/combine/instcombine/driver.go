@@ -131,6 +131,9 @@ func (c *combiner) visit(in *ir.Instr) {
 	if c.tryEach(stages[beforeRules], in) {
 		return
 	}
+	if in.Op() == ir.ICmp && servesIdiom(in) {
+		return // its select is about to become a minimum or a maximum
+	}
 	if !in.Has(ir.MustTail) {
 		if v, rule := rules.Combine().Apply(rules.OperationOf(in), c.q, c.place); v != nil {
 			c.keepTailMark(in, v)

@@ -44,17 +44,6 @@ func (c *combiner) freezeConstant(freeze *ir.Instr) ir.Value {
 	return best
 }
 
-// withLanesDefined fills the lanes of a vector that are undef or poison.
-func withLanesDefined(vector *ir.Const, filler ir.Constant) ir.Constant {
-	lanes := slices.Clone(vector.Operands())
-	for i, lane := range lanes {
-		if ir.IsUndefOrPoison(lane) {
-			lanes[i] = filler
-		}
-	}
-	return ir.Aggregate(vector.Type(), lanes)
-}
-
 // bestFor is the value of a frozen undef that simplifies one user most.
 func (c *combiner) bestFor(user, freeze *ir.Instr) ir.Value {
 	switch {

@@ -303,6 +303,9 @@ func (c *combiner) mergeBitTests(a, b ir.Value, isOr bool) ir.Value {
 	if !s.equal {
 		s, t = t, s
 	}
+	if !t.equal && !t.bits.IsZero() {
+		return nil // as in opt
+	}
 	conflict := !s.bits.Xor(t.bits).And(s.mask).And(t.mask).IsZero()
 	switch rest := t.mask.And(s.mask.Not()); {
 	case t.equal && conflict, !t.equal && !conflict && rest.IsZero():

@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
@@ -97,4 +99,17 @@ func under(op ir.Opcode, v ir.Value) ir.Value {
 func isNumberOrPoison(v ir.Value, n int64) bool {
 	isIt := func(k apint.Int) (apint.Int, bool) { return k, k == apint.NewSigned(k.Width(), n) }
 	return eachLane(ir.AsConst(v), v.Type(), isIt) != nil
+}
+
+func isNot(in *ir.Instr) bool { return in.Op() == ir.Xor && isNumberOrPoison(in.Operand(1), -1) }
+
+// withLanesDefined fills the lanes of a vector that are undef or poison.
+func withLanesDefined(vector *ir.Const, filler ir.Constant) ir.Constant {
+	lanes := slices.Clone(vector.Operands())
+	for i, lane := range lanes {
+		if ir.IsUndefOrPoison(lane) {
+			lanes[i] = filler
+		}
+	}
+	return ir.Aggregate(vector.Type(), lanes)
 }

@@ -120,7 +120,7 @@ func (c *combiner) productOverflowByDivision(test *ir.Instr) ir.Value {
 		x, id := div.Operand(1), intrinsic.UMulWithOverflow
 		if div.Op() == ir.SDiv {
 			id = intrinsic.SMulWithOverflow
-		} else if ir.IsAllOnes(div.Operand(0)) && (p == ir.ULT || p == ir.UGE) && !ir.IsConstant(y) {
+		} else if isNumberOrPoison(div.Operand(0), -1) && (p == ir.ULT || p == ir.UGE) && !ir.IsConstant(y) {
 			return c.overflowBit(c.callOn(id, x, y), p == ir.ULT)
 		}
 		product := ir.AsOp(div.Operand(0), ir.Mul)
@@ -175,7 +175,7 @@ func isProductOfNarrow(product *ir.Instr, width int) bool {
 		return false
 	}
 	left, right := widthOf(x.Operand(0)), widthOf(y.Operand(0))
-	return max(left, right) == width && left+right <= widthOf(product)
+	return max(left, right) == width && (left+right <= widthOf(product) || product.Has(ir.NUW))
 }
 
 // onlyLowBitsUsed reports whether all users but one truncate or mask a value to some low bits.

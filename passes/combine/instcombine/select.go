@@ -120,7 +120,7 @@ func (c *combiner) selectOfLikeOperations(choice *ir.Instr) ir.Value {
 		return nil
 	}
 	op, cond := x.Op(), choice.Operand(0)
-	commutes := op.IsCommutative() || op == ir.Call || (op == ir.ICmp && x.Predicate().IsEquality())
+	commutes := op.IsCommutative() || op == ir.Call
 	own, other := 0, 0 // the operands that differ
 	switch {
 	case op.IsCast():
@@ -135,27 +135,28 @@ func (c *combiner) selectOfLikeOperations(choice *ir.Instr) ir.Value {
 		return nil
 	}
 	t := x.Operand(own).Type()
-	if t != y.Operand(other).Type() || cond.Type().IsVector() && (!t.IsVector() || t.Len() != cond.Type().Len()) ||
-		op.IsIntDivRem() && !c.q.NotPoison(cond) {
+	if t != y.Operand(other).Type() || cond.Type().IsVector() && (!t.IsVector() || t.Len() != cond.Type().Len()) {
 		return nil
 	}
-	chosen := c.b.Value(selectLike(choice, x.Operand(own), y.Operand(other)), edit.Suffixed(choice, ".v"))
+	inner := selectLike(choice, x.Operand(own), y.Operand(other))
+	mayTrap := op.IsIntDivRem() && (own == 1 || op == ir.SDiv || op == ir.SRem)
+	if mayTrap && !c.q.NotPoison(cond) {
+		inner.SetOperand(0, c.b.Add(ir.NewUnary(ir.Freeze, cond), ""))
+	}
+	chosen := c.b.Value(inner, edit.Suffixed(choice, ".v"))
 	if op == ir.Call {
 		return c.callOn(x.Intrinsic(), chosen, x.Operand(1-own))
 	}
 	merged := x.Clone()
 	merged.SetOperand(own, chosen)
 	merged.SetFlags(flagIf(!op.IsCast(), x.Flags()&y.Flags()))
-	if op == ir.ICmp && own == 1 {
-		merged.SwapOperands()
-	}
 	return merged
 }
 
 // worthMergingArms reports whether one operation after a select is better than these two, which are alike, before it.
 func worthMergingArms(x, y *ir.Instr) bool {
 	op := x.Op()
-	if op == ir.ICmp || (op == ir.Call && x.Intrinsic() == y.Intrinsic() && oppositeExtreme(x.Intrinsic()) != intrinsic.None) {
+	if op == ir.Call && x.Intrinsic() == y.Intrinsic() && oppositeExtreme(x.Intrinsic()) != intrinsic.None {
 		return x.HasOneUse() || y.HasOneUse()
 	}
 	isSimple := op.IsCast() || op.IsBinary() || (op == ir.GetElementPtr && x.NumOperands() == 2)

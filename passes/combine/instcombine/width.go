@@ -8,6 +8,7 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/rules"
 )
 
 func widthPeepholes() []peephole {
@@ -17,18 +18,6 @@ func widthPeepholes() []peephole {
 		{name: "compute-wide", sentence: "The whole expression can be computed in the wide type, which saves the casts within it.",
 			on: ops(ir.ZExt, ir.SExt), stage: beforeRules, apply: (*combiner).computeWide},
 	}
-}
-
-// shouldChangeType reports whether integer arithmetic is at least as cheap in another type.
-func shouldChangeType(from, to *ir.Type) bool {
-	if !from.IsInt() || !to.IsInt() {
-		return false
-	}
-	layout := from.Context().Layout()
-	isNative := func(t *ir.Type) bool { return t.Bits() == 1 || layout.IsNativeInt(t.Bits()) }
-	isCommon := func(t *ir.Type) bool { return t.Bits() == 8 || t.Bits() == 16 || t.Bits() == 32 }
-	narrows := to.Bits() < from.Bits()
-	return isNative(to) || narrows && isCommon(to) || !isNative(from) && !isCommon(from) && to.Bits() <= from.Bits()
 }
 
 // feedsOnlyTrunc reports whether an extension should wait for its user to cancel it.
@@ -279,3 +268,5 @@ func (c *combiner) computeWide(ext *ir.Instr) ir.Value {
 	}
 	return ir.NewBinary(ir.AShr, c.b.Binary(ir.Shl, 0, wide, amount, "sext"), amount)
 }
+
+func shouldChangeType(from, to *ir.Type) bool { return rules.IsNoDearer(from, to) }

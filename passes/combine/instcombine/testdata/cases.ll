@@ -73,3 +73,36 @@ define i1 @inverted_test(i32 %x, i32 %y) {
   %r = xor i1 %less, true
   ret i1 %r
 }
+
+define i32 @either_order(i1 %c, i32 %x, i32 %y) {
+  %first = select i1 %c, i32 %x, i32 %y
+  %second = select i1 %c, i32 %y, i32 %x
+  %r = mul i32 %first, %second
+  ret i32 %r
+}
+
+define i32 @shared_last(i32 %x, i32 %y, i32 %z, ptr %out) {
+  store i32 %x, ptr %out
+  %a = and i32 %x, %y
+  %flipped = xor i32 %z, -1
+  %r = and i32 %a, %flipped
+  ret i32 %r
+}
+
+define <2 x i32> @one_lane_traps(<2 x i32> %x) {
+  %r = udiv <2 x i32> %x, <i32 5, i32 0>
+  ret <2 x i32> %r
+}
+
+define i32 @small_has_no_high_bits(i32 %x, i32 %y) {
+  %small = icmp ult i32 %x, 16
+  %high = lshr i32 %x, 4
+  %r = select i1 %small, i32 %high, i32 %y
+  ret i32 %r
+}
+
+define i1 @sum_stays_small(i8 %x) {
+  %sum = call i8 @llvm.uadd.sat.i8(i8 %x, i8 20)
+  %r = icmp ult i8 %sum, 90
+  ret i1 %r
+}
