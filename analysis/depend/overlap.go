@@ -90,7 +90,7 @@ func (d *Memory) KeepDistances() bool {
 	outer := d.loop.Parent()
 	return !slices.ContainsFunc(d.Overlaps, func(o Overlap) bool {
 		x, y := o.X[0].Stream, o.Y[0].Stream
-		isInStep := len(o.X) == 1 && len(o.Y) == 1 && x.Step == y.Step && x.Reach() == max(o.X[0].Size, o.Y[0].Size)
+		isInStep := len(o.X) == 1 && len(o.Y) == 1 && x.Step == y.Step && o.X[0].IsDense() && o.Y[0].IsDense()
 		// Bounds can be compared once for the whole of an outer loop.
 		drifts := outer != nil && x.Start.IsAffineIn(outer) && y.Start.IsAffineIn(outer) && x.Start.Step() != y.Start.Step()
 		return !isInStep || drifts

@@ -130,6 +130,27 @@ func (c *candidate) isComputedFreely(address ir.Value) bool {
 	})
 }
 
+// mayInheritPoison reports whether an address is made of something from before the loop that may be
+// poison, and that no unconditional access vouches for.
+func (c *candidate) mayInheritPoison(a *access) bool {
+	parts := func(address ir.Value) []ir.Value {
+		values := []ir.Value{address}
+		for _, n := range c.sources(address) {
+			values = append(values, n.OperandValues()...)
+		}
+		return values
+	}
+	var vouched []ir.Value
+	for _, twin := range a.Stream.Members {
+		if !twin.MaySkip {
+			vouched = append(vouched, parts(twin.In.Address())...)
+		}
+	}
+	return slices.ContainsFunc(parts(a.Address()), func(v ir.Value) bool {
+		return ir.AsInstr(v) != nil && c.nodeOf(v) == nil && !slices.Contains(vouched, v) && !(facts.Query{}).NotPoison(v)
+	})
+}
+
 // canAlwaysLoad reports whether a conditional load would be harmless in the iterations that skip it.
 func (c *candidate) canAlwaysLoad(a *access) bool {
 	f, s := c.loop.Function(), a.Stream
@@ -137,6 +158,9 @@ func (c *candidate) canAlwaysLoad(a *access) bool {
 		return !a.MaySkip && a.IsStill()
 	}
 	if slices.ContainsFunc([]ir.AttrKind{ir.AttrSanitizeAddress, ir.AttrSanitizeHWAddress, ir.AttrSanitizeThread}, f.HasAttr) {
+		return false
+	}
+	if a.MaySkip && c.mayInheritPoison(a) {
 		return false
 	}
 	if slices.ContainsFunc(s.Members, func(twin *depend.Access) bool {

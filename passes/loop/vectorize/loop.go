@@ -3,8 +3,6 @@ package vectorize
 // One vector loop, with the block before it and the one after.
 
 import (
-	"slices"
-
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
 	"github.com/optplay/optplay/passes/edit/hint"
@@ -127,10 +125,9 @@ func (w *writer) writeLatch() *ir.Instr {
 
 // straighten takes the backedge from a vector loop that has only one turn.
 func (w *writer) straighten(backedge *ir.Instr) {
+	latch := backedge.Block()
 	backedge.ReplaceWithNew(ir.NewBr(backedge.Succ(0)))
-	for _, phi := range slices.Collect(w.top.Phis()) {
-		phi.ReplaceWith(phi.IncomingFrom(w.entry))
-	}
+	edit.DropPhiEntries(w.top, latch, true)
 }
 
 // result combines the lanes of a reduction. Those past the end keep what they had a turn before.

@@ -83,6 +83,9 @@ func (c *candidate) stepOf(phi *ir.Instr) *scev.Expr {
 	} else if e.Width() > c.trips.Width() {
 		return nil
 	} else if e = c.memory.Evenly(e); e != nil {
+		// It is known not to wrap only up to the last iteration, so its value after that must be a scalar one.
+		next := ir.AsInstr(phi.IncomingFrom(c.latch))
+		c.keepsLast = c.keepsLast || (next != nil && c.isUsedAfter(next))
 		return e.Step()
 	}
 	return nil

@@ -172,7 +172,7 @@ func (t tester) rangesOverlap() (conflict ir.Value) {
 
 // scopeRanges finds the tags that tell later passes what the tests of ranges have shown.
 func (c *candidate) scopeRanges() map[*depend.Access]alias.Tags {
-	if c.memory.KeepDistances() {
+	if c.memory.KeepDistances() || !c.hasFixedBounds() {
 		return nil
 	}
 	cx := c.trips.Type().Context()
@@ -202,6 +202,15 @@ func (c *candidate) scopeRanges() map[*depend.Access]alias.Tags {
 		}
 	}
 	return tags
+}
+
+// hasFixedBounds reports whether every run of the loop tests the same ranges. Tags speak of all runs at once.
+func (c *candidate) hasFixedBounds() bool {
+	moves := func(r depend.Range) bool {
+		low, high, _ := c.memory.Bounds(r)
+		return !c.scev.IsInvariant(low, c.loop.Outermost()) || !c.scev.IsInvariant(high, c.loop.Outermost())
+	}
+	return !slices.ContainsFunc(c.memory.Overlaps, func(o depend.Overlap) bool { return moves(o.X) || moves(o.Y) })
 }
 
 func (f *frame) tagsOf(a *access) alias.Tags {
