@@ -180,16 +180,17 @@ func (b *builder) leave(terminator *ir.Instr) {
 			value, _ := terminator.Case(i - 1)
 			b.narrow(terminator.Operand(0), ir.EQ, b.constantNode(value), block)
 		}
+		if succ.SinglePred() == block {
+			for _, old := range b.shadowed[mark:] {
+				*b.onEntry.At(succ) = append(b.onEntry.Get(succ), narrowing{old.value, b.narrowed[old.value.ID()]})
+			}
+			b.restore(mark) // as in LLVM, the narrowing starts below the phis
+		}
 		e := edge{block.ID(), succ.ID()}
 		for _, slot := range b.phiSlots[e] {
 			b.connect(slot.phi, slot.entry)
 		}
 		delete(b.phiSlots, e)
-		if succ.SinglePred() == block {
-			for _, old := range b.shadowed[mark:] {
-				*b.onEntry.At(succ) = append(b.onEntry.Get(succ), narrowing{old.value, b.narrowed[old.value.ID()]})
-			}
-		}
 		b.restore(mark)
 	}
 }
