@@ -157,9 +157,9 @@ func functionRows() []Row {
 	}, {
 		Name: "loop-vectorize", New: onFunctionWith(vectorize.Run, vectorizeOptions), WeighsCosts: true,
 		Summary: "Makes an innermost loop do several iterations at once in the lanes of vectors, and keeps the scalar loop for those left over.",
-		Weaker: "Never masks or vectorizes the remainder, and has no scalable vectors, gathers, vector library calls, " +
-			"floating-point inductions, guesses that a stride is 1, or exits that depend on data. A forced width does not license reordering floating-point sums. " +
-			"Its costs are rougher, so it may choose another width.",
+		Weaker: "Has no scalable vectors, gathers, vector library calls, floating-point inductions, or exits that depend on data, and does not narrow lanes. " +
+			"A forced width does not license reordering floating-point sums. The prices of interleaved groups and partial sums are estimates, so it may choose another width. " +
+			"To be right under poison and wrapping, it freezes the condition of a reduction by select, and tests that an address which is used only now and then does not wrap.",
 	}, {
 		Name: "lower-constant-intrinsics", New: OnFunction(scalar.LowerConstantIntrinsics),
 		Summary: "Gives `llvm.is.constant` and `llvm.objectsize` their final values, and removes the code that those rule out.",
