@@ -108,7 +108,7 @@ func functionRows() []Row {
 	}, {
 		Name: "instcombine", New: onFunctionWith(instcombine.Run, maxIterations),
 		Summary: "Rewrites instructions into fewer, cheaper or more standard ones.",
-		Weaker: "Knows fewer patterns, above all for vectors and library calls, and no target's own intrinsics. " +
+		Weaker: "Knows fewer patterns, above all for scalable vectors and address spaces, and no target's own intrinsics. " +
 			"Carries on where opt aborts because one iteration did not reach a fixpoint.",
 	}, {
 		Name: "instnamer", New: OnFunction(scalar.InstNamer),
