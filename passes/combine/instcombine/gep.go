@@ -290,10 +290,23 @@ func (c *combiner) undoIndexDivision(gep *ir.Instr) ir.Value {
 	if ok && quotient.Op().IsShift() {
 		divisor = apint.One(divisor.Width()).Shl(divisor.Limit(divisor.Width()))
 	}
-	if !ok || !divisor.IsPositive() || divisor != apint.New(divisor.Width(), gep.ElemType().AllocSize()) {
+	if !ok || !divisor.IsPositive() {
 		return nil
 	}
-	return c.b.PtrAdd(gep.Operand(0), bytes, gep.Flags(), "")
+	size := apint.New(divisor.Width(), gep.ElemType().AllocSize())
+	if divisor == size {
+		return c.b.PtrAdd(gep.Operand(0), bytes, gep.Flags(), "")
+	}
+	isOwnIndex := quotient.HasOneUse() && quotient.Type() == gep.Type().IndexType()
+	if !isOwnIndex || size.IsZero() || size.IsOne() || !divisor.URem(size).IsZero() {
+		return nil
+	}
+	rest := divisor.UDiv(size)
+	if quotient.Op().IsShift() {
+		rest = apint.New(rest.Width(), uint64(rest.TrailingZeros()))
+	}
+	offset := c.b.Binary(quotient.Op(), ir.Exact, bytes, ir.ConstAP(bytes.Type(), rest), "")
+	return c.b.PtrAdd(gep.Operand(0), offset, gep.Flags(), "")
 }
 
 func (c *combiner) offsetIntoChoice(gep *ir.Instr) ir.Value {
@@ -312,10 +325,12 @@ func (c *combiner) offsetIntoChoice(gep *ir.Instr) ir.Value {
 type route struct {
 	steps []ir.Operator
 	flags ir.Flags
+	// keepsSteps forbids rewriting a step to share its offset.
+	keepsSteps bool
 }
 
 func routeOf(steps []ir.Operator) route {
-	r := route{steps, ir.InBounds | ir.NUSW | ir.NUW}
+	r := route{steps: steps, flags: ir.InBounds | ir.NUSW | ir.NUW}
 	for i, step := range steps {
 		if r.flags &= step.Flags(); i > 0 {
 			r.flags = summedFlags(r.flags, r.flags)
@@ -369,7 +384,8 @@ func (c *combiner) offsetAlong(r route, t *ir.Type) ir.Value {
 			c.b = c.before(gep)
 		}
 		offset := c.offsetOf(step)
-		if gep != nil && !gep.HasOneUse() && !isByteGEP(gep) && !ir.IsConstant(offset) && gep.NumOperands() == 2 {
+		staysInUse := gep != nil && !gep.HasOneUse()
+		if staysInUse && !r.keepsSteps && !isByteGEP(gep) && !ir.IsConstant(offset) && gep.NumOperands() == 2 {
 			gep.SetElemType(t.Context().Int(8))
 			c.setOperand(gep, 1, offset)
 		}
@@ -388,6 +404,8 @@ func (c *combiner) pointerDifference(sub *ir.Instr) ir.Value {
 	if !ok {
 		return nil
 	}
+	// The distance from the base itself is usually divided by the size again, which leaves nothing to share.
+	toX.keepsSteps, toY.keepsSteps = len(toY.steps) == 0, len(toX.steps) == 0
 	xOffset, yOffset := c.offsetAlong(toX, sub.Type()), c.offsetAlong(toY, sub.Type())
 	if ir.IsZero(yOffset) {
 		return xOffset

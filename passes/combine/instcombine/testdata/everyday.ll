@@ -98,3 +98,18 @@ define ptr @aligned_as_asked(i64 %size) {
   %p = call ptr @allocate(i64 %size, i64 32)
   ret ptr %p
 }
+
+define ptr @index_from_high_half(ptr %p, i64 %packed) {
+  %i = ashr exact i64 %packed, 32
+  %at = getelementptr inbounds i32, ptr %p, i64 %i
+  ret ptr %at
+}
+
+define i64 @end_minus_begin(ptr %begin, i64 %n) {
+  %end = getelementptr inbounds i32, ptr %begin, i64 %n
+  call void (...) @use(ptr %end)
+  %e = ptrtoint ptr %end to i64
+  %b = ptrtoint ptr %begin to i64
+  %bytes = sub i64 %e, %b
+  ret i64 %bytes
+}
