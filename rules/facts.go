@@ -51,6 +51,7 @@ func integerFacts() functionTable {
 		"differ": fact("vv", ints|pointers, func(a arguments) bool { return a.n[0] != a.n[1] },
 			func(q facts.Query, a arguments) bool { return q.AreUnequal(a.values[0], a.values[1]) }),
 		"holds":     fact("pvv", ints|floats, comparisonHolds, proveComparison),
+		"bounded":   fact("pvv", ints, comparisonHolds, proveByOwnRange),
 		"uadd_fits": noOverflow(ir.Add, ir.NUW), "sadd_fits": noOverflow(ir.Add, ir.NSW),
 		"usub_fits": noOverflow(ir.Sub, ir.NUW), "ssub_fits": noOverflow(ir.Sub, ir.NSW),
 		"umul_fits": noOverflow(ir.Mul, ir.NUW), "smul_fits": noOverflow(ir.Mul, ir.NSW),
@@ -80,6 +81,12 @@ func proveComparison(q facts.Query, a arguments) bool {
 	}
 	holds, decided := q.CompareImpliedByBranch(p, x, y)
 	return holds && decided
+}
+
+// proveByOwnRange asks only how each value is computed, and what is assumed of it.
+func proveByOwnRange(q facts.Query, a arguments) bool {
+	p := a.pred(0)
+	return p.Op() == ir.ICmp && q.Range(a.values[1], p.IsSigned()).Always(fold.Pred(p), q.Range(a.values[2], p.IsSigned()))
 }
 
 func otherFacts() functionTable {

@@ -98,6 +98,12 @@ func factCircuitsByName() map[string]factCircuit {
 	}
 	add, sub, mul := (*circuit.Circuit).Add, (*circuit.Circuit).Sub, (*circuit.Circuit).Mul
 	unsigned, signed := circuit.Word.ZExt, circuit.Word.SExt
+	comparison := func(a wiredArguments) bit {
+		if a.pred(0).Op() != ir.ICmp {
+			return circuit.False
+		}
+		return a.Compare(fold.Pred(a.pred(0)), a.x[1], a.x[2])
+	}
 	return map[string]factCircuit{
 		"nonneg":     func(a wiredArguments) bit { return a.x[0].Sign().Not() },
 		"negative":   func(a wiredArguments) bit { return a.x[0].Sign() },
@@ -113,12 +119,7 @@ func factCircuitsByName() map[string]factCircuit {
 			}
 			return a.Equal(x, x[:len(x)+1-int(count)].SExt(len(x)))
 		},
-		"holds": func(a wiredArguments) bit {
-			if a.pred(0).Op() != ir.ICmp {
-				return circuit.False
-			}
-			return a.Compare(fold.Pred(a.pred(0)), a.x[1], a.x[2])
-		},
+		"holds": comparison, "bounded": comparison,
 		"uadd_fits": fits(add, unsigned), "sadd_fits": fits(add, signed),
 		"usub_fits": fits(sub, unsigned), "ssub_fits": fits(sub, signed),
 		"umul_fits": fits(mul, unsigned), "smul_fits": fits(mul, signed),

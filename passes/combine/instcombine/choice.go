@@ -16,8 +16,6 @@ func choicePeepholes() []peephole {
 	arithmetic := ops(ir.Add, ir.Sub, ir.Mul, ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.Shl, ir.LShr, ir.AShr,
 		ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv)
 	return []peephole{
-		{name: "operation-into-choice", sentence: "Applied to each of the values that are chosen from, the operation simplifies.",
-			on: arithmetic, apply: (*combiner).binaryIntoChoice},
 		{name: "call-into-choice", sentence: "Applied to each of the values that are chosen from, the call simplifies.",
 			calls: ids(intrinsic.SMin, intrinsic.SMax, intrinsic.UMin, intrinsic.UMax, intrinsic.Abs, intrinsic.Ctpop,
 				intrinsic.Ctlz, intrinsic.Cttz, intrinsic.BSwap, intrinsic.BitReverse, intrinsic.UAddSat, intrinsic.USubSat,
@@ -27,6 +25,8 @@ func choicePeepholes() []peephole {
 			on: ops(ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor), apply: (*combiner).mergeComplementaryPhis},
 		{name: "operation-on-constant-edge", sentence: "On one edge both phis are constants, so only the other edge needs the operation.",
 			on: arithmetic, apply: (*combiner).operationOnConstantEdge},
+		{name: "operation-into-choice", sentence: "Applied to each of the values that are chosen from, the operation simplifies.",
+			on: arithmetic, apply: (*combiner).binaryIntoChoice},
 		{name: "operation-on-parallel-selects", sentence: "Both operands choose by the same condition, and the operation simplifies on their arms.",
 			on: arithmetic, apply: (*combiner).operationOnParallelSelects},
 	}
@@ -63,6 +63,11 @@ func (c *combiner) binaryIntoChoice(in *ir.Instr) ir.Value {
 	case isImmediate(x) && (in.Op() == ir.Sub || ir.AsOp(y, ir.Select) != nil):
 		return c.intoChoice(in, y)
 	}
+	if phi := ir.AsOp(x, ir.Phi); phi != nil && entersPhiWithAnyOperand(in.Op()) {
+		if v := c.intoPhi(in, phi); v != nil {
+			return v
+		}
+	}
 	for _, operand := range [...]ir.Value{x, y} {
 		if choice := once(operand, ir.Select); choice != nil && !isBoolean(choice) {
 			if v := c.intoArms(in, choice, true); v != nil {
@@ -71,6 +76,11 @@ func (c *combiner) binaryIntoChoice(in *ir.Instr) ir.Value {
 		}
 	}
 	return nil
+}
+
+// entersPhiWithAnyOperand reports whether an operation on a phi is tried on each edge even if its right operand is no constant.
+func entersPhiWithAnyOperand(op ir.Opcode) bool {
+	return op.IsBitwise() || op == ir.Mul || op == ir.FAdd || op == ir.FMul
 }
 
 func (c *combiner) callIntoChoice(call *ir.Instr) ir.Value {

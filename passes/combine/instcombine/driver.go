@@ -128,7 +128,7 @@ func (c *combiner) visit(in *ir.Instr) {
 		}
 	}
 	stages := peepholesFor(in)
-	if c.tryEach(stages[beforeRules], in) {
+	if c.tryEach(stages[beforeRules], in) || waitsForSelect(in) {
 		return
 	}
 	if in.Op() == ir.ICmp && servesIdiom(in) {

@@ -380,7 +380,7 @@ func (c *combiner) offsetAlong(r route, t *ir.Type) ir.Value {
 	here := c.b
 	for _, step := range slices.Backward(r.steps) {
 		gep := ir.AsInstr(step)
-		if gep != nil {
+		if gep != nil && !r.keepsSteps {
 			c.b = c.before(gep)
 		}
 		offset := c.offsetOf(step)
