@@ -50,16 +50,22 @@ func TestAddedRowsInheritAndLeaveTheOldTableAlone(t *testing.T) {
 
 func TestReferencePageIsCurrent(t *testing.T) {
 	const path = "../docs/passes.md"
-	want := referencePage(builtin)
+	got, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	introduction, _, _ := strings.Cut(string(got), generatedFromHere)
+	want := introduction + referencePage(builtin)
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
 			t.Fatal(err)
 		}
-	}
-	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+	} else if string(got) != want {
 		t.Errorf("%s is out of date: run go test ./pipeline -run ReferencePage -update", path)
 	}
 }
+
+const generatedFromHere = "<!-- The rest is generated from the table in pipeline/ by: go test ./pipeline -run ReferencePage -update -->\n"
 
 func referencePage(table pipeline.Table) string {
 	escape := strings.NewReplacer("<", `\<`, "|", `\|`, "*", `\*`).Replace
@@ -83,8 +89,7 @@ func referencePage(table pipeline.Table) string {
 		}
 	}
 
-	page := "# Passes\n\n<!-- Generated from the table in pipeline/ by: go test ./pipeline -run ReferencePage -update -->\n\n" +
-		"[pipelines.md](pipelines.md) says how to combine these.\n"
+	page := generatedFromHere
 	headings := []string{pipeline.ModuleLevel: "Module", pipeline.SCCLevel: "Call-graph SCC", pipeline.FunctionLevel: "Function", pipeline.LoopLevel: "Loop"}
 	for level := pipeline.ModuleLevel; level <= pipeline.LoopLevel; level++ {
 		page += "\n## " + headings[level] + " passes\n\n| Pass | What it does | Parameters | Where it differs from LLVM's |\n|---|---|---|---|\n" + running[level]
