@@ -14,7 +14,7 @@ import (
 )
 
 // MaxBytes bounds steps and offsets. Larger ones are taken for unknown, so that many iterations span less than 2^31 bytes.
-const MaxBytes = mostBytes
+const MaxBytes = 1 << 20
 
 // Memory is what is known of the memory that an innermost loop in loop form accesses.
 type Memory struct {

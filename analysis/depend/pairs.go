@@ -67,13 +67,11 @@ func (d *Memory) checkDistance(early, late *Access) *Obstacle {
 	case !s.IsFixed:
 		return blame(late, "%v moves by a step that is not known, so it may come back to where it was", late.In.Address())
 	}
-	// After k more iterations, early meets late if k steps lie strictly between these bounds.
-	low, high := distance-early.Size, distance+late.Size
 	if s.Bytes < 0 {
-		low, high, distance = -high, -low, -distance
+		distance = -distance
 	}
-	k := max(low, 0)/s.Reach() + 1
-	if k*s.Reach() < high && !d.endsWithin(k) {
+	meeting := meetingOf(early, late)
+	if k := max(meeting.Least, 1); meeting.Allows(k) && !d.endsWithin(k) {
 		if k == 1 {
 			return blame(early, "an iteration %v at %v what the one before %v at %v, so the two cannot run together",
 				early.verb("reads", "overwrites"), early.In.Address(), late.verb("read", "wrote"), late.In.Address())
@@ -86,6 +84,31 @@ func (d *Memory) checkDistance(early, late *Access) *Obstacle {
 		return d.checkForwarding(early, distance)
 	}
 	return nil
+}
+
+// Meeting says when two accesses touch the same byte: if the first does so in iteration i+k and the second in
+// iteration i, then k lies from Least to Most. So they never meet if Least is above Most.
+type Meeting struct{ Least, Most int64 }
+
+// Allows reports whether they may meet k iterations apart.
+func (m Meeting) Allows(k int64) bool { return m.Least <= k && k <= m.Most }
+
+// meetingOf takes two accesses of one stream that moves by a fixed step.
+func meetingOf(first, second *Access) Meeting {
+	// They meet if k steps lie strictly between these bounds.
+	distance := second.Offset - first.Offset
+	low, high := distance-first.Size, distance+second.Size
+	if first.Stream.Bytes < 0 {
+		low, high = -high, -low
+	}
+	return Meeting{floorDiv(low, first.Stream.Reach()) + 1, -floorDiv(-high, first.Stream.Reach()) - 1}
+}
+
+func floorDiv(a, positive int64) int64 {
+	if a < 0 {
+		a -= positive - 1
+	}
+	return a / positive
 }
 
 // endsWithin reports whether the loop runs at most so many times.

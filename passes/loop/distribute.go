@@ -74,7 +74,7 @@ func (p *partition) tieCycles() (unknown [][2]int) {
 			meeting, isKnown := p.Between(early, late)
 			if !isKnown {
 				unknown = append(unknown, [2]int{i, j})
-			} else if runsBackUp := meeting.Most >= max(meeting.Least, 1); runsBackUp {
+			} else if runsBackUp := meeting.Allows(max(meeting.Least, 1)); runsBackUp {
 				p.tie(i, j)
 				copy(p.isInCycle[i:], slices.Repeat([]bool{true}, j-i+1))
 			}

@@ -92,7 +92,7 @@ func forwardStores(l *analysis.Loop, cx *passes.Context) {
 func storedJustBefore(d *depend.Loop, load *ir.Instr) *ir.Instr {
 	// A load in the header is sure to run, so it can be made once more before the loop.
 	step, moves := d.Step(load)
-	if load.Op() != ir.Load || load.Block() != d.Header() || !moves || max(step, -step) != depend.Size(load) {
+	if load.Op() != ir.Load || load.Block() != d.Header() || !moves || max(step, -step) != int64(load.AccessType().StoreSize()) {
 		return nil
 	}
 	for _, store := range slices.Backward(d.Accesses) {

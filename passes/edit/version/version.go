@@ -19,7 +19,7 @@ type Pair [2]*ir.Instr
 func CanTest(d *depend.Loop, x *expand.Expander, pairs []Pair) bool {
 	isKnown := func(access *ir.Instr) bool {
 		low, high := d.Span(access)
-		return low != nil && alwaysRuns(d, access) && x.IsSafe(low, d.Preheader().Last()) && x.IsSafe(high, d.Preheader().Last())
+		return low != nil && x.IsSafe(low, d.Preheader().Last()) && x.IsSafe(high, d.Preheader().Last())
 	}
 	for _, pair := range pairs {
 		if !isKnown(pair[0]) || !isKnown(pair[1]) || pair[0].Address().Type() != pair[1].Address().Type() {
@@ -49,7 +49,7 @@ func Conflict(d *depend.Loop, x *expand.Expander, pairs []Pair) (conflict ir.Val
 	for _, pair := range pairs {
 		var bounds [4]ir.Value
 		for i, access := range pair {
-			low, high := spanWithNeighbours(d, access)
+			low, high := d.Span(access)
 			for j, bound := range [...]*scev.Expr{low, high} {
 				bounds[2*i+j] = x.Expand(bound, at)
 			}
@@ -67,34 +67,6 @@ func Conflict(d *depend.Loop, x *expand.Expander, pairs []Pair) (conflict ir.Val
 		conflict = overlap
 	}
 	return conflict
-}
-
-// spanWithNeighbours widens a span over the accesses at a fixed distance from it, so that they share one test.
-func spanWithNeighbours(d *depend.Loop, access *ir.Instr) (low, high *scev.Expr) {
-	low, high = d.Span(access)
-	for _, other := range d.Accesses {
-		otherLow, otherHigh := d.Span(other)
-		if otherLow == nil || otherLow.Type() != low.Type() {
-			continue
-		}
-		below, isLowFixed := d.Scev.Sub(otherLow, low).Int()
-		above, isHighFixed := d.Scev.Sub(otherHigh, high).Int()
-		if !isLowFixed || !isHighFixed || !alwaysRuns(d, other) {
-			continue
-		}
-		if below.IsNegative() {
-			low = otherLow
-		}
-		if above.IsPositive() {
-			high = otherHigh
-		}
-	}
-	return low, high
-}
-
-// alwaysRuns is needed of a span: that of an access which may be skipped need not be memory at all, and could be poison.
-func alwaysRuns(d *depend.Loop, access *ir.Instr) bool {
-	return d.Info().DomTree().Dominates(access.Block(), d.Latch())
 }
 
 // Fork makes a loop in LCSSA form run only if a conflict is false, and else a copy of it. It returns the loop's new
