@@ -45,6 +45,9 @@ var flagCases = []struct{ function, passes, flags, word string }{
 	{"calls_cold", coldInline, "-inline-threshold=200 -inlinecold-threshold=20", ""},
 	{"calls_seldom", "inline", "-inline-cold-callsite-threshold=200", ""},
 	{"calls_often", "inline", "-inlinedefault-threshold=10 -locally-hot-callsite-threshold=200", ""},
+	{"passes_functions", "ipsccp", "-force-specialization", "specialized"},
+	{"passes_functions", "ipsccp", "-funcspec-min-function-size=3", "specialized"},
+	{"passes_functions", "ipsccp", "-force-specialization -funcspec-max-clones=1", "specialized"},
 
 	{"six", "loop-unroll", "-unroll-count=2", ""},
 	{"six", "loop-unroll", "-unroll-threshold=1", ""},

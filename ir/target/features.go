@@ -123,8 +123,5 @@ func (t Triple) HasScalableVectors(o Options) bool {
 	return has["sve"] || has["sme"] || has["v"] || has["zve32x"] || has["zve64x"]
 }
 
-// HasFusedMultiplyAdd reports whether llvm.fma is one instruction. Only x86 is known to lack it.
-func (t Triple) HasFusedMultiplyAdd(o Options) bool { return !t.IsX86() || t.featuresOf(o).has["fma"] }
-
 // LogicIsDear reports whether an "and" or an "or" of two conditions takes more code than the branch that it saves.
 func (t Triple) LogicIsDear() bool { return t.IsThumb() }

@@ -454,3 +454,25 @@ define void @tuned() "target-cpu"="k8" "target-features"="+sse3" {
 !6 = !{!7}
 !7 = distinct !{!7, !8}
 !8 = distinct !{!8}
+
+define internal i32 @twice_through(ptr %operation, i32 %x) {
+  %once = call i32 %operation(i32 %x)
+  %twice = call i32 %operation(i32 %once)
+  ret i32 %twice
+}
+
+define i32 @squared(i32 %x) {
+  %r = mul i32 %x, %x
+  ret i32 %r
+}
+
+define i32 @negated(i32 %x) {
+  %r = sub i32 0, %x
+  ret i32 %r
+}
+
+define i32 @passes_functions(i32 %x) {
+  %a = call i32 @twice_through(ptr @squared, i32 %x)
+  %b = call i32 @twice_through(ptr @negated, i32 %a)
+  ret i32 %b
+}
