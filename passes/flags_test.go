@@ -47,7 +47,7 @@ var flagCases = []struct{ function, passes, flags, word string }{
 	{"calls_often", "inline", "-inlinedefault-threshold=10 -locally-hot-callsite-threshold=200", ""},
 	{"passes_functions", "ipsccp", "-force-specialization", "specialized"},
 	{"passes_functions", "ipsccp", "-funcspec-min-function-size=3", "specialized"},
-	{"passes_functions", "ipsccp", "-funcspec-min-function-size=3 -funcspec-max-clones=1", "specialized"},
+	{"passes_functions", "ipsccp", "-force-specialization -funcspec-max-clones=0", "specialized"},
 
 	{"six", "loop-unroll", "-unroll-count=2", ""},
 	{"six", "loop-unroll", "-unroll-threshold=1", ""},

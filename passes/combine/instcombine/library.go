@@ -4,7 +4,6 @@ package instcombine
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/optplay/optplay/analysis/facts"
@@ -16,7 +15,7 @@ import (
 
 func libraryPeepholes() []peephole {
 	call := ops(ir.Call)
-	return slices.Concat([]peephole{
+	return []peephole{
 		{name: "library-constant", sentence: "The arguments are known well enough to give the result without the call.",
 			on: call, apply: (*combiner).libraryConstant},
 		{name: "library-intrinsic", sentence: "The optimizer knows more about the intrinsic that does the same.",
@@ -35,7 +34,7 @@ func libraryPeepholes() []peephole {
 			on: call, apply: (*combiner).needlessCheck},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
 			on: call, apply: (*combiner).accessedArguments},
-	}, mathPeepholes(), atomicPeepholes(), pointerPeepholes())
+	}
 }
 
 // isOrdinary reports whether nothing about a call stands against making another in its place.

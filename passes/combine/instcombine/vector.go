@@ -10,7 +10,7 @@ import (
 )
 
 func vectorPeepholes() []peephole {
-	return slices.Concat([]peephole{
+	return []peephole{
 		{name: "lane-index", sentence: "A constant lane number is written as an i64.",
 			on: ops(ir.ExtractElement, ir.InsertElement), apply: (*combiner).widenLaneIndex},
 		{name: "extract-from-source", sentence: "The lane can be taken from where it came from, or computed by itself.",
@@ -21,7 +21,7 @@ func vectorPeepholes() []peephole {
 			on: ops(ir.ShuffleVector), apply: (*combiner).shuffleOneSource},
 		{name: "unextracted-lanes", sentence: "Only some lanes of the vector are ever read.",
 			on: ops(ir.ExtractElement), stage: lastResort, apply: (*combiner).unextractedLanes},
-	}, insertPeepholes(), shufflePeepholes(), lanewisePeepholes(), bitcastPeepholes(), floatPeepholes(), classPeepholes())
+	}
 }
 
 // laneOf gives the constant lane that an extractelement or insertelement names, if the vector has it.
