@@ -29,7 +29,7 @@ func (w *laneWriter) pick(words string) string {
 
 func (w *laneWriter) define(format string, args ...any) string {
 	w.names++
-	name := fmt.Sprint("%v", w.names)
+	name := fmt.Sprintf("%%v%d", w.names)
 	fmt.Fprintf(&w.body, "  %s = %s\n", name, fmt.Sprintf(format, args...))
 	return name
 }
@@ -103,7 +103,7 @@ func randomLanes(t *rapid.T) string {
 	lanes := 2 << w.below(3)
 	phis := make([]string, lanes)
 	for i := range phis {
-		phis[i] = fmt.Sprint("%phi", i)
+		phis[i] = fmt.Sprintf("%%phi%d", i)
 	}
 	w.rows = [][]string{phis}
 	for range 3 + w.below(8) {

@@ -151,6 +151,11 @@ func (c *combiner) withArgument(old *ir.Instr, argument ir.Value) ir.Value {
 	return fresh
 }
 
+// mayRepeatArgument reports whether two uses of a call's first argument would see the same value.
+func (c *combiner) mayRepeatArgument(call *ir.Instr) bool {
+	return call.HasArgAttr(0, ir.AttrNoUndef) || c.q.NotUndef(call.Operand(0))
+}
+
 func (c *combiner) powerByExponent(call *ir.Instr) ir.Value {
 	x, t, flags := call.Operand(0), call.Type(), call.Flags()&ir.FastMath
 	power, ok := ir.AsFloatOrSplat(call.Operand(1))
@@ -164,7 +169,7 @@ func (c *combiner) powerByExponent(call *ir.Instr) ir.Value {
 		return floatOf(t, 1)
 	case power.Is(1):
 		return x
-	case power.Is(2) && (call.Intrinsic() == intrinsic.None || c.q.NotUndef(x)):
+	case power.Is(2) && c.mayRepeatArgument(call):
 		return c.b.Binary(ir.FMul, flags, x, x, "square")
 	case power.Is(-1):
 		return c.b.Binary(ir.FDiv, flags, floatOf(t, 1), x, "reciprocal")
@@ -308,6 +313,9 @@ func (c *combiner) inlineArithmetic(call *ir.Instr, name string) ir.Value {
 	case "toa":
 		return c.b.Binary(ir.And, 0, x, number(127), "toascii")
 	case "ffs":
+		if !c.mayRepeatArgument(call) {
+			return nil
+		}
 		position := c.b.Resize(ir.ZExt, c.b.Binary(ir.Add, 0, c.callOn(intrinsic.Cttz, x, t.Context().Bool(true)), number(1), ""), t, "")
 		return c.b.Select(c.b.Compare(ir.NE, x, number(0), ""), position, ir.Zero(t), "")
 	}

@@ -63,7 +63,7 @@ define float @root(float %x) {
 }
 
 define double @square(double %x) {
-  %r = call double @pow(double %x, double 2.0)
+  %r = call double @pow(double noundef %x, double 2.0)
   ret double %r
 }
 
