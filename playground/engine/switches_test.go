@@ -69,7 +69,7 @@ func TestAPresetSpelledOut(t *testing.T) {
 	preset := mustRun(t, twoFunctions, "default<O2>")
 	spelled := mustRun(t, twoFunctions, preset.Expanded)
 	expectText(t, outline(spelled), outline(preset))
-	if len(preset.Warnings) != 1 || spelled.Expanded != "" || preset.ExpansionLoses != "" {
+	if len(preset.Warnings) != 0 || spelled.Expanded != "" || preset.ExpansionLoses != "" {
 		t.Errorf("warnings %q, expanded again %q, loses %q", preset.Warnings, spelled.Expanded, preset.ExpansionLoses)
 	}
 	if mustRun(t, twoFunctions, "default<O3>,default<Os>").ExpansionLoses == "" {
