@@ -4,7 +4,7 @@ import { firstDownload } from "./download";
 import { expect } from "./fixtures";
 import { test } from "./hosts";
 
-const most = { gzipped: 4_950_000, plain: 5_500_000 };
+const most = { gzipped: 4_850_000, plain: 5_500_000 };
 /** Cloudflare refuses a file of more than 25 MiB. */
 const mostInOneFile = 20 << 20;
 
