@@ -108,10 +108,11 @@ func (v *vectorizer) tryGroups(groups [][]*ir.Instr, what string) (changed bool)
 	return changed
 }
 
-// kindOf sorts values roughly: instructions by block and opcode, then constants, then the rest.
+// kindOf sorts values roughly: reachable instructions by block and opcode, then constants, then the rest.
 func (v *vectorizer) kindOf(value ir.Value) [2]int {
-	if in := ir.AsInstr(value); in != nil {
-		enter, _ := v.cx.Cache.DomTree(v.f).Span(in.Block())
+	tree := v.cx.Cache.DomTree(v.f)
+	if in := ir.AsInstr(value); in != nil && tree.Reachable(in.Block()) {
+		enter, _ := tree.Span(in.Block())
 		return [2]int{enter, int(in.Op())}
 	}
 	if ir.IsConstant(value) {
