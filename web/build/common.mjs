@@ -41,20 +41,16 @@ export function bundle(options) {
 }
 
 /**
- * Writes optplay.wasm and worker.js. Equal sources give equal bytes, wherever they are checked out.
+ * Equal sources give equal bytes, wherever they are checked out. Go does nothing if the file is up to date.
  * @param {string} main the folder of a Go main package
- * @param {string} outdir
- * @returns the path of optplay.wasm
+ * @param {string} wasm the file to write
  */
-export function buildEngine(main, outdir) {
-  const wasm = resolve(outdir, "optplay.wasm");
-  go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm);
-  bundle({ entryPoints: ["web/engine/worker.ts"], format: "iife", outdir });
+export function linkEngine(main, wasm) {
+  go("build", "-C", main, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", resolve(wasm));
   const modules = go("list", "-C", main, "-deps", "-f", "{{with .Module}}{{.Path}}\t{{.Dir}}{{end}}");
   for (const [name, folder] of modules.split("\n").map((line) => line.split("\t"))) {
     if (name && folder) borrowed.set(name, folder);
   }
-  return wasm;
 }
 
 /**

@@ -1,18 +1,58 @@
 // The engine, from Go to the files that are shipped.
 
-import { rmSync } from "node:fs";
-import { buildEngine } from "./common.mjs";
+import { createHash } from "node:crypto";
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { bundle, emptyFolder, linkEngine } from "./common.mjs";
 import { packEngine } from "./pack.mjs";
 import { shrinkEngine } from "./shrink.mjs";
 
+/** What the packed engine depends on, besides the linked one. */
+const recipe = [
+  "web/build/pack.mjs",
+  "package-lock.json",
+  ...readdirSync("cmd/shrink").map((file) => join("cmd/shrink", file)),
+];
+
 /**
+ * Writes the packed engine and its worker. The last engine of each main package is kept in dist/cache.
  * @param {string} main the folder of a Go main package
  * @param {string} outdir
  * @param {string} [command] a native command with the same passes
  */
 export async function writeEngine(main, outdir, command) {
-  const wasm = buildEngine(main, outdir);
+  const cache = join("dist/cache", digest([resolve(main)]));
+  const linked = join(cache, "linked.wasm");
+  linkEngine(main, linked);
+  const inputs = [linked, ...recipe].map((file) => readFileSync(file));
+  const kept = join(cache, "packed", digest([process.env.OPTPLAY_SHRINK ?? "", ...inputs]));
+  if (!existsSync(kept)) {
+    const draft = join(cache, "packed/draft");
+    emptyFolder(join(cache, "packed"));
+    emptyFolder(draft);
+    await shrinkAndPack(linked, draft, command);
+    renameSync(draft, kept);
+  }
+  cpSync(kept, outdir, { recursive: true });
+  bundle({ entryPoints: ["web/engine/worker.ts"], format: "iife", outdir });
+}
+
+/**
+ * @param {string} linked
+ * @param {string} outdir
+ * @param {string} [command]
+ */
+async function shrinkAndPack(linked, outdir, command) {
+  const wasm = resolve(outdir, "optplay.wasm");
+  copyFileSync(linked, wasm);
   await shrinkEngine(wasm, command);
-  packEngine(wasm, outdir);
+  packEngine(wasm, outdir, process.env.OPTPLAY_SHRINK === "0" ? 1 : undefined);
   rmSync(wasm);
+}
+
+/** @param {(string | Buffer)[]} parts */
+function digest(parts) {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return hash.digest("hex").slice(0, 12);
 }
