@@ -11,7 +11,9 @@ import { shrinkEngine } from "./shrink.mjs";
 const recipe = [
   "web/build/pack.mjs",
   "package-lock.json",
-  ...readdirSync("cmd/shrink").map((file) => join("cmd/shrink", file)),
+  ...readdirSync("cmd/shrink")
+    .filter((file) => file.endsWith(".go"))
+    .map((file) => join("cmd/shrink", file)),
 ];
 
 /**
