@@ -73,3 +73,30 @@ func TestProgramsPrintWhatLLVMsDo(t *testing.T) {
 		}
 	}
 }
+
+func TestMistakesGetPlainWords(t *testing.T) {
+	source := read(t, "testdata/mistakes.c")
+	module := irtest.Parse(t, irtest.Tool(t, source, "clang-22", "-xc", "-w", "-fno-discard-value-names", "-S", "-emit-llvm", "-", "-o", "-"))
+	m := interp.New(module, interp.Options{MaxSteps: 100_000, MaxDepth: 100})
+	calls := regexp.MustCompile(`(?m)^// (\w+)\((.*?)\): (.*)$`).FindAllStringSubmatch(source, -1)
+	if len(calls) == 0 {
+		t.Fatal("the file names no call")
+	}
+	for _, call := range calls {
+		m.Reset()
+		f := module.Function(call[1])
+		args, err := m.ParseArgs(f, strings.Fields(call[2]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := "no fault"
+		if r := m.Run(t.Context(), f, args...); r.Stop != nil {
+			got = r.Stop.Explain(module, nil)
+		} else if r.Flaw != nil {
+			got = r.Flaw.Explain(module, nil)
+		}
+		if !strings.Contains(got, call[3]) {
+			t.Errorf("%s\nbut it says: %s", call[0], got)
+		}
+	}
+}

@@ -109,6 +109,7 @@ type Result struct {
 	Stop    *Stop  // nil if the function returned or the program called exit
 	Exited  bool   // the program called exit
 	Value   Value  // what the function returned. Its Type is nil if it did not return.
+	Flaw    *Cause // of the poison or undef in Value, if it has any
 	Status  int    // given to exit, or returned by a function that returns an integer; from 0 to 255
 	Output  string // see Options.Stdout
 	Steps   uint64 // instructions executed
@@ -184,7 +185,8 @@ func (m *Machine) call(r *Result, f *ir.Function, args []Value) []memory.Cell {
 		cells[i] = m.cellsOf(arg, f.Args()[i])
 	}
 	result := m.vm.Call(f, cells)
-	if r.Value = m.valueOf(f.ResultType(), result); f.ResultType().IsInt() {
+	r.Value, r.Flaw = m.valueOf(f.ResultType(), result), m.flawIn(result)
+	if f.ResultType().IsInt() {
 		r.Status = int(result[0].Bits & 0xff)
 	}
 	return result

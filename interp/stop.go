@@ -33,14 +33,11 @@ type Stop struct {
 	Message string
 	Name    string      // of an unknown external
 	Stack   []*ir.Instr // the instruction in hand, then the calls that led to it; empty outside any function
-	// Origin is the instruction, argument or global that the poison, the undef or the pointer came from, or nil.
-	// OriginNote says how, and may be there without it.
-	Origin     ir.Value
-	OriginNote string
+	Cause
 }
 
 func newStop(s *monitor.Stop, stack []*ir.Instr) *Stop {
-	return &Stop{Kind: StopKind(s.Kind), Message: s.Message, Name: s.Name, Stack: stack, Origin: s.Value, OriginNote: s.Note}
+	return &Stop{Kind: StopKind(s.Kind), Message: s.Message, Name: s.Name, Stack: stack, Cause: causeOf(s.Origin)}
 }
 
 // Error is the stop in one line.
@@ -58,35 +55,14 @@ const shownCalls = 10
 func (s *Stop) Explain(m *ir.Module, place func(ir.Value) string) string {
 	var text strings.Builder
 	printer := print.New(m)
-	show := func(lead string, v ir.Value) {
-		line := printer.Ref(v)
-		if in := ir.AsInstr(v); in != nil {
-			line, _, _ = strings.Cut(strings.TrimSpace(printer.Instr(in)), "\n")
-			lead += " " + printer.Ref(in.Function())
-		} else if arg, ok := v.(*ir.Arg); ok {
-			lead += " " + printer.Ref(arg.Function())
-		} else {
-			lead += " the module"
-		}
-		if place != nil {
-			lead += " (" + place(v) + ")"
-		}
-		text.WriteString("  " + lead + ": " + line + "\n")
-	}
 	text.WriteString(s.Error() + "\n")
 	lead := "in"
 	for _, in := range s.Stack[:min(len(s.Stack), shownCalls)] {
-		show(lead, in)
+		text.WriteString(quote(printer, lead, in, place))
 		lead = "called from"
 	}
 	if hidden := len(s.Stack) - shownCalls; hidden > 0 {
 		text.WriteString("  and from " + strconv.Itoa(hidden) + " more\n")
 	}
-	if s.OriginNote != "" {
-		text.WriteString("note: " + s.OriginNote + "\n")
-	}
-	if s.Origin != nil {
-		show("in", s.Origin)
-	}
-	return text.String()
+	return text.String() + s.Cause.Explain(m, place)
 }

@@ -167,6 +167,21 @@ func (v Value) String() string {
 	return write(v.Type)
 }
 
+// Key explains the marks in String for what has no value, or is "" if there are none.
+func (v Value) Key() string {
+	for _, s := range v.Scalars {
+		switch {
+		case s.Poison:
+			return "poison is the result of an undefined computation: the optimizer may put anything in its place"
+		case s.Undef != apint.Int{} && s.Undef.IsAllOnes():
+			return "undef stands for any bits, which may differ at each use"
+		case s.Undef != apint.Int{}:
+			return "the number is in binary, and each ? is a bit that has no value: it may be 0 or 1"
+		}
+	}
+	return ""
+}
+
 func (s Scalar) text(t *ir.Type) string {
 	switch {
 	case s.Poison:

@@ -146,6 +146,9 @@ func (c *command) execute(m *ir.Module, input *source, r runRequest) error {
 	if err := stdout.Flush(); err != nil {
 		return err
 	}
+	if r.entry != "" && result.Stop == nil && result.Flaw != nil {
+		fmt.Fprint(c.stderr, "note: ", result.Value.Key(), "\n", result.Flaw.Explain(m, input.place))
+	}
 	if r.stats {
 		fmt.Fprintln(c.stderr, result.Steps, "instructions executed")
 	}

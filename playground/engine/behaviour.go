@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 type Behaviour struct {
 	Ending   string    `json:"ending"`            // such as "Returned" or "Undefined behaviour: division by zero"
 	Value    string    `json:"value,omitempty"`   // what it returned, after its type
+	Key      string    `json:"key,omitempty"`     // what poison, undef or a ? in Value means
 	Stopped  bool      `json:"stopped,omitempty"` // it neither returned nor exited
 	Executed uint64    `json:"executed"`          // instructions
 	Output   string    `json:"output,omitempty"`
@@ -27,6 +29,8 @@ type Behaviour struct {
 	MoreCalls  int    `json:"moreCalls,omitempty"`
 	OriginNote string `json:"originNote,omitempty"` // how the poison, the undef or the pointer came about
 	Origin     *Site  `json:"origin,omitempty"`
+	Reader     *Site  `json:"reader,omitempty"` // what read the origin's memory while it held nothing
+	Plain      string `json:"plain,omitempty"`  // the mistake, in a C programmer's words
 }
 
 // Content is what a buffer or a variable holds.
@@ -69,9 +73,10 @@ func (e *execution) run(ctx context.Context, lineOf func(ir.Value) int) *Behavio
 	r := e.machine.Run(ctx, e.function, e.args...)
 	e.result = r
 	b := &Behaviour{Ending: "Returned", Executed: r.Steps, Output: r.Output}
+	sites := locator{print.New(e.module), lineOf}
 	switch {
 	case r.Stop != nil:
-		b.explain(r.Stop, print.New(e.module), lineOf)
+		b.explain(r.Stop, sites)
 		return b
 	case r.Exited:
 		b.Ending = "Exited with status " + strconv.Itoa(r.Status)
@@ -79,7 +84,23 @@ func (e *execution) run(ctx context.Context, lineOf func(ir.Value) int) *Behavio
 		b.Value = print.Type(r.Value.Type) + " " + shorten(r.Value.String())
 	}
 	b.Written = e.readMemory()
+	if r.Flaw != nil {
+		b.Key = sentence(r.Value.Key())
+		b.trace(r.Flaw, sites)
+	} else if cause := e.poisonLeft(); cause != nil {
+		b.trace(cause, sites)
+	}
 	return b
+}
+
+// poisonLeft gives the cause of poison in the memory that the call may have written, or nil.
+func (e *execution) poisonLeft() *interp.Cause {
+	for _, name := range slices.Sorted(maps.Keys(e.memory)) {
+		if cause := e.machine.PoisonIn(name); cause != nil {
+			return cause
+		}
+	}
+	return nil
 }
 
 // buffer names the buffer that was made for an argument, or gives "".
@@ -112,32 +133,46 @@ func (e *execution) readMemory() (written []Content) {
 	return written
 }
 
-func (b *Behaviour) explain(stop *interp.Stop, names *print.Printer, lineOf func(ir.Value) int) {
-	site := func(v ir.Value) Site {
-		s := Site{Text: names.Ref(v), Line: lineOf(v)}
-		switch v := v.(type) {
-		case *ir.Instr:
-			line, _, _ := strings.Cut(names.Instr(v), "\n")
-			s.Function, s.Text = names.Ref(v.Function()), brief(line)
-		case *ir.Arg:
-			s.Function = names.Ref(v.Function())
-		}
-		return s
+// locator describes values of the module that ran.
+type locator struct {
+	names  *print.Printer
+	lineOf func(ir.Value) int
+}
+
+func (l locator) site(v ir.Value) *Site {
+	s := &Site{Text: l.names.Ref(v), Line: l.lineOf(v)}
+	switch v := v.(type) {
+	case *ir.Instr:
+		line, _, _ := strings.Cut(l.names.Instr(v), "\n")
+		s.Function, s.Text = l.names.Ref(v.Function()), brief(line)
+	case *ir.Arg:
+		s.Function = l.names.Ref(v.Function())
 	}
+	return s
+}
+
+func (b *Behaviour) explain(stop *interp.Stop, sites locator) {
 	b.Stopped, b.Ending = true, "Stopped: "+stop.Message
 	if stop.Kind == interp.UndefinedBehaviour {
 		b.Ending = "Undefined behaviour: " + stop.Message
 	}
 	for _, in := range stop.Stack[:min(len(stop.Stack), shownCalls)] {
-		b.Stack = append(b.Stack, site(in))
+		b.Stack = append(b.Stack, *sites.site(in))
 	}
 	b.MoreCalls = len(stop.Stack) - len(b.Stack)
-	if stop.OriginNote != "" {
-		b.OriginNote = sentence(stop.OriginNote)
+	b.trace(&stop.Cause, sites)
+}
+
+func (b *Behaviour) trace(cause *interp.Cause, sites locator) {
+	b.Plain = cause.Plain
+	if cause.OriginNote != "" {
+		b.OriginNote = sentence(cause.OriginNote)
 	}
-	if stop.Origin != nil {
-		origin := site(stop.Origin)
-		b.Origin = &origin
+	if cause.Origin != nil {
+		b.Origin = sites.site(cause.Origin)
+	}
+	if cause.Reader != nil {
+		b.Reader = sites.site(cause.Reader)
 	}
 }
 

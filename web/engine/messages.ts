@@ -210,6 +210,10 @@ export interface Behaviour {
    */
   value?: string;
   /**
+   * what poison, undef or a ? in Value means
+   */
+  key?: string;
+  /**
    * it neither returned nor exited
    */
   stopped?: boolean;
@@ -232,6 +236,11 @@ export interface Behaviour {
    */
   originNote?: string;
   origin?: Site;
+  reader?: Site;
+  /**
+   * the mistake, in a C programmer's words
+   */
+  plain?: string;
 }
 /**
  * Content is what a buffer or a variable holds.

@@ -1,10 +1,11 @@
 // The Run tab of the output pane: one call, interpreted before and after the selected step.
 
 import { useId } from "preact/hooks";
-import type { Behaviour, Site, Trial } from "../engine/protocol";
+import type { Trial } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { Notice } from "../ui/parts";
 import { Waiting } from "../ui/waiting";
+import { Side } from "./side";
 import { RunState } from "./state";
 
 export function RunTab({ experiment }: { experiment: Experiment }) {
@@ -112,53 +113,6 @@ function CallForm({ state }: { state: RunState }) {
         )}
       </p>
     </form>
-  );
-}
-
-function Side({ title, behaviour, earlier }: { title: string; behaviour: Behaviour; earlier?: Behaviour }) {
-  const { ending, value, stopped, executed, output, written, stack, moreCalls, originNote, origin } = behaviour;
-  const isComparable = earlier && !earlier.stopped && !stopped && executed !== earlier.executed;
-  return (
-    <section aria-label={title}>
-      <h3>{title}</h3>
-      <p class="ending" data-stopped={stopped}>
-        {ending} {value && <code>{value}</code>}
-      </p>
-      {executed > 0 && (
-        <p class="executed">
-          <b>{executed.toLocaleString("en")}</b> instruction{executed === 1 ? "" : "s"} executed{" "}
-          {isComparable && <span>({difference(earlier.executed, executed)})</span>}
-        </p>
-      )}
-      {stack?.map((site, i) => (
-        <Place key={i} lead={i === 0 ? "In" : "Called from"} site={site} />
-      ))}
-      {moreCalls && <h4>And from {moreCalls.toLocaleString("en")} more</h4>}
-      {originNote && <p class="origin">{originNote}</p>}
-      {origin && <Place lead="In" site={origin} />}
-      {written?.map(({ name, text }) => (
-        <Quote key={name} heading={`Left in ${name}`} text={text} />
-      ))}
-      {output && <Quote heading="Printed" text={output} />}
-    </section>
-  );
-}
-
-function difference(before: number, after: number): string {
-  return `${Math.abs(after - before).toLocaleString("en")} ${after < before ? "fewer" : "more"}`;
-}
-
-function Place({ lead, site }: { lead: string; site: Site }) {
-  const line = site.line ? `, line ${site.line}` : "";
-  return <Quote heading={`${lead} ${site.function ?? "the module"}${line}`} text={site.text} />;
-}
-
-function Quote({ heading, text }: { heading: string; text: string }) {
-  return (
-    <>
-      <h4>{heading}</h4>
-      <pre>{text}</pre>
-    </>
   );
 }
 

@@ -29,7 +29,7 @@ func (p *printer) has(flag string) bool { return strings.Contains(p.flags, flag)
 
 func (p *printer) argument(size uint64, isPointer bool) cell {
 	if o := p.Target(p.next); o != nil && p.next.Bits-o.Base >= o.Size {
-		panic(monitor.Undefinedf("the format asks for more arguments than the call has"))
+		panic(monitor.Undefinedf("the format asks for more arguments than the call has").As(monitor.MissingArgument))
 	}
 	c := p.Load(p.Read(p.next, size, 1), int(size), isPointer)
 	p.Defined(c, "a value to be printed is %s, or narrower than its format")

@@ -34,7 +34,7 @@ func (m *Memory) Read(p Cell, size, align uint64) Span {
 		// The optimizer may hoist a load of a stack slot out of its lifetime, so that only gives poison.
 		s = Span{Object: &Object{Size: size}}
 		m.makeRoom(s.Object)
-		m.Fill(s, size, m.Poison(m.Target(p).Site, "it was read from this stack slot outside the slot's lifetime"))
+		m.Fill(s, size, m.PoisonBy(monitor.UseAfterScope, m.Target(p).Site, "it was read from this stack slot outside the slot's lifetime"))
 	}
 	return s
 }
@@ -53,9 +53,9 @@ func (m *Memory) Write(p Cell, size, align uint64) Span {
 	s := m.check(p, size, align, "write")
 	switch {
 	case s.dormant:
-		panic(monitor.Undefinedf("write to a stack slot outside its lifetime").From(m.originOf(s.Object)))
+		panic(monitor.Undefinedf("write to a stack slot outside its lifetime").From(m.originOf(s.Object)).As(monitor.UseAfterScope))
 	case s.ReadOnly:
-		panic(monitor.Undefinedf("write to a constant").From(m.originOf(s.Object)))
+		panic(monitor.Undefinedf("write to a constant").From(m.originOf(s.Object)).As(monitor.WriteToConstant))
 	}
 	s.Written, s.writable = true, s.Size
 	return s
@@ -90,12 +90,12 @@ func (m *Memory) check(p Cell, size, align uint64, access string) Span {
 func (m *Memory) checkBounds(o *Object, p Cell, size uint64, access string) {
 	switch offset := p.Bits - o.Base; {
 	case o.released && o.Kind == Heap:
-		panic(monitor.Undefinedf("use after free: %s of %s", access, bytes(size)).From(m.originOf(o)))
+		panic(monitor.Undefinedf("use after free: %s of %s", access, bytes(size)).From(m.originOf(o)).As(monitor.UseAfterFree))
 	case o.released:
-		panic(monitor.Undefinedf("use after return: %s of a stack slot that is gone", access).From(m.originOf(o)))
+		panic(monitor.Undefinedf("use after return: %s of a stack slot that is gone", access).From(m.originOf(o)).As(monitor.UseAfterScope))
 	case offset > o.Size || size > o.Size-offset:
 		panic(monitor.Undefinedf("out of bounds: %s of %s at offset %d of an object of %s",
-			access, bytes(size), int64(offset), bytes(o.Size)).From(m.originOf(o)))
+			access, bytes(size), int64(offset), bytes(o.Size)).From(m.originOf(o)).As(monitor.OutOfBounds))
 	}
 }
 
@@ -118,7 +118,7 @@ func (m *Memory) reach(p Cell, access string) *Object {
 	case p.Tag != 0:
 		panic(monitor.Undefinedf("%s through a dangling pointer, whose object is long gone", access))
 	case p.Bits == 0:
-		panic(monitor.Undefinedf("%s through a null pointer", access))
+		panic(monitor.Undefinedf("%s through a null pointer", access).As(monitor.NullPointer))
 	}
 	panic(monitor.Undefinedf("%s at address %#x, through a pointer that comes from no object", access, p.Bits))
 }

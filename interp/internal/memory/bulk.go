@@ -16,7 +16,7 @@ func (m *Memory) Memmove(to, from Cell, size uint64) {
 func (m *Memory) Memcpy(to, from Cell, size uint64) {
 	m.Memmove(to, from, size)
 	if distance := max(to.Bits, from.Bits) - min(to.Bits, from.Bits); distance != 0 && distance < size {
-		panic(monitor.Undefinedf("memcpy of %s between places that overlap", bytes(size)).From(m.originOf(m.Target(to))))
+		panic(monitor.Undefinedf("memcpy of %s between places that overlap", bytes(size)).From(m.originOf(m.Target(to))).As(monitor.Overlap))
 	}
 }
 

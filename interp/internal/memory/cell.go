@@ -47,16 +47,28 @@ func Product(count, size uint64) uint64 {
 
 // Poison returns poison that remembers which value made it, and why.
 func (m *Memory) Poison(from ir.Value, note string) Cell {
-	return Cell{Undef: ^uint64(0), Tag: m.originTag(from, note) | poisonBit}
+	return m.PoisonBy(monitor.NoMistake, from, note)
+}
+
+// PoisonBy is Poison that comes of a known mistake.
+func (m *Memory) PoisonBy(mistake monitor.Mistake, from ir.Value, note string) Cell {
+	return Cell{Undef: ^uint64(0), Tag: m.originTag(monitor.Origin{Value: from, Note: note, Mistake: mistake}) | poisonBit}
 }
 
 // Undef returns undef that remembers which value made it, and why.
 func (m *Memory) Undef(from ir.Value, note string) Cell {
-	return Cell{Undef: ^uint64(0), Tag: m.originTag(from, note)}
+	return m.UndefBy(monitor.NoMistake, from, note)
 }
 
-func (m *Memory) originTag(from ir.Value, note string) Tag {
-	origin := monitor.Origin{Value: from, Note: note}
+// UndefBy is Undef that comes of a known mistake.
+func (m *Memory) UndefBy(mistake monitor.Mistake, from ir.Value, note string) Cell {
+	return Cell{Undef: ^uint64(0), Tag: m.originTag(monitor.Origin{Value: from, Note: note, Mistake: mistake})}
+}
+
+// Origin says where the bits of a cell that have no value came from.
+func (m *Memory) Origin(c Cell) monitor.Origin { return m.origins[c.Tag&^poisonBit] }
+
+func (m *Memory) originTag(origin monitor.Origin) Tag {
 	tag, known := m.originTags[origin]
 	if !known {
 		tag = Tag(len(m.origins))
@@ -72,7 +84,7 @@ func (m *Memory) Misuse(c Cell, format string) *monitor.Stop {
 	if c.IsPoison() {
 		what = "poison"
 	}
-	return monitor.Undefinedf(format, what).From(m.origins[c.Tag&^poisonBit])
+	return monitor.Undefinedf(format, what).From(m.Origin(c))
 }
 
 // Defined returns the bits of a cell, and stops the run as by Misuse if any has no value.

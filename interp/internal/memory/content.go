@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/optplay/optplay/interp/internal/monitor"
 )
 
 var word = binary.LittleEndian
@@ -52,7 +54,8 @@ func (m *Memory) mixedTag(s Span, size int) (origin Tag) {
 }
 
 func (m *Memory) uninitialized(o *Object) Tag {
-	return m.originTag(o.Site, "it was read from this memory before anything was stored there")
+	const note = "it was read from this memory before anything was stored there"
+	return m.originTag(monitor.Origin{Value: o.Site, Note: note, Reader: m.Running(), Mistake: monitor.Uninitialized})
 }
 
 func swapped(c Cell, size int) Cell {

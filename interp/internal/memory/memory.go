@@ -89,6 +89,8 @@ type Memory struct {
 	PointerSize uint64
 	// Initialize gives a global its content, by way of Provide, when it is first accessed.
 	Initialize func(*Object)
+	// Running gives the instruction in hand, or nil.
+	Running func() ir.Value
 	// OnAccess, if set, hears of each Read and Write.
 	OnAccess func(p Cell, size uint64, writes bool)
 	Births   uint64 // of all objects so far
@@ -251,11 +253,11 @@ func (m *Memory) Freeable(p Cell) *Object {
 	o := m.reach(p, "free")
 	switch {
 	case o.released && o.Kind == Heap:
-		panic(monitor.Undefinedf("double free").From(m.originOf(o)))
+		panic(monitor.Undefinedf("double free").From(m.originOf(o)).As(monitor.DoubleFree))
 	case o.Kind != Heap:
-		panic(monitor.Undefinedf("free of memory that is not from malloc").From(m.originOf(o)))
+		panic(monitor.Undefinedf("free of memory that is not from malloc").From(m.originOf(o)).As(monitor.ForeignFree))
 	case o.Base != p.Bits:
-		panic(monitor.Undefinedf("free of a pointer that is %d bytes from the start of its block", int64(p.Bits-o.Base)).From(m.originOf(o)))
+		panic(monitor.Undefinedf("free of a pointer that is %d bytes from the start of its block", int64(p.Bits-o.Base)).From(m.originOf(o)).As(monitor.ForeignFree))
 	}
 	return o
 }

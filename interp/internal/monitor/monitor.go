@@ -36,8 +36,10 @@ type Stop struct {
 
 // Origin says where a bad value or a pointer came from.
 type Origin struct {
-	Value ir.Value // may be nil
-	Note  string
+	Value   ir.Value // may be nil
+	Note    string
+	Reader  ir.Value // of memory that held nothing; may be nil
+	Mistake Mistake
 }
 
 // Stopf describes a stop, for the caller to panic with.

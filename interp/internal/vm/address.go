@@ -4,6 +4,7 @@ package vm
 
 import (
 	"github.com/optplay/optplay/interp/internal/memory"
+	"github.com/optplay/optplay/interp/internal/monitor"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
@@ -60,7 +61,11 @@ func (m *Machine) anyOffset(o *op, p, index Cell) Cell {
 	result := Cell{Bits: p.Bits&^memory.Mask(width) | sum.Uint64(), Tag: p.Tag}
 	switch {
 	case o.flags.Has(ir.InBounds) && !distance.IsZero() && m.leavesObject(p, result):
-		return m.Memory.Poison(m.Site(), "this inbounds getelementptr goes out of bounds of its object, which gives poison")
+		mistake := monitor.OutOfBounds
+		if p == (Cell{}) {
+			mistake = monitor.NullPointer
+		}
+		return m.Memory.PoisonBy(mistake, m.Site(), "this inbounds getelementptr goes out of bounds of its object, which gives poison")
 	case cast != fold.Defined || product != fold.Defined || o.flags.Has(ir.NUW) && carries || o.flags.Has(ir.NUSW) && carries != distance.IsNegative():
 		return m.Memory.Poison(m.Site(), "this getelementptr wraps, against its promise, which gives poison")
 	}

@@ -49,7 +49,7 @@ func (m *Machine) functionAt(address Cell) *function {
 		}
 	}
 	if address.Bits == 0 {
-		panic(monitor.Undefinedf("call through a null pointer"))
+		panic(monitor.Undefinedf("call through a null pointer").As(monitor.NullPointer))
 	}
 	panic(monitor.Undefinedf("call through a pointer that is not to a function"))
 }
@@ -137,7 +137,7 @@ func (m *Machine) prepare(f *function, argCells int) (base int, regs []Cell) {
 // enter pushes a frame whose arguments are in place.
 func (m *Machine) enter(f *function, base, stackHeight int, varargs Cell) {
 	if len(m.frames) >= m.config.MaxDepth {
-		panic(monitor.Stopf(monitor.DepthLimit, "calls nest deeper than the limit of %d", m.config.MaxDepth))
+		panic(monitor.Stopf(monitor.DepthLimit, "calls nest deeper than the limit of %d", m.config.MaxDepth).As(monitor.EndlessRecursion))
 	}
 	if m.Fuel <= 0 {
 		m.refuel()

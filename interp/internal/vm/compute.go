@@ -8,7 +8,6 @@ import (
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/fold"
-	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // compute applies an operation to the scalars that start some rows of cells.
@@ -36,7 +35,7 @@ func (m *Machine) compute(s *operation, result []Cell, operands ...[]Cell) {
 		m.noteAddresses(s, operands[0][0], operands[len(s.operands)-1][0])
 		bits, outcome := m.evaluate(s, [3]apint.Int{x.Bits, y.Bits, numbers[2].Bits})
 		if SetBits(result, bits); outcome != fold.Defined {
-			spread(result, m.Memory.Poison(m.Site(), s.whyPoison(y.Bits)))
+			spread(result, m.poisonOf(s, x.Bits, y.Bits))
 		}
 	}
 }
@@ -47,12 +46,12 @@ func (m *Machine) checkDivision(op ir.Opcode, x, y Number) {
 	case y.Flaw.IsPoison() || y.Flaw.Undef != 0 && y.Bits.IsZero():
 		panic(m.Memory.Misuse(y.Flaw, "division by %s"))
 	case y.Bits.IsZero():
-		panic(monitor.Undefinedf("division by zero"))
+		panic(monitor.Undefinedf("division by zero").As(monitor.DivisionByZero))
 	case op != ir.SDiv && op != ir.SRem || !mayBeMinusOne:
 	case x.Flaw.IsPoison():
 		panic(m.Memory.Misuse(x.Flaw, "signed division of %s by -1, which may overflow"))
 	case x.known().Allows(apint.SignedMin(x.Bits.Width())):
-		panic(monitor.Undefinedf("signed division overflows: the least integer is divided by -1"))
+		panic(monitor.Undefinedf("signed division overflows: the least integer is divided by -1").As(monitor.SignedOverflow))
 	}
 }
 
@@ -111,17 +110,4 @@ func (m *Machine) surelyDistinct(p, q Cell) bool {
 		return a != nil && p.Bits-a.Base <= a.Size
 	}
 	return inside(a, p) && inside(b, q) && !(a.ReadOnly && b.ReadOnly) // equal constants may be merged
-}
-
-// whyPoison explains the poison that an operation made of plain numbers.
-func (s *operation) whyPoison(y apint.Int) string {
-	switch {
-	case s.op.IsShift() && y.Limit(y.Width()) == y.Width(), s.id == intrinsic.SShlSat, s.id == intrinsic.UShlSat:
-		return "this shifts by the width or more, which gives poison"
-	case s.op == ir.FPToSI || s.op == ir.FPToUI:
-		return "this number does not fit the integer type, which gives poison"
-	case s.flags&ir.PoisonFlags != 0:
-		return "this breaks its promise (" + (s.flags & ir.PoisonFlags).String() + "), which gives poison"
-	}
-	return "this call gives poison for these arguments"
 }

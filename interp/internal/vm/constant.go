@@ -42,9 +42,9 @@ func (m *Machine) Constant(value []Cell, c ir.Constant, user ir.Value) {
 
 func (m *Machine) flawOf(k *ir.Const, user ir.Value) Cell {
 	if ir.IsPoison(k) {
-		return m.Memory.Poison(user, "this has the constant poison")
+		return m.Memory.PoisonBy(monitor.WrittenPoison, user, "this has the constant poison")
 	}
-	return m.Memory.Undef(user, "this has the constant undef")
+	return m.Memory.UndefBy(monitor.WrittenUndef, user, "this has the constant undef")
 }
 
 func (m *Machine) expression(value []Cell, k *ir.Const, user ir.Value) {

@@ -279,7 +279,7 @@ func (d *decoder) terminator(in *ir.Instr) {
 	case in.Op() == ir.Switch || in.Op() == ir.IndirectBr:
 		d.computedBranch(in, first)
 	case in.Op() == ir.Unreachable:
-		d.stop(monitor.Undefinedf("control reached unreachable"))
+		d.stop(monitor.Undefinedf("control reached unreachable").As(monitor.Unreachable))
 	default:
 		panic(unsupported("%s", in.Op()))
 	}

@@ -54,6 +54,8 @@ type Machine struct {
 	result    []Cell // of the outermost call
 	granted   int64  // all the fuel that the run has been given
 
+	overflowsSpelled int
+
 	decoding   *ir.Instr
 	exposed    []memory.Tag // by the constants that were last evaluated
 	aliasDepth int
@@ -75,7 +77,7 @@ func New(module *ir.Module, config Config) *Machine {
 		shapes: map[*ir.Type]*shape{}, functions: map[*ir.Function]*function{}, globals: map[ir.Value]*memory.Object{},
 	}
 	m.Memory = memory.New(module.Layout(), config.MaxMemory, m.Monitor)
-	m.Memory.Initialize = m.initialize
+	m.Memory.Initialize, m.Memory.Running = m.initialize, m.Site
 	m.library = libc.New(m.Memory, m)
 	return m
 }
@@ -164,7 +166,7 @@ func (m *Machine) Write(stream int, text string) { m.config.Write(stream, text) 
 func (m *Machine) refuel() {
 	spent := uint64(m.granted - m.Fuel)
 	if spent >= m.config.MaxSteps {
-		panic(monitor.Stopf(monitor.StepLimit, "the program is still running after the limit of %d steps", m.config.MaxSteps))
+		panic(monitor.Stopf(monitor.StepLimit, "the program is still running after the limit of %d steps", m.config.MaxSteps).As(monitor.EndlessLoop))
 	}
 	m.config.Poll()
 	m.Fuel = int64(min(m.config.MaxSteps-spent, pollInterval))

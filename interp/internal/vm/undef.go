@@ -15,7 +15,7 @@ func (n Number) known() apint.Known { return apint.Known{Zero: n.Bits.Or(n.Undef
 
 func (m *Machine) computeWithUndef(s *operation, result []Cell, args [3]Number, flaw Cell) {
 	if amount := args[1].Bits; s.op.IsShift() && amount.Limit(amount.Width()) == amount.Width() {
-		spread(result, m.Memory.Poison(m.Site(), s.whyPoison(amount)))
+		spread(result, m.poisonOf(s, args[0].Bits, amount))
 		return
 	}
 	k, exact := exactlyKnown(s, args)

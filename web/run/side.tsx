@@ -1,0 +1,60 @@
+// What one call did, before or after a step.
+
+import type { Behaviour, Site } from "../engine/protocol";
+
+interface SideProps {
+  title: string;
+  behaviour: Behaviour;
+  earlier?: Behaviour;
+}
+
+export function Side({ title, behaviour, earlier }: SideProps) {
+  const { ending, value, key, stopped, executed, output, written, stack, moreCalls } = behaviour;
+  const { plain, originNote, origin, reader } = behaviour;
+  const isComparable = earlier && !earlier.stopped && !stopped && executed !== earlier.executed;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <p class="ending" data-stopped={stopped}>
+        {ending} {value && <code>{value}</code>}
+      </p>
+      {key && <p class="key">{key}</p>}
+      {plain && <p class="plain">{plain}</p>}
+      {executed > 0 && (
+        <p class="executed">
+          <b>{executed.toLocaleString("en")}</b> instruction{executed === 1 ? "" : "s"} executed{" "}
+          {isComparable && <span>({difference(earlier.executed, executed)})</span>}
+        </p>
+      )}
+      {stack?.map((site, i) => (
+        <Place key={i} lead={i === 0 ? "In" : "Called from"} site={site} />
+      ))}
+      {moreCalls && <h4>And from {moreCalls.toLocaleString("en")} more</h4>}
+      {originNote && <p class="origin">{originNote}</p>}
+      {origin && <Place lead="In" site={origin} />}
+      {reader && <Place lead="Read in" site={reader} />}
+      {written?.map(({ name, text }) => (
+        <Quote key={name} heading={`Left in ${name}`} text={text} />
+      ))}
+      {output && <Quote heading="Printed" text={output} />}
+    </section>
+  );
+}
+
+function difference(before: number, after: number): string {
+  return `${Math.abs(after - before).toLocaleString("en")} ${after < before ? "fewer" : "more"}`;
+}
+
+function Place({ lead, site }: { lead: string; site: Site }) {
+  const line = site.line ? `, line ${site.line}` : "";
+  return <Quote heading={`${lead} ${site.function ?? "the module"}${line}`} text={site.text} />;
+}
+
+function Quote({ heading, text }: { heading: string; text: string }) {
+  return (
+    <>
+      <h4>{heading}</h4>
+      <pre>{text}</pre>
+    </>
+  );
+}
