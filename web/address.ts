@@ -66,8 +66,9 @@ export class Address {
   async arrive(state = this.#entries.current()) {
     const fields = new URLSearchParams(location.hash.slice(1));
     this.#entry = state?.entry ?? Math.random();
+    const isForEngine = fields.has("source") || /^#(v\d+=|(v\d+|ir|passes|source|language)%3D)/i.test(location.hash);
     if (state) this.#open(state.linked, { version: state.version });
-    else if (/^#(v\d+=|(v\d+|ir|passes)%3D)/i.test(location.hash)) await this.#openLink();
+    else if (isForEngine) await this.#openLink();
     else if (fields.has("ir") || fields.has("passes")) {
       this.#openUntagged({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
       // This form has no place for a view.

@@ -88,6 +88,7 @@ export class Comparison {
     if (isNew) untracked(() => this.b.open({ ...input, step: withStep, view: withView, look: withLook }));
     batch(() => {
       this.b.ir.value = ir;
+      this.b.source.open(isPasted ? undefined : this.a.source.linked.value);
       this.b.repairing.value = repairing;
       this.b.passes.value = passes;
       if (JSON.stringify(setup) !== JSON.stringify(this.b.setup.peek())) this.b.setup.value = setup;

@@ -7,6 +7,7 @@ import { signal } from "@preact/signals";
 import type { Linked } from "./engine/protocol";
 import { type Experiment, typingPause } from "./experiment";
 import { forget, type Kept, keep, keepAtOnce, keptUnder, type Version } from "./recent";
+import { functionsInSource, isSameProgram, typedOf } from "./source/state";
 import { storageName } from "./storage";
 
 /** All that can be typed. To select a step or a view is no edit. */
@@ -14,11 +15,12 @@ const texts = ["ir", "passes", "rules", "with", "withOutput"] as const satisfies
 
 /** The same for two experiments whose texts are the same. */
 export function typed(linked: Linked): string {
-  return JSON.stringify(texts.map((name) => linked[name] || ""));
+  return JSON.stringify([texts.map((name) => linked[name] || ""), typedOf(linked.source)]);
 }
 
 /** Nor is it an edit to open or close a comparison. */
 export function isEdit(before: Linked, after: Linked): boolean {
+  if (!isSameProgram(before.source, after.source)) return true;
   const isSameKind = before.compare === after.compare;
   return texts.some((name) => (before[name] || "") !== (after[name] || "") && (isSameKind || !name.startsWith("with")));
 }
@@ -101,7 +103,7 @@ export class Draft {
       if (this.#isOwn && linked !== before) this.#enqueue();
       return;
     }
-    if (this.#origin.isOffered && !shareFunctions(before.ir, linked.ir)) this.#isOwn = false;
+    if (this.#origin.isOffered && !shareFunctions(before, linked)) this.#isOwn = false;
     this.#edit();
   }
 
@@ -141,9 +143,16 @@ export class Draft {
   }
 }
 
-function shareFunctions(first: string, second: string): boolean {
-  const names = new Set(functionsIn(first));
-  return functionsIn(second).some((name) => names.has(name));
+/** It goes by the source if that is what changed, since the IR follows only later. */
+function shareFunctions(first: Linked, second: Linked): boolean {
+  const isOfSource = first.source?.text !== second.source?.text;
+  const namesIn = ({ ir, source }: Linked) => (isOfSource ? functionsInSource(source?.text ?? "") : functionsIn(ir));
+  return overlap(namesIn(first), namesIn(second));
+}
+
+export function overlap(first: string[], second: string[]): boolean {
+  const names = new Set(first);
+  return second.some((name) => names.has(name));
 }
 
 const held = new Map<string, Promise<boolean>>();

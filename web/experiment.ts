@@ -23,6 +23,7 @@ import type {
   View,
 } from "./engine/protocol";
 import { type Display, type Finding, type Framing, joinLook, splitLook } from "./look";
+import { SourceState } from "./source/state";
 
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
@@ -44,6 +45,7 @@ export class Experiment implements Source {
   readonly isOpening = signal(false);
 
   readonly ir = signal("");
+  readonly source = new SourceState(this.ir);
   readonly passes = signal("");
   readonly setup = signal<Setup>({});
   /** It is only kept here, for links: a Comparison runs it. */
@@ -55,6 +57,7 @@ export class Experiment implements Source {
     ir: this.ir.value,
     passes: this.passes.value,
     repair: this.repairing.value,
+    ...(this.source.lines.value && { lines: this.source.lines.value }),
   }));
 
   readonly irFault = signal<FaultIn | undefined>(undefined);
@@ -128,6 +131,7 @@ export class Experiment implements Source {
     ...(this.rival.value.compare && this.rival.value),
     ir: this.ir.value,
     passes: this.passes.value,
+    source: this.source.linked.value,
     unrepaired: !this.repairing.value || undefined,
     step: this.#step.value,
     view: this.tab.value || (this.mode.value === "unit" ? "" : this.mode.value),
@@ -135,7 +139,11 @@ export class Experiment implements Source {
   }));
 
   /** All that the browser keeps of it. To close a comparison takes its second side out of the link, but loses nothing. */
-  readonly kept = computed<Linked>(() => ({ ...this.rival.value, ...this.linked.value }));
+  readonly kept = computed<Linked>(() => ({
+    ...this.rival.value,
+    ...this.linked.value,
+    source: this.source.kept.value,
+  }));
 
   readonly #ask: Session;
   readonly #ownsDisplay: boolean;
@@ -166,7 +174,7 @@ export class Experiment implements Source {
   }
 
   /** As `open`, but as an edit, which the editors can undo. */
-  restore({ step = {}, view = "", look, unrepaired, engine: _, ...parts }: Linked) {
+  restore({ step = {}, view = "", look, unrepaired, source, engine: _, ...parts }: Linked) {
     const { ir, passes, setup, rival } = splitParts(parts);
     const { finding, framing, display } = splitLook(look);
     batch(() => {
@@ -176,6 +184,7 @@ export class Experiment implements Source {
       const isRunAlready = isSameInput && !this.busy.peek() && !this.stale.peek();
       if (!isRunAlready) this.#clear();
       this.ir.value = ir;
+      this.source.open(source);
       this.passes.value = this.#offIn = passes;
       if (!isSameSetup) this.setup.value = setup;
       this.rival.value = rival;

@@ -100,8 +100,9 @@ export class Reducer {
     if (!before || !progress) return;
     const { ir, passes } = progress.best;
     const off = passes === before.passes ? before.off : undefined;
+    const source = this.#experiment.source.keptWith(ir);
     batch(() => {
-      this.#address.visit({ ...before, ir, passes, off, step: undefined }, { isWork: true, isUndoable: true });
+      this.#address.visit({ ...before, ir, source, passes, off, step: undefined }, { isWork: true, isUndoable: true });
       this.#reduced.value = { ...progress, isComplete, before, after: this.#experiment.linked.value };
       this.isOpen.value = false;
     });

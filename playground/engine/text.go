@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/optplay/optplay/diag"
+	"github.com/optplay/optplay/playground/repair"
 )
 
 // Fault is an error in a text, placed for an editor. Offsets count UTF-16 code units.
@@ -17,6 +18,8 @@ type Fault struct {
 	Message    string `json:"message"`
 	Note       string `json:"note,omitempty"`
 	Suggestion string `json:"suggestion,omitempty"` // text to try in place of the whole
+
+	Language string `json:"language,omitempty" jsonschema:"enum=c,enum=c++"` // set if the text is source, to be compiled
 }
 
 // faultIn places an error in its source. It gives nil for no error.
@@ -36,6 +39,7 @@ func faultIn(source string, err error) *Fault {
 		Message:    placed.Message,
 		Note:       placed.Note,
 		Suggestion: placed.Suggestion,
+		Language:   repair.SourceLanguage(placed),
 	}
 }
 

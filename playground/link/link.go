@@ -26,6 +26,8 @@ type Experiment struct {
 	Look   string `json:"look,omitempty"`   // the reader's other choices, such as "search=gvn&sideBySide=true"
 	Engine string `json:"engine,omitempty"` // the version that made the link
 
+	Source Source `json:"source,omitzero"` // what IR was compiled from
+
 	Unrepaired bool `json:"unrepaired,omitempty"` // whether both texts are read as opt reads them, as after an undone repair
 
 	Off           string `json:"off,omitempty"` // the steps that are switched off, such as "gvn#1 instcombine#3"
@@ -71,7 +73,7 @@ var (
 // Encode gives the fragment for an experiment, "#" included.
 func Encode(e Experiment) (string, error) {
 	isInvalid := func(text string) bool { return !utf8.ValidString(text) }
-	if slices.ContainsFunc([]string{e.IR, e.Passes, e.Rules, e.With, e.WithOutput}, isInvalid) {
+	if slices.ContainsFunc([]string{e.IR, e.Passes, e.Rules, e.With, e.WithOutput, e.Source.Text, e.Source.Flags}, isInvalid) {
 		return "", errors.New("a link holds only UTF-8 text")
 	}
 	var plain, packed bytes.Buffer
@@ -91,7 +93,8 @@ func Encode(e Experiment) (string, error) {
 	return "#v1=" + base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
 }
 
-// Decode reads a whole URL, or only its fragment from the "#" on. It also reads "#ir=…&passes=…".
+// Decode reads a whole URL, or only its fragment from the "#" on. It also reads "#ir=…&passes=…"
+// and "#source=…&language=c&passes=…".
 func Decode(address string) (Experiment, error) {
 	_, fragment, _ := strings.Cut(strings.TrimSpace(address), "#")
 	fields := map[string]string{}
@@ -103,11 +106,16 @@ func Decode(address string) (Experiment, error) {
 	}
 	_, hasIR := fields["ir"]
 	_, hasPasses := fields["passes"]
+	_, hasSource := fields["source"]
+	plain := Experiment{IR: unescape(fields["ir"]), Passes: unescape(fields["passes"])}
 	switch payload, isPacked := fields["v1"]; {
 	case isPacked:
 		return unpack(payload)
+	case hasSource:
+		plain.Source = sourceIn(fields)
+		return plain, nil
 	case hasIR || hasPasses:
-		return Experiment{IR: unescape(fields["ir"]), Passes: unescape(fields["passes"])}, nil
+		return plain, nil
 	case newer:
 		return Experiment{}, ErrNewer
 	}
@@ -117,7 +125,8 @@ func Decode(address string) (Experiment, error) {
 // unescapeSeparators undoes the work of a program that escaped a whole "ir=…&passes=…".
 func unescapeSeparators(fragment string) string {
 	lower := strings.ToLower(fragment)
-	hasEscapedField := strings.Contains(lower, "%26passes%3d") || strings.Contains(lower, "%26ir%3d")
+	isEscaped := func(name string) bool { return strings.Contains(lower, "%26"+name+"%3d") }
+	hasEscapedField := slices.ContainsFunc([]string{"passes", "ir", "source", "language"}, isEscaped)
 	if hasEscapedField && !strings.ContainsAny(fragment, "=&") {
 		return unescape(fragment)
 	}

@@ -75,6 +75,21 @@ func TestEscapedSignsOpen(t *testing.T) {
 	}
 }
 
+func TestSourceOpensFromPlainFields(t *testing.T) {
+	for address, want := range map[string]Source{
+		"#source=int+x%3B":                    {Text: "int x;", Language: C, Stale: true},
+		"#language=c++&source=x":              {Text: "x", Language: CXX, Stale: true},
+		"#source=x&language=C%2B%2B":          {Text: "x", Language: CXX, Stale: true},
+		"#source%3Dx%26language%3Dcpp":        {Text: "x", Language: CXX, Stale: true},
+		"#source=x&ir=y&level=-O2":            {Text: "x", Language: C, Level: "O2"},
+		"#source=&target=t&flags=-g+-DN%3D10": {Language: C, Target: "t", Flags: "-g -DN=10", Stale: true},
+	} {
+		if got, err := Decode(address); err != nil || got.Source != want {
+			t.Errorf("%s gave %+v, %v", address, got.Source, err)
+		}
+	}
+}
+
 func packed(plain string) string {
 	var out bytes.Buffer
 	packer := zlib.NewWriter(&out)

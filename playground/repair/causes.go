@@ -21,9 +21,22 @@ func bitcodeFault() *diag.Error {
 // language is something that is pasted in the belief that it is IR, or that the playground compiles it.
 type language struct {
 	name     string
+	code     string // its name in a link, if the page can compile it
 	advice   string
 	starts   []string // a line that starts with one of these is a sign of it
 	contains []string
+}
+
+func (l language) complaint() string { return "this is " + l.name + ", not LLVM IR" }
+
+// SourceLanguage gives "c" or "c++" if a fault says that the text is in that language, and otherwise nothing.
+func SourceLanguage(fault *diag.Error) string {
+	for _, language := range languages {
+		if fault.Message == language.complaint() {
+			return language.code
+		}
+	}
+	return ""
 }
 
 const clangFlags = " -S -emit-llvm -O0 -Xclang -disable-O0-optnone -fno-discard-value-names "
@@ -46,12 +59,13 @@ var languages = []language{
 		starts: []string{"fn ", "pub fn ", "pub unsafe fn ", "pub extern ", "pub struct ", "use std::", "use core::", "impl ", "#[", "#![", "let mut "},
 	},
 	{
-		name: "C++ source", advice: "make IR from it with: clang++" + clangFlags + "file.cpp",
-		starts:   []string{"template<", "template <", "namespace ", "using namespace ", "public:", `extern "C"`, "constexpr ", "#include <iostream>", "#include <vector>", "#include <cstd"},
+		name: "C++ source", code: "c++", advice: "make IR from it with: clang++" + clangFlags + "file.cpp",
+		starts: []string{"template<", "template <", "namespace ", "using namespace ", "public:", `extern "C"`, "constexpr ",
+			"private:", "#include <iostream>", "#include <vector>", "#include <cstd", "#include <string>", "#include <algorithm>"},
 		contains: []string{"std::"},
 	},
 	{
-		name: "C source", advice: "make IR from it with: clang" + clangFlags + "file.c",
+		name: "C source", code: "c", advice: "make IR from it with: clang" + clangFlags + "file.c",
 		starts: []string{"#include", "#define ", "typedef ", "int ", "void ", "unsigned ", "static ", "long ", "float ", "double ",
 			"char ", "bool ", "size_t ", "uint32_t ", "uint64_t ", "int32_t ", "int64_t ", "struct "},
 		contains: []string{"return "},
@@ -73,7 +87,7 @@ func (d *document) foreignLanguage() *diag.Error {
 		for _, l := range code {
 			has := func(sign string) bool { return strings.Contains(l.text, sign) }
 			if hasAnyPrefix(l.text, language.starts...) || slices.ContainsFunc(language.contains, has) {
-				return &diag.Error{Start: l.offset, End: l.offset + len(l.given), Message: "this is " + language.name + ", not LLVM IR", Note: language.advice}
+				return &diag.Error{Start: l.offset, End: l.offset + len(l.given), Message: language.complaint(), Note: language.advice}
 			}
 		}
 	}

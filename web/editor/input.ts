@@ -83,11 +83,13 @@ export function reveal(view: EditorView, fault: FaultIn) {
   view.focus();
 }
 
+type Underlined = FaultIn & { severity?: "error" | "warning" };
+
 /** An editor of a text, with its fault or faults underlined. */
 export function boundEditor(
   { openings }: Experiment,
   text: Signal<string>,
-  fault: ReadonlySignal<FaultIn | FaultIn[] | undefined>,
+  fault: ReadonlySignal<Underlined | Underlined[] | undefined>,
   extensions: Extension,
 ): EditorView {
   let shown = "";
@@ -113,11 +115,11 @@ export function boundEditor(
     if (value !== shown) view.dispatch({ changes: replacement(shown, value.replace(/\r\n?/g, "\n")) });
   });
   const stopFault = fault.subscribe((found) => {
-    const diagnostics = [found ?? []].flat().filter(({ source }) => source === shown);
+    const diagnostics = [found ?? []].flat().filter(({ source, line }) => source === shown && line > 0);
     view.dispatch(
       setDiagnostics(
         view.state,
-        diagnostics.map(({ from, to, message }) => ({ from, to, message, severity: "error" })),
+        diagnostics.map(({ from, to, message, severity = "error" }) => ({ from, to, message, severity })),
       ),
     );
   });

@@ -330,6 +330,10 @@ export interface Fault {
    * text to try in place of the whole
    */
   suggestion?: string;
+  /**
+   * set if the text is source, to be compiled
+   */
+  language?: "c" | "c++";
 }
 /**
  * Filters choose what to hide of printed IR.
@@ -460,6 +464,7 @@ export interface Linked {
    * the version that made the link
    */
   engine?: string;
+  source?: Source;
   /**
    * whether both texts are read as opt reads them, as after an undone repair
    */
@@ -509,6 +514,37 @@ export interface StepName {
    * how many earlier steps have this name and unit
    */
   nth?: number;
+}
+/**
+ * Source is a program, with what clang is told about it. The zero value is no source.
+ */
+export interface Source {
+  text: string;
+  language: "c" | "c++";
+  /**
+   * a triple; empty for the default
+   */
+  target?: string;
+  /**
+   * more arguments for clang, such as "-ffast-math -g"
+   */
+  flags?: string;
+  /**
+   * such as "O2"; empty for the default
+   */
+  level?: string;
+  /**
+   * which line of Text each instruction of the IR came from
+   */
+  lines?: string;
+  /**
+   * whether the program has changed since the IR was made, or was never compiled
+   */
+  stale?: boolean;
+  /**
+   * whether the IR has been edited since, so that compiling must not replace it
+   */
+  detached?: boolean;
 }
 export interface Encoded {
   fragment?: string;

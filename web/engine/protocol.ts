@@ -35,7 +35,7 @@ export function crashMessage(cause: unknown): string {
 }
 
 /** All that decides a run besides its two texts. A link holds it too. */
-export type Setup = Omit<Input, "ir" | "passes" | "repair" | "offIn">;
+export type Setup = Omit<Input, "ir" | "passes" | "repair" | "offIn" | "lines">;
 
 /** A second pipeline, to compare with the first on the same IR. */
 export type Rival = Pick<Linked, "compare" | Extract<keyof Linked, `with${string}`>>;
