@@ -17,6 +17,7 @@ usage: ./build.sh [COMMAND]
   bench [PARTS]  build, then measure: size, warm, cold, typing, proof and memory in Chromium, and go natively
 
 OPTPLAY_SHRINK=0 leaves the engine as Go linked it, which is larger and slower.
+OPTPLAY_COMPILER=0 builds the site without clang, so that it takes only IR.
 END
 }
 
@@ -99,12 +100,6 @@ run_tests() {
     node_modules/.bin/playwright test --config web/tests
 }
 
-# install_peer gets LLVM in WebAssembly, which is 100 MB that only the benchmarks need.
-install_peer() {
-  [[ -d dist/peer/node_modules/@yowasp/clang ]] ||
-    npm install --prefix dist/peer --ignore-scripts --no-audit --no-fund @yowasp/clang@22.0.0-git20695-13
-}
-
 bench() {
   (($#)) || set -- size warm cold typing proof memory go
   local part
@@ -118,7 +113,6 @@ bench() {
       go test -run '^$' -bench . -benchmem ./...
       continue
     fi
-    [[ $part != warm && $part != cold ]] || install_peer
     CHROMIUM=$(command -v "${CHROMIUM:-chromium}") node_modules/.bin/playwright test --config web/bench "/$part.bench.ts"
   done
 }

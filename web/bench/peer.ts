@@ -1,17 +1,18 @@
 // The peer: the npm package @yowasp/clang, which is LLVM 22 in WebAssembly.
 
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { test as base, Host, repository } from "../tests/hosts";
 
-const installed = `${repository}dist/peer`;
+/** Where the IR that the peer makes is kept. */
+const cache = `${repository}dist/peer`;
 
 export const test = base.extend<{ peer: Host }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern for the fixtures used
   peer: ({}, use) => {
     const host = new Host();
-    host.folder = `${installed}/node_modules/@yowasp/clang/gen`;
+    host.folder = `${repository}node_modules/@yowasp/clang/gen`;
     host.files.set("index.html", "");
     host.deliver = (response, body, path) => {
       if (path.endsWith(".wasm")) response.setHeader("Content-Type", "application/wasm");
@@ -52,10 +53,11 @@ export function optimizeInPeer(page: Page, ir: string) {
 /** Gives the peer's own unoptimized IR for a file of this folder, since it has no target but WebAssembly. */
 export async function compile(page: Page, file: string, ...flags: string[]): Promise<string> {
   const source = readFileSync(new URL(file, import.meta.url), "utf8");
-  const kept = `${installed}/${createHash("sha256").update(`${flags} ${source}`).digest("hex").slice(0, 12)}.ll`;
+  const kept = `${cache}/${createHash("sha256").update(`${flags} ${source}`).digest("hex").slice(0, 12)}.ll`;
   if (!existsSync(kept)) {
     const driver = file.endsWith(".cpp") ? "clang++" : "clang";
     const args = [driver, "-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", ...flags, file];
+    mkdirSync(cache, { recursive: true });
     writeFileSync(kept, (await run(page, "runClang", args, { [file]: source })).ir);
   }
   return readFileSync(kept, "utf8");

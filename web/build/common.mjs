@@ -1,6 +1,7 @@
 // The steps that the site and the npm package share. Paths are relative to the repository.
 
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
@@ -15,6 +16,22 @@ const goRoot = go("env", "GOROOT");
 
 /** The folder of each package of someone else's that has gone into the build, by its name. */
 const borrowed = new Map([["Go", goRoot]]);
+
+/**
+ * Has the licences in a folder written with the rest.
+ * @param {string} name
+ * @param {string} folder
+ */
+export function borrow(name, folder) {
+  borrowed.set(name, folder);
+}
+
+/** @param {(string | Buffer)[]} parts */
+export function digest(parts) {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return hash.digest("hex").slice(0, 12);
+}
 
 /** @param {string} folder */
 export function emptyFolder(folder) {

@@ -1,9 +1,8 @@
 // The engine, from Go to the files that are shipped.
 
-import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { bundle, emptyFolder, linkEngine } from "./common.mjs";
+import { bundle, digest, emptyFolder, linkEngine } from "./common.mjs";
 import { packEngine } from "./pack.mjs";
 import { shrinkEngine } from "./shrink.mjs";
 
@@ -50,11 +49,4 @@ async function shrinkAndPack(linked, outdir, command) {
   await shrinkEngine(wasm, command);
   packEngine(wasm, outdir, process.env.OPTPLAY_SHRINK === "0" ? 1 : undefined);
   rmSync(wasm);
-}
-
-/** @param {(string | Buffer)[]} parts */
-function digest(parts) {
-  const hash = createHash("sha256");
-  for (const part of parts) hash.update(part);
-  return hash.digest("hex").slice(0, 12);
 }

@@ -7,6 +7,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { bundle, emptyFolder, writeLicenses } from "./common.mjs";
+import { writeCompiler } from "./compiler.mjs";
 import { writeEngine } from "./engine.mjs";
 
 const [main = "cmd/wasm", site = "dist/site", command] = process.argv.slice(2);
@@ -22,7 +23,8 @@ const lessons = readdirSync("lessons")
 const outdir = join(site, "release");
 emptyFolder(site);
 await writeEngine(main, outdir, command);
-bundle({ entryPoints: ["web/main.tsx"], loader: { ".ll": "text" }, outdir });
+const COMPILER = JSON.stringify(await writeCompiler(site, outdir));
+bundle({ entryPoints: ["web/main.tsx"], define: { COMPILER }, loader: { ".ll": "text" }, outdir });
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });
 copyFileSync("web/icon.svg", join(outdir, "icon.svg"));

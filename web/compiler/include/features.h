@@ -1,0 +1,19 @@
+/* The headers of this folder lie over WASI's, and give the types, values and symbols of glibc on x86-64, or of macOS on
+   AArch64. WASI's declare the functions. */
+#pragma once
+#include_next <features.h>
+
+#ifdef __cplusplus
+#define __BEGIN_DECLS extern "C" {
+#define __END_DECLS }
+#else
+#define __BEGIN_DECLS
+#define __END_DECLS
+#endif
+
+/* The C++ library asks which C library it stands on. */
+#ifndef __APPLE__
+#define __GLIBC__ 2
+#define __GLIBC_MINOR__ 36
+#define __GLIBC_PREREQ(major, minor) ((major) * 1000 + (minor) <= 2036)
+#endif
