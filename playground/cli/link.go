@@ -4,6 +4,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -32,6 +33,14 @@ func (c *command) link(args []string) error {
 		e.Compare, e.With = true, text
 		return nil
 	})
+	flags.Func("source", "", func(path string) (err error) {
+		e.Source.Language = cmp.Or(link.LanguageOfFile(path), link.C)
+		_, e.Source.Text, err = readInput(path, c.stdin)
+		return err
+	})
+	flags.StringVar(&e.Source.Target, "target", "", "")
+	flags.StringVar(&e.Source.Flags, "cflags", "", "")
+	flags.StringVar(&e.Source.Level, "level", "", "")
 	names, err := parseAll(flags.FlagSet, args)
 	var shared pipeline.Flags
 	if err == nil {
@@ -65,6 +74,9 @@ func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeli
 		e.With = c.withFlags(e.With, flags)
 	}
 	e.IR, e.Passes, e.Engine = text, passes, engine.Version
+	if err := placeSource(&e, path, text); err != nil {
+		return err
+	}
 	if passes == "" && e.Rules == "" && !e.Compare && hasPair(text) {
 		e.View = link.ProofView
 	}
@@ -75,6 +87,27 @@ func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeli
 	base, _, _ = strings.Cut(base, "#")
 	_, err = fmt.Fprintln(c.stdout, base+fragment)
 	return err
+}
+
+// placeSource makes the input the link's source if it is C or C++, for the page to compile.
+func placeSource(e *link.Experiment, path, text string) error {
+	language := link.LanguageOfFile(path)
+	if language == "" && path == "-" {
+		if fault := repair.Foreign(text); fault != nil {
+			language = repair.SourceLanguage(fault)
+		}
+	}
+	hasSourceFlag := e.Source.Language != ""
+	switch {
+	case language != "" && hasSourceFlag:
+		return errors.New("with -source, the input must be the IR that was compiled from it")
+	case language != "":
+		e.IR, e.Source.Text, e.Source.Language, e.Source.Stale = "", text, language, true
+	case !hasSourceFlag && e.Source != link.Source{}:
+		return errors.New("-target, -cflags and -level need C or C++, as the input or with -source")
+	}
+	e.Source.Level = strings.TrimPrefix(e.Source.Level, "-")
+	return nil
 }
 
 func hasPair(text string) bool {
@@ -106,6 +139,9 @@ func (c *command) readLink(address string) (err error) {
 	if cmp.Or(e.Engine, engine.Version) != engine.Version {
 		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, engine.Version))
 	}
+	if e.IR == "" {
+		e.IR, e.Source.Text = e.Source.Text, ""
+	}
 	passes := repair.Pipeline(c.table, e.Passes)
 	if p, err := passes.Table(c.table).Parse(passes.Text); err == nil {
 		if rest := p.SwitchOff(strings.Fields(e.Off)...); rest.String() != p.String() {
@@ -120,9 +156,13 @@ func (c *command) readLink(address string) (err error) {
 	return err
 }
 
-// restAsComments gives the second pipeline and the rules, for the end of the IR.
+// restAsComments gives the source, the second pipeline and the rules, for the end of the IR.
 func restAsComments(e link.Experiment) string {
 	var rest, comments strings.Builder
+	if s := e.Source; s.Text != "" {
+		options := strings.Fields(s.Language + " " + s.Target + " " + s.Level + " " + s.Flags)
+		rest.WriteString("Source (" + strings.Join(options, " ") + "):\n" + strings.TrimSuffix(s.Text, "\n") + "\n")
+	}
 	if e.Compare && e.WithPasted {
 		rest.WriteString("Compared with this output:\n" + strings.TrimSuffix(e.WithOutput, "\n") + "\n")
 	} else if e.Compare {
