@@ -48,7 +48,7 @@ var layout = [][]string{
 	{"pipeline"},
 
 	{"playground/words"},
-	{"playground/calls", "playground/causes", "playground/checkeach", "playground/link", "playground/pgo", "playground/repair"},
+	{"playground/calls", "playground/causes", "playground/checkeach", "playground/lines", "playground/link", "playground/pgo", "playground/repair"},
 	{"playground/driver"},
 	{"playground/reduce", "playground/trace"},
 	{"playground/compare"},

@@ -40,13 +40,13 @@ func withAttachment(list []Attachment, kind MDKind, node *MDNode) []Attachment {
 	return slices.Insert(slices.Clip(list), i, Attachment{kind, node})
 }
 
-// Loc is the instruction's source location, its !dbg, or nil.
+// Loc is the instruction's source location, which is its !dbg or a line mark, or nil.
 func (in *Instr) Loc() *MDNode { return in.loc }
 
 // SetLoc sets the instruction's source location; nil removes it.
 func (in *Instr) SetLoc(loc *MDNode) {
-	if loc != in.loc {
-		in.loc = loc
+	printed := in.DebugLoc()
+	if in.loc = loc; in.DebugLoc() != printed {
 		in.touch()
 	}
 }

@@ -22,12 +22,15 @@ type Node struct {
 	Lines  []Line `json:"lines,omitempty"`
 	Change Change `json:"change,omitempty"`
 	Facts  *Facts `json:"facts,omitempty"` // of a reachable block
+
+	Sources []int `json:"sources,omitempty"` // the lines of source that a block has instructions of
 }
 
 // Line is a line of an instruction, or a note about a function.
 type Line struct {
 	Text   string `json:"text"`
 	Change Change `json:"change,omitempty"`
+	Source int    `json:"source,omitempty"` // the line of source that the instruction comes from
 
 	instr ir.ID
 }

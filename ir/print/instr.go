@@ -75,8 +75,8 @@ func (p *Printer) instr(in *ir.Instr) *Printer {
 	default:
 		p.otherOperands(in)
 	}
-	if in.Loc() != nil {
-		p.str(", !dbg ").node(in.Loc())
+	if loc := in.DebugLoc(); loc != nil {
+		p.str(", !dbg ").node(loc)
 	}
 	return p.attachments(", ", in.Attachments()).relocationComment(in)
 }

@@ -235,8 +235,8 @@ func (p *Printer) numberMetadataIn(f *ir.Function) {
 				p.Ref(operand)
 			}
 		}
-		if in.Loc() != nil {
-			p.nodeNumber(in.Loc())
+		if loc := in.DebugLoc(); loc != nil {
+			p.nodeNumber(loc)
 		}
 		p.numberAttachments(in.Attachments())
 	}

@@ -70,8 +70,8 @@ type debugCheck struct {
 }
 
 func (d *debugCheck) instr(in *ir.Instr) {
-	if in.Loc() != nil {
-		d.location(in.Loc())
+	if loc := in.DebugLoc(); loc != nil {
+		d.location(loc)
 	} else if d.subprogram != nil && in.IsCall() {
 		callee := in.CalledFunction()
 		d.require(callee == nil || callee.IsDeclaration() || callee.IsInterposable() || callee.Metadata(ir.MDDbg) == nil,

@@ -22,7 +22,7 @@ func (w *nodeWalk) function(f *ir.Function) {
 	for b := f.Entry(); b != nil; b = b.Next() {
 		for in := b.First(); in != nil; in = in.Next() {
 			w.at = in
-			w.from(in.Loc())
+			w.from(in.DebugLoc())
 			for _, a := range in.Attachments() {
 				w.from(a.Node)
 			}

@@ -32,7 +32,7 @@ func commonLoc(a, b *ir.MDNode) *ir.MDNode {
 	switch {
 	case a == nil || b == nil:
 		return nil
-	case a == b:
+	case a == b, a.MarkedLine() != 0:
 		return a
 	}
 	if debuginfo.Node(a, "inlinedAt") != debuginfo.Node(b, "inlinedAt") || debuginfo.Subprogram(a) != debuginfo.Subprogram(b) {

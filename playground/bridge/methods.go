@@ -13,28 +13,32 @@ import (
 //go:generate node ../../web/build/messages.mjs
 
 var methods = map[string]method{
-	"run":        plain(runPipeline),
-	"show":       aboutRun(show),
-	"history":    aboutRun(history),
-	"locate":     aboutRun(locate),
-	"hint":       aboutRun(hint),
-	"passHint":   plain(passHint),
-	"clutter":    plain(clutter),
-	"causes":     aboutRun(causes),
-	"compare":    aboutRun(compareRuns),
-	"share":      aboutRun(share),
-	"graph":      aboutRun(graph),
-	"call":       aboutRun(interpret),
-	"profile":    aboutRun(profile),
-	"prove":      plain(prove),
-	"cancel":     plain(cancelOlder),
-	"reduce":     aboutRun(reduce),
-	"paste":      plain(paste),
-	"complete":   plain(complete),
-	"checkRules": plain(checkRules),
-	"readLesson": plain(readLesson),
-	"encodeLink": plain(encodeLink),
-	"decodeLink": plain(decodeLink),
+	"run":         plain(runPipeline),
+	"show":        aboutRun(show),
+	"history":     aboutRun(history),
+	"locate":      aboutRun(locate),
+	"hint":        aboutRun(hint),
+	"passHint":    plain(passHint),
+	"clutter":     plain(clutter),
+	"lineTable":   plain(lineTable),
+	"inputLines":  aboutRun(inputLines),
+	"viewLines":   aboutRun(viewLines),
+	"lineHistory": aboutRun(lineHistory),
+	"causes":      aboutRun(causes),
+	"compare":     aboutRun(compareRuns),
+	"share":       aboutRun(share),
+	"graph":       aboutRun(graph),
+	"call":        aboutRun(interpret),
+	"profile":     aboutRun(profile),
+	"prove":       plain(prove),
+	"cancel":      plain(cancelOlder),
+	"reduce":      aboutRun(reduce),
+	"paste":       plain(paste),
+	"complete":    plain(complete),
+	"checkRules":  plain(checkRules),
+	"readLesson":  plain(readLesson),
+	"encodeLink":  plain(encodeLink),
+	"decodeLink":  plain(decodeLink),
 }
 
 // call is a request that is being answered. It is also the context that a newer request cancels.
@@ -118,11 +122,13 @@ func runPipeline(c call, input *engine.Input) (*outcome, error) {
 	return &outcome{ran, kept}, nil
 }
 
-func show(c call, r *engine.Result, p struct {
+type viewQuery struct {
 	Step int
 	Mode engine.Mode
 	Only string `json:"only,omitempty"` // the function, such as "@f", that the diff and the remarks are narrowed to
-}) (engine.View, error) {
+}
+
+func show(c call, r *engine.Result, p viewQuery) (engine.View, error) {
 	return r.ShowOnly(c, p.Step, p.Mode, p.Only, c.options())
 }
 

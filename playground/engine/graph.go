@@ -65,7 +65,7 @@ func (r *Result) Graph(ctx context.Context, q GraphQuery, options Options) (Pict
 	if q.Kind == "calls" {
 		return drawCalls(q, earlier, m), nil
 	}
-	return drawBlocks(q, step, earlier, m), nil
+	return r.drawBlocks(q, step, at, earlier, m), nil
 }
 
 func drawCalls(q GraphQuery, earlier, m *ir.Module) Picture {
@@ -85,7 +85,7 @@ func drawCalls(q GraphQuery, earlier, m *ir.Module) Picture {
 	return p
 }
 
-func drawBlocks(q GraphQuery, step *Step, earlier, m *ir.Module) (p Picture) {
+func (r *Result) drawBlocks(q GraphQuery, step *Step, at place, earlier, m *ir.Module) (p Picture) {
 	functions, names := functionsOf(step, m), print.New(m)
 	if len(functions) == 0 {
 		return p
@@ -116,6 +116,7 @@ func drawBlocks(q GraphQuery, step *Step, earlier, m *ir.Module) (p Picture) {
 	p.limitToLoop(q.Loop, old, f, cache)
 	if p.limit(); p.TooLarge == nil {
 		p.Annotate(f, cache)
+		p.LinkSource(f, r.sourceLinesIn(f, at))
 	}
 	return p
 }

@@ -131,7 +131,7 @@ func (r *Result) explain(e trace.Event, step int) []Remark {
 // remarksOf picks from the remarks of a pass. A group has none of its own.
 func (r *Result) remarksOf(index int, wanted func(trace.Mention) bool) (remarks []Remark) {
 	step := &r.Steps[index]
-	if index+1 < len(r.Steps) && r.Steps[index+1].Depth > step.Depth {
+	if !r.isLeaf(index) {
 		return nil
 	}
 	for _, m := range r.trace.Mentions(step.start.remarks, step.end.remarks) {
@@ -140,4 +140,9 @@ func (r *Result) remarksOf(index int, wanted func(trace.Mention) bool) (remarks 
 		}
 	}
 	return remarks
+}
+
+// isLeaf reports whether a step has none inside it.
+func (r *Result) isLeaf(index int) bool {
+	return index+1 == len(r.Steps) || r.Steps[index+1].Depth <= r.Steps[index].Depth
 }

@@ -29,6 +29,9 @@ type Input struct {
 	Repair bool `json:"repair,omitempty"`
 	// Rules are peephole rules for the pass "rules". Those that [CheckRules] faults are left out.
 	Rules string `json:"rules,omitempty"`
+	// Lines is the IR's line table, which links it to its source: see package lines. It changes no output.
+	// Result.sourceLine then gives the line of an instruction in a replayed module.
+	Lines string `json:"lines,omitempty"`
 
 	Off           string `json:"off,omitempty"`           // the keys of the steps that are switched off, with spaces between
 	OffIn         string `json:"offIn,omitempty"`         // the text that those keys belong to, if Passes is an edit of it

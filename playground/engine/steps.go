@@ -68,6 +68,7 @@ type Remark struct {
 	Missed bool   `json:"missed,omitempty"`
 
 	Function string `json:"function,omitempty"` // the one that it is about, if any
+	Line     int    `json:"line,omitempty"`     // of source, if lines are linked
 }
 
 type treeBuilder struct {
@@ -102,6 +103,7 @@ func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) e
 		}
 	}
 	r.trace = b.recorder.Trace
+	r.linkSource(m, b.recorder)
 	b.number(pipeline.Unit{Level: pipeline.ModuleLevel, Module: m}.Functions())
 	b.begin(Step{Name: "module"})
 	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
@@ -249,7 +251,7 @@ func (b *treeBuilder) remark(r passes.Remark) {
 		text = position + ": " + text
 	}
 	b.remarks = append(b.remarks, Remark{
-		Pass: pass, Text: text, Missed: r.Missed, Function: b.functionOf(r.Subject),
+		Pass: pass, Text: text, Missed: r.Missed, Function: b.functionOf(r.Subject), Line: b.recorder.SourceLine(r.Subject),
 	})
 	b.remarkBytes += len(b.remarks[len(b.remarks)-1].Text)
 }

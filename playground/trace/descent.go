@@ -74,6 +74,7 @@ func (r *Recorder) noteBirth(in *ir.Instr) {
 	}
 	if t.births[in.ID()] == 0 {
 		t.births[in.ID()] = t.Now() + 1
+		r.noteNewborn(in)
 	}
 }
 

@@ -13,13 +13,19 @@ import (
 type Tally struct{ Added, Removed, Modified, Moved int }
 
 // Tally gives the net change between two moments.
-func (t *Trace) Tally(from, to Moment) Tally {
-	var counts [removed + 1]int
+func (t *Trace) Tally(from, to Moment) (tally Tally) {
 	for _, r := range t.between(from, to) {
-		for _, e := range align(withoutSharedEnds(r.before, r.after)) {
-			if e.before.isInstruction() || e.after.isInstruction() {
-				counts[e.fate]++
-			}
+		tally = tally.plus(r, (*entry).isInstruction)
+	}
+	return tally
+}
+
+// plus adds what a revision did to the entries that count.
+func (t Tally) plus(r revision, isCounted func(*entry) bool) Tally {
+	counts := [removed + 1]int{added: t.Added, removed: t.Removed, modified: t.Modified, moved: t.Moved}
+	for _, e := range align(withoutSharedEnds(r.before, r.after)) {
+		if isCounted(e.before) || isCounted(e.after) {
+			counts[e.fate]++
 		}
 	}
 	return Tally{Added: counts[added], Removed: counts[removed], Modified: counts[modified], Moved: counts[moved]}

@@ -21,6 +21,7 @@ type Recorder struct {
 	globals []ir.Global    // as they were then
 	batch   Moment         // when the current recording began
 	heard   hearing
+	source  locating
 
 	numbers []string // by ID, how each unnamed local value was last printed
 	records map[*ir.DebugRecord]identity
@@ -49,6 +50,7 @@ func NewRecorder(m *ir.Module) *Recorder {
 func (r *Recorder) Record(only *ir.Function) {
 	r.batch = r.Trace.Now()
 	known := len(r.Trace.descents)
+	r.inheritLines()
 	r.recordDescents()
 	switch {
 	case r.module.Epoch() == r.seen:
@@ -61,6 +63,7 @@ func (r *Recorder) Record(only *ir.Function) {
 			r.listIfChanged(f)
 		}
 	}
+	r.settleLines()
 	r.seen = r.module.Epoch()
 	if r.Trace.Now() == r.batch {
 		r.Trace.descents = r.Trace.descents[:known] // the pass tried something, and took it back

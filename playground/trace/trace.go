@@ -24,6 +24,8 @@ type Trace struct {
 	heirs    map[ir.ID]ir.ID // for an instruction that was made to stand in for another, the first of their line
 	mentions []Mention       // in order of time
 
+	sourceLines map[ir.ID]int // of each instruction; nil if no lines are linked
+
 	bytes int
 }
 

@@ -83,6 +83,27 @@ export interface Methods {
     };
     reply: History;
   };
+  inputLines: {
+    params: {
+      run: number;
+    } & {};
+    reply: LinkedInput;
+  };
+  lineHistory: {
+    params: {
+      run: number;
+    } & {
+      line: number;
+    };
+    reply: LineHistory;
+  };
+  lineTable: {
+    params: {
+      ir: string;
+      located: string;
+    };
+    reply: LinesReply;
+  };
   locate: {
     params: {
       run: number;
@@ -146,12 +167,14 @@ export interface Methods {
   show: {
     params: {
       run: number;
-    } & {
-      step: number;
-      mode: "unit" | "module" | "diff";
-      only?: string;
-    };
+    } & ViewQuery;
     reply: View;
+  };
+  viewLines: {
+    params: {
+      run: number;
+    } & ViewQuery;
+    reply: number[];
   };
 }
 /**
@@ -413,6 +436,10 @@ export interface Remark {
    * the one that it is about, if any
    */
   function?: string;
+  /**
+   * of source, if lines are linked
+   */
+  line?: number;
 }
 /**
  * Completions are the words that could replace a part of a pipeline. Offsets count UTF-16 code units.
@@ -616,6 +643,10 @@ export interface GraphNode {
   lines?: Line[];
   change?: "added" | "removed";
   facts?: Facts;
+  /**
+   * the lines of source that a block has instructions of
+   */
+  sources?: number[];
 }
 /**
  * Line is a line of an instruction, or a note about a function.
@@ -623,6 +654,10 @@ export interface GraphNode {
 export interface Line {
   text: string;
   change?: "added" | "removed";
+  /**
+   * the line of source that the instruction comes from
+   */
+  source?: number;
 }
 /**
  * Facts are those of one block. Their lists hold only blocks that are in the graph.
@@ -828,6 +863,94 @@ export interface Fate {
    * one of them, unless they went as soon as they were made
    */
   instruction?: number;
+}
+export interface LinkedInput {
+  sources: number[];
+  notes: LineNote[];
+}
+/**
+ * LineNote is what the passes said about a line of source.
+ */
+export interface LineNote {
+  line: number;
+  /**
+   * how many different remarks tell of something that was not done
+   */
+  missed: number;
+  /**
+   * and how many of something that was
+   */
+  done: number;
+  leading: Said;
+}
+/**
+ * Said is a remark, and the step that made it.
+ */
+export interface Said {
+  pass: string;
+  /**
+   * after "file.c:3:5: ", if the IR has debug information
+   */
+  text: string;
+  missed?: boolean;
+  /**
+   * the one that it is about, if any
+   */
+  function?: string;
+  /**
+   * of source, if lines are linked
+   */
+  line?: number;
+  step: number;
+}
+/**
+ * LineHistory tells what became of a line of source.
+ */
+export interface LineHistory {
+  line: number;
+  /**
+   * how many instructions it has in the input
+   */
+  before: number;
+  /**
+   * and in the output
+   */
+  after: number;
+  events: LineEvent[];
+  /**
+   * the first of those in the output
+   */
+  survivors: Survivor[];
+}
+/**
+ * LineEvent is what one step did to the instructions of a line, or said about them.
+ */
+export interface LineEvent {
+  step: number;
+  /**
+   * one of those in which it did
+   */
+  function?: string;
+  added?: number;
+  removed?: number;
+  modified?: number;
+  moved?: number;
+  /**
+   * missed ones first
+   */
+  remarks?: Remark[];
+  moreRemarks?: number;
+}
+/**
+ * Survivor is an instruction of the output.
+ */
+export interface Survivor {
+  instruction: number;
+  function: string;
+  text: string;
+}
+export interface LinesReply {
+  lines: string;
 }
 /**
  * Pasted is an experiment that was found in one text.
@@ -1051,6 +1174,11 @@ export interface Input {
    */
   rules?: string;
   /**
+   * Lines is the IR's line table, which links it to its source: see package lines. It changes no output.
+   * Result.sourceLine then gives the line of an instruction in a replayed module.
+   */
+  lines?: string;
+  /**
    * the keys of the steps that are switched off, with spaces between
    */
   off?: string;
@@ -1268,4 +1396,9 @@ export interface Shared {
    * a link to Compiler Explorer; empty if rules ran, or no link can hold the IR
    */
   explorer?: string;
+}
+export interface ViewQuery {
+  step: number;
+  mode: "unit" | "module" | "diff";
+  only?: string;
 }

@@ -17,14 +17,15 @@ type relocator struct {
 
 func (x *expansion) relocate() {
 	r := relocator{rebuilt: map[*ir.MDNode]*ir.MDNode{}}
-	if loc := x.call.Loc(); loc != nil {
+	if loc := x.call.DebugLoc(); loc != nil {
 		r.site = distinctCopy(loc)
 	}
 	for _, b := range x.blocks {
 		for in := range b.Instrs() {
-			if in.Loc() != nil {
-				in.SetLoc(r.location(in.Loc()))
-			} else if in.Op() != ir.Alloca && (x.callee.Metadata(ir.MDDbg) == nil || in.IsCall()) {
+			takesLocOfCall := in.Op() != ir.Alloca && (x.callee.Metadata(ir.MDDbg) == nil || in.IsCall())
+			if loc := in.DebugLoc(); loc != nil {
+				in.SetLoc(r.location(loc))
+			} else if in.Loc() == nil && takesLocOfCall {
 				in.SetLoc(x.call.Loc())
 			}
 			in.SetMetadata(ir.MDLoop, r.loopHints(in.Metadata(ir.MDLoop)))

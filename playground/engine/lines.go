@@ -1,0 +1,193 @@
+package engine
+
+// Linked lines: which line of C or C++ each instruction comes from, and what became of a line.
+// Lines of source count from 1, and 0 is none.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/print"
+	"github.com/optplay/optplay/playground/lines"
+	"github.com/optplay/optplay/playground/trace"
+)
+
+// linkSource has a run follow the lines of its input, if there are any.
+func (r *Result) linkSource(m *ir.Module, recorder *trace.Recorder) {
+	if locator, err := lines.Attach(m, r.input.Lines); err != nil {
+		r.Warnings = append(r.Warnings, err.Error())
+	} else if locator != nil {
+		recorder.LinkSource(locator.Line)
+	}
+}
+
+// sourceLine gives the line of an instruction in a module that was replayed to a place.
+func (r *Result) sourceLine(in *ir.Instr, at place) int {
+	return r.sourceLinesIn(in.Function(), at)[in.ID()]
+}
+
+// sourceLinesIn goes by the order of the instructions, since a replay may give new ones other identities.
+func (r *Result) sourceLinesIn(f *ir.Function, at place) map[ir.ID]int {
+	if !r.trace.HasSourceLines() {
+		return nil
+	}
+	// The zero place stands for the input, which the trace begins by listing.
+	moment := max(at.trace, r.Steps[0].start.trace)
+	inOrder := r.trace.SourceLinesIn(print.New(f.Module()).Ref(f), moment)
+	if len(inOrder) != f.NumInstrs() {
+		return nil // a pass failed halfway
+	}
+	byID := map[ir.ID]int{}
+	for i, in := range slices.Collect(f.Instrs()) {
+		byID[in.ID()] = inOrder[i]
+	}
+	return byID
+}
+
+// SourceLines gives the line of source for each line of the text that a spot is in. It is empty if no lines are linked.
+func (r *Result) SourceLines(ctx context.Context, within Spot, options Options) ([]int, error) {
+	all := []int{}
+	if !r.trace.HasSourceLines() {
+		return all, nil
+	}
+	r.recent.Lock()
+	defer r.recent.Unlock()
+	s, err := r.sheetOf(ctx, within, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, about := range s.about {
+		all = append(all, r.trace.SourceLine(about.Instr))
+	}
+	return all, nil
+}
+
+// LineNote is what the passes said about a line of source.
+type LineNote struct {
+	Line    int  `json:"line"`
+	Missed  int  `json:"missed"`  // how many different remarks tell of something that was not done
+	Done    int  `json:"done"`    // and how many of something that was
+	Leading Said `json:"leading"` // the last that was missed, or else the last of all
+}
+
+// Said is a remark, and the step that made it.
+type Said struct {
+	Remark
+	Step int `json:"step"`
+}
+
+// LineNotes sums up the remarks on each line that has any, in order of line.
+func (r *Result) LineNotes() []LineNote {
+	notes, places := []LineNote{}, map[int]int{}
+	for _, said := range r.saidOfLines() {
+		i, exists := places[said.Line]
+		if !exists {
+			i, places[said.Line], notes = len(notes), len(notes), append(notes, LineNote{Line: said.Line})
+		}
+		note := &notes[i]
+		if said.Missed {
+			note.Missed++
+		} else {
+			note.Done++
+		}
+		if said.Missed || note.Missed == 0 {
+			note.Leading = said
+		}
+	}
+	slices.SortFunc(notes, func(a, b LineNote) int { return a.Line - b.Line })
+	return notes
+}
+
+// saidOfLines lists the remarks that have a line, in order. One that a pass repeats is there once.
+func (r *Result) saidOfLines() (all []Said) {
+	seen := map[Remark]bool{}
+	for index, step := range r.Steps {
+		if !r.isLeaf(index) {
+			continue
+		}
+		for _, remark := range r.remarks[step.start.remarks:step.end.remarks] {
+			if remark.Line != 0 && !seen[remark] {
+				seen[remark], all = true, append(all, Said{remark, index})
+			}
+		}
+	}
+	return all
+}
+
+// LineHistory tells what became of a line of source.
+type LineHistory struct {
+	Line      int         `json:"line"`
+	Before    int         `json:"before"` // how many instructions it has in the input
+	After     int         `json:"after"`  // and in the output
+	Events    []LineEvent `json:"events"`
+	Survivors []Survivor  `json:"survivors"` // the first of those in the output
+}
+
+// LineEvent is what one step did to the instructions of a line, or said about them.
+type LineEvent struct {
+	Step     int    `json:"step"`
+	Function string `json:"function,omitempty"` // one of those in which it did
+
+	Added    int `json:"added,omitempty"`
+	Removed  int `json:"removed,omitempty"`
+	Modified int `json:"modified,omitempty"`
+	Moved    int `json:"moved,omitempty"`
+
+	Remarks     []Remark `json:"remarks,omitempty"` // missed ones first
+	MoreRemarks int      `json:"moreRemarks,omitempty"`
+}
+
+// Survivor is an instruction of the output.
+type Survivor struct {
+	Instruction Instruction `json:"instruction"`
+	Function    string      `json:"function"`
+	Text        string      `json:"text"`
+}
+
+// mostSurvivors bounds a line that was inlined or unrolled many times.
+const mostSurvivors = 50
+
+// LineHistory follows all the instructions of a line through the run.
+func (r *Result) LineHistory(line int) LineHistory {
+	h := LineHistory{Line: line, Events: []LineEvent{}, Survivors: []Survivor{}}
+	if line <= 0 || !r.trace.HasSourceLines() {
+		return h
+	}
+	start := r.Steps[0].start.trace
+	survivors := r.trace.OnSourceLine(line, r.trace.Now())
+	h.Before, h.After = len(r.trace.OnSourceLine(line, start)), len(survivors)
+	for _, each := range survivors[:min(len(survivors), mostSurvivors)] {
+		h.Survivors = append(h.Survivors, Survivor{Instruction(each.ID), each.Function, brief(each.Text)})
+	}
+
+	remarks := map[int][]Remark{}
+	for _, said := range r.saidOfLines() {
+		if said.Line == line {
+			remarks[said.Step] = append(remarks[said.Step], said.Remark)
+		}
+	}
+	for _, index := range r.stepsByEnd() {
+		end := r.Steps[index].end.trace
+		tally, functions := r.trace.TallyOnSourceLine(line, start, end)
+		start = end
+		if functions != nil || remarks[index] != nil {
+			h.Events = append(h.Events, newLineEvent(index, tally, functions, remarks[index]))
+		}
+	}
+	return h
+}
+
+func newLineEvent(step int, tally trace.Tally, functions []string, remarks []Remark) LineEvent {
+	e := LineEvent{Step: step, Added: tally.Added, Removed: tally.Removed, Modified: tally.Modified, Moved: tally.Moved}
+	if functions != nil {
+		e.Function = functions[0]
+	} else {
+		e.Function = remarks[0].Function
+	}
+	missed := slices.DeleteFunc(slices.Clone(remarks), func(each Remark) bool { return !each.Missed })
+	done := slices.DeleteFunc(remarks, func(each Remark) bool { return each.Missed })
+	e.Remarks = slices.Concat(missed, done)[:min(len(remarks), mostRemarksOfEvent)]
+	e.MoreRemarks = len(remarks) - len(e.Remarks)
+	return e
+}
