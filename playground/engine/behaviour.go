@@ -44,6 +44,8 @@ type Site struct {
 	Function string `json:"function,omitempty"`
 	Text     string `json:"text"`
 	Line     int    `json:"line,omitempty"` // in the input, from 1, unless a pass made it
+
+	SourceLine int `json:"sourceLine,omitempty"` // in the C or C++, if lines are linked
 }
 
 const shownCalls, shownVariables = 8, 16
@@ -63,7 +65,7 @@ func (b *Behaviour) String() string {
 	return text + "; instructions executed: " + strconv.FormatUint(b.Executed, 10) + "."
 }
 
-func (e *execution) run(ctx context.Context, lineOf func(ir.Value) int) *Behaviour {
+func (e *execution) run(ctx context.Context, sites locator) *Behaviour {
 	e.memory = map[interp.Object][]interp.Byte{}
 	for i := range e.args {
 		if name := e.buffer(i); name != "" {
@@ -73,7 +75,6 @@ func (e *execution) run(ctx context.Context, lineOf func(ir.Value) int) *Behavio
 	r := e.machine.Run(ctx, e.function, e.args...)
 	e.result = r
 	b := &Behaviour{Ending: "Returned", Executed: r.Steps, Output: r.Output}
-	sites := locator{print.New(e.module), lineOf}
 	switch {
 	case r.Stop != nil:
 		b.explain(r.Stop, sites)
@@ -135,8 +136,9 @@ func (e *execution) readMemory() (written []Content) {
 
 // locator describes values of the module that ran.
 type locator struct {
-	names  *print.Printer
-	lineOf func(ir.Value) int
+	names        *print.Printer
+	lineOf       func(ir.Value) int
+	sourceLineOf func(*ir.Instr) int
 }
 
 func (l locator) site(v ir.Value) *Site {
@@ -145,6 +147,7 @@ func (l locator) site(v ir.Value) *Site {
 	case *ir.Instr:
 		line, _, _ := strings.Cut(l.names.Instr(v), "\n")
 		s.Function, s.Text = l.names.Ref(v.Function()), brief(line)
+		s.SourceLine = l.sourceLineOf(v)
 	case *ir.Arg:
 		s.Function = l.names.Ref(v.Function())
 	}

@@ -100,7 +100,10 @@ func (r *Result) Call(ctx context.Context, stepIndex int, call string, options O
 	if err != nil {
 		return Trial{}, err
 	}
-	t.Before = before.run(ctx, lineOf)
+	sitesAt := func(at place, m *ir.Module) locator {
+		return locator{print.New(m), lineOf, func(in *ir.Instr) int { return r.sourceLine(in, at) }}
+	}
+	t.Before = before.run(ctx, sitesAt(step.start, m))
 	if t.After = t.Before; !step.Changed {
 		t.Verdict, t.Counts = "Nothing changed here, so both runs are the same.", before.counts()
 		return t, ctx.Err()
@@ -115,7 +118,7 @@ func (r *Result) Call(ctx context.Context, stepIndex int, call string, options O
 	} else if after.prepare(t.Call, options) != nil || print.Type(after.function.ValueType()) != print.Type(before.function.ValueType()) {
 		t.After = &Behaviour{Ending: "Not run: the passes removed " + t.Function + ", or changed its type"}
 	} else {
-		t.After, t.Counts = after.run(ctx, lineOf), after.counts()
+		t.After, t.Counts = after.run(ctx, sitesAt(step.end, after.module)), after.counts()
 		t.Verdict, t.Suspect = verdictOn(before, after)
 	}
 	return t, ctx.Err()

@@ -195,3 +195,24 @@ func TestATableOfOtherIRIsIgnoredWithAWarning(t *testing.T) {
 		t.Errorf("the lines are %v, and the warnings %q", sources, r.Warnings)
 	}
 }
+
+func TestACallIsExplainedAtItsLinesOfSource(t *testing.T) {
+	const source = `int grows(int x) {
+  int next = x + 1;
+  return next > x;
+}
+int unset(int x) {
+  int y;
+  if (x) y = 1;
+  return y & 3;
+}`
+	r := runLinked(t, compiled(t, source, "c"))
+	trial, err := r.Call(t.Context(), 0, "grows(2147483647)", Options{})
+	if b := trial.Before; err != nil || b.Origin == nil || b.Origin.SourceLine != 2 || !strings.Contains(b.OriginNote, "2147483647 + 1") {
+		t.Errorf("an overflow gives %+v (%v)", b, err)
+	}
+	trial, err = r.Call(t.Context(), 0, "unset(0)", Options{})
+	if b := trial.Before; err != nil || b.Reader == nil || b.Reader.SourceLine != 8 || !strings.Contains(b.Key, "each ?") || !strings.Contains(b.Plain, "variable y") {
+		t.Errorf("a variable without a value gives %+v (%v)", b, err)
+	}
+}

@@ -282,6 +282,10 @@ export interface Site {
    * in the input, from 1, unless a pass made it
    */
   line?: number;
+  /**
+   * in the C or C++, if lines are linked
+   */
+  sourceLine?: number;
 }
 /**
  * Counts says how often blocks and edges ran, by the identities in a [Picture]. What is not listed never did.

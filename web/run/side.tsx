@@ -6,9 +6,11 @@ interface SideProps {
   title: string;
   behaviour: Behaviour;
   earlier?: Behaviour;
+  /** The C or C++, if its lines are linked. */
+  source?: string;
 }
 
-export function Side({ title, behaviour, earlier }: SideProps) {
+export function Side({ title, behaviour, earlier, source }: SideProps) {
   const { ending, value, key, stopped, executed, output, written, stack, moreCalls } = behaviour;
   const { plain, originNote, origin, reader } = behaviour;
   const isComparable = earlier && !earlier.stopped && !stopped && executed !== earlier.executed;
@@ -27,12 +29,12 @@ export function Side({ title, behaviour, earlier }: SideProps) {
         </p>
       )}
       {stack?.map((site, i) => (
-        <Place key={i} lead={i === 0 ? "In" : "Called from"} site={site} />
+        <Place key={i} lead={i === 0 ? "In" : "Called from"} site={site} source={source} />
       ))}
       {moreCalls && <h4>And from {moreCalls.toLocaleString("en")} more</h4>}
       {originNote && <p class="origin">{originNote}</p>}
-      {origin && <Place lead="In" site={origin} />}
-      {reader && <Place lead="Read in" site={reader} />}
+      {origin && <Place lead="In" site={origin} source={source} />}
+      {reader && <Place lead="Read in" site={reader} source={source} />}
       {written?.map(({ name, text }) => (
         <Quote key={name} heading={`Left in ${name}`} text={text} />
       ))}
@@ -45,9 +47,12 @@ function difference(before: number, after: number): string {
   return `${Math.abs(after - before).toLocaleString("en")} ${after < before ? "fewer" : "more"}`;
 }
 
-function Place({ lead, site }: { lead: string; site: Site }) {
-  const line = site.line ? `, line ${site.line}` : "";
-  return <Quote heading={`${lead} ${site.function ?? "the module"}${line}`} text={site.text} />;
+function Place({ lead, site, source }: { lead: string; site: Site; source?: string }) {
+  const where = `${lead} ${site.function ?? "the module"}`;
+  const written = site.sourceLine && source?.split("\n")[site.sourceLine - 1]?.trim();
+  if (written)
+    return <Quote heading={`${where}, line ${site.sourceLine} of the source`} text={`${written}\n${site.text}`} />;
+  return <Quote heading={site.line ? `${where}, line ${site.line}` : where} text={site.text} />;
 }
 
 function Quote({ heading, text }: { heading: string; text: string }) {

@@ -15,6 +15,7 @@ export function RunTab({ experiment }: { experiment: Experiment }) {
   const step = experiment.result.value?.steps[experiment.selected.value];
   const subject = step?.depth ? step.name || "these passes" : "the pipeline";
   const isCurrent = status === "idle" && trial === answer;
+  const source = experiment.source.isCurrent.value ? experiment.source.text.value : undefined;
   const canAct = isCurrent && !experiment.wait.value;
   return (
     <div class="run" data-status={status} data-faulty={Boolean(answer?.fault)}>
@@ -35,8 +36,8 @@ export function RunTab({ experiment }: { experiment: Experiment }) {
         {trial?.before && trial.after && status !== "cancelled" && (
           <>
             <div class="run-sides">
-              <Side title={`Before ${subject}`} behaviour={trial.before} />
-              <Side title={`After ${subject}`} behaviour={trial.after} earlier={trial.before} />
+              <Side title={`Before ${subject}`} behaviour={trial.before} source={source} />
+              <Side title={`After ${subject}`} behaviour={trial.after} earlier={trial.before} source={source} />
             </div>
             {trial.verdict && (
               <p class="run-verdict" data-suspect={trial.suspect} role="status">
