@@ -20,7 +20,8 @@ export function typed(linked: Linked): string {
 
 /** Nor is it an edit to open or close a comparison. */
 export function isEdit(before: Linked, after: Linked): boolean {
-  if (!isSameProgram(before.source, after.source)) return true;
+  const hasSource = before.source?.text || after.source?.text;
+  if (hasSource && !isSameProgram(before.source, after.source)) return true;
   const isSameKind = before.compare === after.compare;
   return texts.some((name) => (before[name] || "") !== (after[name] || "") && (isSameKind || !name.startsWith("with")));
 }

@@ -4,15 +4,13 @@
 // compiled, and *detached* while the IR differs from what came out. So to undo either edit, in any way, mends it.
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import type { Program } from "../compiler/options";
 import type { Source } from "../engine/protocol";
 import type { FaultIn } from "../experiment";
 
 export type Language = Source["language"];
 
 export const languageNames: Record<Language, string> = { c: "C", "c++": "C++" };
-
-/** All that decides what the compiler gives. */
-export type Program = Pick<Source, "text" | "language" | "target" | "flags" | "level">;
 
 /** What the browser keeps is more than a link holds. */
 interface KeptSource extends Source {
@@ -109,6 +107,12 @@ export class SourceState {
       this.#refusal.value = undefined;
       this.#ir.value = compiled.ir;
     });
+  }
+
+  /** Takes the table of lines for that, which comes later. */
+  addLines(lines: string) {
+    const compiled = this.#compiled.peek();
+    this.#compiled.value = compiled && { ...compiled, lines };
   }
 
   /** Takes the reasons why the compiler made nothing. The IR stays. */

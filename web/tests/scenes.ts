@@ -39,6 +39,11 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await play.pipeline.blur();
     await shows(play, ".pipeline .error");
   },
+  async source(play) {
+    await open(play, { ir: read("clang/locals.ll"), source: { text: read("clang/locals.c"), language: "c" } });
+    await play.page.getByRole("textbox", { name: "Flags" }).fill("-ffast-math");
+    await shows(play, ".source + .info");
+  },
   async completion(play) {
     await open(play);
     await play.pipeline.fill("sroa,loop-");

@@ -14,6 +14,8 @@ import { Presenting } from "../lessons/presenting";
 import type { Lessons } from "../lessons/state";
 import { Reducer } from "../reducer";
 import { OwnRules } from "../rules";
+import { Compiling } from "../source/compiling";
+import { type InputProps, SourcePane } from "../source/pane";
 import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
 import { HelpButton } from "./help";
 import { IRPane, PipelineBar } from "./inputs";
@@ -43,6 +45,7 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
   const fileFailure = useSignal<string | undefined>(undefined);
   const rules = useMemo(() => new OwnRules(experiment), [experiment]);
   const reducer = useMemo(() => new Reducer(experiment, address), [experiment]);
+  const compiling = useMemo(() => new Compiling(experiment), [experiment]);
   const onOpened = (failure?: string) => {
     fileFailure.value = failure;
   };
@@ -76,7 +79,8 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
         </DismissibleNotice>
         <div class="panes">
           <div class="column ir">
-            <IRPane experiment={experiment}>
+            {experiment.source.isShown.value && <SourcePane {...{ experiment, address, compiling }} />}
+            <IRPane {...{ experiment, address, compiling }}>
               <RulesButton rules={rules} />
               <ReduceButton reducer={reducer} experiment={experiment} />
               <OpenButton experiment={experiment} address={address} onOutcome={onOpened} />
@@ -95,7 +99,7 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
         </div>
       </main>
       {reducer.isOpen.value && <ReduceDialog reducer={reducer} experiment={experiment} />}
-      <StatusLine experiment={experiment} address={address}>
+      <StatusLine {...{ experiment, address, compiling }}>
         <Progress experiments={comparison ? [experiment, comparison.b] : [experiment]} />
       </StatusLine>
     </>
@@ -165,7 +169,7 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
   );
 }
 
-function StatusLine({ experiment, address, children }: RenderableProps<{ experiment: Experiment; address: Address }>) {
+function StatusLine({ experiment, address, compiling, children }: RenderableProps<InputProps>) {
   const opening = address.opening.value && !experiment.engineError.value;
   const result = opening ? undefined : experiment.result.value;
   const busy = opening || experiment.busy.value;
@@ -174,7 +178,7 @@ function StatusLine({ experiment, address, children }: RenderableProps<{ experim
   const whatIsAwaited = hasAnswered.current ? "Running…" : "Loading the engine…";
   const isStale = Boolean(experiment.wait.value);
   return (
-    <footer class="status" data-busy={busy}>
+    <footer class="status" data-busy={busy || compiling.isBusy.value}>
       {children}
       {result ? (
         <>

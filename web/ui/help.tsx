@@ -69,8 +69,8 @@ function HelpDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Help" class="help" onClose={onClose}>
       <p>
-        Paste LLVM IR, or a whole bug report, and type a pipeline as for <code>opt -passes=</code>. Select a pass to see
-        what it did, and click an instruction to see what became of it.
+        Type C or C++, or paste LLVM IR or a whole bug report, and type a pipeline as for <code>opt -passes=</code>.
+        Select a pass to see what it did, and click an instruction to see what became of it.
       </p>
       <p>
         optplay is an {whatThisIs}, and its results often differ from LLVM’s. Run <code>opt</code> itself before you

@@ -2,12 +2,15 @@
 
 import type { EditorView } from "@codemirror/view";
 import { type Signal, useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RenderableProps } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { explainedInput } from "../editor/explained";
 import { passHints } from "../editor/hints";
 import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
 import type { Experiment, FaultIn } from "../experiment";
+import { choosePreset, leaveSourceIfUnrelated } from "../source/choices";
+import { AttachmentNotice, CompileButton } from "../source/notices";
+import { type InputProps, LanguagePicker } from "../source/pane";
 import { Editor, Notice } from "./parts";
 import { RepairNotice } from "./repairs";
 
@@ -65,7 +68,7 @@ export function PipelineBar({
           </button>
         )}
         {["O1", "O2", "O3"].map((level) => (
-          <Preset key={level} level={level} passes={experiment.passes} />
+          <Preset key={level} level={level} experiment={experiment} />
         ))}
       </div>
       {loses && (
@@ -81,33 +84,38 @@ export function PipelineBar({
   );
 }
 
-function Preset({ level, passes }: { level: string; passes: Signal<string> }) {
+function Preset({ level, experiment }: { level: string; experiment: Experiment }) {
   const preset = `default<${level}>`;
-  const choose = () => {
-    passes.value = preset;
-  };
+  const choose = () => choosePreset(experiment, level);
   return (
-    <button type="button" title={preset} aria-pressed={passes.value === preset} onClick={choose}>
+    <button type="button" title={preset} aria-pressed={experiment.passes.value === preset} onClick={choose}>
       {level}
     </button>
   );
 }
 
-export function IRPane({ experiment, children }: { experiment: Experiment; children: ComponentChildren }) {
-  const view = useMemo(
-    () => irEditor(experiment, [onWholePaste(() => experiment.takeAsPasted()), explainedInput(experiment)]),
-    [experiment],
-  );
+export function IRPane({ experiment, address, compiling, children }: RenderableProps<InputProps>) {
+  const pasted = () => {
+    leaveSourceIfUnrelated(experiment);
+    experiment.takeAsPasted();
+  };
+  const view = useMemo(() => irEditor(experiment, [onWholePaste(pasted), explainedInput(experiment)]), [experiment]);
   const fault = experiment.irFault.value;
   return (
     <div class="pane ir">
       <div class="pane-head">
-        <h2>IR</h2>
+        <h2>{experiment.source.isShown.value ? "IR" : "Input"}</h2>
+        {!experiment.source.isShown.value && <LanguagePicker experiment={experiment} address={address} />}
         {children}
       </div>
       <Editor view={view} />
+      <AttachmentNotice experiment={experiment} compiling={compiling} />
       <RepairNotice experiment={experiment} />
-      {fault && <FaultNotice fault={fault} place={`Line ${fault.line}`} view={view} text={experiment.ir} />}
+      {fault && (
+        <FaultNotice fault={fault} place={`Line ${fault.line}`} view={view} text={experiment.ir}>
+          {fault.language && <CompileButton experiment={experiment} address={address} language={fault.language} />}
+        </FaultNotice>
+      )}
     </div>
   );
 }
@@ -119,7 +127,7 @@ interface FaultProps {
   text: Signal<string>;
 }
 
-export function FaultNotice({ fault, place, view, text }: FaultProps) {
+export function FaultNotice({ fault, place, view, text, children }: RenderableProps<FaultProps>) {
   const { message, note, suggestion } = fault;
   const accept = () => {
     text.value = suggestion ?? text.value;
@@ -134,6 +142,7 @@ export function FaultNotice({ fault, place, view, text }: FaultProps) {
         {message}
         {note && <small>{note}</small>}
       </p>
+      {children}
       {suggestion && (
         <button type="button" class="suggestion" disabled={fault.source !== text.value} onClick={accept}>
           Use <code>{suggestion}</code>

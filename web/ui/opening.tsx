@@ -5,6 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Address } from "../address";
 import type { Experiment } from "../experiment";
 import { readText } from "../files";
+import { languageOfFile, uncompiled } from "../source/choices";
 
 interface Props {
   experiment: Experiment;
@@ -18,8 +19,10 @@ export function OpenButton({ experiment, address, onOutcome }: Props) {
   const open = async (file: File | undefined) => {
     if (!file) return;
     try {
-      address.visit({ ir: await readText(file), passes: experiment.passes.value }, { isWork: true });
-      experiment.takeAsPasted();
+      const [text, language] = [await readText(file), languageOfFile(file.name)];
+      const texts = language ? { ir: "", source: uncompiled(experiment, text, language) } : { ir: text };
+      address.visit({ ...texts, passes: experiment.passes.value }, { isWork: true });
+      if (!language) experiment.takeAsPasted();
       onOutcome();
     } catch (error) {
       onOutcome(`${file.name} was not opened: ${(error as Error).message}.`);

@@ -4,7 +4,9 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Address } from "../address";
 import { functionsIn } from "../draft";
+import type { Linked } from "../engine/protocol";
 import { allKept, type Kept, keep, mostKept } from "../recent";
+import { functionsInSource } from "../source/state";
 import { Dialog } from "./dialog";
 
 export function RecentButton({ address }: { address: Address }) {
@@ -83,7 +85,7 @@ interface ItemProps {
 const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function Item({ kept: { linked, time }, isOpen, onReopen, onDelete }: ItemProps) {
-  const title = useMemo(() => titleOf(linked.ir), [linked.ir]);
+  const title = useMemo(() => titleOf(linked), [linked]);
   const second = linked.withPasted ? "opt’s output" : linked.with;
   const pipelines = linked.compare ? [linked.passes, second] : [linked.passes];
   return (
@@ -104,9 +106,10 @@ const mostNames = 4;
 const longestText = 200;
 
 /** The first few functions, or else the start of the text. */
-function titleOf(ir: string): string {
-  const names = functionsIn(ir);
-  if (names.length === 0) return ir.trimStart().slice(0, longestText).split("\n")[0] || "No IR";
+function titleOf({ ir, source }: Linked): string {
+  const uncompiled = source?.stale && !source.detached ? source.text : "";
+  const names = uncompiled ? functionsInSource(uncompiled) : functionsIn(ir);
+  if (names.length === 0) return (uncompiled || ir).trimStart().slice(0, longestText).split("\n")[0] || "No IR";
   const more = names.length - mostNames;
   const first = names.slice(0, mostNames).join(", ").slice(0, longestText);
   return more > 0 ? `${first} and ${more.toLocaleString("en")} more` : first;

@@ -7,6 +7,7 @@ import type { Address } from "../address";
 import { Answer } from "../answer";
 import type { Linked, Shared } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
+import { shellCommand } from "../source/command";
 import { Dialog } from "./dialog";
 import { ExplorerLink } from "./explorer";
 import { CopyButton } from "./parts";
@@ -16,10 +17,15 @@ interface Props {
   address: Address;
 }
 
-type Form = Exclude<keyof Shared, "explorer"> | "qr";
+type Form = Exclude<keyof Shared, "explorer"> | "qr" | "clang";
 
 const forms: { form: Form; label: string; hint: string }[] = [
   { form: "qr", label: "QR code", hint: "Put it on the projector, and the class has the same experiment." },
+  {
+    form: "clang",
+    label: "clang command",
+    hint: "Compiles the source and runs the passes with LLVM, in a POSIX shell.",
+  },
   { form: "command", label: "opt command", hint: "Runs the same passes on the same IR with LLVM, in a POSIX shell." },
   { form: "markdown", label: "Markdown", hint: "For an issue: the input, the command, the output and the link." },
   { form: "test", label: "Lit test", hint: "The CHECK lines hold optplay’s output. Run it to see if opt agrees." },
@@ -48,6 +54,7 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
   const whyNoLink = link ? undefined : explainAbsence(linking, experiment);
   const explorer = !sharing.wait.value && sharing.shown.value?.reply.explorer;
   const chosen = useSignal<Form>("qr");
+  const offered = forms.filter(({ form }) => form !== "clang" || experiment.source.isShown.value);
   const choose = (form: Form) => () => {
     chosen.value = form;
   };
@@ -67,14 +74,14 @@ function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void
       </p>
       {explorer && <ExplorerLink address={explorer} />}
       <div class="segments">
-        {forms.map(({ form, label }) => (
+        {offered.map(({ form, label }) => (
           <button key={form} type="button" aria-pressed={chosen.value === form} onClick={choose(form)}>
             {label}
           </button>
         ))}
       </div>
       <div class="form">
-        <FormView {...{ link, sharing }} form={chosen.value} />
+        <FormView {...{ experiment, link, sharing }} form={chosen.value} />
       </div>
     </Dialog>
   );
@@ -117,15 +124,38 @@ function explainAbsence(linking: Linking, { isOpening, engineError }: Experiment
   return "This experiment is too large for a link.";
 }
 
-function FormView({ link, sharing, form }: { link: string; sharing: AnswerOnRun<"share">; form: Form }) {
-  const { label, hint } = forms.find((each) => each.form === form) ?? {};
+interface FormProps {
+  experiment: Experiment;
+  link: string;
+  sharing: AnswerOnRun<"share">;
+  form: Form;
+}
+
+const described = (form: Form) => forms.find((each) => each.form === form);
+
+function FormView({ experiment, link, sharing, form }: FormProps) {
+  const hint = described(form)?.hint;
   if (form === "qr") return link ? <QRCode link={link} hint={hint} /> : <p class="absent">This needs a link.</p>;
   const [wait, shared] = [sharing.wait.value, sharing.shown.value?.reply];
   if (wait?.isFault) return <p class="absent">This needs a result, so mend the IR or the pipeline first.</p>;
   if (wait || !shared) return <p class="absent">This needs a result. {wait?.message}</p>;
+  if (form === "clang") return <ClangCommand experiment={experiment} />;
   const text = shared[form];
   const whyNoTest = "A lit test needs a run in which no pass failed, and cannot hold rules of your own.";
   if (!text) return <p class="absent">{form === "test" ? whyNoTest : "This needs a link."}</p>;
+  return <FormText form={form} text={text} />;
+}
+
+function ClangCommand({ experiment: { source, result } }: Pick<Props, "experiment">) {
+  try {
+    return <FormText form="clang" text={shellCommand(source.program.value, result.value?.command)} />;
+  } catch (error) {
+    return <p class="absent">{(error as Error).message}</p>;
+  }
+}
+
+function FormText({ form, text }: { form: Form; text: string }) {
+  const { label, hint } = described(form) ?? {};
   return (
     <>
       <textarea readOnly aria-label={label} wrap="off" value={text} />
