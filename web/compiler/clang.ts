@@ -25,6 +25,12 @@ const includePaths = {
   "c++": ["target/c++", "c++", "clang", "target", "wasi"],
 };
 
+export function headerFlags(language: Program["language"], root = "/include"): string[] {
+  const paths = includePaths[language].flatMap((path) => ["-isystem", `${root}/${path}`]);
+  // WASI's headers are musl's, and the macro switches off WASI's changes to them.
+  return ["-nostdinc", ...paths, "-D__wasilibc_unmodified_upstream"];
+}
+
 function fileOf(text: string): File {
   return new File(new TextEncoder().encode(text), { readonly: true });
 }
@@ -53,14 +59,19 @@ class Output {
   });
 }
 
+const outOfStack = "clang ran out of stack, and was stopped: the program nests too deeply for a browser.";
+
+/** Depths that a browser's stack holds, unlike clang's own limits. */
+const shallow = ["-ftemplate-depth=64", "-fconstexpr-depth=64"];
+
 /** Says why clang stopped before it could exit. */
 function crashReason(error: Error, printed: string): string {
-  const advice = "Does a macro or a template expand without end?";
-  if (/out of memory|bad_alloc/i.test(printed)) return `clang ran out of memory, and was stopped. ${advice}`;
-  if (/call stack|recursion|out of bounds/.test(error.message)) {
-    return `clang ran out of stack, and was stopped: the program nests too deeply for a browser. ${advice}`;
+  if (/out of memory|bad_alloc/i.test(printed)) {
+    return "clang ran out of memory, and was stopped. Does a macro expand without end, or is an initializer huge?";
   }
-  return `clang was stopped: ${/^LLVM ERROR: (.*)/m.exec(printed)?.[1] ?? error.message}.`;
+  if (/call stack|recursion/.test(error.message)) return outOfStack;
+  const cause = /^LLVM ERROR: (.*)/m.exec(printed)?.[1] ?? error.message;
+  return error instanceof WebAssembly.RuntimeError ? `clang crashed: ${cause}.` : `clang was stopped: ${cause}.`;
 }
 
 export class Clang {
@@ -92,7 +103,14 @@ export class Clang {
   async #emit(program: Program, words: string[]) {
     const plan = await this.#plan(program, words);
     if (!plan.job) return { diagnostics: plan.diagnostics };
-    const { output, diagnostics } = await this.#run(program, [...plan.job, ...diagnosticFlags]);
+    const job = [...plan.job, ...diagnosticFlags];
+    const { output, diagnostics } = await this.#run(program, job);
+    if (program.language === "c++" && diagnostics[0]?.message === outOfStack) {
+      // With lower limits, clang itself says which template or function recurses.
+      const retried = await this.#run(program, [...job, ...shallow]);
+      const place = retried.diagnostics.find(({ message }) => /exceeded maximum depth/.test(message));
+      Object.assign(diagnostics[0], { from: place?.from, to: place?.to });
+    }
     return {
       ir: output,
       diagnostics: [...plan.diagnostics, ...diagnostics],
@@ -105,13 +123,13 @@ export class Clang {
     const key = JSON.stringify(flags);
     const known = this.#plans.get(key);
     if (known) return known;
-    const headerFlags = [
-      ...["-nostdinc", ...includePaths[program.language].flatMap((path) => ["-isystem", `/include/${path}`])],
-      // WASI's headers are musl's, and this switches off WASI's changes to them.
-      "-D__wasilibc_unmodified_upstream",
-    ];
     const ours = flags.filter((flag) => flag !== "-stdlib=libc++");
-    const { printed, diagnostics } = await this.#run(program, [driver, "-###", ...headerFlags, ...ours]);
+    const { printed, diagnostics } = await this.#run(program, [
+      driver,
+      "-###",
+      ...headerFlags(program.language),
+      ...ours,
+    ]);
     const jobs = printed.match(/^ ".*/gm)?.map(split) ?? [];
     const [job = []] = jobs;
     const isRefused = diagnostics.some(({ severity }) => severity === "error");

@@ -100,9 +100,12 @@ class Compiler {
   /** Another tab may have fetched the compiler, so this is asked again whenever it is wanted. */
   async #look() {
     const missing = await this.#store?.missing();
-    if (!missing || this.#state.peek().kind !== "needed") return;
-    this.#state.value = missing.length ? { kind: "needed", bytes: bytesOf(missing) } : { kind: "ready" };
-    if (!missing.length) this.#advance();
+    const state = this.#state.peek();
+    if (!missing || state.kind !== "needed") return;
+    const bytes = bytesOf(missing);
+    if (bytes === state.bytes) return;
+    this.#state.value = bytes ? { kind: "needed", bytes } : { kind: "ready" };
+    if (!bytes) this.#advance();
   }
 
   /** Takes the next step towards the result of the job that waits. */

@@ -23,7 +23,7 @@ export const diagnosticFlags = [
 /** As in `source.c:3:9:{3:5-3:8}: error: …`, or with no place, `clang: error: …`. */
 const messageLine = /^(?:(.+?):(\d+):(\d+):((?:\{[\d:-]+\})*):? |[\w+-]+: )?(?:fatal )?(error|warning|note): (.*)/;
 const includeLine = /^In file included from (.+):(\d+):$/;
-const token = /^(?:[\p{L}\p{N}_$]+|"[^"]*"|<[\w/.+]+>|.)/u;
+const token = /^(?:[\p{L}\p{N}_$]+|"[^"]*"|<[\w/.+]+>|[-+*/%&|^<>=!]=|&&|\|\||->|\+\+|--|<<|>>|.)/u;
 const mostMessages = 200;
 
 /** The offsets of the places that clang names by a line and a column of bytes, both from 1. */
@@ -60,8 +60,8 @@ class Places {
 }
 
 function explained(message: string): string {
-  if (!/^'.*' file not found/.test(message)) return message;
-  return `${message}. Only the standard headers of C and C++ are here, since others could not be right for the target`;
+  if (!/^('.*' file not found|cannot open file)/.test(message)) return message;
+  return `${message.replace(/: Capabilities.*/, "")}. Only the standard headers of C and C++ are here, since others could not be right for the target`;
 }
 
 /** @param file the name that clang knows `text` by */

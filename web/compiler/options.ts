@@ -18,7 +18,12 @@ export const targets = [
   { triple: "arm64-apple-macosx", label: "AArch64 macOS" },
 ] as const;
 
-const defaultTriple = "x86_64-pc-linux-gnu";
+/** What clang is told for each target. With no version it would take macOS for 10.4, which has no thread_local. */
+const fullTriples = new Map([
+  ["", "x86_64-pc-linux-gnu"],
+  ["x86_64-pc-linux-gnu", "x86_64-pc-linux-gnu"],
+  ["arm64-apple-macosx", "arm64-apple-macosx11.0.0"],
+]);
 
 export const levels = ["O0", "O1", "O2", "O3", "Os", "Oz"] as const;
 
@@ -78,10 +83,8 @@ export function fileName({ language }: Pick<Program, "language">): string {
 /** The words of the command that prints a program's IR. It throws, in words for the user, if there is none. */
 export function commandWords(program: Omit<Program, "text">): string[] {
   const { language, target = "", level } = program;
-  const triple = target || defaultTriple;
-  if (triple !== defaultTriple && !targets.some((offered) => offered.triple === triple)) {
-    throw new Error(`There are no headers for the target ${target}. Choose one from the list.`);
-  }
+  const triple = fullTriples.get(target);
+  if (!triple) throw new Error(`There are no headers for the target ${target}. Choose one from the list.`);
   if (level && !levels.some((offered) => offered === level)) throw new Error(`There is no level ${level}.`);
   const flags = [...(level ? [`-${level}`] : []), ...userFlags(program.flags ?? "")];
   return [

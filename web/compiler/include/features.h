@@ -1,6 +1,12 @@
 /* The headers of this folder lie over WASI's, and give the types, values and symbols of glibc on x86-64, or of macOS on
    AArch64. WASI's declare the functions. */
 #pragma once
+
+/* On macOS, -std=c17 and its like hide nothing of POSIX. */
+#if defined(__APPLE__) && !defined(_POSIX_C_SOURCE) && !defined(_XOPEN_SOURCE)
+#define _BSD_SOURCE 1
+#define _XOPEN_SOURCE 700
+#endif
 #include_next <features.h>
 
 #ifdef __cplusplus

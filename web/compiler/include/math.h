@@ -1,9 +1,16 @@
 #pragma once
+#if defined(__cplusplus) && !defined(__APPLE__)
+/* The C++ library declares it again, as glibc has it. */
+extern "C" double lgamma_r(double, int *) throw();
+#define lgamma_r __wasi_lgamma_r
+#endif
+
 /* With WASI's changes, isnan and its like are the compiler's own. */
 #undef __wasilibc_unmodified_upstream
 #include_next <math.h>
 #define __wasilibc_unmodified_upstream 1
 
+#undef lgamma_r
 #undef math_errhandling
 #undef HUGE
 #ifdef __APPLE__

@@ -7,7 +7,13 @@
 #define stdin __wasi_stdin
 #define stdout __wasi_stdout
 #define stderr __wasi_stderr
+#ifdef __APPLE__
+#define setbuffer __wasi_setbuffer
+#define setlinebuf __wasi_setlinebuf
+#endif
 #include_next <stdio.h>
+#undef setbuffer
+#undef setlinebuf
 #undef fpos_t
 #undef fgetpos
 #undef fsetpos

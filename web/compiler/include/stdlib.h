@@ -12,13 +12,19 @@
 #undef strtod_l
 #undef strtold_l
 
+/* Many programs count on this, for int32_t or ssize_t. */
+#ifndef __STRICT_ANSI__
+#include <sys/types.h>
+#endif
+
 __BEGIN_DECLS
 /* That nothing else points to a new block matters to many passes. */
 __attribute__((__malloc__)) void *malloc(size_t), *calloc(size_t, size_t), *aligned_alloc(size_t, size_t);
 
 #ifdef __APPLE__
-int ___mb_cur_max(void);
+char *realpath(const char *, char *) __asm__("_realpath$DARWIN_EXTSN");
+extern int __mb_cur_max;
 #undef MB_CUR_MAX
-#define MB_CUR_MAX (___mb_cur_max())
+#define MB_CUR_MAX __mb_cur_max
 #endif
 __END_DECLS

@@ -1,6 +1,7 @@
 #pragma once
 #include_next <time.h>
 
+#undef CLOCK_SGI_CYCLE
 #ifdef __APPLE__
 #undef CLOCKS_PER_SEC
 #define CLOCKS_PER_SEC ((clock_t)1000000)
@@ -10,10 +11,14 @@
 #undef CLOCK_REALTIME_ALARM
 #undef CLOCK_BOOTTIME_ALARM
 #undef CLOCK_TAI
+#undef TIMER_ABSTIME
+#undef CLOCK_REALTIME
 #undef CLOCK_MONOTONIC
+#undef CLOCK_MONOTONIC_RAW
 #undef CLOCK_PROCESS_CPUTIME_ID
 #undef CLOCK_THREAD_CPUTIME_ID
-#define CLOCK_MONOTONIC 6
-#define CLOCK_PROCESS_CPUTIME_ID 12
-#define CLOCK_THREAD_CPUTIME_ID 16
+#define CLOCK_REALTIME __realtime
+#define CLOCK_MONOTONIC __monotonic
+#define CLOCK_PROCESS_CPUTIME_ID __process_time
+#define CLOCK_THREAD_CPUTIME_ID __thread_time
 #endif

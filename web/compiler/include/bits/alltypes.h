@@ -40,8 +40,9 @@ typedef struct _xlocale *locale_t;
 #ifdef __NEED_clock_t
 typedef unsigned long clock_t;
 #endif
-#ifdef __NEED_clockid_t
-typedef unsigned clockid_t;
+#if defined(__NEED_clockid_t) && !defined(__has_clockid_t)
+#define __has_clockid_t
+typedef enum { __realtime, __monotonic = 6, __process_time = 12, __thread_time = 16 } clockid_t;
 #endif
 #ifdef __NEED_suseconds_t
 typedef int suseconds_t;

@@ -12,3 +12,11 @@
 #define __NEED_int32_t
 #define __NEED_int64_t
 #include <bits/alltypes.h>
+
+#ifndef __STRICT_ANSI__
+typedef unsigned short ushort;
+typedef unsigned uint;
+#ifndef __APPLE__
+typedef unsigned long ulong;
+#endif
+#endif
