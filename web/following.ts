@@ -1,7 +1,7 @@
 // The instruction whose history is open, and the lines that show it.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
-import type { History, HistoryEvent, Query, Sheet, Spot, Step } from "./engine/protocol";
+import type { History, HistoryEvent, Mode, Query, Sheet, Spot, Step } from "./engine/protocol";
 import type { Experiment } from "./experiment";
 
 /** Lines to mark in an editor, counted from 0. */
@@ -27,13 +27,13 @@ export class Following {
 
   constructor(experiment: Experiment) {
     this.#experiment = experiment;
-    experiment.ir.subscribe(() => this.#clear());
-    experiment.openings.subscribe(() => this.#clear());
+    experiment.ir.subscribe(() => this.clear());
+    experiment.openings.subscribe(() => this.clear());
     // The input's instructions keep their identities under another pipeline, so their histories can stay open.
     experiment.result.subscribe(() => {
       const [first] = this.history.value?.events ?? [];
       if (first?.kind === "input") this.follow(first.instructions[0] ?? 0);
-      else this.#clear();
+      else this.clear();
     });
     effect(() => {
       const [history, view] = [this.history.value, experiment.view.value];
@@ -47,31 +47,38 @@ export class Following {
     if (await this.#ask({ spot })) this.opener.value = opener && { element: opener };
   }
 
-  async follow(instruction: number) {
-    await this.#ask({ instruction });
+  async follow(instruction: number, opener?: { element: HTMLElement }) {
+    if ((await this.#ask({ instruction })) && opener) this.opener.value = opener;
   }
 
   /** Shows the step of an event. */
   select(event: HistoryEvent) {
+    if (this.history.value?.run !== this.#experiment.result.value?.run) return;
+    batch(() => {
+      this.show(event.step, event.function, event.kind === "kept" ? "unit" : "diff");
+      if (event.kind === "input") this.inInput.value = { ...this.inInput.value, reveal: true };
+    });
+  }
+
+  /** Shows what a step did in a function. */
+  show(step: number, name: string | undefined, mode: Mode) {
     const experiment = this.#experiment;
-    if (this.history.value?.run !== experiment.result.value?.run) return;
     batch(() => {
       // The chosen function must not hide the diff that was asked for.
-      if (experiment.only.value && event.function && event.function !== experiment.only.value) {
-        experiment.finding.value = { ...experiment.finding.value, function: event.function };
+      if (experiment.only.value && name && name !== experiment.only.value) {
+        experiment.finding.value = { ...experiment.finding.value, function: name };
       }
-      experiment.selected.value = event.step;
-      experiment.mode.value = event.kind === "kept" ? "unit" : "diff";
-      if (event.kind === "input") this.inInput.value = { ...this.inInput.value, reveal: true };
+      experiment.selected.value = step;
+      experiment.mode.value = mode;
     });
   }
 
   close() {
     this.opener.value?.element.focus();
-    this.#clear();
+    this.clear();
   }
 
-  #clear() {
+  clear() {
     batch(() => {
       this.history.value = this.opener.value = undefined;
       this.inInput.value = this.inView.value = { lines: [] };

@@ -14,6 +14,7 @@ import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder, ViewPlugin } from "@codemirror/view";
 import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Experiment, FaultIn } from "../experiment";
+import { litInput } from "../source/lighting";
 import { base, follows, replacement } from "./base";
 import { llvm } from "./llvm";
 
@@ -27,6 +28,7 @@ export function irEditor(
     more,
     base(label),
     llvm,
+    litInput(experiment),
     lineNumbers(),
     highlightActiveLineGutter(),
     highlightSelectionMatches(),

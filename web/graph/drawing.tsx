@@ -5,7 +5,7 @@ import type { ComponentChild } from "preact";
 import { llvm } from "../editor/llvm";
 import type { GraphNode } from "../engine/protocol";
 import { edgeKey } from "./edges";
-import { type Arrow, type Box, type Figure, metrics } from "./figure";
+import { type Arrow, type Box, type Figure, metrics, topOfLine } from "./figure";
 import type { Layout, Rect, Route } from "./geometry";
 
 /** Past this many lines the text is plain: each token is an element, and the page would stall on them. */
@@ -98,7 +98,7 @@ function Node({ box, rect: { x, y, width, height }, isColoured, onChoose }: Node
         </text>
       )}
       {lines.map(({ text, whole, change, isNote }, i) => (
-        <g key={i} transform={`translate(0 ${head + 5 + i * line})`}>
+        <g key={i} transform={`translate(0 ${topOfLine(i)})`}>
           {change && <rect class="new" x={1.5} width={width - 3} height={line} />}
           {change && (
             <text class="sign" x={3.5} y={15}>

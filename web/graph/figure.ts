@@ -6,6 +6,11 @@ import type { EdgeMark, Marks, NodeMark } from "./overlays";
 /** In the drawing's own units. graph.css has the font sizes that they follow from. */
 export const metrics = { char: 8.45, nameChar: 9.65, tagChar: 7.85, line: 20, head: 30, padding: 14, label: 20 };
 
+/** Where a line starts within its box. */
+export function topOfLine(index: number): number {
+  return metrics.head + 5 + index * metrics.line;
+}
+
 const longestLine = 60;
 /** A block shows fewer lines in a large graph, since the page stalls while it draws them. */
 const mostLines = { inBlock: 30, inGraph: 720 };

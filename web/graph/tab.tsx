@@ -11,6 +11,7 @@ import { Waiting } from "../ui/waiting";
 import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
 import { standaloneSVG } from "./export";
+import { Lights } from "./lights";
 import { GraphState, type Scene } from "./state";
 
 export function GraphTab({ experiment }: { experiment: Experiment }) {
@@ -76,6 +77,7 @@ function Stage({ experiment, state, scene }: { experiment: Experiment; state: Gr
             <g ref={drawing} class="drawing">
               {content}
             </g>
+            <Lights experiment={experiment} scene={scene} />
           </g>
         </svg>
       </div>

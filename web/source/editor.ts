@@ -8,6 +8,7 @@ import { type EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeh
 import { base, follows } from "../editor/base";
 import { boundEditor } from "../editor/input";
 import type { Experiment } from "../experiment";
+import { linkedLines } from "./lines";
 import type { Language } from "./state";
 
 const modes: Record<Language, Extension> = { c: StreamLanguage.define(c), "c++": StreamLanguage.define(cpp) };
@@ -27,6 +28,7 @@ export function sourceEditor(experiment: Experiment, { readOnly = false, more = 
     follows(language, (view, chosen) => view.dispatch({ effects: mode.reconfigure(modes[chosen]) })),
     EditorState.readOnly.of(readOnly),
     lineNumbers(),
+    linkedLines(experiment),
     highlightActiveLineGutter(),
     highlightSelectionMatches(),
     bracketMatching(),

@@ -1,7 +1,7 @@
 // The history of an instruction: a row for each step that did something to it, which selects that step.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Fate, HistoryEvent } from "../engine/protocol";
+import type { Fate, HistoryEvent, Remark } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
 import { IconButton } from "./icons";
@@ -12,10 +12,9 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   const history = following.history.value;
   const opener = following.opener.value;
   const list = useRef<HTMLOListElement>(null);
-  const buttons = () => [...(list.current?.querySelectorAll<HTMLElement>(".event") ?? [])];
   // The end of a history is most often the answer.
   useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [history]);
-  useLayoutEffect(() => opener && buttons().at(-1)?.focus(), [opener]);
+  useLayoutEffect(() => opener && eventsIn(list.current).at(-1)?.focus(), [opener]);
   const panel = useRef<HTMLElement>(null);
   const lastRun = useRef<number | undefined>(undefined);
   useLayoutEffect(() => {
@@ -27,14 +26,8 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
   const isStale = history.run !== experiment.result.value?.run;
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const all = buttons();
-    const at = all.indexOf(event.target as HTMLElement);
-    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
     if (event.key === "Escape") following.close();
-    if (to === undefined || at < 0) return;
-    event.preventDefault();
-    all[to]?.focus();
-    all[to]?.click();
+    else walkEvents(event, list.current);
   };
   return (
     <section ref={panel} class="history" aria-label="History" data-stale={isStale} onKeyDown={onKeyDown}>
@@ -55,6 +48,21 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
       </ol>
     </section>
   );
+}
+
+export function eventsIn(list: HTMLElement | null): HTMLElement[] {
+  return [...(list?.querySelectorAll<HTMLElement>(".event") ?? [])];
+}
+
+/** Lets the arrow keys go from one row of a history to the next, and select its step. */
+export function walkEvents(event: KeyboardEvent, list: HTMLElement | null) {
+  const all = eventsIn(list);
+  const at = all.indexOf(event.target as HTMLElement);
+  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
+  if (to === undefined || at < 0) return;
+  event.preventDefault();
+  all[to]?.focus();
+  all[to]?.click();
 }
 
 function verdict({ events, steps, survives, verdict }: Followed): string {
@@ -112,12 +120,7 @@ function Entry({ event, history, following, isCurrent }: EntryProps) {
           {(isInput || kind === "made") && ` in ${event.function}`}
         </span>
         {event.text && <code>{withChanges(event)}</code>}
-        {remarks?.map(({ text, missed }, i) => (
-          <small key={i}>
-            {missed && <em>missed: </em>}
-            {text}
-          </small>
-        ))}
+        <Reasons remarks={remarks} />
       </button>
       {other && (
         <button type="button" class="other" onClick={() => following.follow(other)}>
@@ -125,6 +128,19 @@ function Entry({ event, history, following, isCurrent }: EntryProps) {
         </button>
       )}
     </li>
+  );
+}
+
+export function Reasons({ remarks }: { remarks: Remark[] | undefined }) {
+  return (
+    <>
+      {remarks?.map(({ text, missed }, i) => (
+        <small key={i}>
+          {missed && <em>missed: </em>}
+          {text}
+        </small>
+      ))}
+    </>
   );
 }
 

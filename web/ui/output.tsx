@@ -5,6 +5,7 @@ import { useMemo, useRef } from "preact/hooks";
 import type { Mode, Step, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { followingOf } from "../following";
+import { LineHistoryPanel } from "../source/history";
 import { CheckDetails } from "./checks";
 import { differencesAt } from "./differences";
 import { HistoryPanel } from "./history";
@@ -41,6 +42,7 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
       )}
       {view && hasRemarks && <Remarks view={view} unit={step?.unit} />}
       <HistoryPanel experiment={experiment} />
+      <LineHistoryPanel experiment={experiment} />
       <Invitation experiment={experiment} isApt={!tab} />
     </section>
   );
@@ -89,7 +91,8 @@ function Invitation({ experiment, isApt }: { experiment: Experiment; isApt: bool
   if (isTaken.current || !isApt) return null;
   return (
     <p class="invitation">
-      Click an instruction for its history<span>, or hover a word for a hint</span>.
+      Click {experiment.source.isCurrent.value && "a line of source or "}an instruction for its history
+      <span>, or hover a word for a hint</span>.
     </p>
   );
 }

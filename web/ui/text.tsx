@@ -12,6 +12,7 @@ import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { followingOf, type Marked } from "../following";
 import type { Display } from "../look";
+import { litView } from "../source/lighting";
 import { IconButton } from "./icons";
 import { CopyButton, Editor } from "./parts";
 
@@ -130,7 +131,8 @@ function editorOf({ experiment, layout, label }: PartProps, index: number, count
     const sources = listing.value?.sources;
     return { lines: sources ? lines.map((line) => sources.indexOf(line)).filter((line) => line >= 0) : lines, reveal };
   });
-  return listingEditor(label, listing, explained(experiment, spotOf, marked));
+  const lit = litView(experiment, () => ({ view: listing.value && layout.value?.view, lines: listing.value?.sources }));
+  return listingEditor(label, listing, [explained(experiment, spotOf, marked), lit]);
 }
 
 const filterNames: [keyof Display, string][] = [
