@@ -1,7 +1,8 @@
-// Package depend finds which loads and stores of a loop meet at one address, and how many iterations apart.
 package depend
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
@@ -28,26 +29,15 @@ func Of(l *analysis.Loop, cache *analysis.Cache) (d *Loop, whyNot string) {
 	case !l.IsSimplified() || len(l.Exiting()) != 1 || !l.IsExiting(l.Latch()) || len(l.Exits()) != 1:
 		return nil, "it does not leave from its end alone"
 	}
-	d = &Loop{Loop: l, described: map[*ir.Instr]*Access{}}
-	var body []*ir.Instr
-	var passed ir.BlockSet
-	for _, b := range l.ReversePostOrder() {
-		passed.Add(b)
-		for next := range b.Succs() {
-			if passed.Has(next) && next != l.Header() {
-				return nil, "it has a cycle inside it"
-			}
-		}
-		for in := range b.Instrs() {
-			body = append(body, in)
-			isPlain := (in.Op() == ir.Load || in.Op() == ir.Store) && in.IsSimple() && !in.AccessType().IsScalable()
-			if isPlain {
-				d.Accesses = append(d.Accesses, in)
-			} else if (in.MayAccessMemory() || in.MayHaveSideEffects()) && !in.IsDroppable() {
-				return nil, "it has effects other than plain loads and stores"
-			}
-		}
+	order := l.ReversePostOrder()
+	if isTangled(order, l.Info()) {
+		return nil, "it has a cycle inside it"
 	}
+	accesses, other := PlainAccesses(order)
+	if other != nil {
+		return nil, "it has effects other than plain loads and stores"
+	}
+	d = &Loop{Loop: l, Accesses: accesses, described: map[*ir.Instr]*Access{}}
 	if len(d.Accesses) > mostAccesses {
 		return nil, "it has too many loads and stores"
 	}
@@ -56,6 +46,10 @@ func Of(l *analysis.Loop, cache *analysis.Cache) (d *Loop, whyNot string) {
 	}
 	d.memory = NewMemory(l, cache, func(e *scev.Expr) bool { return d.Scev.IsAvailableAtEntry(e, l) })
 	d.memory.Backedges = d.Scev.Counts(l).Exact
+	var body []*ir.Instr
+	for _, b := range order {
+		body = slices.AppendSeq(body, b.Instrs())
+	}
 	d.memory.Collect(body)
 	for _, a := range d.memory.Accesses {
 		d.described[a.In] = a

@@ -10,7 +10,6 @@ import (
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
-	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // MaxBytes bounds steps and offsets. Larger ones are taken for unknown, so that many iterations span less than 2^31 bytes.
@@ -40,7 +39,7 @@ type Memory struct {
 func NewMemory(l *analysis.Loop, cache *analysis.Cache, isKnownBefore func(*scev.Expr) bool) *Memory {
 	return &Memory{
 		loop: l, scev: scev.Analysis.Of(l.Function(), cache), isKnownBefore: isKnownBefore,
-		aliases: alias.For(l.Function(), l.Info().DomTree(), cache).AcrossIterations(),
+		aliases: acrossIterations(l.Info(), cache),
 	}
 }
 
@@ -52,19 +51,6 @@ type Stream struct {
 	IsFixed     bool
 	Members     []*Access
 }
-
-// Access is a load or a store.
-type Access struct {
-	In           *ir.Instr
-	MaySkip      bool    // some iterations may not make it
-	IsDeferred   bool    // its user will make this store once, after the loop
-	Stream       *Stream // nil if the address follows no pattern
-	Offset, Size int64
-	Tags         alias.Tags // those that hold from one iteration to another
-}
-
-// IsStore tells a store from a load.
-func (a *Access) IsStore() bool { return a.In.Op() == ir.Store }
 
 // IsDense reports whether each iteration accesses the bytes next to those of the one before.
 func (a *Access) IsDense() bool { return a.Stream != nil && a.Stream.Reach() == a.Size }
@@ -83,17 +69,13 @@ func (s *Stream) IsAlwaysUsed() bool {
 
 // Collect finds the loads and stores among all instructions of the loop, which come in the order that they run in.
 func (d *Memory) Collect(body []*ir.Instr) {
-	// A scope that is declared in the loop promises nothing about two iterations.
-	declaresScopes := slices.ContainsFunc(body, func(in *ir.Instr) bool { return in.Intrinsic() == intrinsic.ExperimentalNoAliasScopeDecl })
+	declaresScopes := slices.ContainsFunc(body, declaresScope)
 	for _, in := range body {
 		if in.Op() != ir.Load && in.Op() != ir.Store {
 			continue
 		}
-		a := &Access{In: in, Size: int64(in.AccessType().StoreSize()), Tags: alias.TagsOf(in)}
+		a := newAccess(in, declaresScopes)
 		a.MaySkip = !d.loop.Info().DomTree().Dominates(in.Block(), d.loop.Latch())
-		if declaresScopes {
-			a.Tags.Scopes, a.Tags.NoAlias = nil, nil
-		}
 		d.Accesses = append(d.Accesses, a)
 		d.guessStride(in)
 	}
@@ -141,8 +123,4 @@ func (d *Memory) joinStream(a *Access) {
 func (d *Memory) MayMeet(a, b *Access) bool { return d.MayTouch(a, b.anywhere()) }
 
 // MayTouch reports whether an access may reach a location in any iteration.
-func (d *Memory) MayTouch(a *Access, where alias.Location) bool {
-	return d.aliases.Alias(a.anywhere(), where) != alias.No
-}
-
-func (a *Access) anywhere() alias.Location { return alias.Location{Ptr: a.In.Address(), Tags: a.Tags} }
+func (d *Memory) MayTouch(a *Access, where alias.Location) bool { return mayTouch(d.aliases, a, where) }

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/scev"
-	"github.com/optplay/optplay/ir"
 )
 
 // Range is some accesses of one stream, which are tested as one stretch of memory.
@@ -134,28 +132,13 @@ func (d *Memory) Bounds(r Range) (low, high, rise *scev.Expr) {
 		return low, high, nil
 	}
 	count := s.Counts(outer).Count.Exact
-	if count == nil || !count.Type().IsInt() || !d.isKnownBefore(count) || !r[0].Stream.IsAlwaysUsed() || !d.runsThroughout(outer) {
+	// Only then is the address that the last iteration would reach sure not to wrap.
+	reachesLast := r[0].Stream.IsAlwaysUsed() && s.HasNoAbnormalExits(outer) && runsThroughout(s, d.loop, outer)
+	if count == nil || !count.Type().IsInt() || !d.isKnownBefore(count) || !reachesLast {
 		return low, high, nil
 	}
 	if !s.RangeAtEntry(outer, low.Step(), true).IsNonNegative() {
 		rise = low.Step()
 	}
 	return low.Start(), s.AtIteration(high, count), rise
-}
-
-// runsThroughout reports whether the loop runs in all iterations of an outer one, or in none. Only then
-// is the address that it would reach in the last one sure not to wrap.
-func (d *Memory) runsThroughout(outer *analysis.Loop) bool {
-	if outer.Latch() == nil || !d.scev.HasNoAbnormalExits(outer) {
-		return false
-	}
-	for b := d.loop.Preheader(); !outer.Info().DomTree().Dominates(b, outer.Latch()); b = b.SinglePred() {
-		if b.SinglePred() == nil {
-			return false
-		}
-		if br := b.SinglePred().Last(); br.Op() != ir.Br || (br.IsCondBr() && !outer.IsInvariant(br.Operand(0))) {
-			return false
-		}
-	}
-	return true
 }

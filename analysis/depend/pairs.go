@@ -6,6 +6,7 @@ package depend
 import (
 	"cmp"
 
+	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 )
 
@@ -86,29 +87,9 @@ func (d *Memory) checkDistance(early, late *Access) *Obstacle {
 	return nil
 }
 
-// Meeting says when two accesses touch the same byte: if the first does so in iteration i+k and the second in
-// iteration i, then k lies from Least to Most. So they never meet if Least is above Most.
-type Meeting struct{ Least, Most int64 }
-
-// Allows reports whether they may meet k iterations apart.
-func (m Meeting) Allows(k int64) bool { return m.Least <= k && k <= m.Most }
-
 // meetingOf takes two accesses of one stream that moves by a fixed step.
 func meetingOf(first, second *Access) Meeting {
-	// They meet if k steps lie strictly between these bounds.
-	distance := second.Offset - first.Offset
-	low, high := distance-first.Size, distance+second.Size
-	if first.Stream.Bytes < 0 {
-		low, high = -high, -low
-	}
-	return Meeting{floorDiv(low, first.Stream.Reach()) + 1, -floorDiv(-high, first.Stream.Reach()) - 1}
-}
-
-func floorDiv(a, positive int64) int64 {
-	if a < 0 {
-		a -= positive - 1
-	}
-	return a / positive
+	return meetingAt(second.Offset-first.Offset, first.Stream.Bytes, first.Size, second.Size)
 }
 
 // endsWithin reports whether the loop runs at most so many times.
@@ -154,13 +135,17 @@ func (d *Memory) areApart(a, b *Access) bool {
 	if !d.shareBase(a, b) || !a.Stream.IsAlwaysUsed() || !b.Stream.IsAlwaysUsed() {
 		return false
 	}
-	isBelow := func(x, y *Access) bool {
-		_, end := d.reached(Range{x})
-		start, _ := d.reached(Range{y})
-		gap := s.Sub(s.Offset(start), s.Offset(end))
-		return s.IsNonNegative(gap) || s.HoldsAtEntry(d.loop, ir.SGE, gap, s.Const(gap.Type(), 0))
+	gap := s.Plus(s.Sub(s.Offset(b.Stream.Start), s.Offset(a.Stream.Start)), b.Offset-a.Offset)
+	last := s.Resize(scev.ZExt, d.Assumed(d.Backedges), gap.Type())
+	margins := equation{s, []term{{first: a.Stream.Step, second: b.Stream.Step, last: last}}, gap}.margins(nil)
+	hasRoomFor := func(lower *Access, margin *scev.Expr) bool {
+		if margin == nil {
+			return false
+		}
+		room := s.Plus(margin, -lower.Size)
+		return s.IsNonNegative(room) || s.HoldsAtEntry(d.loop, ir.SGE, room, s.Const(room.Type(), 0))
 	}
-	return isBelow(a, b) || isBelow(b, a)
+	return hasRoomFor(b, margins[0]) || hasRoomFor(a, margins[1])
 }
 
 func (d *Memory) shareBase(a, b *Access) bool {
