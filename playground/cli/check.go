@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -59,13 +60,20 @@ func (c *command) check(args []string) error {
 
 // finderFor gives what finds the examples in a file, or nil if it is no page.
 func finderFor(path string) func(page string) ([]embeds.Example, error) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".md", ".markdown", ".mdx":
+	if isMarkdown(path) {
 		return embeds.InMarkdown
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".rst", ".rest":
+		return embeds.InRST
 	case ".html", ".htm":
 		return embeds.InHTML
 	}
 	return nil
+}
+
+func isMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))
 }
 
 func (k *checker) walk(root string) error {
@@ -84,7 +92,7 @@ func (k *checker) walk(root string) error {
 		case finderFor(path) != nil:
 			return k.checkPage(path)
 		case path == root:
-			return fmt.Errorf("%s is neither Markdown nor HTML", path)
+			return fmt.Errorf("%s is not Markdown, reStructuredText or HTML", path)
 		}
 		return nil
 	})
@@ -95,7 +103,7 @@ func (k *checker) checkPage(path string) error {
 	if err != nil {
 		return err
 	}
-	if !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".htm") && lesson.Is(page) {
+	if isMarkdown(path) && lesson.Is(page) {
 		k.checkLesson(path, page)
 	}
 	examples, err := finderFor(path)(page)

@@ -13,6 +13,7 @@ bundle({
   splitting: true,
   outdir,
 });
+bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 bundleForNode(outdir);
 // A development server of Vite's copies a package's scripts to its cache, and Vite 7 leaves behind the engine that they
 // look for beside themselves. It serves a package where it is if the entry point is not a .js file.

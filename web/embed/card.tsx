@@ -1,18 +1,17 @@
 // What an embed looks like.
 
-import { Compartment, EditorState, StateEffect } from "@codemirror/state";
-import type { EditorView } from "@codemirror/view";
 import { type ReadonlySignal, useSignal } from "@preact/signals";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { whatThisIs } from "../credit";
 import { irEditor, pipelineEditor } from "../editor/input";
-import { outputEditor } from "../editor/output";
 import type { Linked } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { ProofState } from "../proof/state";
-import { ProofView } from "../proof/view";
-import { staleness, Waiting } from "../ui/waiting";
+import { staleness } from "../ui/waiting";
+import { Editor } from "./editor";
 import { Notes } from "./notes";
+import { Result, resultViewFor } from "./result";
+import { useStacking } from "./stacking";
 
 /** What the element's attributes ask for. */
 export interface Options {
@@ -41,13 +40,22 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
   const edited = experiment.ir.value !== original.ir || experiment.passes.value !== original.passes;
   const showsProof = experiment.showsProof.value;
   const source = showsProof ? ProofState.of(experiment).answer : experiment.text;
+  const [card, isStacked] = useStacking(experiment, original);
+  const offersProof = experiment.hasPair.value && original.view !== "proof";
   const uncover = () => {
     revealed.value = true;
     // The button is about to go, and the keyboard should not lose its place.
     result.current?.focus({ preventScroll: true });
   };
   return (
-    <div class="embed" data-theme={theme} data-readonly={readonly} aria-busy={experiment.busy.value}>
+    <div
+      class="embed"
+      ref={card}
+      data-stacked={isStacked}
+      data-theme={theme}
+      data-readonly={readonly}
+      aria-busy={experiment.busy.value}
+    >
       <div class="bar pipeline">
         <span class="title">Passes</span>
         <Editor create={pipelineEditor} experiment={experiment} readonly={readonly} />
@@ -73,7 +81,8 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           <div class="bar">
             <span class="title">{showsProof ? "Verdict" : "After"}</span>
             {!covered && !showsProof && <Controls experiment={experiment} />}
-            {!covered && <ProofButton experiment={experiment} />}
+            {!covered && <ViewButton experiment={experiment} view={original.view ?? ""} />}
+            {!covered && offersProof && <ViewButton experiment={experiment} view="proof" />}
           </div>
           {covered ? (
             <div class="cover">
@@ -82,7 +91,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
               </button>
             </div>
           ) : (
-            <Answer experiment={experiment} />
+            <Result experiment={experiment} />
           )}
         </div>
       </div>
@@ -92,23 +101,10 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
   );
 }
 
-function Answer({ experiment }: { experiment: Experiment }) {
-  if (experiment.showsProof.value) return <ProofView experiment={experiment} controlsRun />;
-  const [view, wait] = [experiment.view.value, experiment.text.wait.value];
-  return (
-    <>
-      <Waiting wait={wait} controlsRun />
-      {!view && <p class="cover">{!wait?.isBusy && "No result"}</p>}
-      {view?.mode === "diff" && !view.text && <p class="cover">Nothing changed.</p>}
-      <Editor create={outputEditor} experiment={experiment} hidden={!view?.text} />
-    </>
-  );
-}
-
 /** More steps than this are for the playground's tree. */
 const mostSteps = 200;
 
-function Controls({ experiment: { result, selected, mode } }: { experiment: Experiment }) {
+function Controls({ experiment: { result, selected, mode, tab } }: { experiment: Experiment }) {
   const steps = result.value?.steps ?? [];
   const isPass = (i: number) => (steps[i + 1]?.depth ?? 0) <= (steps[i]?.depth ?? 0);
   const stops = steps
@@ -117,8 +113,10 @@ function Controls({ experiment: { result, selected, mode } }: { experiment: Expe
   const select = (index: string) => {
     selected.value = Number(index);
   };
+  const showsDiff = mode.value === "diff" && !resultViewFor(tab.value);
   const toggleDiff = () => {
-    mode.value = mode.value === "diff" ? "unit" : "diff";
+    mode.value = showsDiff ? "unit" : "diff";
+    tab.value = "";
   };
   return (
     <>
@@ -132,45 +130,24 @@ function Controls({ experiment: { result, selected, mode } }: { experiment: Expe
           ))}
         </select>
       )}
-      <button type="button" aria-pressed={mode.value === "diff"} onClick={toggleDiff}>
+      <button type="button" aria-pressed={showsDiff} onClick={toggleDiff}>
         Diff
       </button>
     </>
   );
 }
 
-function ProofButton({ experiment: { hasPair, showsProof, tab } }: { experiment: Experiment }) {
+/** Changes between the IR and another view: the one that the author chose, or the proof of a pair. */
+function ViewButton({ experiment, view }: { experiment: Experiment; view: string }) {
+  const label = resultViewFor(view)?.label;
+  const isShown = label !== undefined && resultViewFor(experiment.tab.value)?.label === label;
   const toggle = () => {
-    tab.value = showsProof.value ? "" : "proof";
+    experiment.tab.value = isShown ? "" : view;
   };
-  if (!hasPair.value && !showsProof.value) return null;
+  if (!label) return null;
   return (
-    <button type="button" aria-pressed={showsProof.value} onClick={toggle}>
-      Proof
+    <button type="button" aria-pressed={isShown} onClick={toggle}>
+      {label}
     </button>
   );
-}
-
-interface EditorProps {
-  create(experiment: Experiment): EditorView;
-  experiment: Experiment;
-  readonly?: boolean;
-  hidden?: boolean;
-}
-
-/** Places one of the page's editors in a shadow root. */
-function Editor({ create, experiment, readonly, hidden }: EditorProps) {
-  const host = useRef<HTMLDivElement>(null);
-  const lock = useMemo(() => new Compartment(), []);
-  const view = useMemo(() => create(experiment), [create, experiment]);
-  useLayoutEffect(() => {
-    host.current?.append(view.dom);
-    view.setRoot(view.dom.getRootNode() as ShadowRoot);
-    view.dispatch({ effects: StateEffect.appendConfig.of(lock.of([])) });
-    return () => view.destroy();
-  }, [view]);
-  useLayoutEffect(() => {
-    view.dispatch({ effects: lock.reconfigure(readonly ? EditorState.readOnly.of(true) : []) });
-  }, [view, readonly]);
-  return <div class="editor" ref={host} hidden={hidden} />;
 }

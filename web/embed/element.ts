@@ -1,7 +1,8 @@
 // The <opt-play> element. It shows its author's text until it comes into view, and only then fetches
 // the editors and the engine, so this file and what it imports must stay small.
 
-import { readExperiment, runnableFences } from "./markup";
+import { upgradeBlocks } from "./blocks";
+import { readExperiment } from "./markup";
 import type * as View from "./view";
 
 export interface Source {
@@ -28,20 +29,19 @@ export function defineElement(source: Source) {
     return;
   }
   customElements.define("opt-play", elementClass(source));
-  upgradeFences();
+  upgrade();
   let frame = 0;
   new MutationObserver(() => {
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(upgradeFences);
-  }).observe(document, { childList: true, subtree: true });
+    frame = requestAnimationFrame(upgrade);
+  }).observe(document, { childList: true, subtree: true, attributeFilter: [hydrationMark] });
 }
 
-function upgradeFences() {
-  for (const block of runnableFences()) {
-    const element = document.createElement("opt-play");
-    block.replaceWith(element);
-    element.append(block);
-  }
+/** Docusaurus sets it to "true" once React has found the page as the server wrote it. */
+const hydrationMark = "data-has-hydrated";
+
+function upgrade() {
+  if (document.documentElement.getAttribute(hydrationMark) !== "false") upgradeBlocks();
 }
 
 function elementClass(source: Source): CustomElementConstructor {
@@ -67,11 +67,13 @@ function elementClass(source: Source): CustomElementConstructor {
 
     connectedCallback() {
       this.#slot.classList.toggle("bare", !this.querySelector("pre"));
-      if (!this.#embed) this.#sentry.observe(this);
+      if (this.#embed) this.#update();
+      else this.#sentry.observe(this);
     }
 
     disconnectedCallback() {
       this.#sentry.disconnect();
+      this.#embed?.hide();
     }
 
     attributeChangedCallback() {
@@ -95,6 +97,7 @@ function elementClass(source: Source): CustomElementConstructor {
     }
 
     #update() {
+      if (!this.isConnected) return;
       this.#embed?.show(readExperiment(this), (name) => this.getAttribute(name), source.playground);
     }
   };

@@ -1,38 +1,36 @@
 // Reads an embed from its author's markup. playground/cli/internal/embeds reads it the same way.
 
-/** The ways that Markdown renderers and highlighters mark a block of LLVM IR. */
-const fences = [
-  "pre:has(> code.language-llvm)",
-  "pre:is(.language-llvm, .llvm, [data-language=llvm])",
-  ":is(.language-llvm, .highlight-llvm) pre",
-].join();
+import type { Linked } from "../engine/protocol";
 
-const runLine = /^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?/m;
+const withPasses = /^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?/m;
+/** Other programs have levels too, so this one must be opt's. */
+const withLevel = /^[ \t]*;[ \t]*RUN:[^|\n]*\bopt(?:play|-\d+)?(?:[ \t][^|\n]*)?[ \t]--?(?:O[0-3sz]|p|passes)\b.*\n?/m;
 
-/** Gives the blocks of IR that name a pipeline and are not yet inside an embed. */
-export function runnableFences(): HTMLElement[] {
-  const blocks = [...document.querySelectorAll<HTMLElement>(fences)];
-  return blocks.filter((block) => !block.closest("opt-play") && runLine.test(textOf(block)));
+/** Finds the line that names a pipeline. */
+export function runLineIn(text: string): RegExpExecArray | null {
+  return withPasses.exec(text) ?? withLevel.exec(text);
 }
 
-/** Gives the two texts of an <opt-play>. Without a `passes` attribute, a RUN line names the pipeline. */
-export function readExperiment(element: HTMLElement): { ir: string; passes: string } {
-  const text = textOf(element.querySelector("pre") ?? element);
+/** Gives the texts of an <opt-play>. Without a `passes` attribute, a RUN line names the pipeline. */
+export function readExperiment(element: HTMLElement): Linked {
+  const [block] = element.querySelectorAll("pre:not(.linenos *)");
+  const text = textOf(block ?? element);
   const passes = element.getAttribute("passes");
-  const run = passes === null ? runLine.exec(text) : null;
+  const run = passes === null ? runLineIn(text) : null;
   if (!run) return { ir: dedent(text), passes: passes ?? "" };
   // The engine reads a whole command too, and then its other flags count.
   const [, command = ""] = /RUN:([^|\n]*)/.exec(run[0]) ?? [];
   const hasFlags = /\s-/.test(command.replace(/\s--?(?:passes=|(?:S|disable-output)\b)/g, " "));
   return {
-    ir: dedent(text.replace(runLine, "")),
+    ir: dedent(text.replace(run[0], "")),
     passes: hasFlags ? command.trim() : (run[1] ?? run[2] ?? run[3] ?? ""),
   };
 }
 
-/** Some highlighters end their lines with <br>, which textContent would drop. */
-function textOf(element: Element): string {
+/** Some highlighters number their lines, and some end them with <br>, which textContent would drop. */
+export function textOf(element: Element): string {
   const copy = element.cloneNode(true) as Element;
+  for (const number of copy.querySelectorAll(".linenos")) number.remove();
   for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("\n");
   return copy.textContent ?? "";
 }

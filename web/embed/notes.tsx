@@ -19,7 +19,9 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
   ].filter(Boolean);
   const repairs = experiment.repairs.value;
   const warnings = [repairs.ir, repairs.passes, result.value?.warnings].flatMap((sentences) => sentences ?? []);
-  const { remarks = [], moreRemarks, printed } = (isAnswered && experiment.view.value) || {};
+  const view = isAnswered ? experiment.view.value : undefined;
+  const { remarks = [], moreRemarks } = view ?? {};
+  const printed = experiment.tab.value === "printed" ? undefined : view?.printed;
   const differences = isAnswered && result.value ? differencesAt(result.value, selected.value) : [];
   const hasManyFunctions = selected.value === 0 && (result.value?.functions?.length ?? 0) > 1;
   if (errors.length + warnings.length + remarks.length + differences.length === 0 && !printed) return null;

@@ -2,6 +2,7 @@
 
 import { StyleModule } from "style-mod";
 import "../editor/base";
+import controls from "../style/controls.css";
 import editor from "../style/editor.css";
 import proof from "../style/proof.css";
 import theme from "../style/theme.css";
@@ -12,7 +13,15 @@ import embed from "./embed.css";
 const inPixels = (css: string) => css.replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`);
 
 export const sheet = new CSSStyleSheet();
-sheet.replaceSync(inPixels(theme.replaceAll(":root", ":where(.embed)") + editor + waiting + proof + embed));
+let ofThePage = "";
+
+/** A view that is loaded late brings its own. The embed's rules stay last, so that they win. */
+export function addStyles(css: string) {
+  ofThePage += css.replaceAll(":root", ":where(.embed)");
+  sheet.replaceSync(inPixels(ofThePage + embed));
+}
+
+addStyles(theme + controls + editor + waiting + proof);
 
 // A new editor mounts its rules on the document, until it is told of the shadow root that it is in.
 const mount = StyleModule.mount;

@@ -30,12 +30,12 @@ export class Embed {
     this.#root = root;
     root.replaceChildren();
     root.adoptedStyleSheets.push(sheet);
-    // The page cannot see that a key went to an editor, and would take "/" or "n" for its own shortcut.
+    // The page cannot see that a key went to an editor or a graph, and would take "n" or an arrow for its own shortcut.
     for (const type of ["keydown", "keypress", "keyup"]) {
-      root.addEventListener(
-        type,
-        (event) => (event.target as HTMLElement).isContentEditable && event.stopPropagation(),
-      );
+      root.addEventListener(type, (event) => {
+        const isTaken = event.defaultPrevented || (event.target as Element).matches("[contenteditable], input, select");
+        if (isTaken) event.stopPropagation();
+      });
     }
   }
 
@@ -64,6 +64,11 @@ export class Embed {
       playground: webAddress(attribute("playground") ?? (site && new URL(site, import.meta.url).href)),
     };
     render(<Card {...{ experiment, original, reset, fragment, options }} />, this.#root);
+  }
+
+  /** Frees the editors and a graph's worker, as a site that changes pages in place would pile them up. */
+  hide() {
+    render(null, this.#root);
   }
 
   #begin(original: Linked) {

@@ -1,19 +1,14 @@
 // Loads and starts the engine in a browser, from the folder of the bundle that holds this file.
 
 import type { Host } from "./engine";
+import { workerEntry } from "./entry";
 import { crashMessage } from "./protocol";
 import { unpack } from "./unpack";
 
 // Written out in full, which is how an application's bundler finds the files that it must copy.
 const pack = new URL("./optplay.pack", import.meta.url);
 const decoder = new URL("./brotli_dec_wasm_bg.wasm", import.meta.url);
-const script = new URL("./worker.js", import.meta.url);
-
-/** A worker's script must be of the page's origin, but may then import one from anywhere. */
-const entry =
-  script.origin === globalThis.origin
-    ? script
-    : URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(script)})`], { type: "text/javascript" }));
+const entry = workerEntry(new URL("./worker.js", import.meta.url));
 
 async function download(file: URL): Promise<Response> {
   const response = await fetch(file).catch((error: Error) => {

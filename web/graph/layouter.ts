@@ -1,9 +1,10 @@
 // The page's handle on the layout's worker, which is not loaded until there is a graph to lay out.
 
+import { workerEntry } from "../engine/entry";
 import type { Figure } from "./figure";
 import { type Layout, type Plan, type Sizes, selfLoopReach } from "./geometry";
 
-const script = new URL("./layout-worker.js", import.meta.url);
+const script = workerEntry(new URL("./layout-worker.js", import.meta.url));
 
 export class Layouter {
   #worker: Worker | undefined;

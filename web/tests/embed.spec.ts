@@ -98,6 +98,41 @@ test("bare text and code blocks with a RUN line are embeds, also when added late
   await expect(page.getByText("%only")).toBeVisible();
 });
 
+test("a graph or a printer's text is the main view, and a narrow column clips nothing", async ({
+  page,
+  host,
+  docs,
+}) => {
+  const branching = readFileSync(`${repository}web/examples/loop-form.ll`, "utf8");
+  await page.goto(docs.publish(classic(host) + embed(branching, 'passes="print<domtree>" view="printed"')));
+  await expect(page.locator(".printed")).toContainText("[2] %loop");
+  await expect(page.locator(".notes")).toHaveCount(0);
+  expect(host.requests.join()).not.toMatch(/graph|layout/);
+
+  await page.getByRole("button", { name: "Printed" }).click();
+  const top = async (editor: Locator) => (await editor.boundingBox())?.y;
+  const hidden = (editor: Locator) =>
+    editor.evaluate(({ parentElement: box }) => box && box.scrollWidth - box.clientWidth);
+  await expect(result(page)).toContainText("%steps = phi");
+  expect(await top(result(page))).toBe(await top(ir(page)));
+  for (const width of [800, 360]) {
+    await page.setViewportSize({ width, height: 1400 });
+    await expect(page.locator(".embed")).toHaveAttribute("data-stacked", "true");
+    expect([await hidden(ir(page)), await hidden(result(page))]).toEqual([0, 0]);
+  }
+
+  await page.setViewportSize({ width: 1280, height: 500 });
+  await page.locator("opt-play").evaluate((element) => element.setAttribute("view", "graph/dominators/%odd"));
+  await expect(page.locator(".node.strong")).toContainText("%odd");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await page.evaluate(() => scrollBy(0, 100));
+  await page.locator(".graph-port").hover();
+  await page.mouse.wheel(0, -2000);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(0);
+  await page.locator("opt-play").evaluate((element) => element.remove());
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
 test("styles leak neither in nor out, and typing does not reach the page's shortcuts", async ({ page, host, docs }) => {
   const loud = `html { font-size: 40px } * { color: red !important; letter-spacing: 9px; text-transform: uppercase }`;
   await page.goto(docs.publish(`<style>${loud}</style>${classic(host)}<p class="bar">x</p>${embed(identity("f"))}`));
@@ -105,7 +140,7 @@ test("styles leak neither in nor out, and typing does not reach the page's short
   await expect(result(page)).toHaveCSS("font-size", "13px");
   await expect(result(page)).toHaveCSS("letter-spacing", "normal");
   await expect(result(page)).toHaveCSS("text-transform", "none");
-  await expect(result(page)).toHaveCSS("white-space", "pre");
+  await expect(result(page)).toHaveCSS("white-space", "break-spaces");
   await expect(result(page)).not.toHaveCSS("color", "rgb(255, 0, 0)");
   expect(await page.evaluate(() => [document.styleSheets.length, document.adoptedStyleSheets.length])).toEqual([1, 0]);
   await page.evaluate(() => document.addEventListener("keydown", (event) => event.preventDefault()));

@@ -1,13 +1,12 @@
 // Package embeds finds the embeds and links in a page of documentation.
 //
 // Markdown is rendered and the HTML parsed as a browser would, so what is found is what a reader gets.
-// The rules for reading an element are those of web/embed/markup.ts.
+// The rules are those of blocks.ts and markup.ts in web/embed.
 package embeds
 
 import (
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +33,11 @@ func InHTML(page string) ([]Example, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, node := range slices.Collect(document.Descendants()) {
+		if isEmbed(node) {
+			takeBlocksBack(node)
+		}
+	}
 	var examples []Example
 	for node := range document.Descendants() {
 		if node.Type != html.ElementNode || within(node, isUnchecked) {
@@ -58,7 +62,7 @@ func read(element *html.Node) (Example, bool) {
 		example.ShowsProof = value(element, "view") == link.ProofView
 		return example, true
 	case "pre":
-		if isFence(element) && !within(element, isEmbed) {
+		if (isMarkedAsIR(element) || isColouredAsIR(element)) && !within(element, isEmbed) {
 			return splitRunLine(textOf(element))
 		}
 	case "a":
@@ -80,45 +84,9 @@ func readLink(address string) (Example, bool) {
 	}, !errors.Is(err, link.ErrNone)
 }
 
-var runLine = regexp.MustCompile(`(?m)^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?`)
-
-var (
-	anyFlag   = regexp.MustCompile(`\s-`)
-	usualFlag = regexp.MustCompile(`\s--?(?:passes=|(?:S|disable-output)\b)`)
-)
-
-// splitRunLine takes the pipeline out of the IR, and reports whether there was one.
-func splitRunLine(text string) (Example, bool) {
-	match := runLine.FindStringSubmatch(text)
-	if match == nil {
-		return Example{IR: dedent(text)}, false
-	}
-	example := Example{IR: dedent(strings.Replace(text, match[0], "", 1)), Passes: match[1] + match[2] + match[3]}
-	_, command, _ := strings.Cut(match[0], "RUN:")
-	if command, _, _ = strings.Cut(command, "|"); anyFlag.MatchString(usualFlag.ReplaceAllString(command, " ")) {
-		example.Passes = strings.TrimSpace(command) // the engine reads a whole command too, and then its other flags count
-	}
-	return example, true
-}
-
 // holder is the element whose text is an embed's IR.
 func holder(embed *html.Node) *html.Node {
-	for node := range embed.Descendants() {
-		if isElement(node, "pre") {
-			return node
-		}
-	}
-	return embed
-}
-
-func isFence(pre *html.Node) bool {
-	for child := range pre.ChildNodes() {
-		if isElement(child, "code") && hasClass(child, "language-llvm") {
-			return true
-		}
-	}
-	isMarked := func(n *html.Node) bool { return hasClass(n, "language-llvm") || hasClass(n, "highlight-llvm") }
-	return hasClass(pre, "llvm") || value(pre, "data-language") == "llvm" || within(pre, isMarked)
+	return append(blocksIn(embed), embed)[0]
 }
 
 func isEmbed(n *html.Node) bool { return isElement(n, "opt-play") }
@@ -128,7 +96,7 @@ func isUnchecked(n *html.Node) bool { return value(n, "data-optplay") == "unchec
 func textOf(element *html.Node) string {
 	var text strings.Builder
 	for node := range element.Descendants() {
-		if node.Type == html.TextNode {
+		if node.Type == html.TextNode && !within(node, isLineNumbers) {
 			text.WriteString(node.Data)
 		} else if isElement(node, "br") {
 			text.WriteByte('\n')

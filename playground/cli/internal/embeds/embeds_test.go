@@ -78,3 +78,80 @@ https://example.com/#ir=e&passes=gvn too.
 		Example{Line: 24, IR: "e", Passes: "gvn"},
 	)
 }
+
+func TestRunLines(t *testing.T) {
+	for line, want := range map[string]string{
+		"opt -O2":                          "opt -O2",
+		"opt-22 -S < %s -Oz | FileCheck":   "opt-22 -S < %s -Oz",
+		"opt -p sroa %s":                   "opt -p sroa %s",
+		"opt -passes gvn":                  "opt -passes gvn",
+		"opt -O1\n; RUN: opt -passes=gvn":  "gvn",
+		"llc -O2 < %s":                     "",
+		"opt -S %s | llc -O2":              "",
+		"opt -print-after-all -S\n -O2 %s": "",
+	} {
+		example, isLive := splitRunLine("; RUN: " + line + "\nx")
+		if example.Passes != want || isLive != (want != "") {
+			t.Errorf("%q gives %q, %v; want %q", line, example.Passes, isLive, want)
+		}
+	}
+}
+
+func TestRST(t *testing.T) {
+	expect(t, InRST, strings.NewReplacer("'", "`", "\n", "\r\n").Replace(`Title
+=====
+
+.. code-block:: llvm
+   :caption: a long
+      caption
+
+   ; RUN: opt -O2
+   a <i8>
+
+     b
+
+Not IR::
+
+   ; RUN: opt -O1 https://example.com/#ir=shown
+
+.. highlight:: llvm
+.. note::
+
+   * Now it is::
+
+	; RUN: opt -passes=dce
+	c
+
+     See 'this <https://example.com/#ir=d>'_, not ''https://example.com/#ir=shown''.
+
+.. a comment
+
+   .. code:: llvm
+
+      ; RUN: opt -O3
+
+.. raw:: html
+
+   <opt-play passes="sroa">
+
+.. code::
+
+   e
+
+.. raw:: html
+
+   </opt-play>
+
+.. code-block:: text
+
+   ; RUN: opt -Os
+
+.. _target: https://example.com/#ir=f&passes=gvn
+`),
+		Example{Line: 4, IR: "a <i8>\n\n  b", Passes: "opt -O2"},
+		Example{Line: 20, IR: "c", Passes: "dce"},
+		Example{Line: 25, IR: "d"},
+		Example{Line: 35, IR: "e", Passes: "sroa"},
+		Example{Line: 49, IR: "f", Passes: "gvn"},
+	)
+}
