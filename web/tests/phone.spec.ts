@@ -1,12 +1,9 @@
 // On a small phone, an answer is brought into view.
 
-import { readFileSync } from "node:fs";
-import { expect, identity, test } from "./fixtures";
+import { expect, identity, manyFunctions, test } from "./fixtures";
 import { fragment } from "./hosts";
 
 test.use({ viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true });
-
-const weigh = readFileSync(new URL("../examples/weigh.ll", import.meta.url), "utf8");
 
 test("a history and a step's output come into view", async ({ play, page }) => {
   await play.open(identity("f"), "mem2reg,dce");
@@ -38,7 +35,7 @@ test("a comparison's difference is in view while the second pipeline is typed", 
 
 test("a frame shows several lines of each text, and the pipeline on one", async ({ play, page }) => {
   await page.setViewportSize({ width: 320, height: 420 });
-  await page.goto(`${play.site}embed.html${fragment({ ir: weigh, passes: "mem2reg,instcombine" })}`);
+  await page.goto(`${play.site}embed.html${fragment({ ir: manyFunctions(5), passes: "mem2reg,instcombine" })}`);
   for (const name of ["IR", "Result"]) {
     await expect(page.getByRole("textbox", { name }).locator(".cm-line").nth(4)).toBeInViewport();
   }
