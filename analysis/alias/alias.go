@@ -55,6 +55,8 @@ type memo struct {
 	renewed map[ir.Metadata]bool // the scopes that are declared in a loop; nil until needed
 	depth   int
 	budget  int
+
+	story *story // nil unless someone wants reasons
 }
 
 // New returns an analysis of a function. The dominator tree sharpens it, and may be nil; if not,
@@ -133,14 +135,20 @@ func (a *Analysis) relate(x, y Location) relation {
 	if r.result == May && !a.tagsMayAlias(x.Tags, y.Tags) {
 		return disjoint
 	}
-	return r
+	return a.tell(r)
 }
 
 func (a *Analysis) tagsMayAlias(x, y Tags) bool {
 	if a.asks(analysis.ScopedAA) && (a.avoids(y.NoAlias, x.Scopes) || a.avoids(x.NoAlias, y.Scopes)) {
+		a.note("The !noalias of one names every scope in the !alias.scope of the other.")
 		return false
 	}
-	return !a.asks(analysis.TypeBasedAA) || typesMayAlias(x.TBAA, y.TBAA)
+	if !a.asks(analysis.TypeBasedAA) {
+		return true
+	}
+	mayAlias := typesMayAlias(x.TBAA, y.TBAA)
+	a.noteTypes(x.TBAA, y.TBAA, mayAlias)
+	return mayAlias
 }
 
 // span is a location without its tags.
@@ -153,6 +161,7 @@ type span struct {
 type relation struct {
 	result      Result
 	hasDistance bool
+	why         reason
 	distance    int64
 }
 
@@ -167,14 +176,19 @@ func (r relation) swapped() relation {
 }
 
 // either is what holds when one of two relations does.
-func (r relation) either(other relation) relation {
+func (a *Analysis) either(r, other relation) relation {
+	if other.result == May {
+		return other
+	}
+	why := a.both(r.why, other.why)
+	r.why, other.why = why, why
 	switch {
 	case r == other:
 		return r
 	case r.result >= Partial && other.result >= Partial:
-		return relation{result: Partial}
+		return relation{result: Partial, why: why}
 	}
-	return unknown
+	return relation{result: May, why: why}
 }
 
 type question struct {
@@ -204,7 +218,7 @@ func (a *Analysis) remembered(x, y span) relation {
 		return known.relation
 	}
 	if a.budget--; a.budget < 0 || a.depth == maxDepth {
-		return unknown
+		return a.because(unknown, "The analysis gave up: the pointers are computed in too many steps.")
 	}
 	if a.answers == nil {
 		a.answers = map[question]answer{}
@@ -218,7 +232,7 @@ func (a *Analysis) remembered(x, y span) relation {
 	a.depth--
 
 	if r.result != No && a.answers[q].assumed {
-		r = unknown
+		r = relation{result: May, why: r.why}
 		for _, later := range a.asked[since:] {
 			delete(a.answers, later)
 		}

@@ -21,6 +21,7 @@ func (a *Analysis) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 		effect = a.callModRef(in, loc)
 	case ir.Load, ir.Store:
 		if in.Ordering() > ir.Unordered {
+			a.note("An ordered atomic access lets the work of other threads show, so it counts as touching all memory.")
 			return ir.ModAndRef
 		}
 		if a.Alias(Of(in), loc) == No {
@@ -42,7 +43,11 @@ func (a *Analysis) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 	if effect == ir.NoModRef {
 		return effect
 	}
-	return effect & Mask(loc)
+	mask := Mask(loc)
+	if effect&^mask != 0 {
+		a.note("What %v points to cannot change while the function runs.", loc.Ptr)
+	}
+	return effect & mask
 }
 
 // MayWrite reports whether an instruction may change a location.
@@ -107,25 +112,39 @@ func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	}
 	effects := Effects(call)
 	viaArgs, other, errno := effects.On(ir.ArgMemory), effects.On(ir.OtherMemory), effects.On(ir.ErrnoMemory)
-	if viaArgs|other|errno == ir.NoModRef || !a.tagsMayAlias(TagsOf(call), loc.Tags) {
+	if viaArgs|other|errno == ir.NoModRef {
+		a.note("The call's attributes say that it touches no memory that the program can see.")
+		return ir.NoModRef
+	}
+	if !a.tagsMayAlias(TagsOf(call), loc.Tags) {
 		return ir.NoModRef
 	}
 	a.refresh()
 	object := facts.UnderlyingObject(loc.Ptr)
 	alloca := ir.AsOp(object, ir.Alloca)
 	if alloca != nil && avoidsCallersStack(call) {
+		a.note("The call is marked tail, which promises that it does not touch %o.", alloca)
 		return ir.NoModRef
 	}
 	if alloca != nil && call.Intrinsic() == intrinsic.StackRestore && !alloca.IsStaticAlloca() {
+		a.note("Restoring the stack may free %o.", alloca)
 		return ir.Mod
+	}
+	if other == ir.NoModRef {
+		a.note("The call's attributes say that it reaches the program's objects only through its arguments.")
 	}
 	// After a longjmp, setjmp returns with whatever later code wrote, except to the stack.
 	if other != ir.NoModRef && object != call && (alloca != nil || !call.HasFnAttr(ir.AttrReturnsTwice)) {
 		switch escaped := a.escapedBefore(object, call, false); {
 		case escaped == ir.CapturesNothing && (alloca != nil || !a.mayBeJumpedInto()):
+			a.note("The address of %o has not been captured, so the call can reach it only through an argument.", object)
 			other = ir.NoModRef
 		case escaped == ir.CapturesNothing, escaped == ir.CapturesReadProvenance:
+			a.note("Other code may read %o, but has not been given the right to write it.", object)
 			other &= ir.Ref
+		default:
+			a.noteEscape(object)
+			a.note("Nothing keeps the call from the memory behind %o, which other code can reach too.", object)
 		}
 	}
 	effect := other
@@ -133,12 +152,14 @@ func (a *Analysis) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 		effect |= a.argsModRef(call, viaArgs, loc)
 	}
 	if errno&^effect != 0 && a.mayBeErrno(loc, object) {
+		a.note("The call may touch errno, and %v may point to that.", loc.Ptr)
 		effect |= errno
 	}
 	if effect == ir.ModAndRef && call.Intrinsic() == intrinsic.InvariantStart {
 		return ir.Ref
 	}
 	if effect == ir.ModAndRef && libcall.IsLibraryNew(call) && a.Alias(Around(call), loc) == No {
+		a.note("The library's operator new touches only the memory that it returns.")
 		return ir.NoModRef
 	}
 	return effect
@@ -176,7 +197,12 @@ func (a *Analysis) argsModRef(call *ir.Instr, allowed ir.ModRef, loc Location) (
 			continue
 		}
 		through, reached := operandAccess(call, i)
-		if through &= allowed; through&^effect != 0 && a.Alias(reached, loc) != No {
+		through &= allowed
+		if through&^effect == 0 {
+			continue
+		}
+		a.note("The call is given %v, which is compared with %v.", reached.Ptr, loc.Ptr)
+		if a.Alias(reached, loc) != No {
 			effect |= through
 		}
 	}
@@ -236,7 +262,11 @@ func (a *Analysis) callOnCall(first, second *ir.Instr) ir.ModRef {
 		theirs = ir.ReadsMemory
 	}
 	possible := mine.Any() & conflicts(theirs.Any())
-	if possible == ir.NoModRef || !a.tagsMayAlias(TagsOf(first), TagsOf(second)) {
+	if possible == ir.NoModRef {
+		a.note("The attributes of the calls say that neither writes what the other could touch.")
+		return ir.NoModRef
+	}
+	if !a.tagsMayAlias(TagsOf(first), TagsOf(second)) {
 		return ir.NoModRef
 	}
 	effect := ir.NoModRef
@@ -250,6 +280,7 @@ func (a *Analysis) callOnCall(first, second *ir.Instr) ir.ModRef {
 			effect |= through & conflicts(a.ModRef(second, loc))
 		})
 	default:
+		a.note("Neither call is known to keep to the memory that its arguments point to.")
 		return possible
 	}
 	return effect & possible

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/optplay/optplay/analysis/facts"
@@ -92,31 +93,37 @@ func copiedFrom(v ir.Value) ir.Value {
 // compare is the heart of the analysis. It calls itself on the operands of the two pointers.
 func (a *Analysis) compare(x, y span) relation {
 	if x.size.isZero() || y.size.isZero() {
-		return disjoint
+		return a.because(disjoint, "One of the accesses has no bytes.")
 	}
 	x.ptr, y.ptr = stripCopies(x.ptr), stripCopies(y.ptr)
 	switch {
 	case ir.IsUndefOrPoison(x.ptr) || ir.IsUndefOrPoison(y.ptr):
-		return disjoint
+		return a.because(disjoint, "One pointer is undef or poison, which leads to no object.")
 	case !x.ptr.Type().IsPointer() || !y.ptr.Type().IsPointer():
-		return unknown
+		return a.because(unknown, "The analysis does not look into a vector of pointers.")
 	case a.sameValue(x.ptr, y.ptr):
-		return relation{result: Must}
+		return a.because(relation{result: Must}, "Both pointers are %v.", x.ptr)
 	}
 	xObject, yObject := facts.UnderlyingObject(x.ptr), facts.UnderlyingObject(y.ptr)
-	if a.excludes(xObject, yObject, y) || a.excludes(yObject, xObject, x) {
-		return disjoint
+	if rule := a.exclusion(xObject, yObject, y); rule != "" {
+		return a.because(disjoint, rule, xObject, yObject)
+	}
+	if rule := a.exclusion(yObject, xObject, x); rule != "" {
+		return a.because(disjoint, rule, yObject, xObject)
 	}
 	if x.size.kind == anywhere || y.size.kind == anywhere {
 		// Of two accesses without bounds, whichever starts lower reaches the other.
 		x.size, y.size = Onward(), Onward()
 	}
 	if !isDerived(x.ptr) && !isDerived(y.ptr) {
-		return unknown
+		return a.becauseNothingParts(xObject, yObject)
 	}
 	r := a.remembered(x, y)
 	if r.result == May && a.sameValue(xObject, yObject) && a.eitherFills(xObject, x.size, y.size) {
-		return relation{result: Partial}
+		return a.because(relation{result: Partial}, "Both lie in %o, and one of them covers all of it.", xObject)
+	}
+	if r.result == May && r.why == 0 {
+		return a.becauseNothingParts(xObject, yObject)
 	}
 	return r
 }
@@ -135,25 +142,32 @@ func (a *Analysis) sameValue(v, w ir.Value) bool {
 	return !a.crossIteration || in == nil || in.Block() != nil && !a.inCycle(in.Block())
 }
 
-// excludes reports whether an access, based on another object, cannot lie in this one.
-func (a *Analysis) excludes(object, other ir.Value, access span) bool {
+// exclusion is the rule by which an access, based on another object, cannot lie in this one, or "" if
+// there is none. It is a sentence about the two objects.
+func (a *Analysis) exclusion(object, other ir.Value, access span) (rule string) {
 	if ir.IsZero(object) && !a.function.NullIsValid(object.Type().AddrSpace()) {
-		return true
+		return "One pointer is based on null, where there is no object."
 	}
 	if !IsIdentified(object) {
-		return false
+		return ""
 	}
 	if object != other {
 		_, isArg := other.(*ir.Arg)
-		if IsIdentified(other) || IsLocal(object) && (isArg || comesFromOutside(other) && a.isPrivateAt(object, other)) {
-			return true
-		}
-		if a.isOnlyNamed(object) && (isArg || comesFromOutside(other)) {
-			return true
+		switch {
+		case IsIdentified(other):
+			return "They point into distinct objects: %o and %o."
+		case isArg && IsLocal(object):
+			return "While this function runs, %o is its own, so %o cannot be used to reach it."
+		case IsLocal(object) && comesFromOutside(other) && a.isPrivateAt(object, other):
+			return "The address of %o has not been captured, so %o cannot be a copy of it."
+		case a.isOnlyNamed(object) && (isArg || comesFromOutside(other)):
+			return "The module never takes the address of %o, so %o cannot point into it."
 		}
 	}
-	size, known := a.paddedSize(object)
-	return known && size < a.leastExtent(access)
+	if size, known := a.paddedSize(object); known && size < a.leastExtent(access) {
+		return "One points into %o, which is too small to hold the other."
+	}
+	return ""
 }
 
 func (a *Analysis) isPrivateAt(object, source ir.Value) bool {
@@ -222,6 +236,7 @@ func (a *Analysis) eitherFills(object ir.Value, x, y Size) bool {
 
 // compareDefinitions takes apart one of the pointers: an offset, a phi or a select.
 func (a *Analysis) compareDefinitions(x, y span) relation {
+	var why reason
 	for _, op := range [...]ir.Opcode{ir.GetElementPtr, ir.Phi, ir.Select} {
 		r := unknown
 		if definedBy(x.ptr, op) {
@@ -232,8 +247,9 @@ func (a *Analysis) compareDefinitions(x, y span) relation {
 		if r.result != May {
 			return r
 		}
+		why = cmp.Or(why, r.why)
 	}
-	return unknown
+	return relation{result: May, why: why}
 }
 
 func definedBy(v ir.Value, op ir.Opcode) bool {
@@ -244,9 +260,9 @@ func definedBy(v ir.Value, op ir.Opcode) bool {
 func (a *Analysis) compareBy(op ir.Opcode, x, y span) relation {
 	switch op {
 	case ir.Phi:
-		return a.comparePhi(x, y)
+		return a.because(a.comparePhi(x, y), "%v is a phi, so the answer must hold for each pointer that it may be.", x.ptr)
 	case ir.Select:
-		return a.compareSelect(x, y)
+		return a.because(a.compareSelect(x, y), "%v is a select, so the answer must hold for both of its choices.", x.ptr)
 	}
 	return a.compareOffsets(x, y)
 }
@@ -261,7 +277,7 @@ func (a *Analysis) compareSelect(x, y span) relation {
 	if r.result == May {
 		return r
 	}
-	return r.either(a.compare(span{sel.Operand(2), x.size}, ifFalse))
+	return a.either(r, a.compare(span{sel.Operand(2), x.size}, ifFalse))
 }
 
 // maxPhiEntries keeps a question about a huge phi cheap.
@@ -270,14 +286,14 @@ const maxPhiEntries = 64
 func (a *Analysis) comparePhi(x, y span) relation {
 	phi := ir.AsInstr(x.ptr)
 	if phi.NumOperands() == 0 || phi.NumOperands() > maxPhiEntries {
-		return unknown
+		return a.because(unknown, "The analysis gave up: the phi has too many entries.")
 	}
 	if other := ir.AsOp(y.ptr, ir.Phi); other != nil && other.Block() == phi.Block() && !a.crossIteration {
 		return a.compareEdgeByEdge(phi, other, x.size, y.size)
 	}
 	sources, advances := phiSources(phi)
 	if len(sources) == 0 {
-		return unknown
+		return a.because(unknown, "The analysis gave up: the phi leads to further phis.")
 	}
 	if advances {
 		x.size = Anywhere()
@@ -287,11 +303,11 @@ func (a *Analysis) comparePhi(x, y span) relation {
 	r := across.compare(span{sources[0], x.size}, y)
 	for _, source := range sources[1:] {
 		if r.result != May {
-			r = r.either(across.compare(span{source, x.size}, y))
+			r = a.either(r, across.compare(span{source, x.size}, y))
 		}
 	}
 	if advances && r.result != No {
-		return unknown
+		return a.because(relation{result: May, why: r.why}, "%v moves in a loop, so it may be anywhere in its object.", phi)
 	}
 	return r
 }
@@ -307,7 +323,7 @@ func (a *Analysis) compareEdgeByEdge(x, y *ir.Instr, xSize, ySize Size) (r relat
 		if i == 0 {
 			r = onEdge
 		}
-		if r = r.either(onEdge); r.result == May {
+		if r = a.either(r, onEdge); r.result == May {
 			break
 		}
 	}

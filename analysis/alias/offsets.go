@@ -26,12 +26,17 @@ func (a *Analysis) compareNeighbours(x, y span) relation {
 	case bits.Len64(uint64(max(distance, -distance))) > xBase.Type().IndexType().Bits()-2:
 		return unknown // the addresses may have wrapped
 	case distance > 0:
-		return compareAtDistance(x.size, distance)
+		return a.compareAtDistance(xBase, x.size, distance)
 	case distance < 0:
-		return compareAtDistance(y.size, -distance).swapped()
+		return a.compareAtDistance(xBase, y.size, -distance).swapped()
 	}
-	return relation{result: Must}
+	if x.ptr == y.ptr {
+		return a.because(relation{result: Must}, "Both pointers are %v.", x.ptr)
+	}
+	return a.because(relation{result: Must}, sameOffset, xBase)
 }
+
+const sameOffset = "Both are at the same offset from %v."
 
 func oneStepBack(pointer ir.Value) (base ir.Value, offset int64) {
 	if gep := ir.AsOp(pointer, ir.GetElementPtr); gep != nil {
@@ -53,8 +58,8 @@ func (a *Analysis) compareOffsets(x, y span) relation {
 		}
 		return a.compareAddresses(&dx, &dy, x.size, y.size)
 	}
-	if a.compare(span{ptr: dx.base}, span{ptr: dy.base}).result == No {
-		return disjoint
+	if bases := a.compare(span{ptr: dx.base}, span{ptr: dy.base}); bases.result == No {
+		return bases
 	}
 	return unknown
 }
@@ -65,31 +70,39 @@ func (a *Analysis) compareAddresses(d, y *address, xSize, ySize Size) relation {
 	yBytes, yBounded := ySize.Bound()
 	if len(d.terms) == 0 {
 		if d.offset == 0 {
-			return a.compare(span{d.base, xSize}, span{y.base, ySize})
+			r := a.compare(span{d.base, xSize}, span{y.base, ySize})
+			if r.result == Must && d.base == y.base {
+				r = a.because(relation{result: Must}, sameOffset, d.base)
+			}
+			return r
 		}
 		// A base that stays in bounds cannot lie before the start of the other's object.
 		if d.inBounds && yBounded && d.offset >= yBytes && startsObject(y.base) ||
 			y.inBounds && xBounded && d.offset <= -xBytes && startsObject(d.base) {
-			return disjoint
+			return a.because(disjoint, "One is inbounds, at an offset that would put it past the other even if its base were the start of that object.")
 		}
 	}
 	switch bases := a.compare(span{ptr: d.base}, span{ptr: y.base}); {
 	case bases.result == No:
-		return disjoint
+		return bases
 	case bases.result != Must:
-		return unknown
+		return relation{result: May, why: bases.why}
 	case len(d.terms) == 0 && d.offset > 0:
-		return compareAtDistance(ySize, d.offset).swapped()
+		return a.compareAtDistance(d.base, ySize, d.offset).swapped()
 	case len(d.terms) == 0:
-		return compareAtDistance(xSize, -d.offset)
+		return a.compareAtDistance(d.base, xSize, -d.offset)
 	case d.nuw && yBounded && d.offset >= yBytes:
-		return disjoint
+		return a.becauseOfIndices(disjoint, d, "One starts past the end of the other, and nuw lets an index only move it further.")
 	case !xBounded || !yBounded || d.width < 64 && xBytes+yBytes >= 1<<(d.width-1):
-		return unknown
-	case d.missesByRemainder(xBytes, yBytes) || a.missesByRange(d, xBytes, yBytes) || a.missesByStride(d, xBytes, yBytes):
-		return disjoint
+		return a.becauseOfIndices(unknown, d, "It is not known how far they reach.")
+	case d.missesByRemainder(xBytes, yBytes):
+		return a.becauseOfIndices(disjoint, d, "An index moves by whole strides, and they take different parts of a stride.")
+	case a.missesByRange(d, xBytes, yBytes):
+		return a.becauseOfIndices(disjoint, d, "No value that an index can have brings them together.")
+	case a.missesByStride(d, xBytes, yBytes):
+		return a.becauseOfIndices(disjoint, d, "The indices are known to differ, so they are at least a stride apart.")
 	}
-	return unknown
+	return a.becauseOfIndices(unknown, d, "Nothing rules out a value at which they meet.")
 }
 
 func startsObject(v ir.Value) bool {
@@ -98,15 +111,15 @@ func startsObject(v ir.Value) bool {
 }
 
 // compareAtDistance relates an access to another that starts some bytes later.
-func compareAtDistance(first Size, distance int64) relation {
-	bytes, bounded := first.Bound()
-	switch {
+func (a *Analysis) compareAtDistance(base ir.Value, first Size, distance int64) relation {
+	r := relation{result: Partial, hasDistance: true, distance: distance}
+	switch bytes, bounded := first.Bound(); {
 	case !bounded || distance < 0:
-		return unknown
+		r = unknown
 	case distance >= bytes:
-		return disjoint
+		r = disjoint
 	}
-	return relation{Partial, true, distance}
+	return a.becauseOfDistance(r, base, first, distance)
 }
 
 // missesByRemainder uses that the terms add up to a multiple of the scales' greatest common divisor,
