@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/pipeline"
 )
@@ -102,7 +103,7 @@ func (c *command) printRemarks(cx *passes.Context, input *source) pipeline.Hooks
 		}
 		cx.OnRemark = func(r passes.Remark) {
 			if r.Missed && missed || !r.Missed && done {
-				fmt.Fprintf(c.stderr, "remark: %s: %s: %s\n", input.placeRemark(r), v.Step.Name, r.Text(c.printer.Ref, c.printer.Type))
+				fmt.Fprintf(c.stderr, "remark: %s: %s: %s\n", input.placeRemark(r), v.Step.Name, r.Text(c.nameInRemark, c.printer.Type))
 			}
 		}
 	}}
@@ -147,4 +148,12 @@ func (s *stopwatch) report(out io.Writer) {
 		share := 100 * float64(s.spent[name]) / float64(max(total, 1))
 		fmt.Fprintf(out, "%10.4f %6.1f%% %7d  %s\n", s.spent[name].Seconds(), share, s.runs[name], name)
 	}
+}
+
+// nameInRemark calls an instruction without a result, which has no name, by its opcode.
+func (c *command) nameInRemark(v ir.Value) string {
+	if in := ir.AsInstr(v); in != nil && in.Type().IsVoid() {
+		return "the " + in.Op().String()
+	}
+	return c.printer.Ref(v)
 }
