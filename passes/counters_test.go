@@ -11,7 +11,7 @@ import (
 
 // As TestArithmeticIsRefined, on loops that are made for scalar evolution.
 func TestCountersAreRefined(t *testing.T) {
-	for _, pipeline := range []string{"indvars", "loop-deletion", "function(loop(indvars),loop(indvars,loop-deletion))"} {
+	for _, pipeline := range []string{"indvars", "loop-deletion", "loop-reduce", "function(loop(indvars),loop(indvars,loop-deletion))"} {
 		t.Run(pipeline, func(t *testing.T) {
 			irtest.Check(t, func(draw *rapid.T) {
 				text := irtest.RandomCounters(draw)

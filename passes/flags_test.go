@@ -167,7 +167,7 @@ func TestFlagsDoWhatOptsDo(t *testing.T) {
 }
 
 func TestEveryFlagThatChangesResultsHasACase(t *testing.T) {
-	tested := []string{"allow-incomplete-ir", "cost-kind"}
+	tested := append([]string{"allow-incomplete-ir", "cost-kind"}, evaluatorFlags...)
 	for _, c := range flagCases {
 		name, _, _ := strings.Cut(c.flags[strings.LastIndex(" "+c.flags, " -")+1:], "=")
 		tested = append(tested, name)

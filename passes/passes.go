@@ -54,7 +54,8 @@ type Context struct {
 	// NewlyInvariant is the last loop in which a pass has made a test invariant, for unswitching to look at again.
 	NewlyInvariant *analysis.Loop
 
-	warned map[string]bool
+	warned  map[string]bool
+	tallies []tally
 }
 
 // Warn tells the user, whether or not remarks were asked for, of work that was left undone and that the output needs.

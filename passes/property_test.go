@@ -19,7 +19,7 @@ func transformations() []string {
 	var steps []string
 	for row := range table.Rows() {
 		isIdle := func(prefix string) bool { return strings.HasPrefix(row.Name, prefix) }
-		if row.New == nil || slices.ContainsFunc([]string{"print", "verify", "no-op", "trigger-", "require", "invalidate", "dot-", "internalize"}, isIdle) {
+		if row.New == nil || slices.ContainsFunc([]string{"print", "verify", "no-op", "trigger-", "require", "invalidate", "dot-", "aa-eval", "internalize"}, isIdle) {
 			continue
 		}
 		switch row.Level {

@@ -64,6 +64,14 @@ var knownFlags = slices.Concat(
 		{Name: "enable-tbaa", kind: switchFlag, Usage: "=false ignores !tbaa"},
 		{Name: "enable-scoped-noalias", kind: switchFlag, Usage: "=false ignores !alias.scope and !noalias"},
 	}),
+	group(evaluatorGroup, []FlagInfo{
+		{Name: "print-all-alias-modref-info", kind: switchFlag, Usage: "make aa-eval print every pair, with its answer"},
+		answerSwitch("print-no-aliases", "NoAlias"), answerSwitch("print-may-aliases", "MayAlias"),
+		answerSwitch("print-partial-aliases", "PartialAlias"), answerSwitch("print-must-aliases", "MustAlias"),
+		answerSwitch("print-no-modref", "NoModRef"), answerSwitch("print-ref", "Just Ref"),
+		answerSwitch("print-mod", "Just Mod"), answerSwitch("print-modref", "Both ModRef"),
+		{Name: "evaluate-aa-metadata", kind: switchFlag, Usage: "make aa-eval also compare loads and stores, with their !tbaa and scopes"},
+	}),
 	group("Inlining", []FlagInfo{
 		{Name: "inline-threshold", kind: intFlag, Usage: "inline a call that costs less than `N`, even under optsize, minsize or cold"},
 		{Name: "inlinedefault-threshold", kind: intFlag, Usage: "inline an ordinary call that costs less than `N`; -O3, -Os and -Oz have their own"},
@@ -152,6 +160,13 @@ func simplifyCFGSwitch(name string) FlagInfo {
 	return FlagInfo{Name: name, kind: switchFlag, param: overriding("simplifycfg", name), Usage: "override this parameter of every simplifycfg"}
 }
 
+// evaluatorGroup holds flags that opt has, but leaves out even of -help-hidden.
+const evaluatorGroup = "What aa-eval prints"
+
+func answerSwitch(name, answer string) FlagInfo {
+	return FlagInfo{Name: name, kind: switchFlag, Usage: "make aa-eval print the pairs that are " + answer}
+}
+
 func unlistedFlags() []FlagInfo {
 	flags := []FlagInfo{{Name: "enable-coroutines", kind: switchFlag, Usage: "make the levels run coro-elide after coro-split too"}}
 	for _, name := range claimsFlags[1:] {
@@ -181,6 +196,9 @@ func OptFlag(name string) (takesValue, exists bool) {
 		return false, true
 	case "debug-only":
 		return true, true
+	}
+	if info := LookupFlag(name); info != nil && info.Group == evaluatorGroup {
+		return false, true
 	}
 	return llvm.Flag(name)
 }

@@ -180,6 +180,9 @@ func (r *runner) manager(s *Step, unit Unit) error {
 		v.Skipped = NoCoroutines
 	}
 	return r.visit(v, func() error {
+		if unit.Level == ModuleLevel {
+			defer r.cx.PrintTallies()
+		}
 		switch {
 		case s.Inner == LoopLevel:
 			return r.eachLoop(s, unit)

@@ -31,6 +31,10 @@ import (
 
 func functionRows() []Row {
 	return []Row{{
+		Name: "aa-eval", New: func(Args) passes.Pass { return inspect.EvaluateAliases() },
+		Summary: "Asks alias analysis about every pair of pointers and calls, and counts the answers; add -print-all-alias-modref-info to see each pair.",
+		Weaker:  "Prints its report once it has seen every function, where LLVM's waits for the end of the run.",
+	}, {
 		Name: "adce", New: OnFunction(scalar.ADCE),
 		Summary: "Keeps only the instructions and branches that something with an effect depends on.",
 		Weaker:  "Keeps the debug records of scopes that have no code left.",
@@ -85,6 +89,12 @@ func functionRows() []Row {
 		Name: "dot-dom-only", New: OnFunction(inspect.DotDomOnly),
 		Summary: "Writes the dominator tree, with only the blocks' names, to domonly.NAME.dot.",
 	}, {
+		Name: "dot-post-dom", New: OnFunction(inspect.DotPostDom),
+		Summary: "Writes the post-dominator tree to postdom.NAME.dot, for Graphviz.",
+	}, {
+		Name: "dot-post-dom-only", New: OnFunction(inspect.DotPostDomOnly),
+		Summary: "Writes the post-dominator tree, with only the blocks' names, to postdomonly.NAME.dot.",
+	}, {
 		Name: "drop-unnecessary-assumes", New: onFunctionWith(scalar.DropAssumptions, isOn("drop-deref")),
 		Summary: "Removes the assumptions about values that nothing else uses.",
 	}, {
@@ -102,6 +112,10 @@ func functionRows() []Row {
 		Name: "gvn", New: onFunctionWith(gvn.Run, gvnOptions), Ignores: []string{"memoryssa"},
 		Summary: "Removes computations and loads whose value is already known, on all paths or on all but one.",
 		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one. Never accesses a variable by name in place of a pointer that only equals its address.",
+	}, {
+		Name: "gvn-hoist", New: OnFunction(gvn.Hoist),
+		Summary: "Replaces a computation, load or store that every successor of a block has by one copy before the branch.",
+		Weaker:  "Hoists no call that reads memory, and above an `asm goto` nothing that may trap.",
 	}, {
 		Name: "infer-alignment", New: OnFunction(scalar.InferAlignment),
 		Summary: "Aligns variables as their accesses prefer, and gives each load and store the best alignment that can be proved.",
@@ -206,11 +220,19 @@ func functionRows() []Row {
 		Summary: "Prints what each instruction costs on its function's processor.",
 		Weaker:  "Prices unusual types, shuffles and intrinsics like the nearest usual ones, and each processor like the level of x86-64 or AArch64 that it reaches.",
 	}, {
+		Name: "print<demanded-bits>", New: OnFunction(inspect.DemandedBits),
+		Summary: "Prints which bits of each integer can affect the function, and which bits it needs of its operands.",
+		Weaker:  "Lists the instructions in the function's order, where LLVM's order varies from run to run, and does not cut a mask off at 64 bits.",
+	}, {
 		Name: "print<domfrontier>", New: OnFunction(inspect.DomFrontier),
 		Summary: "Prints where each block's dominance ends, which is where its definitions need phis.",
 	}, {
 		Name: "print<domtree>", New: OnFunction(inspect.DomTree),
 		Summary: "Prints the dominator tree: which blocks lie on every path from the entry to which others.",
+	}, {
+		Name: "print<lazy-value-info>", New: OnFunction(inspect.LazyValues),
+		Summary: "Prints each function with the range that each value has in the blocks near it, given the branches that lead there.",
+		Weaker:  "Always prints, where LLVM's prints only a heading unless a pass such as jump-threading has just used the analysis.",
 	}, {
 		Name: "print<loops>", New: OnFunction(inspect.Loops),
 		Summary: "Prints the nest of loops, with their headers, latches and exiting blocks.",
@@ -243,6 +265,10 @@ func functionRows() []Row {
 		Name: "simplifycfg", New: onFunctionWith(simplifycfg.Run, simplifyCFGOptions), WeighsCosts: true,
 		Summary: "Removes needless blocks and branches, and turns cheap ifs into selects and switches into simpler code.",
 		Weaker:  "Prices code for x86-64 on every target. Knows no guards or widenable conditions, and does not reuse a table's range check for a later comparison.",
+	}, {
+		Name: "sink", New: OnFunction(scalar.Sink),
+		Summary: "Moves instructions down to the branch that uses them, so that other paths do not run them.",
+		Weaker:  "Keeps an alloca in place if the function saves its stack, and an invariant load above a join if a call may free its memory.",
 	}, {
 		Name: "slp-vectorizer", New: OnFunction(slp.Run), WeighsCosts: true,
 		Summary: "Turns like operations in straight-line code into operations on vectors, starting from stores, phis, reductions and built vectors.",

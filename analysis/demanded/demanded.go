@@ -69,14 +69,7 @@ func (d *Bits) demand(user *ir.Instr, i int) (grown bool) {
 	if !isInteger(v) || ir.IsConstant(v) {
 		return grown
 	}
-	mask := apint.AllOnes(v.Type().Bits())
-	switch {
-	case !isInteger(user) || isRoot(user):
-	case d.masks.Get(user).IsZero():
-		mask = mask.Not()
-	default:
-		mask = d.needs(user, i)
-	}
+	mask := d.OfUse(user, i)
 	if key := (operand{user.ID(), i}); mask.IsZero() {
 		d.ignored[key] = true
 	} else {
@@ -87,6 +80,18 @@ func (d *Bits) demand(user *ir.Instr, i int) (grown bool) {
 		return true
 	}
 	return grown
+}
+
+// OfUse returns the bits that a live instruction demands of an integer operand.
+func (d *Bits) OfUse(user *ir.Instr, i int) apint.Int {
+	width := user.Operand(i).Type().Bits()
+	switch {
+	case !isInteger(user) || isRoot(user):
+		return apint.AllOnes(width)
+	case d.masks.Get(user).IsZero():
+		return apint.Zero(width)
+	}
+	return d.needs(user, i)
 }
 
 // needs returns the bits of an operand that an instruction needs, for those demanded of it so far.

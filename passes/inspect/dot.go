@@ -32,6 +32,24 @@ func dotDom(f *ir.Function, cx *passes.Context, prefix string, withInstructions 
 	cx.Save(dotFile(prefix, f), tree.DOT("Dominator tree for '"+f.Name()+"' function"))
 }
 
+// DotPostDom writes a function's post-dominator tree to postdom.NAME.dot.
+func DotPostDom(f *ir.Function, cx *passes.Context) { dotPostDom(f, cx, "postdom", true) }
+
+// DotPostDomOnly writes it without the instructions, to postdomonly.NAME.dot.
+func DotPostDomOnly(f *ir.Function, cx *passes.Context) { dotPostDom(f, cx, "postdomonly", false) }
+
+func dotPostDom(f *ir.Function, cx *passes.Context, prefix string, withInstructions bool) {
+	tree := cx.PostDomTree(f)
+	g, root := graph.DomTree(tree, withInstructions), graph.Node{ID: f.ID(), Name: "Post dominance root node"}
+	g.Nodes = append(g.Nodes, root)
+	for b := range f.Blocks() {
+		if tree.Reachable(b) && tree.Idom(b) == nil {
+			g.Edges = append(g.Edges, graph.Edge{From: root.ID, To: b.ID()})
+		}
+	}
+	cx.Save(dotFile(prefix, f), g.DOT("Post dominator tree for '"+f.Name()+"' function"))
+}
+
 // DotCallGraph writes the call graph beside the input: a module's name is the path that it was read from.
 func DotCallGraph(m *ir.Module, cx *passes.Context) {
 	name := m.Header().Name
