@@ -229,7 +229,8 @@ func aliasSourcesIn(list string) (sources analysis.AliasSources, err error) {
 	return sources, nil
 }
 
-func (flags Flags) unaskedAliasSources() (unasked analysis.AliasSources) {
+// UnaskedAliasSources gives the sources that the flags tell alias analysis to do without.
+func (flags Flags) UnaskedAliasSources() (unasked analysis.AliasSources) {
 	if flags.index("aa-pipeline") >= 0 {
 		asked, _ := aliasSourcesIn(flags.text("aa-pipeline"))
 		unasked = analysis.AllAliasSources &^ asked
@@ -245,7 +246,7 @@ func (flags Flags) unaskedAliasSources() (unasked analysis.AliasSources) {
 
 // hooks give the flags their effect on one run.
 func (flags Flags) hooks(cx *passes.Context) []Hooks {
-	cx.UnaskedAliasSources = flags.unaskedAliasSources()
+	cx.UnaskedAliasSources = flags.UnaskedAliasSources()
 	hooks := []Hooks{flags.settingHooks(cx)}
 	if limit := flags.Number("opt-bisect-limit", -1); limit >= 0 {
 		hooks = append(hooks, Hooks{Allow: func(*Visit) bool {
