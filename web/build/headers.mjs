@@ -88,7 +88,7 @@ function errorsOf(system) {
 
 /** @param {(system: "linux" | "macos") => string[]} linesOf */
 function forEachSystem(linesOf) {
-  return ["#ifdef __APPLE__", ...linesOf("macos"), "#else", ...linesOf("linux"), "#endif", ""].join("\n");
+  return ["#ifdef __APPLE_CC__", ...linesOf("macos"), "#else", ...linesOf("linux"), "#endif", ""].join("\n");
 }
 
 /** @returns {import("../compiler/clang").Headers} */

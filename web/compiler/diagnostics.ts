@@ -72,6 +72,7 @@ export function readDiagnostics(printed: string, file: string, text: string): Di
   let lastInclude: Pick<Diagnostic, "from" | "to"> = {};
   /** A fault in a header, until one of its notes names a place in the source. */
   let inHeader: Diagnostic | undefined;
+  let hasError = false;
 
   for (const printedLine of printed.split("\n")) {
     const [, includer, includedAt] = includeLine.exec(printedLine) ?? [];
@@ -79,7 +80,9 @@ export function readDiagnostics(printed: string, file: string, text: string): Di
     const [, path, line, column, ranges = "", kind, words = ""] = messageLine.exec(printedLine) ?? [];
     if (!kind) continue;
     const severity = kind as Diagnostic["severity"];
-    if (severity === "warning" && diagnostics.length >= mostMessages) continue;
+    const isFirstError: boolean = severity === "error" && !hasError;
+    if (diagnostics.length >= mostMessages && !isFirstError) continue;
+    hasError ||= isFirstError;
     if (severity !== "note") inHeader = undefined;
 
     const message = explained(words);
@@ -87,7 +90,7 @@ export function readDiagnostics(printed: string, file: string, text: string): Di
       const place = places.around(Number(line), Number(column), ranges);
       if (inHeader) Object.assign(inHeader, place);
       inHeader = undefined;
-      if (severity !== "note" || diagnostics.length < mostMessages) diagnostics.push({ severity, message, ...place });
+      diagnostics.push({ severity, message, ...place });
     } else if (severity !== "note" && path?.startsWith("/")) {
       inHeader = { severity, message: `in ${path.split("/").at(-1)}: ${message}`, ...lastInclude };
       diagnostics.push(inHeader);

@@ -30,11 +30,18 @@ export const levels = ["O0", "O1", "O2", "O3", "Os", "Oz"] as const;
 /** At -O0 every function would be noinline, and at -O1 every loop would forbid unrolling. */
 const readable = ["-O2", "-fno-strict-aliasing", "-Xclang", "-disable-lifetime-markers"];
 
+/** The -f flags whose value is no file. */
+const valued = `fp-[a-z-]+ denormal-fp-math complex-arithmetic excess-precision veclib sanitize sanitize-trap
+  sanitize-recover visibility tls-model cf-protection trivial-auto-var-init strict-flex-arrays pack-struct
+  align-functions lto openmp-version [a-z]+-depth constexpr-steps [a-z-]+-limit`.split(/\s+/);
+
 /** A link may hold any flags, and they also go into a command for a shell. So none may name a file. */
 const accepted = [
   /^-[DU][A-Za-z_]/,
   /^-(w|ansi|pedantic|pedantic-errors|pthread|O[0-3sgz]?|Ofast|-?std=[\w+:]+)$/,
-  /^-[Wfg][\w+-]*(=[\w,:+-]+)?$/,
+  /^-(f|g(?!en-|cc-))[\w+-]*$/,
+  RegExp(`^-f(no-)?(${valued.join("|")})=[\\w,:+-]+$`),
+  /^-W[\w+-]*(=[\w+-]+)?$/,
   /^-m[\w.+-]+(=[\w.,:+-]+)?$/,
 ];
 
@@ -67,9 +74,7 @@ function userFlags(text: string): string[] {
     if (reason) throw new Error(`The flag ${flag} cannot be used: ${reason}.`);
     const isAccepted = /^[ -~]+$/.test(flag) && accepted.some((pattern) => pattern.test(flag));
     if (!isAccepted) {
-      throw new Error(
-        `The flag ${flag} cannot be used. Those that can start with -f, -m, -g, -O, -W, -D, -U or -std=.`,
-      );
+      throw new Error(`The flag ${flag} cannot be used. Most of -f, -m, -g, -O, -W, -D, -U and -std= can.`);
     }
   }
   return flags;

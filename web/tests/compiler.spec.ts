@@ -28,7 +28,7 @@ test("the IR is what clang-22 prints for the command that the page shows", async
     {},
     { level: "O0" },
     { level: "Os", target: targets[1].triple },
-    { flags: "-ffast-math -march=x86-64-v3 -O3" },
+    { flags: "-ffast-math -ffp-contract=fast -march=x86-64-v3 -O3" },
   ];
   for (const choice of choices) {
     const program = { text, language: "c", ...choice, flags: `-D 'SCALE=(1 + 2)' ${choice.flags ?? ""}` } as const;
@@ -84,7 +84,7 @@ test("#include reaches only the headers that are right for the target", async ({
 
 test("flags that would give something other than this program's IR are refused", async ({ clang }) => {
   const refused = `-o x, -Xclang -load, @source.c, -m32, --target=i386, -target i386, -x c++, -E, -fsyntax-only, -I/,
-    -include x.h, -march=native, -mllvm -x, -fplugin=x, -ftime-trace=/tmp/x, -Wp,-MD, other.c, --help, –O2, -D'X`;
+    -include x.h, -march=native, -mllvm -x, -fplugin=x, -ftime-trace=notes, -Wp,-MD, other.c, --help, –O2, -D'X`;
   for (const flags of refused.split(/,\s+/)) {
     expect(await messages(clang, sum, { flags }), flags).toEqual([expect.stringMatching(/^error: The flag/)]);
     expect(clangCommand({ language: "c", flags }), flags).toBe("");

@@ -2,7 +2,7 @@
 #undef assert
 
 __BEGIN_DECLS
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 __attribute__((__noreturn__, __cold__)) void __assert_rtn(const char *, const char *, int, const char *);
 #define __assert_failed(text) __assert_rtn(__func__, __FILE__, __LINE__, text)
 #else

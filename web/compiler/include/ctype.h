@@ -12,7 +12,7 @@
 #undef isascii
 
 /* The bits of the system's table of characters, which the C++ library tests in place. */
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #define _CTYPE_A 0x100L
 #define _CTYPE_C 0x200L
 #define _CTYPE_D 0x400L

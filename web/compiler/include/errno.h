@@ -3,7 +3,7 @@
 #include <bits/errno.h>
 
 __BEGIN_DECLS
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 int *__error(void);
 #define errno (*__error())
 #else

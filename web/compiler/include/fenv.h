@@ -6,7 +6,7 @@ typedef unsigned short fexcept_t;
 #define FE_INVALID 1
 #define FE_TONEAREST 0
 
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 typedef struct { unsigned long long __status, __control; } fenv_t;
 extern const fenv_t _FE_DFL_ENV;
 #define FE_DFL_ENV (&_FE_DFL_ENV)

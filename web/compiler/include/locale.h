@@ -5,7 +5,7 @@
 #define __NEED_locale_t
 #include <bits/alltypes.h>
 
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #define LC_ALL 0
 #define LC_COLLATE 1
 #define LC_CTYPE 2
@@ -44,7 +44,7 @@ struct lconv {
   char *mon_decimal_point, *mon_thousands_sep, *mon_grouping, *positive_sign, *negative_sign;
   char int_frac_digits, frac_digits, p_cs_precedes, p_sep_by_space, n_cs_precedes, n_sep_by_space;
   char p_sign_posn, n_sign_posn, int_p_cs_precedes;
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
   char int_n_cs_precedes, int_p_sep_by_space;
 #else
   char int_p_sep_by_space, int_n_cs_precedes;
@@ -55,7 +55,7 @@ struct lconv {
 char *setlocale(int, const char *);
 struct lconv *localeconv(void);
 locale_t newlocale(int, const char *, locale_t), duplocale(locale_t), uselocale(locale_t);
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 int freelocale(locale_t);
 #else
 void freelocale(locale_t);

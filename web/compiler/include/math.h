@@ -1,5 +1,5 @@
 #pragma once
-#if defined(__cplusplus) && !defined(__APPLE__)
+#if defined(__cplusplus) && !defined(__APPLE_CC__)
 /* The C++ library declares it again, as glibc has it. */
 extern "C" double lgamma_r(double, int *) throw();
 #define lgamma_r __wasi_lgamma_r
@@ -13,7 +13,7 @@ extern "C" double lgamma_r(double, int *) throw();
 #undef lgamma_r
 #undef math_errhandling
 #undef HUGE
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #undef FP_NAN
 #undef FP_INFINITE
 #undef FP_ZERO

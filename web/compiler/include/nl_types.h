@@ -1,5 +1,5 @@
 #pragma once
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #include <features.h>
 #define NL_CAT_LOCALE 1
 

@@ -6,7 +6,7 @@
 #include <bits/alltypes.h>
 
 __BEGIN_DECLS
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 typedef struct _opaque_pthread_t *pthread_t;
 typedef struct _opaque_pthread_attr_t { long __signature; char __bytes[56]; } pthread_attr_t;
 typedef struct _opaque_pthread_mutex_t { long __signature; char __bytes[56]; } pthread_mutex_t;
@@ -50,7 +50,7 @@ int pthread_cond_init(pthread_cond_t *, const pthread_condattr_t *), pthread_con
 int pthread_cond_signal(pthread_cond_t *), pthread_cond_broadcast(pthread_cond_t *);
 int pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *);
 int pthread_cond_timedwait(pthread_cond_t *, pthread_mutex_t *, const struct timespec *);
-#ifndef __APPLE__
+#ifndef __APPLE_CC__
 int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, clockid_t, const struct timespec *);
 #endif
 

@@ -2,7 +2,7 @@
 #include <features.h>
 
 __BEGIN_DECLS
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 typedef int jmp_buf[48];
 #define setjmp setjmp
 #else

@@ -7,7 +7,7 @@
 #define stdin __wasi_stdin
 #define stdout __wasi_stdout
 #define stderr __wasi_stderr
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #define setbuffer __wasi_setbuffer
 #define setlinebuf __wasi_setlinebuf
 #endif
@@ -28,7 +28,7 @@
 #undef L_cuserid
 
 __BEGIN_DECLS
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 typedef long long fpos_t;
 #define stdin __stdinp
 #define stdout __stdoutp

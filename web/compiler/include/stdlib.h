@@ -1,5 +1,5 @@
 #pragma once
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 /* These take other arguments there. */
 #define qsort_r __wasi_qsort_r
 #define strtof_l __wasi_strtof_l
@@ -21,7 +21,7 @@ __BEGIN_DECLS
 /* That nothing else points to a new block matters to many passes. */
 __attribute__((__malloc__)) void *malloc(size_t), *calloc(size_t, size_t), *aligned_alloc(size_t, size_t);
 
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 char *realpath(const char *, char *) __asm__("_realpath$DARWIN_EXTSN");
 extern int __mb_cur_max;
 #undef MB_CUR_MAX

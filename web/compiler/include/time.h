@@ -2,7 +2,7 @@
 #include_next <time.h>
 
 #undef CLOCK_SGI_CYCLE
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #undef CLOCKS_PER_SEC
 #define CLOCKS_PER_SEC ((clock_t)1000000)
 #undef CLOCK_REALTIME_COARSE

@@ -1,5 +1,5 @@
 #pragma once
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #define wctrans_t __wasi_wctrans_t
 #define wctrans __wasi_wctrans
 #define towctrans __wasi_towctrans
@@ -16,7 +16,7 @@
 #undef WEOF
 #define WEOF ((wint_t)-1)
 
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 __BEGIN_DECLS
 typedef int wctrans_t;
 wctrans_t wctrans(const char *);

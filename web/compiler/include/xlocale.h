@@ -1,6 +1,6 @@
 /* What the C++ library calls on macOS. */
 #pragma once
-#ifndef __APPLE__
+#ifndef __APPLE_CC__
 #error "Linux has no xlocale.h: include locale.h"
 #endif
 #include <locale.h>

@@ -28,7 +28,7 @@ typedef long time_t;
 #include <bits/types/mbstate_t.h>
 #endif
 
-#ifdef __APPLE__
+#ifdef __APPLE_CC__
 #define __DEFINED_FILE
 #define __DEFINED_locale_t
 #ifdef __NEED_FILE

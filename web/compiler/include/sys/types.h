@@ -16,7 +16,7 @@
 #ifndef __STRICT_ANSI__
 typedef unsigned short ushort;
 typedef unsigned uint;
-#ifndef __APPLE__
+#ifndef __APPLE_CC__
 typedef unsigned long ulong;
 #endif
 #endif
