@@ -23,8 +23,9 @@ var layout = [][]string{
 	{"ir/print"},
 	{"ir/verify", "ir/parse"},
 
+	{"analysis/story"},
 	{"analysis", "analysis/cost", "analysis/libcall"},
-	{"analysis/facts", "analysis/profile"},
+	{"analysis/dataflow", "analysis/facts", "analysis/profile"},
 	{"analysis/alias", "analysis/demanded", "analysis/graph", "analysis/ranges", "analysis/scev"},
 	{"analysis/depend", "analysis/memssa"},
 
@@ -50,7 +51,7 @@ var layout = [][]string{
 	{"playground/words"},
 	{"playground/calls", "playground/causes", "playground/checkeach", "playground/lines", "playground/link", "playground/pgo", "playground/repair"},
 	{"playground/driver"},
-	{"playground/reduce", "playground/trace"},
+	{"playground/reduce", "playground/stepper", "playground/trace"},
 	{"playground/compare"},
 	{"playground/engine"},
 	{"playground/lesson"},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 )
@@ -63,6 +64,8 @@ const (
 type Cache struct {
 	// Listener, if not nil, hears what the cache does.
 	Listener func(event Event, analysis string, f *ir.Function)
+	// Narrator takes the steps of an analysis or a pass to a reader. It is nil while nobody listens.
+	Narrator *story.Narrator
 	// GlobalsAA lets alias analysis look beyond one function, as it does after require<globals-aa>.
 	GlobalsAA bool
 	// UnaskedAliasSources are those that alias analysis does without, as -aa-pipeline may say.

@@ -68,6 +68,16 @@ func changesPresets(f Flag) bool {
 	return f.name == "enable-coroutines" || strings.HasPrefix(f.name, extensionPrefix)
 }
 
+// Program names the command to run the pipeline with: "opt", or "optplay" if opt lacks one of its passes.
+func (p *Pipeline) Program() string {
+	for s := range p.All() {
+		if !s.IsManager() && s.Row.IsOurs {
+			return "optplay"
+		}
+	}
+	return "opt"
+}
+
 // OptArguments gives the arguments, from -passes on and not quoted for a shell, that ask opt for the same run.
 // A preset keeps its name unless a flag or [Pipeline.SwitchOff] has changed it.
 func (p *Pipeline) OptArguments() []string {

@@ -83,7 +83,7 @@ func TestEveryPassAndParameterAgreesWithOpt(t *testing.T) {
 	renamed := []string{"ctx-prof-flatten-prethinlink", "openmp-opt-postlink", "pgo-instr-gen", "structurizecfg"}
 	byLevel := map[pipeline.Level][]string{}
 	for row := range builtin.Rows() {
-		if slices.Contains(renamed, row.Name) || row.Name == "rules" { // which is ours alone
+		if slices.Contains(renamed, row.Name) || row.IsOurs {
 			continue
 		}
 		if row.IsPreset() && row.Params != nil {

@@ -10,9 +10,9 @@ import (
 const rulesPass = "rules"
 
 func rulesRow(own *rules.Table) Row {
-	return Row{Name: rulesPass, Level: FunctionLevel, New: OnFunction(combine.Rules(own)),
+	return Row{Name: rulesPass, Level: FunctionLevel, New: OnFunction(combine.Rules(own)), IsOurs: true,
 		Summary: "Applies the peephole rules that you wrote, and no others.",
-		Weaker:  "LLVM has no such pass."}
+		Weaker:  onlyOurs}
 }
 
 // WithRules gives a table whose pass "rules" applies these rules. It takes them to be right: see [rules.Judge].

@@ -54,10 +54,15 @@ type Row struct {
 	Outermost bool     // a loop pass that is given only outermost loops
 
 	WeighsCosts bool // its choices depend on what the target's instructions cost
+	Narrates    bool // it tells its steps to the Narrator of its context, so the page offers to walk through them
+	IsOurs      bool // opt has no such pass, so a command that runs it names optplay
 
 	preset   bool
 	oneParam bool // takes one parameter, not a list
 }
+
+// onlyOurs is the Row.Weaker of a row that IsOurs.
+const onlyOurs = "LLVM has no such pass."
 
 // OnModule is the Row.New of a module pass that reads no parameters.
 func OnModule(pass passes.ModulePass) func(Args) passes.Pass { return always(pass) }
@@ -97,10 +102,11 @@ func Builtin() Table {
 	return llvmTable().With(slices.Concat(
 		at(ModuleLevel, moduleRows()),
 		at(SCCLevel, sccRows()),
-		at(FunctionLevel, functionRows()),
+		at(FunctionLevel, narrating(functionRows(), "adce", "gvn", "instcombine", "mem2reg", "sccp")),
 		at(LoopLevel, loopRows()),
 		analysisRows(),
 		triggerRows(),
+		dataflowRows(),
 		[]Row{rulesRow(new(rules.Table))},
 	)...)
 }
@@ -108,6 +114,13 @@ func Builtin() Table {
 func at(level Level, rows []Row) []Row {
 	for i := range rows {
 		rows[i].Level = level
+	}
+	return rows
+}
+
+func narrating(rows []Row, names ...string) []Row {
+	for i := range rows {
+		rows[i].Narrates = slices.Contains(names, rows[i].Name)
 	}
 	return rows
 }

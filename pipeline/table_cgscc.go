@@ -27,7 +27,7 @@ func sccRows() []Row {
 		Summary: "Works out from a function's body what it may do to memory and to its arguments, and how it may end.",
 		Weaker:  "Leaves convergent on a function that the linker may replace. Takes an atomic access that synchronizes to touch all memory.",
 	}, {
-		Name: "inline", New: onSCCWith(inline.Run, inlineOptions), WeighsCosts: true,
+		Name: "inline", New: onSCCWith(inline.Run, inlineOptions), WeighsCosts: true, Narrates: true,
 		Summary: "Replaces a call by a copy of its callee, if what would be left of that costs less than a threshold.",
 		Weaker:  notInlined + " Reads branch weights, but not a profile's summary or its counts of calls.",
 	}, {

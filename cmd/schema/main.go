@@ -30,6 +30,8 @@ var renamed = map[string]string{
 	"lesson.Step":       "LessonStep",
 	"link.Experiment":   "Linked",
 	"link.Step":         "StepName",
+	"story.Row":         "StateRow",
+	"story.Table":       "StateTable",
 }
 
 // choices holds the constants of named types, which reflection cannot list. A field of plain text lists its own
@@ -42,7 +44,7 @@ var choices = map[reflect.Type][]any{
 
 func main() {
 	reflector := jsonschema.Reflector{Anonymous: true, Namer: uniqueNames(), KeyNamer: keyOf, Mapper: choicesOf}
-	for _, folder := range []string{"analysis/graph", "check", "playground"} {
+	for _, folder := range []string{"analysis/graph", "analysis/story", "check", "playground"} {
 		if err := reflector.AddGoComments("github.com/optplay/optplay", folder, jsonschema.WithFullComment()); err != nil {
 			log.Fatal(err)
 		}

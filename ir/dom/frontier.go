@@ -37,16 +37,17 @@ func (t *Tree) edgesInto(b *ir.Block) iter.Seq[*ir.Block] {
 // without building the frontiers (Sreedhar and Gao, "A Linear Time Algorithm for Placing phi-nodes",
 // 1995). It leaves out the blocks that wanted refuses; wanted may be nil.
 func (t *Tree) IteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) bool) []*ir.Block {
-	return t.iteratedFrontier(defining, wanted, false)
+	return t.iteratedFrontier(defining, wanted, false, func(_, _, _ *ir.Block) {})
 }
 
 // PhiBlocks is the iterated frontier of a variable's definitions, pruned to the blocks at whose start
-// it is live. It looks at no others, so a variable that lives briefly costs little.
-func (t *Tree) PhiBlocks(defining []*ir.Block, isLive func(*ir.Block) bool) []*ir.Block {
-	return t.iteratedFrontier(defining, isLive, true)
+// it is live. It looks at no others, so a variable that lives briefly costs little. It tells met of each edge
+// by which it leaves the blocks that a definition strictly dominates.
+func (t *Tree) PhiBlocks(defining []*ir.Block, isLive func(*ir.Block) bool, met func(definition, from, to *ir.Block)) []*ir.Block {
+	return t.iteratedFrontier(defining, isLive, true, met)
 }
 
-func (t *Tree) iteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) bool, staysInWanted bool) []*ir.Block {
+func (t *Tree) iteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) bool, staysInWanted bool, met func(definition, from, to *ir.Block)) []*ir.Block {
 	t.number()
 	var queue deepestFirst
 	var defines, found, visited ir.BlockSet
@@ -58,9 +59,13 @@ func (t *Tree) iteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) boo
 	}
 	var result, stack []*ir.Block
 	var root *node
-	leadsTo := func(b *ir.Block) {
+	leadsTo := func(from, b *ir.Block) {
 		n := t.nodes.Get(b)
-		if n.level > root.level || !found.Add(b) || wanted != nil && !wanted(b) {
+		if n.level > root.level {
+			return
+		}
+		met(root.block, from, b)
+		if !found.Add(b) || (wanted != nil && !wanted(b)) {
 			return
 		}
 		result = append(result, b)
@@ -75,11 +80,11 @@ func (t *Tree) iteratedFrontier(defining []*ir.Block, wanted func(*ir.Block) boo
 			stack = stack[:len(stack)-1]
 			if t.post {
 				for pred := range b.Preds() {
-					leadsTo(pred)
+					leadsTo(b, pred)
 				}
 			} else {
 				for i := b.NumSuccs() - 1; i >= 0; i-- {
-					leadsTo(b.Succ(i))
+					leadsTo(b, b.Succ(i))
 				}
 			}
 			for _, child := range t.Children(b) {

@@ -86,6 +86,9 @@ func hasResult(in *ir.Instr) bool { return in.Type() == nil || !in.Type().IsVoid
 
 // localNumber is the number of an unnamed local value, or -1 if it is in no function.
 func (p *Printer) localNumber(v ir.Value) int {
+	if p.LocalNumber != nil {
+		return p.LocalNumber(v)
+	}
 	switch v := v.(type) {
 	case *ir.Instr:
 		if f := v.Function(); f != nil && hasResult(v) {

@@ -39,6 +39,8 @@ type Printer struct {
 	// an instruction, when a block or more is printed. They may call Ref, Operand, Instr and Type.
 	AtBlockStart func(*ir.Block) string
 	BeforeInstr  func(*ir.Instr) string
+	// LocalNumber, if set, numbers the unnamed arguments, blocks and instructions. It gives -1 for one that it cannot.
+	LocalNumber func(ir.Value) int
 
 	module *ir.Module
 	out    []byte

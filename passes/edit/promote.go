@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/ir/intrinsic"
@@ -16,6 +17,9 @@ import (
 // where the value is live. It changes no edge. cx may be nil.
 func Promote(allocas []AllocaUses, tree *dom.Tree, cx *passes.Context) {
 	p := promoter{tree: tree, cx: cx}
+	if cx != nil {
+		p.narrator = cx.Narrator
+	}
 	pending := make([]*variable, len(allocas))
 	for i, uses := range allocas {
 		pending[i] = &variable{AllocaUses: uses}
@@ -23,12 +27,14 @@ func Promote(allocas []AllocaUses, tree *dom.Tree, cx *passes.Context) {
 	for i := 0; i < len(pending); {
 		v := pending[i]
 		v.prepare()
+		p.tellDefinitions(v)
 		if p.forwardOnlyStore(v) || p.forwardWithinBlock(v) {
 			cx.Did(v.Alloca, "%v is now an SSA value, and needs no phi", v.Alloca)
 			for _, store := range v.Stores {
 				v.eraseStore(store)
 			}
 			v.erase()
+			p.tellForwarded(v)
 			pending[i] = pending[len(pending)-1] // this decides the order of the phis, which is LLVM's
 			pending = pending[:len(pending)-1]
 			continue
@@ -39,6 +45,7 @@ func Promote(allocas []AllocaUses, tree *dom.Tree, cx *passes.Context) {
 	if len(pending) == 0 {
 		return
 	}
+	p.renamed = pending
 	p.rename()
 	p.finishPhis()
 	for _, v := range pending {
@@ -61,6 +68,10 @@ type promoter struct {
 	variable ir.InstrMap[*variable] // of each load, store and new phi that renaming must see to
 	phis     []*ir.Instr
 	position ir.BlockMap[int] // from 1, in the order that the blocks are written
+	renamed  []*variable
+
+	narrator *story.Narrator
+	placing  placement
 }
 
 // prepare leaves the alloca with no uses but its loads and stores.
@@ -167,7 +178,8 @@ func (p *promoter) placePhis(v *variable) {
 		p.variable.Set(load, v)
 	}
 	live := v.liveInBlocks()
-	blocks := p.tree.PhiBlocks(storing, live.Has)
+	p.tellLive(&live)
+	blocks := p.tree.PhiBlocks(storing, live.Has, p.tellFrontier)
 	slices.SortFunc(blocks, func(a, b *ir.Block) int { return p.positionOf(a) - p.positionOf(b) })
 	for i, b := range blocks {
 		phi := ir.NewPhi(v.Alloca.ElemType(), b.NumPreds()).Named(v.Alloca.Name() + "." + strconv.Itoa(i))
@@ -175,6 +187,7 @@ func (p *promoter) placePhis(v *variable) {
 		p.variable.Set(phi, v)
 		v.phis, p.phis = append(v.phis, phi), append(p.phis, phi)
 	}
+	p.tellPhis(v)
 }
 
 func (p *promoter) positionOf(b *ir.Block) int {
@@ -236,12 +249,15 @@ func (p *promoter) rename() {
 		for phi := e.to.First(); p.isNewPhi(phi); phi = phi.Next() {
 			phi.AddIncoming(p.variable.Get(phi).current, e.from)
 		}
+		p.tellEdge(e.from, e.to, visited.Has(e.to))
 		if !visited.Add(e.to) {
 			continue
 		}
 		for in := range e.to.Instrs() {
-			switch v := p.variable.Get(in); {
+			v := p.variable.Get(in)
+			switch {
 			case v == nil:
+				continue
 			case in.Op() == ir.Phi:
 				set(v, in)
 				v.debug.merged(in)
@@ -251,6 +267,7 @@ func (p *promoter) rename() {
 			default:
 				p.replaceLoad(in, v.current)
 			}
+			p.tellRenamed(in, v)
 		}
 		for i := e.to.NumSuccs() - 1; i >= 0; i-- {
 			stack = append(stack, edge{e.to, e.to.Succ(i), len(log)})
@@ -271,6 +288,7 @@ func (p *promoter) finishPhis() {
 			}
 			if v := (facts.Query{Dom: p.tree}).PhiValue(phi); v != nil {
 				phi.ReplaceWith(v)
+				p.tellNeedless(phi, v)
 				changed = true
 			}
 		}

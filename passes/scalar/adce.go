@@ -6,6 +6,7 @@ package scalar
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
@@ -15,9 +16,12 @@ import (
 // ADCE erases the instructions and the branches that no effect depends on, cycles included. It keeps
 // loops, which may not end.
 func ADCE(f *ir.Function, cx *passes.Context) {
-	a := liveness{post: cx.PostDomTree(f)}
+	a, before := liveness{post: cx.PostDomTree(f), narrator: cx.Narrator}, f.Epoch()
+	a.tellStart()
 	a.markRoots(f)
+	a.tellRoots()
 	a.propagate()
+	a.tellDead()
 	a.bypassDeadBranches(f, cx)
 
 	var dead []*ir.Instr
@@ -33,6 +37,7 @@ func ADCE(f *ir.Function, cx *passes.Context) {
 	for _, in := range dead {
 		in.Erase()
 	}
+	a.tellSwept(f.Epoch() != before)
 }
 
 type liveness struct {
@@ -44,6 +49,8 @@ type liveness struct {
 	hasLivePhis ir.BlockSet
 	matters     ir.BlockSet // it matters whether control comes here
 	newMatters  []*ir.Block
+
+	narrator *story.Narrator
 }
 
 func (a *liveness) markRoots(f *ir.Function) {
@@ -104,6 +111,7 @@ func (a *liveness) propagate() {
 		for len(a.work) > 0 {
 			in := a.work[len(a.work)-1]
 			a.work = a.work[:len(a.work)-1]
+			waiting := len(a.work)
 			for _, operand := range in.Operands() {
 				if def := ir.AsInstr(operand); def != nil {
 					a.mark(def)
@@ -114,13 +122,16 @@ func (a *liveness) propagate() {
 					a.markMatters(pred)
 				}
 			}
+			a.tellOperands(in, waiting)
 		}
 		// The branches that decide whether a block runs are on its post-dominance frontier.
-		deciding := a.post.IteratedFrontier(a.newMatters, func(b *ir.Block) bool { return !a.live.Has(b.Last()) })
+		mattering := a.newMatters
+		deciding := a.post.IteratedFrontier(mattering, func(b *ir.Block) bool { return !a.live.Has(b.Last()) })
 		a.newMatters = nil
 		for _, b := range deciding {
 			a.mark(b.Last())
 		}
+		a.tellDeciding(mattering, deciding)
 	}
 }
 

@@ -23,12 +23,16 @@ func Mem2Reg(f *ir.Function, cx *passes.Context) {
 		if len(promotable) == 0 {
 			break
 		}
+		tellPromotable(cx.Narrator, f, promotable)
 		edit.Promote(promotable, cx.DomTree(f), cx)
 	}
+	tellPromoted(cx.Narrator, f)
 	if cx.Listening() {
 		explainAllocas(f, cx)
 	}
 }
+
+const outsideEntry = "only allocas in the entry block are promoted"
 
 func explainAllocas(f *ir.Function, cx *passes.Context) {
 	for in := range f.Instrs() {
@@ -38,7 +42,7 @@ func explainAllocas(f *ir.Function, cx *passes.Context) {
 		if _, blocker := edit.ClassifyUses(in); blocker != nil {
 			cx.Missed(in, "%v stays in memory: "+blocker.Reason, in, blocker.Culprit)
 		} else {
-			cx.Missed(in, "%v stays in memory: only allocas in the entry block are promoted", in)
+			cx.Missed(in, "%v stays in memory: "+outsideEntry, in)
 		}
 	}
 }

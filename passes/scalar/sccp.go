@@ -16,6 +16,7 @@ func SCCP(f *ir.Function, cx *passes.Context) {
 		solver.TrackResult(f)
 	}
 	solver.Enter(f)
+	solver.Narrate(f, cx.Narrator)
 	solver.Solve()
 	solver.Rewrite(f, cx)
 	if tracksResult {

@@ -28,6 +28,8 @@ var methods = map[string]method{
 	"compare":     aboutRun(compareRuns),
 	"share":       aboutRun(share),
 	"graph":       aboutRun(graph),
+	"narrate":     aboutRun(narrate),
+	"narrators":   plain(narrators),
 	"call":        aboutRun(interpret),
 	"profile":     aboutRun(profile),
 	"prove":       plain(prove),

@@ -142,14 +142,15 @@ func (c *command) readLink(address string) (err error) {
 	if e.IR == "" {
 		e.IR, e.Source.Text = e.Source.Text, ""
 	}
-	passes := repair.Pipeline(c.table, e.Passes)
+	passes, program := repair.Pipeline(c.table, e.Passes), "opt"
 	if p, err := passes.Table(c.table).Parse(passes.Text); err == nil {
+		program = p.Program()
 		if rest := p.SwitchOff(strings.Fields(e.Off)...); rest.String() != p.String() {
 			passes.Text, passes.Flags, _ = rest.Expand()
 		}
 	}
 	if named, _ := repair.FindPipeline(c.table, e.IR); passes.String() != "" && named.String() != passes.String() {
-		run := "opt -S -passes=" + repair.Quote(passes.Text) + shellFlags(passes.Flags)
+		run := program + " -S -passes=" + repair.Quote(passes.Text) + shellFlags(passes.Flags)
 		e.IR = "; RUN: " + strings.ReplaceAll(strings.Join(strings.Fields(run), " "), "%", "%%") + " < %s\n" + e.IR
 	}
 	_, err = io.WriteString(c.stdout, e.IR+restAsComments(e))

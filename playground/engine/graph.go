@@ -39,6 +39,8 @@ type Picture struct {
 // Nobody can read a larger graph, and its layout would take seconds.
 const mostNodes, mostEdges = 120, 300
 
+func isDrawable(nodes, edges int) bool { return nodes <= mostNodes && edges <= mostEdges }
+
 // Graph gives a picture of a step.
 func (r *Result) Graph(ctx context.Context, q GraphQuery, options Options) (Picture, error) {
 	step, err := r.step(q.Step)
@@ -171,7 +173,7 @@ func idsOf(l *analysis.Loop) (ids []ir.ID) {
 }
 
 func (p *Picture) limit() {
-	if len(p.Nodes) > mostNodes || len(p.Edges) > mostEdges {
+	if !isDrawable(len(p.Nodes), len(p.Edges)) {
 		p.TooLarge, p.Nodes, p.Edges = &[2]int{len(p.Nodes), len(p.Edges)}, nil, nil
 		p.Limit = &[2]int{mostNodes, mostEdges}
 	}

@@ -84,7 +84,7 @@ func (r *Result) useRules(own ownRules, passes repair.Passes) {
 	}
 	r.rules = own.text
 	r.Warnings = append(r.Warnings, own.warnings...)
-	r.Command = "optplay -rules " + rulesFile + strings.TrimPrefix(r.Command, "opt")
+	r.Command = "optplay -rules " + rulesFile + strings.TrimPrefix(r.Command, "optplay")
 }
 
 func followedByRules(table pipeline.Table, passes string) string {

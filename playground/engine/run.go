@@ -134,7 +134,7 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	r.describePresets()
 	r.switchOff(ctx, options)
 	r.Arguments = r.pipeline.OptArguments()
-	r.Command = command(r.Arguments, input)
+	r.Command = command(r.pipeline.Program(), r.Arguments, input)
 	r.useRules(own, passes)
 	r.given = input.IR
 	r.Warnings = append(r.Warnings, read.Warnings...)
@@ -163,9 +163,9 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	return outcome, nil
 }
 
-// command asks opt to run a pipeline with the switches of an input.
-func command(arguments []string, input Input) string {
-	text := "opt -S -passes=" + repair.Quote(strings.TrimPrefix(arguments[0], "-passes="))
+// command asks a program to run a pipeline with the switches of an input.
+func command(program string, arguments []string, input Input) string {
+	text := program + " -S -passes=" + repair.Quote(strings.TrimPrefix(arguments[0], "-passes="))
 	for _, flag := range arguments[1:] {
 		text += " " + repair.QuoteFlag(flag)
 	}

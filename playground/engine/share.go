@@ -19,7 +19,7 @@ type Shared struct {
 	Embed    string `json:"embed"`
 	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
 
-	Explorer string `json:"explorer,omitempty"` // a link to Compiler Explorer; empty if rules ran, or no link can hold the IR
+	Explorer string `json:"explorer,omitempty"` // a link to Compiler Explorer; empty if opt lacks a pass, or no link can hold the IR
 }
 
 // Sharing says where an experiment is, and what of it is in sight.
@@ -61,7 +61,9 @@ func (r *Result) Share(at Sharing) Shared {
 	if r.pipeline.RunsRules() {
 		return r.withRules(shared, source)
 	}
-	shared.Explorer = explorerLink(source, strings.TrimPrefix(r.Command, "opt -S "))
+	if arguments, isOpt := strings.CutPrefix(r.Command, "opt -S "); isOpt {
+		shared.Explorer = explorerLink(source, arguments)
+	}
 	return shared
 }
 

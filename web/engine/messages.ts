@@ -115,6 +115,19 @@ export interface Methods {
     };
     reply: number[];
   };
+  narrate: {
+    params: {
+      run: number;
+    } & {
+      step: number;
+      order?: string;
+    };
+    reply: Narration;
+  };
+  narrators: {
+    params: {};
+    reply: string[];
+  };
   passHint: {
     params: {
       passes: string;
@@ -957,6 +970,108 @@ export interface LinesReply {
   lines: string;
 }
 /**
+ * Narration is the story of one pass. It has no frames if no pass had anything to tell.
+ */
+export interface Narration {
+  frames?: Frame[];
+  /**
+   * says that the pass went on after the last frame, and why that is not shown
+   */
+  cut?: string;
+  /**
+   * The parts that frames name by their indices.
+   */
+  blocks?: FrameBlock[];
+  edgeSets?: FrameEdge[][];
+  tables?: StateTable[];
+  /**
+   * of visits, that the reader may choose from; the first is the default
+   */
+  orders?: string[];
+  order?: string;
+  summary?: string;
+  pass?: string;
+}
+/**
+ * Frame is one step.
+ */
+export interface Frame {
+  phase: string;
+  sentence: string;
+  function: string;
+  tables?: number[];
+  /**
+   * none if the function is too large to draw
+   */
+  blocks?: number[];
+  edgeSet: number;
+  /**
+   * the same for a run of frames that have the same blocks and edges
+   */
+  shape: number;
+  /**
+   * the blocks to keep in sight, the chief one first
+   */
+  follow?: number[];
+}
+/**
+ * FrameBlock is a block at one step.
+ */
+export interface FrameBlock {
+  id: number;
+  name: string;
+  tag?: string;
+  isFaded?: boolean;
+  isConcerned?: boolean;
+  lines: FrameLine[];
+}
+/**
+ * FrameLine is a line of an instruction, of the algorithm's state, or a note that lines are left out.
+ */
+export interface FrameLine {
+  text: string;
+  kind?: "state" | "gap";
+  change?: "added" | "removed";
+  tag?: string;
+  isFaded?: boolean;
+  isConcerned?: boolean;
+}
+/**
+ * FrameEdge is an edge at one step.
+ */
+export interface FrameEdge {
+  from: number;
+  to: number;
+  label?: string;
+  change?: "added" | "removed";
+  /**
+   * where there is a choice
+   */
+  probability?: number;
+  /**
+   * from a loop's latch to its header
+   */
+  back?: boolean;
+  tag?: string;
+  isFaded?: boolean;
+  isConcerned?: boolean;
+}
+/**
+ * Table is a part of an algorithm's state. Without columns it is a list, and each row has one cell.
+ */
+export interface StateTable {
+  title: string;
+  columns?: string[];
+  rows?: StateRow[];
+}
+/**
+ * Row is a line of a table.
+ */
+export interface StateRow {
+  cells: string[];
+  isConcerned?: boolean;
+}
+/**
  * Pasted is an experiment that was found in one text.
  */
 export interface Pasted {
@@ -1397,7 +1512,7 @@ export interface Shared {
    */
   frame?: string;
   /**
-   * a link to Compiler Explorer; empty if rules ran, or no link can hold the IR
+   * a link to Compiler Explorer; empty if opt lacks a pass, or no link can hold the IR
    */
   explorer?: string;
 }

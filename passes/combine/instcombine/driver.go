@@ -25,6 +25,7 @@ type combiner struct {
 	q facts.Query
 	b edit.Builder
 
+	iteration int // from 0
 	work      worklist
 	deadEdges map[edge]bool
 	order     ir.BlockMap[int] // each reachable block's place in reverse post-order, from 1
@@ -48,7 +49,8 @@ const (
 
 // Run goes over a function until nothing changes, or maxIterations times. It changes no edge.
 func Run(f *ir.Function, cx *passes.Context, maxIterations int) {
-	if _, isSettled := settled.Cached(f, &cx.Cache); isSettled && !cx.Listening() {
+	isWatched := cx.Listening() || cx.Narrator.Listening()
+	if _, isSettled := settled.Cached(f, &cx.Cache); isSettled && !isWatched {
 		return
 	}
 	before := f.Epoch()
@@ -78,9 +80,11 @@ func iterate(f *ir.Function, cx *passes.Context, maxIterations int) {
 	for i, b := range blocks {
 		c.order.Set(b, i+1)
 	}
-	for range maxIterations {
+	c.tellStart()
+	for c.iteration = range maxIterations {
 		before := f.Epoch()
 		c.prepare(blocks)
+		c.tellPrepared(before)
 		c.drain()
 		if c.fuel <= 0 {
 			cx.Missed(f, "%v is left as it is now: its rewrites keep undoing each other", f)
@@ -90,6 +94,7 @@ func iterate(f *ir.Function, cx *passes.Context, maxIterations int) {
 			break
 		}
 	}
+	c.tellDone()
 	// Swapping the targets of a branch counts as a change of edges, but moves no dominator.
 	cx.KeepDomTree(c.q.Dom)
 }
@@ -98,7 +103,9 @@ func iterate(f *ir.Function, cx *passes.Context, maxIterations int) {
 func (c *combiner) drain() {
 	for {
 		for in := c.work.popPostponed(); in != nil; in = c.work.popPostponed() {
-			if !c.eraseIfDead(in) {
+			if c.eraseIfDead(in) {
+				c.tellDead(in)
+			} else {
 				c.work.push(in)
 			}
 		}
@@ -108,6 +115,7 @@ func (c *combiner) drain() {
 		}
 		switch {
 		case c.eraseIfDead(in):
+			c.tellDead(in)
 		case c.fuel > 0 && c.order.Get(in.Block()) != 0:
 			c.sink(in)
 			c.visit(in)
@@ -188,6 +196,7 @@ func (c *combiner) finish(in *ir.Instr, result ir.Value, name, sentence string) 
 			c.work.push(in)
 		}
 	}
+	c.tellRule(in, result, name, sentence)
 }
 
 // substitute puts a new instruction in the place of an old one.

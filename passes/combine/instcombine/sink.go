@@ -35,6 +35,7 @@ func (c *combiner) sink(in *ir.Instr) {
 			c.work.push(def)
 		}
 	}
+	c.tellSunk(in)
 }
 
 // sinkTarget is the block that holds all uses of an instruction, if it runs no more often than the instruction does.

@@ -12,7 +12,7 @@ import (
 // Rewrite replaces the instructions and arguments of a function that turned out constant, uses
 // ranges to simplify the others, and removes the blocks and edges that never run.
 func (s *Solver) Rewrite(f *ir.Function, cx *passes.Context) {
-	b := s.bodies[f]
+	b, before := s.bodies[f], f.Epoch()
 	if b.tracksArgs && b.runs.Has(f.Entry()) {
 		b.replaceArguments(cx)
 	}
@@ -51,6 +51,7 @@ func (s *Solver) Rewrite(f *ir.Function, cx *passes.Context) {
 			block.Erase()
 		}
 	}
+	s.tellRewritten(f.Epoch() != before)
 }
 
 func (b *body) replaceArguments(cx *passes.Context) {

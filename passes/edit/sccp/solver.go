@@ -65,6 +65,8 @@ type Solver struct {
 	nodeWork  []*node
 	blockWork []*ir.Block
 	visited   []*node // since doubts were last settled
+
+	narration narration
 }
 
 // New returns a solver with no functions.
@@ -119,22 +121,27 @@ func (s *Solver) Variable(g *ir.GlobalVar) ranges.Set { return s.variables[g].sc
 
 // Solve propagates until nothing changes.
 func (s *Solver) Solve() {
+	s.tellStart()
 	for len(s.nodeWork) > 0 || len(s.blockWork) > 0 || s.settleDoubts() {
 		for len(s.nodeWork) > 0 {
 			n := pop(&s.nodeWork)
 			n.queued = false
 			s.evaluate(n)
+			s.tellValue(n)
 		}
 		for len(s.blockWork) > 0 {
 			b := pop(&s.blockWork)
+			s.tellBlock(b)
 			nodes := s.bodies[b.Function()].blocks.Get(b)
 			s.visited = append(s.visited, nodes...)
 			for _, n := range nodes {
 				n.live = true
 				s.evaluate(n)
+				s.tellValue(n)
 			}
 		}
 	}
+	s.tellSolved()
 }
 
 func pop[T any](stack *[]T) T {
@@ -153,6 +160,7 @@ func (s *Solver) settleDoubts() (changed bool) {
 		for i, set := range n.sets {
 			if set.IsEmpty() {
 				s.raise(n, i, ranges.Anything(), noLimit)
+				s.tellDoubt(n)
 				changed = true
 			}
 		}
@@ -266,10 +274,12 @@ func (s *Solver) take(from, to *ir.Block) {
 		return
 	}
 	s.taken[edge{from.ID(), to.ID()}] = true
-	if !s.reach(to) {
+	isFirst := s.reach(to)
+	if !isFirst {
 		instrs := &s.bodies[to.Function()].instrs
 		for phi := range to.Phis() {
 			s.enqueue(instrs.Get(phi))
 		}
 	}
+	s.tellEdge(from, to, isFirst)
 }

@@ -24,6 +24,7 @@ const (
 // budget is how much one call's inlining may cost.
 type budget struct {
 	threshold int
+	reason    string // what the threshold is for, in a listener's words
 	// With bonuses, the threshold is higher for a callee that comes out as one block or is mostly vector code.
 	hasBonuses, rewardsLastCall bool
 }
@@ -36,33 +37,33 @@ func budgetFor(s *site, cx *passes.Context, heedsCold bool) budget {
 	if after.Last().Op() == ir.Unreachable { // a path that ends the program is not worth any growth
 		return budget{}
 	}
-	b := budget{threshold: cx.Setting("inlinedefault-threshold", defaultThreshold), hasBonuses: true, rewardsLastCall: true}
+	b := budget{threshold: cx.Setting("inlinedefault-threshold", defaultThreshold), reason: "an ordinary call", hasBonuses: true, rewardsLastCall: true}
 	given, isGiven := cx.Settings["inline-threshold"]
 	switch {
 	case isGiven:
-		b.threshold = given
+		b.threshold, b.reason = given, "the flag -inline-threshold"
 	case caller.HasAttr(ir.AttrMinSize):
-		b.threshold = min(b.threshold, minSizeThreshold)
+		b.threshold, b.reason = min(b.threshold, minSizeThreshold), "a caller that is minsize"
 	case caller.HasAttr(ir.AttrOptSize):
-		b.threshold = min(b.threshold, optSizeThreshold)
+		b.threshold, b.reason = min(b.threshold, optSizeThreshold), "a caller that is optsize"
 	}
 	if caller.HasAttr(ir.AttrMinSize) {
 		b.hasBonuses = false
 		return b
 	}
 	if callee.HasAttr(ir.AttrInlineHint) {
-		b.threshold = max(b.threshold, cx.Setting("inlinehint-threshold", hintThreshold))
+		b.threshold, b.reason = max(b.threshold, cx.Setting("inlinehint-threshold", hintThreshold)), "a callee that is inlinehint"
 	}
 	hot, seeksHot := cx.Settings["locally-hot-callsite-threshold"]
 	_, hasColdThreshold := cx.Settings["inlinecold-threshold"]
 	heedsCold = heedsCold && (hasColdThreshold || !isGiven)
 	switch {
 	case seeksHot && s.frequency >= hotFrequency && !caller.HasAttr(ir.AttrOptSize):
-		b.threshold = hot
+		b.threshold, b.reason = hot, "a call that runs often"
 	case s.frequency < coldFrequency:
-		return budget{threshold: min(b.threshold, cx.Setting("inline-cold-callsite-threshold", coldThreshold))}
+		return budget{threshold: min(b.threshold, cx.Setting("inline-cold-callsite-threshold", coldThreshold)), reason: "a call that rarely runs"}
 	case heedsCold && callee.HasAttr(ir.AttrCold):
-		return budget{threshold: min(b.threshold, cx.Setting("inlinecold-threshold", coldThreshold))}
+		return budget{threshold: min(b.threshold, cx.Setting("inlinecold-threshold", coldThreshold)), reason: "a callee that is cold"}
 	}
 	return b
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
+	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
@@ -37,6 +38,8 @@ type estimation struct {
 	instrs, vector int
 	frame          uint64
 	hasReturned    bool
+
+	account account
 }
 
 // address is a pointer of the callee, as a pointer of the caller plus a constant.
@@ -47,9 +50,9 @@ type address struct {
 
 func (e *estimation) pays() bool { return e.cost < e.threshold }
 
-func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) *estimation {
+func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool, narrator *story.Narrator) *estimation {
 	e := &estimation{
-		call: call, callee: callee, prices: cost.For(callee), looksThrough: looksThrough, cost: -callCost(call),
+		call: call, callee: callee, prices: cost.For(callee), looksThrough: looksThrough, account: account{Narrator: narrator},
 		constants: map[ir.Value]ir.Constant{}, addresses: map[ir.Value]address{}, savings: map[*ir.Instr]int{},
 		onlySucc: map[*ir.Block]*ir.Block{}, loaded: map[ir.Value]bool{},
 	}
@@ -57,23 +60,27 @@ func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) 
 	if b.hasBonuses {
 		oneBlockBonus, vectorBonus = b.threshold/2, b.threshold*3/2
 	}
-	e.threshold = b.threshold + oneBlockBonus + vectorBonus
+	e.raiseThreshold(b.threshold, b.reason)
+	e.raiseThreshold(oneBlockBonus, "the hope that the callee comes out as one block")
+	e.raiseThreshold(vectorBonus, "the hope that it is mostly vector code")
+	e.charge(-callCost(call), "the call and its arguments, which would go away")
 	if b.rewardsLastCall && e.isLastCall() {
-		e.cost -= lastCallBonus
+		e.charge(-lastCallBonus, "the last call of a local function, which would go away too")
 	}
 	if callee.CallConv() == ir.ColdCallConv {
-		e.cost += coldConvPenalty
+		e.charge(coldConvPenalty, "the calling convention coldcc")
 	}
 	e.bindArguments()
+	e.tellArguments()
 	if e.walk(oneBlockBonus); e.vector <= e.instrs/10 {
-		e.threshold -= vectorBonus
+		e.raiseThreshold(-vectorBonus, "having next to no vector code")
 	} else if e.vector <= e.instrs/2 {
-		e.threshold -= vectorBonus / 2
+		e.raiseThreshold(-vectorBonus/2, "having only some vector code")
 	}
 	if call.Function().HasAttr(ir.AttrMinSize) && e.pays() {
 		for _, l := range new(analysis.Cache).Loops(callee).TopLevel() {
 			if !e.dead.Has(l.Header()) {
-				e.cost += callPenalty
+				e.charge(callPenalty, "a loop, in a caller that is minsize")
 			}
 		}
 	}
@@ -83,7 +90,18 @@ func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool) 
 	if limit, isLimited := call.Function().Attrs().Fn.Lookup("inline-max-stacksize"); isLimited && e.frame > uint64(number(limit)) {
 		e.refusal = "it needs more stack than the caller's inline-max-stacksize allows"
 	}
+	e.tellVerdict()
 	return e
+}
+
+func (e *estimation) charge(amount int, reason string) {
+	e.cost += amount
+	e.tellChange(reason)
+}
+
+func (e *estimation) raiseThreshold(amount int, reason string) {
+	e.threshold += amount
+	e.tellChange(reason)
 }
 
 func (e *estimation) isLastCall() bool {
@@ -130,6 +148,7 @@ func (e *estimation) walk(oneBlockBonus int) {
 			if !e.isFree(in) {
 				e.cost += instrCost
 			}
+			e.tellInstr(in)
 		}
 		succs := slices.Collect(b.Succs())
 		if only := e.knownSucc(b.Last()); only != nil {
@@ -137,7 +156,8 @@ func (e *estimation) walk(oneBlockBonus int) {
 			e.markDead(succs)
 			succs = []*ir.Block{only}
 		} else if len(succs) > 1 {
-			e.threshold, oneBlockBonus = e.threshold-oneBlockBonus, 0
+			e.raiseThreshold(-oneBlockBonus, "a branch that would be left")
+			oneBlockBonus = 0
 		}
 		work = append(work, slices.DeleteFunc(succs, func(succ *ir.Block) bool { return !queued.Add(succ) })...)
 	}

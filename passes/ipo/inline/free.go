@@ -222,7 +222,7 @@ func (e *estimation) callOrInline(call *ir.Instr, callee *ir.Function) int {
 	if call.Callee() == callee || !e.looksThrough || callee.IsDeclaration() {
 		return callPenalty
 	}
-	if inner := estimate(call, callee, budget{threshold: indirectThreshold, hasBonuses: true}, false); inner.refusal == "" && inner.pays() {
+	if inner := estimate(call, callee, budget{threshold: indirectThreshold, hasBonuses: true}, false, nil); inner.refusal == "" && inner.pays() {
 		return inner.cost - inner.threshold
 	}
 	return 0

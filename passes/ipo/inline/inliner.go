@@ -75,6 +75,7 @@ func Run(scc []*ir.Function, cx *passes.Context, options Options) {
 				work = append(work, &site{call: pair.clone, frequency: s.frequency * frequencyOf(pair.original, cx), from: s})
 			}
 		}
+		tellInlined(cx.Narrator, caller, s.callee)
 		if isUnused(s.callee) && libcall.FunctionName(s.callee) == "" {
 			unused = discard(s.callee, unused, cx)
 		}
@@ -104,10 +105,12 @@ func isMandatory(call *ir.Instr) bool {
 // decide says whether to inline a call, and why.
 func decide(s *site, cx *passes.Context, heedsCold bool) bool {
 	call, callee := s.call, s.call.CalledFunction()
+	tellCall(cx.Narrator, call)
 	refusal := whyImpossible(call)
 	if refusal == "" && isMandatory(call) {
 		if refusal = whyNeverInlinable(callee); refusal == "" {
 			cx.Did(call, "%v is inlined into %v: it is marked alwaysinline", callee, call.Function())
+			tellOutright(cx.Narrator, call, "Yes", "it is marked alwaysinline")
 			return true
 		}
 	}
@@ -115,7 +118,7 @@ func decide(s *site, cx *passes.Context, heedsCold bool) bool {
 		refusal = whyForbidden(call)
 	}
 	if refusal == "" {
-		e := estimate(call, callee, budgetFor(s, cx, heedsCold), true)
+		e := estimate(call, callee, budgetFor(s, cx, heedsCold), true, cx.Narrator)
 		if refusal = e.refusal; refusal == "" && e.pays() {
 			cx.Did(call, "%v is inlined into %v: it costs %v, and the threshold is %v", callee, call.Function(), e.cost, e.threshold)
 			return true
@@ -125,6 +128,7 @@ func decide(s *site, cx *passes.Context, heedsCold bool) bool {
 		}
 	}
 	cx.Missed(call, "%v is not inlined into %v: %v", callee, call.Function(), refusal)
+	tellOutright(cx.Narrator, call, "No", refusal)
 	return false
 }
 

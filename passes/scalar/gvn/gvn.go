@@ -32,6 +32,7 @@ type pass struct {
 	q   facts.Query
 	aa  *alias.Analysis
 
+	round       int // of numbering, from 1
 	table       table
 	position    ir.BlockMap[int] // in reverse post-order, from 1
 	dead        ir.BlockSet      // behind a branch that is never taken
@@ -71,6 +72,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 		p.numberDeadCode()
 		p.untilStable(p.removePartialRedundancies)
 	}
+	p.tellDone()
 }
 
 func (p *pass) untilStable(round func()) {
@@ -95,6 +97,8 @@ func (p *pass) orderBlocks() []*ir.Block {
 func (p *pass) removeRedundancies() {
 	p.table.reset(p.f.NumInstrs())
 	p.stuck, p.merges = p.stuck[:0], ir.InstrSet{}
+	p.round++
+	p.tellRound()
 	var instrs []*ir.Instr
 	for _, b := range p.orderBlocks() {
 		if p.dead.Has(b) {
@@ -113,16 +117,26 @@ func (p *pass) removeRedundancies() {
 func (p *pass) visit(in *ir.Instr) {
 	switch {
 	case p.simplify(in):
-	case in.Intrinsic() == intrinsic.Assume:
-		p.learnFromAssume(in)
+	case in.Intrinsic() == intrinsic.Assume || in.IsCondBr() || in.Op() == ir.Switch:
+		p.learnFromCondition(in)
 	case in.Op() == ir.Load && p.eliminateLoad(in):
-	case in.IsCondBr():
-		p.learnFromBranch(in)
-	case in.Op() == ir.Switch:
-		p.learnFromSwitch(in)
+		p.tellLoadRemoved(in)
 	case !in.Type().IsVoid():
 		p.replaceByLeader(in)
 	}
+}
+
+func (p *pass) learnFromCondition(in *ir.Instr) {
+	condition, before := in.Operand(0), p.f.Epoch()
+	switch in.Op() {
+	case ir.Br:
+		p.learnFromBranch(in)
+	case ir.Switch:
+		p.learnFromSwitch(in)
+	default:
+		p.learnFromAssume(in)
+	}
+	p.tellLearned(in, condition, before)
 }
 
 func (p *pass) simplify(in *ir.Instr) bool {
@@ -134,6 +148,7 @@ func (p *pass) simplify(in *ir.Instr) bool {
 	if ir.ReplaceAllUses(in, v); edit.IsRemovable(in) {
 		in.Erase()
 	}
+	p.tellSimplified(in, v)
 	return true
 }
 
@@ -148,10 +163,12 @@ func (p *pass) replaceByLeader(in *ir.Instr) {
 			p.cx.Did(in, "replaced %v with %v, which is known to have the same value", in, leader)
 			p.weaken(leader, in)
 			in.ReplaceWith(leader)
+			p.tellReplaced(in, n, leader)
 			return
 		}
 	}
 	p.table.addLeader(n, in, in.Block())
+	p.tellLeader(in, n)
 }
 
 // weaken makes a leader give up the promises that an instruction with its number does not make.

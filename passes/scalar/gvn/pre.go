@@ -72,10 +72,11 @@ func (p *pass) mergeFromPreds(in *ir.Instr) {
 	} else {
 		p.cx.Did(in, "replaced %v with a phi: each predecessor has its value", in)
 	}
-	p.replaceWithPhi(in, values)
+	phi := p.replaceWithPhi(in, values)
+	p.tellMerged(in, phi, lacking)
 }
 
-func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) {
+func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) *ir.Instr {
 	b, n := in.Block(), p.numberOf(in)
 	phi := ir.NewPhi(in.Type(), len(values)).Named(in.Name() + ".pre-phi")
 	for i, pred := range slices.Collect(b.Preds()) {
@@ -89,6 +90,7 @@ func (p *pass) replaceWithPhi(in *ir.Instr, values []ir.Value) {
 	p.table.classes[n].phi = phi
 	p.table.addLeader(n, phi, b)
 	in.ReplaceWith(phi)
+	return phi
 }
 
 // weakenOnEdge is weaken for an instruction's leader on an edge, and for those of its operands.
