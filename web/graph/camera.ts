@@ -7,6 +7,8 @@ import type { Point, Rect } from "./geometry";
 const scales = { least: 0.05, legible: 0.55, largestFit: 1.6, most: 5 };
 /** Pixels that a pointer may move and still be a click. */
 const slack = 4;
+/** Pixels between a part that is followed and the edge. */
+const margin = 8;
 
 export class Camera {
   readonly #pose = signal({ x: 0, y: 0, scale: 1 });
@@ -21,6 +23,12 @@ export class Camera {
   #bounds: Rect | undefined;
   /** Whether the user has chosen this view. */
   #isPlaced = false;
+  #followed: Rect[] = [];
+  readonly #legible: number;
+
+  constructor(legible = scales.legible) {
+    this.#legible = legible;
+  }
 
   /** Takes a new drawing. The view stays, unless it would now show too little, or is of something else. */
   show(bounds: Rect, isNewSubject: boolean) {
@@ -31,14 +39,23 @@ export class Camera {
     const across = seen(x + bounds.x * scale, bounds.width * scale, this.#port.width);
     const down = seen(y + bounds.y * scale, bounds.height * scale, this.#port.height);
     const isLost = across * down === 0;
-    const isCut = Math.min(across, down) < 0.98 || this.#fittingScale(scales.legible) < scale * 0.96;
-    const isTiny = this.#fittingScale(scales.legible) > scale * 1.5;
-    if (isNewSubject || isLost || (!this.#isPlaced && (isCut || isTiny))) this.#frame(scales.legible);
+    const isCut = Math.min(across, down) < 0.98 || this.#fittingScale(this.#legible) < scale * 0.96;
+    const isTiny = this.#fittingScale(this.#legible) > scale * 1.5;
+    if (isNewSubject || isLost || (!this.#isPlaced && (isCut || isTiny))) this.#frame(this.#legible);
+  }
+
+  /** Pans as little as it takes to have some parts in sight, or as many of the first ones as fit. */
+  follow(parts: Rect[]) {
+    this.#followed = parts;
+    const { x, y, scale } = this.#pose.peek();
+    const across = parts.map((part): Span => [part.x * scale, (part.x + part.width) * scale]);
+    const down = parts.map((part): Span => [part.y * scale, (part.y + part.height) * scale]);
+    this.#pose.value = { x: revealing(across, x, this.#port.width), y: revealing(down, y, this.#port.height), scale };
   }
 
   fit() {
     this.#frame(scales.least);
-    this.#isPlaced = this.#pose.peek().scale < scales.legible;
+    this.#isPlaced = this.#pose.peek().scale < this.#legible;
   }
 
   zoom(factor: number, at: Point = { x: this.#port.width / 2, y: this.#port.height / 2 }) {
@@ -144,7 +161,20 @@ export class Camera {
     const left = spareX >= 0 ? spareX / 2 : Math.min(0, Math.max(spareX, this.#port.width / 2 + x * scale));
     this.#pose.value = { x: left - x * scale, y: Math.max(spareY / 2, 0) - y * scale, scale };
     this.#isPlaced = false;
+    this.follow(this.#followed);
   }
+}
+
+type Span = [start: number, end: number];
+
+/** Along one axis, gives the offset nearest to the present one that shows each span in turn, unless that hides an earlier one. */
+function revealing(spans: Span[], offset: number, port: number): number {
+  let [least, most] = [-Infinity, Infinity];
+  for (const [start, end] of spans) {
+    const [low, high] = [Math.max(least, margin - start), Math.min(most, port - margin - end)];
+    if (low <= high) [least, most] = [low, high];
+  }
+  return Math.min(Math.max(offset, least), most);
 }
 
 function distance(a: Point, b: Point): number {

@@ -94,7 +94,7 @@ interface PickerProps<T> {
   onPick(value: T): void;
 }
 
-function Picker<T extends string>({ label, value, options, onPick }: PickerProps<T>) {
+export function Picker<T extends string>({ label, value, options, onPick }: PickerProps<T>) {
   const listed = options.filter(([each], i) => i < mostOptions || each === value);
   return (
     <select aria-label={label} title={label} value={value} onChange={(event) => onPick(event.currentTarget.value as T)}>

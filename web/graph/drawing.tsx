@@ -5,7 +5,7 @@ import type { ComponentChild } from "preact";
 import { llvm } from "../editor/llvm";
 import type { GraphNode } from "../engine/protocol";
 import { edgeKey } from "./edges";
-import { type Arrow, type Box, type Figure, metrics, topOfLine } from "./figure";
+import { type Arrow, type Box, type BoxLine, type Figure, metrics, sign, topOfLine } from "./figure";
 import type { Layout, Rect, Route } from "./geometry";
 
 /** Past this many lines the text is plain: each token is an element, and the page would stall on them. */
@@ -15,7 +15,7 @@ interface DrawingProps {
   figure: Figure;
   layout: Layout;
   isCode: boolean;
-  onChoose(node: GraphNode): void;
+  onChoose?(node: GraphNode): void;
 }
 
 export function Drawing({ figure: { boxes, arrows }, layout, isCode, onChoose }: DrawingProps) {
@@ -68,7 +68,7 @@ interface NodeProps {
   box: Box;
   rect: Rect;
   isColoured: boolean;
-  onChoose(node: GraphNode): void;
+  onChoose?(node: GraphNode): void;
 }
 
 function Node({ box, rect: { x, y, width, height }, isColoured, onChoose }: NodeProps) {
@@ -83,7 +83,7 @@ function Node({ box, rect: { x, y, width, height }, isColoured, onChoose }: Node
       class={words(" ", "node", node.change, tone, isCentred ? "centred" : "", heat === undefined ? "" : "heated")}
       aria-label={words(", ", node.name, tag, node.change)}
       transform={`translate(${x} ${y})`}
-      onClick={() => onChoose(node)}
+      onClick={() => onChoose?.(node)}
     >
       <path class="paper" d={roundedBox(width, height)} />
       <path class="band" d={band} fill-opacity={heat === undefined ? 1 : 0.04 + 0.3 * heat} />
@@ -97,21 +97,36 @@ function Node({ box, rect: { x, y, width, height }, isColoured, onChoose }: Node
           {tag}
         </text>
       )}
-      {lines.map(({ text, whole, change, isNote }, i) => (
-        <g key={i} transform={`translate(0 ${topOfLine(i)})`}>
-          {change && <rect class="new" x={1.5} width={width - 3} height={line} />}
-          {change && (
-            <text class="sign" x={3.5} y={15}>
-              +
-            </text>
-          )}
-          <text class={isNote ? "note" : undefined} x={padding} y={15}>
-            {isColoured && !isNote ? coloured(text) : text}
-            {whole && <title>{whole.slice(0, 2000)}</title>}
-          </text>
+      {lines.map((each, i) => (
+        <g key={i} class={each.tone} transform={`translate(0 ${topOfLine(i)})`}>
+          {lineParts(each, width, isColoured)}
         </g>
       ))}
     </g>
+  );
+}
+
+function lineParts({ text, whole, change, isNote, isState, tag, tone }: BoxLine, width: number, isColoured: boolean) {
+  const wash = change ? { added: "new", removed: "old" }[change] : tone === "concerned" && "lit";
+  const kind = isNote ? "note" : isState ? "state" : undefined;
+  return (
+    <>
+      {wash && <rect class={wash} x={1.5} width={width - 3} height={metrics.line} />}
+      {change && (
+        <text class="sign" x={3.5} y={15}>
+          {sign(change)}
+        </text>
+      )}
+      <text class={kind} x={metrics.padding} y={15}>
+        {isColoured && !kind && change !== "removed" ? coloured(text) : text}
+        {whole && <title>{whole.slice(0, 2000)}</title>}
+      </text>
+      {tag && (
+        <text class="tag line-tag" x={width - metrics.padding} y={15}>
+          {tag}
+        </text>
+      )}
+    </>
   );
 }
 

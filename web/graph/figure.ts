@@ -15,11 +15,21 @@ const longestLine = 60;
 /** A block shows fewer lines in a large graph, since the page stalls while it draws them. */
 const mostLines = { inBlock: 30, inGraph: 720 };
 
+export interface BoxLine extends Line {
+  /** Set if the text was cut short. */
+  whole?: string;
+  isNote?: boolean;
+  /** Whether it is an algorithm's state, and no instruction. */
+  isState?: boolean;
+  /** It stands at the right edge. */
+  tag?: string;
+  tone?: "concerned" | "faded";
+}
+
 export interface Box extends NodeMark {
   node: GraphNode;
   title: string;
-  /** `whole` is set if the text was cut short. */
-  lines: (Line & { whole?: string; isNote?: boolean })[];
+  lines: BoxLine[];
   /** A box without lines is narrow, and has its tag under its title. */
   isStacked: boolean;
   width: number;
@@ -43,43 +53,46 @@ export function figureOf({ nodes = [], edges = [] }: Picture, marks: Marks): Fig
   let limit = mostLines.inBlock;
   while (limit > 4 && lengths.reduce((sum, length) => sum + Math.min(length, limit), 0) > mostLines.inGraph) limit--;
   return {
-    boxes: nodes.map((node) => boxOf(node, shortened(node.lines ?? [], limit), marks, isTagged)),
-    arrows: edges.map((edge) => {
-      const mark = marks.edge(edge);
-      const text = [sign(edge.change), cut(edge.label ?? "", 24), mark.tag].filter(Boolean).join(" ");
-      return { ...mark, edge, text, labelWidth: text ? text.length * metrics.tagChar + 12 : 0 };
-    }),
+    boxes: nodes.map((node) => boxOf(node, shortened(node.lines ?? [], limit), marks.node(node), isTagged, marks.room)),
+    arrows: edges.map((edge) => arrowOf(edge, marks.edge(edge))),
   };
 }
 
-function boxOf(node: GraphNode, lines: Box["lines"], marks: Marks, isTagged: boolean): Box {
-  const mark = marks.node(node);
+export function arrowOf(edge: GraphEdge, mark: EdgeMark): Arrow {
+  const text = [sign(edge.change), cut(edge.label ?? "", 24), mark.tag].filter(Boolean).join(" ");
+  return { ...mark, edge, text, labelWidth: text ? text.length * metrics.tagChar + 12 : 0 };
+}
+
+export function boxOf(node: GraphNode, lines: BoxLine[], mark: NodeMark, isTagged: boolean, room = 0): Box {
   const title = `${sign(node.change)} ${cut(node.name, 40)}`.trimStart();
   const isStacked = lines.length === 0 && isTagged;
   // There is always room for a sign, so that a box keeps its size in the step after the one that added it.
   const titleWidth = (cut(node.name, 40).length + 2) * metrics.nameChar;
-  const tagWidth = Math.max(mark.tag?.length ?? 0, marks.room ?? 0) * metrics.tagChar;
+  const tagWidth = Math.max(mark.tag?.length ?? 0, room) * metrics.tagChar;
   const headWidth = isStacked ? Math.max(titleWidth, tagWidth) : titleWidth + (tagWidth && tagWidth + metrics.padding);
-  const width = Math.max(headWidth, ...lines.map(({ text }) => text.length * metrics.char)) + 2 * metrics.padding;
+  const lineWidth = ({ text, tag }: BoxLine) => (text.length + (tag ? tag.length + 2 : 0)) * metrics.char;
+  const width = Math.max(headWidth, ...lines.map(lineWidth)) + 2 * metrics.padding;
   const bodyHeight = lines.length ? lines.length * metrics.line + 10 : isStacked ? metrics.line : 0;
   return { ...mark, node, title, lines, isStacked, width: Math.ceil(width), height: metrics.head + bodyHeight };
 }
 
 /** A long block keeps its two ends: its phis and its terminator matter most in a graph. */
-function shortened(all: Line[], limit: number): Box["lines"] {
-  const fit = (line: Line) =>
-    line.text.length > longestLine ? { ...line, text: cut(line.text, longestLine), whole: line.text } : line;
-  if (all.length <= limit) return all.map(fit);
+function shortened(all: Line[], limit: number): BoxLine[] {
+  if (all.length <= limit) return all.map(fitted);
   const tail = Math.floor(limit / 3);
   const [first, last] = [all.slice(0, limit - tail - 1), all.slice(-tail)];
   const gap = { text: `… ${all.length - first.length - last.length} more lines`, isNote: true };
-  return [...first.map(fit), gap, ...last.map(fit)];
+  return [...first.map(fitted), gap, ...last.map(fitted)];
+}
+
+export function fitted(line: BoxLine): BoxLine {
+  return line.text.length > longestLine ? { ...line, text: cut(line.text, longestLine), whole: line.text } : line;
 }
 
 function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
-function sign(change: Change | undefined): string {
+export function sign(change: Change | undefined): string {
   return change ? { added: "+", removed: "−" }[change] : "";
 }

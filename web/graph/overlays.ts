@@ -7,7 +7,7 @@ import type { Overlay } from "./view";
 
 export interface NodeMark {
   tag?: string;
-  tone?: "strong" | "inside" | "above" | "border";
+  tone?: "strong" | "inside" | "above" | "border" | "faded";
   /** From 0 to 1. */
   heat?: number;
 }
@@ -16,7 +16,7 @@ export interface EdgeMark {
   tag?: string;
   /** From 0 to 1. */
   weight?: number;
-  tone?: "inside" | "border";
+  tone?: "inside" | "border" | "faded";
 }
 
 export interface Marks {

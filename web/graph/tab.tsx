@@ -12,6 +12,7 @@ import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
 import { standaloneSVG } from "./export";
 import { Lights } from "./lights";
+import { CameraButtons, Port } from "./port";
 import { GraphState, type Scene } from "./state";
 
 export function GraphTab({ experiment }: { experiment: Experiment }) {
@@ -36,11 +37,8 @@ export function GraphTab({ experiment }: { experiment: Experiment }) {
 
 function Stage({ experiment, state, scene }: { experiment: Experiment; state: GraphState; scene: Scene }) {
   const { camera } = state;
-  const isWide = Boolean(experiment.framing.value.wide);
   const { figure, layout, query } = scene;
-  const port = useRef<HTMLDivElement>(null);
   const drawing = useRef<SVGGElement>(null);
-  useLayoutEffect(() => (port.current ? camera.attach(port.current) : undefined), [camera]);
   const isCode = query.kind !== "calls";
   const content = useMemo(
     () =>
@@ -59,34 +57,21 @@ function Stage({ experiment, state, scene }: { experiment: Experiment; state: Gr
       download(`${query.kind}.svg`, standaloneSVG(drawing.current, layout.bounds, titleOf(scene)));
     }
   };
-  const widen = () => experiment.frame({ wide: !isWide || undefined });
   return (
     <>
-      <div
-        ref={port}
-        class="graph-port"
-        data-choosing={Boolean(scene.chosen)}
-        role="application"
-        aria-label={`${titleOf(scene)}. Arrow keys pan, plus and minus zoom, and 0 fits.`}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard pans and zooms it
-        tabIndex={0}
+      <Port
+        camera={camera}
+        label={`${titleOf(scene)}. Arrow keys pan, plus and minus zoom, and 0 fits.`}
+        isChoosing={Boolean(scene.chosen)}
       >
-        {/* biome-ignore lint/a11y/noSvgWithoutTitle: its parent names it, and a title would be a tooltip over all */}
-        <svg>
-          <g transform={camera.transform}>
-            <g ref={drawing} class="drawing">
-              {content}
-            </g>
-            <Lights experiment={experiment} scene={scene} />
-          </g>
-        </svg>
-      </div>
+        <g ref={drawing} class="drawing">
+          {content}
+        </g>
+        <Lights experiment={experiment} scene={scene} />
+      </Port>
       <div class="graph-foot">
         <p aria-live="polite">{scene.caption ?? changesIn(scene)}</p>
-        <IconButton icon="minus" label="Zoom out" onClick={() => camera.zoom(0.8)} />
-        <IconButton icon="plus" label="Zoom in" onClick={() => camera.zoom(1.25)} />
-        <IconButton icon="fit" label="Fit" onClick={() => camera.fit()} />
-        <IconButton icon="widen" label="Widen" aria-pressed={isWide} onClick={widen} />
+        <CameraButtons experiment={experiment} camera={camera} />
         <IconButton icon="download" label="Download SVG" disabled={Boolean(state.drawing.wait.value)} onClick={save} />
       </div>
     </>

@@ -9,6 +9,9 @@ import { ProofState } from "../proof/state";
 import { ProofView } from "../proof/view";
 import { RunState } from "../run/state";
 import { RunTab } from "../run/tab";
+import { canBeSteppedThrough } from "../steps/offer";
+import { StepsState } from "../steps/state";
+import { StepsTab } from "../steps/tab";
 
 export interface Tab {
   /** Links hold it, so it never changes. After a slash, `experiment.tab` may say more, which the tab reads. */
@@ -32,6 +35,13 @@ export const tabs: Tab[] = [
     Body: GraphTab,
     source: (experiment) => GraphState.of(experiment).drawing,
     hasRemarks: true,
+  },
+  {
+    name: "steps",
+    label: "Steps",
+    Body: StepsTab,
+    source: (experiment) => StepsState.of(experiment).drawing,
+    applies: (experiment) => canBeSteppedThrough(experiment, experiment.result.value?.steps[experiment.selected.value]),
   },
   { name: "run", label: "Run", Body: RunTab, source: (experiment) => RunState.of(experiment).call },
   {
