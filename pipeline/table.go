@@ -102,7 +102,7 @@ func Builtin() Table {
 	return llvmTable().With(slices.Concat(
 		at(ModuleLevel, moduleRows()),
 		at(SCCLevel, sccRows()),
-		at(FunctionLevel, narrating(functionRows(), "adce", "gvn", "instcombine", "mem2reg", "sccp")),
+		at(FunctionLevel, functionRows()),
 		at(LoopLevel, loopRows()),
 		analysisRows(),
 		triggerRows(),
@@ -114,13 +114,6 @@ func Builtin() Table {
 func at(level Level, rows []Row) []Row {
 	for i := range rows {
 		rows[i].Level = level
-	}
-	return rows
-}
-
-func narrating(rows []Row, names ...string) []Row {
-	for i := range rows {
-		rows[i].Narrates = slices.Contains(names, rows[i].Name)
 	}
 	return rows
 }

@@ -35,7 +35,7 @@ func functionRows() []Row {
 		Summary: "Asks alias analysis about every pair of pointers and calls, and counts the answers; add -print-all-alias-modref-info to see each pair.",
 		Weaker:  "Prints its report once it has seen every function, where LLVM's waits for the end of the run.",
 	}, {
-		Name: "adce", New: OnFunction(scalar.ADCE),
+		Name: "adce", New: OnFunction(scalar.ADCE), Narrates: true,
 		Summary: "Keeps only the instructions and branches that something with an effect depends on.",
 		Weaker:  "Keeps the debug records of scopes that have no code left.",
 	}, {
@@ -109,7 +109,7 @@ func functionRows() []Row {
 		Name: "float2int", New: OnFunction(scalar.FloatToInt),
 		Summary: "Computes in integers what is computed in floats, if every value on the way is a small integer.",
 	}, {
-		Name: "gvn", New: onFunctionWith(gvn.Run, gvnOptions), Ignores: []string{"memoryssa"},
+		Name: "gvn", New: onFunctionWith(gvn.Run, gvnOptions), Ignores: []string{"memoryssa"}, Narrates: true,
 		Summary: "Removes computations and loads whose value is already known, on all paths or on all but one.",
 		Weaker:  "Forwards nothing to masked loads, nor from a scalable vector to a fixed one. Never accesses a variable by name in place of a pointer that only equals its address.",
 	}, {
@@ -120,7 +120,7 @@ func functionRows() []Row {
 		Name: "infer-alignment", New: OnFunction(scalar.InferAlignment),
 		Summary: "Aligns variables as their accesses prefer, and gives each load and store the best alignment that can be proved.",
 	}, {
-		Name: "instcombine", New: onFunctionWith(instcombine.Run, maxIterations),
+		Name: "instcombine", New: onFunctionWith(instcombine.Run, maxIterations), Narrates: true,
 		Summary: "Rewrites instructions into fewer, cheaper or more standard ones.",
 		Weaker: "Knows fewer patterns, above all for scalable vectors and address spaces, and no target's own intrinsics. " +
 			"Carries on where opt aborts because one iteration did not reach a fixpoint.",
@@ -185,7 +185,7 @@ func functionRows() []Row {
 		Name: "lower-switch", New: OnFunction(scalar.LowerSwitch),
 		Summary: "Replaces each switch with a binary search of its cases.",
 	}, {
-		Name: "mem2reg", New: OnFunction(scalar.Mem2Reg),
+		Name: "mem2reg", New: OnFunction(scalar.Mem2Reg), Narrates: true,
 		Summary: "Turns local variables that are only loaded and stored into SSA values, with phis where paths meet.",
 		Weaker:  "It also promotes an alloca that is loaded or stored through a no-op cast or an all-zero getelementptr, which LLVM's leaves.",
 	}, {
@@ -258,7 +258,7 @@ func functionRows() []Row {
 		Name: "require<should-not-run-function-passes>", New: OnFunction(markAsLeft),
 		Summary: "Marks a function, so that function<no-rerun> passes it over until it changes.",
 	}, {
-		Name: "sccp", New: OnFunction(scalar.SCCP),
+		Name: "sccp", New: OnFunction(scalar.SCCP), Narrates: true,
 		Summary: "Finds constants, ranges and branches that are never taken, each with the help of the others.",
 		Weaker:  "It learns nothing from a comparison of floats.",
 	}, {
