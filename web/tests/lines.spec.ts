@@ -1,0 +1,72 @@
+// Linked lines, from a link that holds source, IR and their table. No compiler is needed.
+
+import { deflateSync } from "node:zlib";
+import type { Locator } from "@playwright/test";
+import { expect, test } from "./fixtures";
+
+const text = `void report(int *);
+int f(int x) {
+  int seen = x;
+  x * 77;
+  report(&seen);
+  return x + 1;
+}`;
+
+const ir = `define i32 @f(i32 %x) {
+entry:
+  %seen = alloca i32
+  store i32 %x, ptr %seen
+  %unused = mul nsw i32 %x, 77
+  call void @report(ptr %seen)
+  %add = add nsw i32 %x, 1
+  ret i32 %add
+}
+declare void @report(ptr)`;
+
+const experiment = { ir, passes: "mem2reg,dce", source: { text, language: "c", lines: "de390770;2:3x2,4,5,6x2" } };
+
+const line = (editor: Locator, text: string) => editor.locator(".cm-line", { hasText: text });
+const lit = (editor: Locator) => editor.locator(".cm-line.lit");
+const start = { position: { x: 30, y: 8 } };
+
+test("links lines of source to the IR, the output and the graph, and tells what became of them", async ({ page, play }) => {
+  await page.goto(`${play.site}#v1=${deflateSync(JSON.stringify(experiment)).toString("base64url")}`);
+  const source = page.getByRole("textbox", { name: "Source" });
+  const result = page.getByRole("textbox", { name: "Result" });
+  const missed = page.locator(".line-caption .missed");
+  await expect(missed).toHaveText(/^mem2reg .*%seen/);
+
+  await line(source, "return").hover(start);
+  await expect(lit(play.ir)).toHaveText([/%add = add/, /ret i32/]);
+  await expect(lit(result)).toHaveText([/%add = add/, /ret i32/]);
+  await line(result, "call void").hover(start);
+  await expect(lit(source)).toHaveText([/report\(&seen\)/]);
+
+  await line(source, "77").click(start);
+  const history = page.getByRole("region", { name: /^History of line/ });
+  await expect(history).toContainText("1 instruction in the input, none in the output. The last was deleted by dce.");
+  await history.getByRole("button", { name: /dce deleted 1/ }).click();
+  await expect(result.locator(".diff-removed.lit")).toHaveText([/%unused/]);
+
+  await missed.click();
+  await expect(play.step(/mem2reg/)).toHaveAttribute("aria-selected", "true");
+  await expect(history).toContainText("Line 3");
+
+  await play.button("Graph").click();
+  await page.locator(".drawing text", { hasText: "ret i32" }).hover();
+  await expect(lit(source)).toHaveText([/return/]);
+  await expect(page.locator(".lights rect")).toHaveCount(2);
+
+  await source.focus();
+  await source.press("Control+End");
+  await source.press("ArrowUp");
+  await expect(lit(play.ir)).toHaveText([/%add = add/, /ret i32/]);
+  await source.press("Control+Enter");
+  await expect(history).toContainText("2 instructions in the input, 2 in the output.");
+  await page.keyboard.press("Escape");
+  await expect(source).toBeFocused();
+
+  // The lines have moved, so the table no longer holds.
+  await source.press("Enter");
+  await expect(page.locator(".cm-line.lit, .lights rect, .line-caption")).toHaveCount(0);
+});
