@@ -5,6 +5,7 @@
 import { batch, computed, effect, untracked } from "@preact/signals";
 import type { Session } from "./engine/engine";
 import { type AnswerOnRun, Experiment } from "./experiment";
+import { shareLinking } from "./source/linking";
 
 /** What the output pane shows: the diff of the results, or the selected step of one pipeline. */
 export type Shown = "difference" | "a" | "b";
@@ -33,6 +34,7 @@ export class Comparison {
   constructor(a: Experiment, session: Session) {
     this.a = a;
     this.b = new Experiment(session, { ir: "", passes: "" }, a.display);
+    shareLinking(a, this.b);
     effect(() => this.#follow());
     effect(() => this.#report());
     this.#showOnSelection("a");

@@ -6,6 +6,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
@@ -63,58 +64,6 @@ func (r *Result) SourceLines(ctx context.Context, within Spot, options Options) 
 	return all, nil
 }
 
-// LineNote is what the passes said about a line of source.
-type LineNote struct {
-	Line    int  `json:"line"`
-	Missed  int  `json:"missed"`  // how many different remarks tell of something that was not done
-	Done    int  `json:"done"`    // and how many of something that was
-	Leading Said `json:"leading"` // the last that was missed, or else the last of all
-}
-
-// Said is a remark, and the step that made it.
-type Said struct {
-	Remark
-	Step int `json:"step"`
-}
-
-// LineNotes sums up the remarks on each line that has any, in order of line.
-func (r *Result) LineNotes() []LineNote {
-	notes, places := []LineNote{}, map[int]int{}
-	for _, said := range r.saidOfLines() {
-		i, exists := places[said.Line]
-		if !exists {
-			i, places[said.Line], notes = len(notes), len(notes), append(notes, LineNote{Line: said.Line})
-		}
-		note := &notes[i]
-		if said.Missed {
-			note.Missed++
-		} else {
-			note.Done++
-		}
-		if said.Missed || note.Missed == 0 {
-			note.Leading = said
-		}
-	}
-	slices.SortFunc(notes, func(a, b LineNote) int { return a.Line - b.Line })
-	return notes
-}
-
-// saidOfLines lists the remarks that have a line, in order. One that a pass repeats is there once.
-func (r *Result) saidOfLines() (all []Said) {
-	seen := map[Remark]bool{}
-	for index, step := range r.Steps {
-		if !r.isLeaf(index) {
-			continue
-		}
-		for _, remark := range r.remarks[step.start.remarks:step.end.remarks] {
-			if remark.Line != 0 && !seen[remark] {
-				seen[remark], all = true, append(all, Said{remark, index})
-			}
-		}
-	}
-	return all
-}
-
 // LineHistory tells what became of a line of source.
 type LineHistory struct {
 	Line      int         `json:"line"`
@@ -155,10 +104,11 @@ func (r *Result) LineHistory(line int) LineHistory {
 		return h
 	}
 	start := r.Steps[0].start.trace
-	survivors := r.trace.OnSourceLine(line, r.trace.Now())
-	h.Before, h.After = len(r.trace.OnSourceLine(line, start)), len(survivors)
+	survivors := r.onLine(line, r.trace.Now())
+	h.Before, h.After = len(r.onLine(line, start)), len(survivors)
 	for _, each := range survivors[:min(len(survivors), mostSurvivors)] {
-		h.Survivors = append(h.Survivors, Survivor{Instruction(each.ID), each.Function, brief(each.Text)})
+		firstLine, _, _ := strings.Cut(each.Text, "\n")
+		h.Survivors = append(h.Survivors, Survivor{Instruction(each.ID), each.Function, brief(firstLine)})
 	}
 
 	remarks := map[int][]Remark{}
@@ -176,6 +126,10 @@ func (r *Result) LineHistory(line int) LineHistory {
 		}
 	}
 	return h
+}
+
+func (r *Result) onLine(line int, at trace.Moment) []trace.Listed {
+	return slices.DeleteFunc(r.trace.Instructions(at), func(in trace.Listed) bool { return r.trace.SourceLine(in.ID) != line })
 }
 
 func newLineEvent(step int, tally trace.Tally, functions []string, remarks []Remark) LineEvent {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -153,12 +154,32 @@ func TestALineTellsWhatBecameOfIt(t *testing.T) {
 	if !slices.ContainsFunc(hoisted.Events, isHoisting) || !strings.Contains(hoisted.Survivors[0].Text, "sdiv") {
 		t.Errorf("the hoisted line: %+v", hoisted)
 	}
-	isRefusal := func(note LineNote) bool {
-		isAtItsStep := strings.HasPrefix(r.Steps[note.Leading.Step].Name, note.Leading.Pass)
-		return note.Line == 16 && note.Missed > 0 && note.Leading.Missed && isAtItsStep
-	}
-	if notes := r.LineNotes(); !slices.ContainsFunc(notes, isRefusal) {
-		t.Errorf("nothing was missed at the second loop: %+v", notes)
+}
+
+func TestOnlyMissesThatMatterAreWrittenOut(t *testing.T) {
+	input := compiledScaling(t)
+	for passes, want := range map[string][]string{
+		"default<O2>": {"17 loop-vectorize"},
+		// The division cannot trap, but the first licm may not speculate.
+		"sroa,loop-mssa(licm<no-allowspeculation>)":                 {"8 licm"},
+		"sroa,loop-mssa(licm<no-allowspeculation>),loop-mssa(licm)": nil,
+		// The first loop is kept by a call, and the second as a whole.
+		"sroa,loop(loop-unroll-full)": {"11 loop-unroll-full", "16 loop-unroll-full"},
+	} {
+		input.Passes = passes
+		r := runLinked(t, input)
+		var got []string
+		for _, note := range r.LineNotes() {
+			if !strings.HasPrefix(r.Steps[note.Leading.Step].Name, note.Leading.Pass) {
+				t.Errorf("%s: %+v names another pass's step", passes, note)
+			}
+			if note.IsTelling {
+				got = append(got, fmt.Sprint(note.Line, " ", note.Leading.Pass))
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", passes, got, want)
+		}
 	}
 }
 

@@ -6,7 +6,6 @@ package trace
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/optplay/optplay/ir"
 )
@@ -138,12 +137,13 @@ type Listed struct {
 	Function, Text string
 }
 
-// OnSourceLine lists the instructions of a line that there were at a moment, function by function.
-func (t *Trace) OnSourceLine(line int, at Moment) (all []Listed) {
+// Instructions lists all that there were at a moment, function by function.
+func (t *Trace) Instructions(at Moment) (all []Listed) {
 	for _, r := range t.between(0, at) {
+		function := r.after.name()
 		for _, e := range r.after.entries() {
-			if t.isOnLine(e, line) {
-				all = append(all, Listed{e.instruction(), r.after.name(), strings.TrimSpace(e.text)})
+			if e.isInstruction() {
+				all = append(all, Listed{e.instruction(), function, e.text})
 			}
 		}
 	}
@@ -152,15 +152,11 @@ func (t *Trace) OnSourceLine(line int, at Moment) (all []Listed) {
 
 // TallyOnSourceLine is Tally for the instructions of one line. It also names the functions in which they changed.
 func (t *Trace) TallyOnSourceLine(line int, from, to Moment) (tally Tally, functions []string) {
-	isOnLine := func(e *entry) bool { return t.isOnLine(e, line) }
+	isOnLine := func(e *entry) bool { return e.isInstruction() && t.sourceLines[e.instruction()] == line }
 	for _, r := range t.between(from, to) {
 		if sum := tally.plus(r, isOnLine); sum != tally {
 			tally, functions = sum, append(functions, cmp.Or(r.after.name(), r.before.name()))
 		}
 	}
 	return tally, functions
-}
-
-func (t *Trace) isOnLine(e *entry, line int) bool {
-	return e.isInstruction() && t.sourceLines[e.instruction()] == line
 }

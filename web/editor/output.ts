@@ -7,6 +7,7 @@ import { Decoration, EditorView, GutterMarker, gutter, keymap, lineNumbers, Widg
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { Span } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import { litView } from "../source/lighting";
 import { base, follows, replacement } from "./base";
 import type { Listing } from "./listing";
 import { llvm } from "./llvm";
@@ -61,10 +62,12 @@ class Gap extends WidgetType {
 const numbers = lineNumbers();
 
 /** Shows an experiment's view as it is. */
-export function outputEditor({ view }: Experiment): EditorView {
+export function outputEditor(experiment: Experiment): EditorView {
+  const { view } = experiment;
   return listingEditor(
     "Result",
     computed(() => view.value && { ...view.value, subject: `${view.value.step} ${view.value.mode}` }),
+    litView(experiment, () => ({ view: view.value })),
   );
 }
 

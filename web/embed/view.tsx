@@ -108,11 +108,16 @@ function webAddress(address: string | undefined): string | undefined {
 
 /** Hides the lines that name the input file, as there is none, so that the two sides start level. */
 function withoutModuleHeader(session: Session): Session {
+  let hiddenLines = 0;
   return async (method, params) => {
     const reply = await session(method, params);
+    // These are asked for after their view, and have to match it line for line.
+    if (method === "viewLines") (reply as number[] | null)?.splice(0, hiddenLines);
     const view = method === "show" ? (reply as View | null) : null;
-    if (view && !view.marks) {
-      view.text = view.text.replace(/^; ModuleID = .*\n(source_filename = "<stdin>"\n)?\n*/, "").trimEnd();
+    if (view) {
+      const [header = ""] = /^; ModuleID = .*\n(source_filename = "<stdin>"\n)?\n*/.exec(view.text) ?? [];
+      hiddenLines = header.split("\n").length - 1;
+      if (!view.marks) view.text = view.text.slice(header.length).trimEnd();
     }
     return reply;
   };

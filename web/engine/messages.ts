@@ -891,14 +891,14 @@ export interface LinkedInput {
 export interface LineNote {
   line: number;
   /**
-   * how many different remarks tell of something that was not done
+   * of different remarks
    */
-  missed: number;
-  /**
-   * and how many of something that was
-   */
-  done: number;
+  count: number;
   leading: Said;
+  /**
+   * it is a miss that is worth writing out beside the line
+   */
+  isTelling?: boolean;
 }
 /**
  * Said is a remark, and the step that made it.

@@ -6,6 +6,7 @@ import type { Experiment } from "../experiment";
 import { followingOf } from "../following";
 import { eventsIn, Reasons, walkEvents } from "../ui/history";
 import { IconButton } from "../ui/icons";
+import { bringIntoView } from "../ui/phone";
 import { linkingOf } from "./linking";
 
 export function LineHistoryPanel({ experiment }: { experiment: Experiment }) {
@@ -84,7 +85,10 @@ function Entry({ experiment, event, name }: EntryProps) {
   ].filter(({ count }) => count);
   const { kind, sign } = (deeds.length > 1 ? { kind: "changed", sign: "Δ" } : deeds[0]) ?? { kind: "kept", sign: "·" };
   const summary = deeds.map(({ verb, count }) => `${verb} ${count}`).join(", ");
-  const select = () => linkingOf(experiment).select(step, event.function);
+  const select = ({ target }: MouseEvent) => {
+    linkingOf(experiment).select(step, event.function);
+    bringIntoView((target as Element).closest(".output"), "start");
+  };
   return (
     <li class={kind}>
       <button type="button" class="event" aria-current={step === experiment.selected.value && "step"} onClick={select}>

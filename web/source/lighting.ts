@@ -51,8 +51,8 @@ export function lighting(experiment: Experiment, sources?: Sources): Extension {
       pointerleave: () => linking.point("pointed"),
       blur: () => linking.point("held"),
     }),
-    EditorView.updateListener.of(({ view, selectionSet, focusChanged }) => {
-      if (!view.hasFocus || !(selectionSet || focusChanged)) return;
+    EditorView.updateListener.of(({ view, selectionSet }) => {
+      if (!selectionSet || !view.hasFocus) return;
       linking.point("pointed"); // The keyboard wins over a mouse that rests.
       hold(view);
     }),
@@ -125,7 +125,9 @@ function revealing(lit: ReadonlySignal<Lit>): Extension {
 
 function scrollToAny(view: EditorView, lines: number[]) {
   const { scrollTop, clientHeight } = view.scrollDOM;
-  const blocks = startsOf(view, lines).map((start) => view.lineBlockAt(start));
+  // A line that is lit alone is often just its variable's alloca, far from the rest.
+  const together = lines.filter((line, i) => lines[i - 1] === line - 1 || lines[i + 1] === line + 1);
+  const blocks = startsOf(view, together.length > 0 ? together : lines).map((start) => view.lineBlockAt(start));
   const isInSight = blocks.some(({ top, bottom }) => top >= scrollTop && bottom <= scrollTop + clientHeight);
   // Not scrollIntoView, which would scroll the page too.
   if (blocks[0] && !isInSight) view.scrollDOM.scrollTop = blocks[0].top - clientHeight / 3;

@@ -15,9 +15,12 @@ export function linkedLines(experiment: Experiment): Extension {
     return true;
   };
   const click = (event: MouseEvent, view: EditorView) => {
-    const position = lineStartUnder(view, event);
     // A drag or a double click selects text, and asks for nothing.
-    if (position !== undefined && view.state.selection.main.empty) linking.open(view.state.doc.lineAt(position).number);
+    if (!view.state.selection.main.empty || lineStartUnder(view, event) === undefined) return;
+    const position = view.posAtCoords({ x: event.clientX, y: event.clientY }, false);
+    // After a tap the editor has not yet heard of the new caret, and would put the old one back when it lights the line.
+    view.dispatch({ selection: { anchor: position } });
+    linking.open(view.state.doc.lineAt(position).number);
   };
   return [
     lighting(experiment),

@@ -1,6 +1,6 @@
 // Which line of an experiment's source is lit, and what the engine knows of its lines. They count from 1.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import type { Query } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { followingOf } from "../following";
@@ -13,13 +13,13 @@ export interface Pointing {
 
 export class Linking {
   /** Under the mouse. */
-  readonly pointed = signal<Pointing | undefined>(undefined);
+  readonly pointed: Signal<Pointing | undefined>;
   /** At the caret, or where the graph was tapped. */
-  readonly held = signal<Pointing | undefined>(undefined);
+  readonly held: Signal<Pointing | undefined>;
   /** The line whose history is open. */
-  readonly clicked = signal<number | undefined>(undefined);
+  readonly clicked: Signal<number | undefined>;
   /** Where the keyboard was, if it asked for that history. */
-  readonly opener = signal<{ element: HTMLElement } | undefined>(undefined);
+  readonly opener: Signal<{ element: HTMLElement } | undefined>;
 
   /** The IR and the table that the last finished run was given. */
   readonly #ran = signal<{ ir: string; lines?: string } | undefined>(undefined);
@@ -42,8 +42,12 @@ export class Linking {
   readonly #input: AnswerOnRun<"inputLines">;
   readonly #view: AnswerOnRun<"viewLines">;
 
-  constructor(experiment: Experiment) {
+  constructor(experiment: Experiment, first?: Linking) {
     this.#experiment = experiment;
+    this.pointed = first?.pointed ?? signal();
+    this.held = first?.held ?? signal();
+    this.clicked = first?.clicked ?? signal();
+    this.opener = first?.opener ?? signal();
     effect(() => {
       if (!experiment.wait.value) this.#ran.value = experiment.input.value;
     });
@@ -113,4 +117,9 @@ export function linkingOf(experiment: Experiment): Linking {
   const linking = linkings.get(experiment) ?? untracked(() => new Linking(experiment));
   linkings.set(experiment, linking);
   return linking;
+}
+
+/** Has the second side of a comparison light the line that the first does. */
+export function shareLinking(first: Experiment, second: Experiment) {
+  linkings.set(second, new Linking(second, linkingOf(first)));
 }

@@ -1,4 +1,4 @@
-// Remarks at their line of source. Each line that has any gets a sign in the margin, and what a pass missed is also
+// Remarks at their line of source. Each line that has any gets a sign in the margin, and a miss that matters is also
 // written in the room to its right. Neither is a part of the text: a line's history has the same for the keyboard.
 
 import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
@@ -52,14 +52,15 @@ class Sign extends GutterMarker {
   }
 
   override toDOM() {
-    return this.element(this.note.missed ? "missed" : "done", this.note.missed ? "!" : "✓");
+    const { leading, isTelling } = this.note;
+    return this.element(isTelling ? "missed" : "routine", leading.missed ? "!" : "✓");
   }
 
   /** Makes something that tells of the note when it is pointed at, and opens it when it is clicked. */
   element(className: string, ...content: (string | Node)[]): HTMLElement {
-    const { leading, missed, done } = this.note;
-    const others = missed + done - 1;
-    const title = `${leading.pass}${missed ? " missed" : ""}: ${leading.text}${others ? `\nand ${others} more` : ""}`;
+    const { pass, text, missed } = this.note.leading;
+    const others = this.note.count - 1;
+    const title = `${pass}${missed ? " missed" : ""}: ${text}${others ? `\nand ${others} more` : ""}`;
     const element = Object.assign(document.createElement("div"), { className, title, onclick: this.open });
     element.append(...content);
     return element;
@@ -75,7 +76,7 @@ function captionsIn(view: EditorView): Caption[] {
   const frame = scrollDOM.getBoundingClientRect();
   const captions: Caption[] = [];
   view.state.field(signs).between(view.viewport.from, view.viewport.to, (from, _, sign) => {
-    const end = sign.note.missed > 0 && view.coordsAtPos(view.state.doc.lineAt(from).to);
+    const end = sign.note.isTelling && view.coordsAtPos(view.state.doc.lineAt(from).to);
     if (!end) return;
     const left = end.right - frame.left + scrollDOM.scrollLeft + gap * character;
     const middle = (end.top + end.bottom) / 2 - frame.top + scrollDOM.scrollTop;

@@ -29,7 +29,10 @@ const line = (editor: Locator, text: string) => editor.locator(".cm-line", { has
 const lit = (editor: Locator) => editor.locator(".cm-line.lit");
 const start = { position: { x: 30, y: 8 } };
 
-test("links lines of source to the IR, the output and the graph, and tells what became of them", async ({ page, play }) => {
+test("links lines of source to the IR, the output and the graph, and tells what became of them", async ({
+  page,
+  play,
+}) => {
   await page.goto(`${play.site}#v1=${deflateSync(JSON.stringify(experiment)).toString("base64url")}`);
   const source = page.getByRole("textbox", { name: "Source" });
   const result = page.getByRole("textbox", { name: "Result" });

@@ -45,7 +45,7 @@ const shortcuts: Entry[] = [
   [keys("←", "→"), "Close or open a group"],
   [keys("Shift", "↑", "↓"), "Go from change to change"],
   [keys("Delete"), "Switch the step off or on"],
-  [keys(command, "Enter"), "An instruction’s history"],
+  [keys(command, "Enter"), "The history of an instruction, or of a line of source"],
   [keys(command, "I"), "A hint on the word at the caret"],
   [keys(command, "F"), "Search the IR or the output"],
 ];
