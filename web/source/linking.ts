@@ -49,7 +49,8 @@ export class Linking {
     this.clicked = first?.clicked ?? signal();
     this.opener = first?.opener ?? signal();
     effect(() => {
-      if (!experiment.wait.value) this.#ran.value = experiment.input.value;
+      // An edit must not be heard here before it has made the experiment wait.
+      if (!experiment.wait.value) this.#ran.value = experiment.input.peek();
     });
     const doing = () => "Linking the lines";
     this.#input = experiment.answer("inputLines", { question: () => (this.run.value ? {} : undefined), doing });

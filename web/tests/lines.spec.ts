@@ -3,27 +3,7 @@
 import { deflateSync } from "node:zlib";
 import type { Locator } from "@playwright/test";
 import { expect, test } from "./fixtures";
-
-const text = `void report(int *);
-int f(int x) {
-  int seen = x;
-  x * 77;
-  report(&seen);
-  return x + 1;
-}`;
-
-const ir = `define i32 @f(i32 %x) {
-entry:
-  %seen = alloca i32
-  store i32 %x, ptr %seen
-  %unused = mul nsw i32 %x, 77
-  call void @report(ptr %seen)
-  %add = add nsw i32 %x, 1
-  ret i32 %add
-}
-declare void @report(ptr)`;
-
-const experiment = { ir, passes: "mem2reg,dce", source: { text, language: "c", lines: "de390770;2:3x2,4,5,6x2" } };
+import { withLinkedLines } from "./linked";
 
 const line = (editor: Locator, text: string) => editor.locator(".cm-line", { hasText: text });
 const lit = (editor: Locator) => editor.locator(".cm-line.lit");
@@ -33,7 +13,7 @@ test("links lines of source to the IR, the output and the graph, and tells what 
   page,
   play,
 }) => {
-  await page.goto(`${play.site}#v1=${deflateSync(JSON.stringify(experiment)).toString("base64url")}`);
+  await page.goto(`${play.site}#v1=${deflateSync(JSON.stringify(withLinkedLines)).toString("base64url")}`);
   const source = page.getByRole("textbox", { name: "Source" });
   const result = page.getByRole("textbox", { name: "Result" });
   const missed = page.locator(".line-caption .missed");

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import type { Linked } from "../engine/protocol";
 import { expect, type Playground } from "./fixtures";
+import { withLinkedLines } from "./linked";
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 const weigh = read("../examples/weigh.ll");
@@ -43,6 +44,11 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await open(play, { ir: read("clang/locals.ll"), source: { text: read("clang/locals.c"), language: "c" } });
     await play.page.getByRole("textbox", { name: "Flags" }).fill("-ffast-math");
     await shows(play, ".source + .info");
+  },
+  async "a line's history"(play) {
+    await open(play, withLinkedLines);
+    await play.page.locator(".line-signs .missed").click();
+    await shows(play, ".of-line .survivors");
   },
   async completion(play) {
     await open(play);
