@@ -2,6 +2,11 @@
 
 declare module "*.css";
 
+declare module "*.c" {
+  const text: string;
+  export default text;
+}
+
 declare module "*.ll" {
   const text: string;
   export default text;

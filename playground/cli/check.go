@@ -21,6 +21,7 @@ import (
 	"github.com/optplay/optplay/playground/cli/internal/embeds"
 	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/lesson"
+	"github.com/optplay/optplay/playground/lines"
 )
 
 type checker struct {
@@ -172,6 +173,9 @@ func (k *checker) compare(recorded records, example embeds.Example, output strin
 func (k *checker) run(example embeds.Example) (string, error) {
 	if example.Err != nil {
 		return "", example.Err
+	}
+	if err := lines.Check(example.Lines, example.IR, example.Source); err != nil {
+		return "", err
 	}
 	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: !example.Unrepaired}
 	if example.ShowsProof {

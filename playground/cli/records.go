@@ -27,7 +27,11 @@ func recordName(example embeds.Example) string {
 	if example.ShowsProof {
 		example.Passes = "(proof)" // which no pipeline is
 	}
-	sum := sha256.Sum256([]byte(example.Passes + "\x00" + example.IR))
+	texts := example.Passes + "\x00" + example.IR
+	if example.Source != "" {
+		texts += "\x00" + example.Source
+	}
+	sum := sha256.Sum256([]byte(texts))
 	return strings.Join(strings.Fields(fmt.Sprintf("%x %.60s", sum[:6], example.Passes)), " ")
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/engine"
+	"github.com/optplay/optplay/playground/lines"
 	"github.com/optplay/optplay/playground/link"
 )
 
@@ -20,6 +21,9 @@ func (s Step) Check(ctx context.Context, table pipeline.Table) []Fault {
 	faults := s.checkSide(ctx, table, e.Passes, e.Step, false)
 	if e.Compare {
 		faults = append(faults, s.checkSide(ctx, table, e.With, link.Step{}, true)...)
+	}
+	if err := lines.Check(e.Source.Lines, e.IR, e.Source.Text); err != nil {
+		faults = append(faults, Fault{s.compiledLine, err.Error()})
 	}
 	return faults
 }

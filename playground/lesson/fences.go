@@ -2,7 +2,10 @@ package lesson
 
 // Finds the fenced blocks of Markdown, as CommonMark does at the top level. A whole parser would swell the engine.
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 type block struct {
 	line     int // of the opening fence
@@ -36,8 +39,7 @@ func (f fence) language() string {
 }
 
 func (f fence) isLive() bool {
-	language := f.language()
-	return language == "llvm" || language == "rules" || language == "step"
+	return slices.Contains([]string{"llvm", "rules", "compiled", "step"}, f.language())
 }
 
 // fencedBlocks gives all the blocks, even if it also gives a fault.

@@ -1,7 +1,7 @@
 // Package lesson reads the live steps of a lesson, and checks what they claim.
 //
-// A lesson is Markdown, of which only three kinds of fenced block matter here: "llvm" and "rules" hold
-// the input, and "step" says what to do with it. docs/lessons.md has the format.
+// A lesson is Markdown, of which only fenced blocks matter here: "llvm" and "rules" hold the input, "compiled"
+// gives it a source, and "step" says what to do with it. docs/lessons.md has the format.
 package lesson
 
 import (
@@ -27,8 +27,9 @@ type Step struct {
 	Title      string          `json:"title"`
 	Experiment link.Experiment `json:"experiment"`
 
-	irLine int // of the opening fence of its input
-	claims []claim
+	irLine       int // of the opening fence of its input
+	compiledLine int // of the one that gives it a source, if any does
+	claims       []claim
 }
 
 // Fault is a mistake in a lesson, or a claim that is false.
@@ -58,8 +59,16 @@ func Read(text string) ([]Step, *Fault) {
 	}
 	var steps []Step
 	var input Step
+	var source link.Source
 	for _, b := range blocks {
+		if program, isProgram := sourceIn(b); isProgram {
+			source = program
+		}
 		switch b.language {
+		case "compiled":
+			if fault := input.attach(source, b); fault != nil {
+				return nil, fault
+			}
 		case "llvm":
 			input = Step{irLine: b.line, Experiment: link.Experiment{IR: b.text()}}
 		case "rules":
@@ -110,8 +119,7 @@ func (s *Step) read(lines []string) *Fault {
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
-		key, value, hasColon := strings.Cut(text, ":")
-		key, value = strings.ToLower(strings.Join(strings.Fields(key), " ")), strings.TrimSpace(value)
+		key, value, hasColon := cutSetting(text)
 		kind, aboutOther := strings.CutPrefix(key, "other ")
 		complaint := ""
 		switch {
@@ -146,6 +154,11 @@ func (s *Step) read(lines []string) *Fault {
 		}
 	}
 	return nil
+}
+
+func cutSetting(text string) (key, value string, hasColon bool) {
+	key, value, hasColon = strings.Cut(text, ":")
+	return strings.ToLower(strings.Join(strings.Fields(key), " ")), strings.TrimSpace(value), hasColon
 }
 
 func unknownKey(key string) string {

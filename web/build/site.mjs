@@ -24,7 +24,7 @@ const outdir = join(site, "release");
 emptyFolder(site);
 await writeEngine(main, outdir, command);
 const COMPILER = JSON.stringify(await writeCompiler(site, outdir));
-bundle({ entryPoints: ["web/main.tsx"], define: { COMPILER }, loader: { ".ll": "text" }, outdir });
+bundle({ entryPoints: ["web/main.tsx"], define: { COMPILER }, loader: { ".c": "text", ".ll": "text" }, outdir });
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
 bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });
 copyFileSync("web/icon.svg", join(outdir, "icon.svg"));

@@ -29,12 +29,22 @@ export function irEditor(
     base(label),
     llvm,
     litInput(experiment),
+    follows(experiment.openings, (view) => experiment.source.isShown.peek() && scrollToFirstFunction(view)),
     lineNumbers(),
     highlightActiveLineGutter(),
     highlightSelectionMatches(),
     keymap.of(searchKeymap),
     placeholder(prompt),
   ]);
+}
+
+/** Below a source there is little room, and clang's preamble would fill it. */
+function scrollToFirstFunction(view: EditorView) {
+  view.requestMeasure({
+    read: () => view.lineBlockAt(Math.max(view.state.doc.toString().search(/^define /m), 0)).top,
+    // Not scrollIntoView, which would scroll the page too.
+    write: (top) => view.scrollDOM.scrollTo(0, top),
+  });
 }
 
 export function pipelineEditor(experiment: Experiment, more: Extension = [], label = "Pipeline"): EditorView {

@@ -9,9 +9,12 @@ import type { Experiment } from "../experiment";
 import { ProofState } from "../proof/state";
 import { staleness } from "../ui/waiting";
 import { Editor } from "./editor";
+import { late } from "./late";
 import { Notes } from "./notes";
 import { Result, resultViewFor } from "./result";
 import { useStacking } from "./stacking";
+
+const Source = late(() => import("./source"));
 
 /** What the element's attributes ask for. */
 export interface Options {
@@ -39,7 +42,8 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
   const covered = reveal !== undefined && !revealed.value;
   const edited = experiment.ir.value !== original.ir || experiment.passes.value !== original.passes;
   const showsProof = experiment.showsProof.value;
-  const source = showsProof ? ProofState.of(experiment).answer : experiment.text;
+  const link = playground && fragment.value && playground + fragment.value;
+  const answer = showsProof ? ProofState.of(experiment).answer : experiment.text;
   const [card, isStacked] = useStacking(experiment, original);
   const offersProof = experiment.hasPair.value && original.view !== "proof";
   const uncover = () => {
@@ -60,12 +64,13 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
         <span class="title">Passes</span>
         <Editor create={pipelineEditor} experiment={experiment} readonly={readonly} />
         {playground && (
-          <a href={fragment.value && playground + fragment.value} target="_blank" rel="noopener">
+          <a href={link} target="_blank" rel="noopener">
             Open in optplay <span aria-hidden="true">↗</span>
           </a>
         )}
       </div>
-      <div class="sides">
+      {experiment.source.isShown.value && <Source {...{ experiment, covered, link }} />}
+      <div class="halves">
         <div class="side">
           <div class="bar">
             <span class="title">{showsProof ? "Pair" : "Before"}</span>
@@ -77,7 +82,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           </div>
           <Editor create={irEditor} experiment={experiment} readonly={readonly} />
         </div>
-        <div class="side" ref={result} tabIndex={-1} {...staleness(source.wait.value)}>
+        <div class="side" ref={result} tabIndex={-1} {...staleness(answer.wait.value)}>
           <div class="bar">
             <span class="title">{showsProof ? "Verdict" : "After"}</span>
             {!covered && !showsProof && <Controls experiment={experiment} />}

@@ -2,7 +2,7 @@
 // the editors and the engine, so this file and what it imports must stay small.
 
 import { upgradeBlocks } from "./blocks";
-import { readExperiment } from "./markup";
+import { readExperiment, sourceAttributes } from "./markup";
 import type * as View from "./view";
 
 export interface Source {
@@ -12,6 +12,8 @@ export interface Source {
   /** The full playground, if there is one beside this script. */
   playground?: string;
 }
+
+const generalAttributes = ["passes", "step", "view", "readonly", "theme", "reveal", "playground"];
 
 const waitingStyle = `
   :host { display: block; margin: 1em 0; }
@@ -49,7 +51,7 @@ function elementClass(source: Source): CustomElementConstructor {
   sheet.replaceSync(waitingStyle);
 
   return class extends HTMLElement {
-    static observedAttributes = ["passes", "step", "view", "readonly", "theme", "reveal", "playground"];
+    static observedAttributes = [...generalAttributes, "language", ...sourceAttributes];
 
     readonly #root = this.attachShadow({ mode: "open" });
     readonly #slot = document.createElement("slot");

@@ -2,6 +2,8 @@
 
 import type { Linked } from "../engine/protocol";
 
+export const sourceAttributes = ["target", "flags", "level", "lines"];
+
 const withPasses = /^[ \t]*;[ \t]*RUN:.*?\s--?passes=(?:'([^'\n]*)'|"([^"\n]*)"|(\S+)).*\n?/m;
 /** Other programs have levels too, so this one must be opt's. */
 const withLevel = /^[ \t]*;[ \t]*RUN:[^|\n]*\bopt(?:play|-\d+)?(?:[ \t][^|\n]*)?[ \t]--?(?:O[0-3sz]|p|passes)\b.*\n?/m;
@@ -11,11 +13,20 @@ export function runLineIn(text: string): RegExpExecArray | null {
   return withPasses.exec(text) ?? withLevel.exec(text);
 }
 
-/** Gives the texts of an <opt-play>. Without a `passes` attribute, a RUN line names the pipeline. */
+/** Gives the texts of an <opt-play>. With a `language`, its first block is the source of the second. */
 export function readExperiment(element: HTMLElement): Linked {
-  const [block] = element.querySelectorAll("pre:not(.linenos *)");
-  const text = textOf(block ?? element);
-  const passes = element.getAttribute("passes");
+  const [first, second] = element.querySelectorAll("pre:not(.linenos *)");
+  const [language, passes] = [element.getAttribute("language"), element.getAttribute("passes")];
+  const hasSource = (language === "c" || language === "c++") && first && second;
+  if (!hasSource) return readIR(textOf(first ?? element), passes);
+  const [target, flags, level, lines] = sourceAttributes.map((name) => element.getAttribute(name) ?? undefined);
+  // Blank lines at its top stay, as the table counts them.
+  const text = unindent(textOf(first));
+  return { ...readIR(textOf(second), passes), source: { text, language, target, flags, level, lines } };
+}
+
+/** Without `passes`, a RUN line names the pipeline. */
+function readIR(text: string, passes: string | null): Linked {
   const run = passes === null ? runLineIn(text) : null;
   if (!run) return { ir: dedent(text), passes: passes ?? "" };
   // The engine reads a whole command too, and then its other flags count.
@@ -37,10 +48,11 @@ export function textOf(element: Element): string {
 
 /** Takes off the blank lines and the indentation that only lay out the HTML. */
 function dedent(text: string): string {
-  const lines = text
-    .replace(/^\s*\n/, "")
-    .trimEnd()
-    .split("\n");
+  return unindent(text.replace(/^\s*\n/, ""));
+}
+
+function unindent(text: string): string {
+  const lines = text.trimEnd().split("\n");
   const indents = lines.map((line) => line.search(/[^ \t]/)).filter((indent) => indent >= 0);
   const margin = indents.reduce((a, b) => Math.min(a, b), Infinity);
   return lines.map((line) => line.slice(margin)).join("\n");

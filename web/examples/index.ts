@@ -1,42 +1,89 @@
 // The experiments that the page offers. It opens on the first.
+//
+// Where there is a .c file, `go test ./playground/lesson -update` writes the .ll file and lines.json from it.
 
 import type { Linked } from "../engine/protocol";
-import aggregate from "./aggregate.ll";
-import constants from "./constants.ll";
-import dead from "./dead.ll";
-import escapes from "./escape.ll";
-import hoist from "./hoist.ll";
+import aggregateC from "./aggregate.c";
+import aggregateIR from "./aggregate.ll";
+import constantsC from "./constants.c";
+import constantsIR from "./constants.ll";
+import deadC from "./dead.c";
+import deadIR from "./dead.ll";
+import escapeC from "./escape.c";
+import escapeIR from "./escape.ll";
+import hoistC from "./hoist.c";
+import hoistIR from "./hoist.ll";
+import lines from "./lines.json";
 import loopForm from "./loop-form.ll";
-import peephole from "./peephole.ll";
-import redundant from "./redundant.ll";
-import ssa from "./ssa.ll";
-import threading from "./threading.ll";
-import weigh from "./weigh.ll";
+import peepholeC from "./peephole.c";
+import peepholeIR from "./peephole.ll";
+import redundantC from "./redundant.c";
+import redundantIR from "./redundant.ll";
+import ssaC from "./ssa.c";
+import ssaIR from "./ssa.ll";
+import threadingC from "./threading.c";
+import threadingIR from "./threading.ll";
+import weighC from "./weigh.c";
+import weighIR from "./weigh.ll";
 
 export interface Example extends Linked {
   title: string;
 }
 
+function compiled(text: string, ir: string, lines: string): Pick<Linked, "source" | "ir"> {
+  return { source: { text, language: "c", lines }, ir };
+}
+
 export const examples: [Example, ...Example[]] = [
   {
     title: "A loop, step by step",
+    ...compiled(weighC, weighIR, lines.weigh),
     passes: "mem2reg,gvn,instcombine,loop-mssa(loop-rotate,licm),simplifycfg",
-    ir: weigh,
   },
-  { title: "From memory to SSA", passes: "mem2reg", ir: ssa },
-  { title: "What stays in memory", passes: "mem2reg", ir: escapes },
-  { title: "Splitting a struct", passes: "mem2reg,sroa,early-cse", ir: aggregate },
-  { title: "Peepholes", passes: "instcombine", ir: peephole, view: "diff" },
-  { title: "A partly redundant load", passes: "gvn", ir: redundant, view: "diff" },
-  { title: "Optimistic constants", passes: "sccp,simplifycfg", ir: constants },
-  { title: "Jump threading", passes: "jump-threading", ir: threading },
-  { title: "Dead code", passes: "dce", ir: dead, view: "diff" },
-  { title: "Why licm needs loop-rotate", passes: "loop-mssa(loop-rotate,licm)", ir: hoist },
-  { title: "Canonical loop form", passes: "function(loop(no-op-loop))", ir: loopForm },
+  { title: "From memory to SSA", ...compiled(ssaC, ssaIR, lines.ssa), passes: "mem2reg" },
+  { title: "What stays in memory", ...compiled(escapeC, escapeIR, lines.escape), passes: "mem2reg" },
+  {
+    title: "Splitting a struct",
+    ...compiled(aggregateC, aggregateIR, lines.aggregate),
+    passes: "mem2reg,sroa,early-cse",
+  },
+  {
+    title: "Peepholes",
+    ...compiled(peepholeC, peepholeIR, lines.peephole),
+    passes: "function(mem2reg),function(instcombine)",
+    step: { name: "function", nth: 1 },
+    view: "diff",
+  },
+  {
+    title: "A partly redundant load",
+    ...compiled(redundantC, redundantIR, lines.redundant),
+    passes: "mem2reg,gvn",
+    step: { name: "gvn", unit: "@twice" },
+    view: "diff",
+  },
+  {
+    title: "Optimistic constants",
+    ...compiled(constantsC, constantsIR, lines.constants),
+    passes: "mem2reg,sccp,simplifycfg",
+  },
+  { title: "Jump threading", ...compiled(threadingC, threadingIR, lines.threading), passes: "mem2reg,jump-threading" },
+  {
+    title: "Dead code",
+    ...compiled(deadC, deadIR, lines.dead),
+    passes: "mem2reg,dce",
+    step: { name: "dce", unit: "@dead" },
+    view: "diff",
+  },
+  {
+    title: "Why licm needs loop-rotate",
+    ...compiled(hoistC, hoistIR, lines.hoist),
+    passes: "mem2reg,loop-mssa(loop-rotate,licm)",
+  },
+  { title: "Canonical loop form", ir: loopForm, passes: "function(loop(no-op-loop))" },
   {
     title: "Dominators and frontiers",
+    ...compiled(ssaC, ssaIR, lines.ssa),
     passes: "print<domtree>,print<domfrontier>,mem2reg",
-    ir: ssa,
     view: "graph/dominators",
   },
 ];

@@ -28,6 +28,7 @@ function element(node: Node, fence?: Fence): ComponentChildren {
       return <code>{content}</code>;
     case "fence":
     case "code_block":
+      if (/^\s*compiled(\s|$)/i.test(node.token.info)) return null; // It is only for the engine.
       return fence?.(node) ?? <pre>{content}</pre>;
     case "image":
       return <i>[Image: {content || "no description"}]</i>;

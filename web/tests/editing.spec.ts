@@ -1,11 +1,15 @@
 // Typing IR and pipelines: results, faults, completion and examples.
 
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { commandWords } from "../compiler/options";
 import { expect, identity, optimizeNatively, test } from "./fixtures";
 
 test("opens on a working example, and every example changes its IR with no warning", async ({ play, page }) => {
   await page.goto(play.site);
   await expect(play.output).toContainText("phi");
+  await page.getByRole("textbox", { name: "Source" }).getByText("return").hover();
+  await expect(play.ir.locator(".lit").last()).toContainText("ret i32");
   const picker = page.getByRole("combobox", { name: "Examples" });
   const count = await picker.locator("option:not([hidden])").count();
   expect(count).toBeGreaterThan(3);
@@ -15,6 +19,11 @@ test("opens on a working example, and every example changes its IR with no warni
     await expect(page.locator(".notice")).toHaveCount(0);
     await expect(play.step(/^module: changed/)).toBeVisible();
   }
+});
+
+test("the examples and the lessons were compiled as the page would compile them", () => {
+  const command = readFileSync(new URL("../examples/command.txt", import.meta.url), "utf8");
+  expect(command.trim().split(" ")).toEqual(commandWords({ language: "c" }));
 });
 
 test("follows typing in both boxes", async ({ play }) => {

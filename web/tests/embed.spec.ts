@@ -133,6 +133,40 @@ test("a graph or a printer's text is the main view, and a narrow column clips no
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
+test("an embed shows its source with linked lines, and leaves compiling to the playground", async ({
+  page,
+  host,
+  docs,
+}) => {
+  const example = (file: string) => readFileSync(`${repository}web/examples/${file}`, "utf8");
+  const lines = JSON.parse(example("lines.json")).ssa;
+  const blocks = ["ssa.c", "ssa.ll"].map((file) => `<pre>${escapeHTML(example(file))}</pre>`).join("");
+  const element = `<opt-play passes="mem2reg" language="c" lines="${lines}">${blocks}</opt-play>`;
+  await page.goto(docs.publish(classic(host) + element));
+  const source = page.getByRole("textbox", { name: "Source" });
+  const returning = source.locator(".cm-line", { hasText: "return" });
+  await returning.hover();
+  await expect(ir(page).locator(".lit")).toHaveText([/load i32, ptr %result/, /ret i32/]);
+  await expect(result(page).locator(".lit").last()).toContainText("ret i32 %result.0");
+  await returning.click();
+  await expect(page.getByRole("region", { name: "History of line 9" })).toContainText("mem2reg deleted 1");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await source.pressSequentially("typed");
+  await expect(source).not.toContainText("typed");
+
+  await ir(page).pressSequentially(";");
+  await expect(page.getByText("The IR has been edited")).toBeVisible();
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(page.getByText("The IR has been edited")).toBeHidden();
+  await expect(page.getByRole("link", { name: "Edit the source" })).toHaveAttribute("href", /#v1=/);
+  expect(host.requests.join()).not.toMatch(/clang|source-worker/);
+
+  // Markup from before there was source: its first block is the IR.
+  await page.locator("opt-play").evaluate((self) => self.removeAttribute("language"));
+  await expect(source).toHaveCount(0);
+  await expect(ir(page)).toContainText("int clamp");
+});
+
 test("styles leak neither in nor out, and typing does not reach the page's shortcuts", async ({ page, host, docs }) => {
   const loud = `html { font-size: 40px } * { color: red !important; letter-spacing: 9px; text-transform: uppercase }`;
   await page.goto(docs.publish(`<style>${loud}</style>${classic(host)}<p class="bar">x</p>${embed(identity("f"))}`));

@@ -54,17 +54,17 @@ test("teach SSA construction: the phi appears on the frontier of the store", asy
   await play.button("Graph").click();
   await pick(play, "Moment", "Before");
   await play.button("Dominators").click();
-  await expect(part(play, "%cap, chosen")).toContainText("store i32 %limit, ptr %result");
+  await expect(part(play, "%if.then, chosen")).toContainText("store i32 %3, ptr %result");
   await expect(part(play, "%entry, idom")).toBeVisible();
-  await expect(part(play, "%done, frontier")).not.toContainText("phi");
-  await expect(play.output).toContainText("%cap dominates only itself. Its frontier is %done");
+  await expect(part(play, "%if.end, frontier")).not.toContainText("phi");
+  await expect(play.output).toContainText("%if.then dominates only itself. Its frontier is %if.end");
   expect(requests.join()).toContain("layout-worker");
 
   await pick(play, "Moment", "Changes");
-  await expect(part(play, "%done, frontier")).toContainText("+%result.0 = phi");
+  await expect(part(play, "%if.end, frontier")).toContainText("+%result.0 = phi");
   await expect(play.output.getByRole("region", { name: "Remarks" })).toContainText("%result");
   await part(play, "%entry, idom").click();
-  await expect(part(play, "%done, dominated")).toBeVisible();
+  await expect(part(play, "%if.end, dominated")).toBeVisible();
 
   await play.button("Diff").click();
   await play.button("Graph").click();

@@ -24,7 +24,7 @@ test("a lesson is presented by a clicker, each result hidden until asked for", a
   await page.keyboard.press("ArrowRight");
   await expect(bar).toContainText("1 of 3");
   await page.keyboard.press("PageDown");
-  await expect(play.pipeline).toHaveText("sroa");
+  await expect(play.pipeline).toHaveText("mem2reg,sroa");
   await expect(play.output).toBeHidden();
   await page.keyboard.press("PageDown");
   await page.keyboard.press("PageDown");

@@ -20,6 +20,8 @@ import (
 type Example struct {
 	Line       int
 	IR, Passes string
+	Source     string // the C or C++ that the IR was compiled from
+	Lines      string // the table that links the two
 	Rules      string // only a link holds them
 	Off        string // the steps that a link switches off
 	Unrepaired bool   // whether a link has its texts read as opt reads them
@@ -54,13 +56,7 @@ func InHTML(page string) ([]Example, error) {
 func read(element *html.Node) (Example, bool) {
 	switch element.Data {
 	case "opt-play":
-		text := textOf(holder(element))
-		example, _ := splitRunLine(text)
-		if passes, given := attribute(element, "passes"); given {
-			example = Example{IR: dedent(text), Passes: passes}
-		}
-		example.ShowsProof = value(element, "view") == link.ProofView
-		return example, true
+		return readElement(element), true
 	case "pre":
 		if (isMarkedAsIR(element) || isColouredAsIR(element)) && !within(element, isEmbed) {
 			return splitRunLine(textOf(element))
@@ -73,6 +69,23 @@ func read(element *html.Node) (Example, bool) {
 	return Example{}, false
 }
 
+func readElement(embed *html.Node) Example {
+	blocks, source := blocksIn(embed), ""
+	if language := value(embed, "language"); (language == link.C || language == link.CXX) && len(blocks) > 1 {
+		source, blocks = strings.TrimRight(textOf(blocks[0]), " \t\n"), blocks[1:]
+	}
+	text := textOf(append(blocks, embed)[0])
+	example, _ := splitRunLine(text)
+	if passes, given := attribute(embed, "passes"); given {
+		example = Example{IR: dedent(text), Passes: passes}
+	}
+	if source != "" {
+		example.Source, example.Lines = source, value(embed, "lines")
+	}
+	example.ShowsProof = value(embed, "view") == link.ProofView
+	return example
+}
+
 func readLink(address string) (Example, bool) {
 	experiment, err := link.Decode(address)
 	if frame, err := url.Parse(address); err == nil && frame.Query().Has("view") {
@@ -80,13 +93,9 @@ func readLink(address string) (Example, bool) {
 	}
 	return Example{
 		IR: experiment.IR, Passes: experiment.Passes, Rules: experiment.Rules, Off: experiment.Off,
+		Source: experiment.Source.Text, Lines: experiment.Source.Lines,
 		Unrepaired: experiment.Unrepaired, ShowsProof: experiment.View == link.ProofView, Err: err,
 	}, !errors.Is(err, link.ErrNone)
-}
-
-// holder is the element whose text is an embed's IR.
-func holder(embed *html.Node) *html.Node {
-	return append(blocksIn(embed), embed)[0]
 }
 
 func isEmbed(n *html.Node) bool { return isElement(n, "opt-play") }
