@@ -12,7 +12,7 @@ import (
 // On every input, a function of small integers must give what it gave before, or else have given
 // poison or had undefined behaviour. Unlike a run under lli, this sees a flag that is wrong.
 func TestArithmeticIsRefined(t *testing.T) {
-	for _, pipeline := range []string{"sccp", "correlated-propagation", "bdce", "gvn", "reassociate", "instcombine"} {
+	for _, pipeline := range []string{"sccp", "correlated-propagation", "bdce", "gvn", "gvn-hoist", "sink", "reassociate", "instcombine"} {
 		t.Run(pipeline, func(t *testing.T) {
 			irtest.Check(t, func(draw *rapid.T) {
 				text := irtest.RandomArithmetic(draw)

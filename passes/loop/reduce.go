@@ -19,6 +19,9 @@ import (
 	"github.com/optplay/optplay/passes/edit/expand"
 )
 
+// maxNewPhis bounds the phis that one loop gains. Each takes a register for as long as the loop runs.
+const maxNewPhis = 32
+
 type reducer struct {
 	l        *analysis.Loop
 	cx       *passes.Context
@@ -134,8 +137,8 @@ func (r *reducer) explain(in *ir.Instr, factor ir.Value) {
 func (r *reducer) reduce(product *ir.Instr) {
 	rec := r.s.Of(product)
 	for _, iv := range r.made {
-		isComparable := iv.rec.Type() == rec.Type() && (rec.Type().IsInt() || r.s.Base(iv.rec) == r.s.Base(rec))
-		if !isComparable {
+		keepsPace := iv.rec.Type() == rec.Type() && iv.rec.Step() == rec.Step()
+		if !keepsPace || (rec.Type().IsPointer() && r.s.Base(iv.rec) != r.s.Base(rec)) {
 			continue
 		}
 		if distance, ok := r.s.Sub(rec, iv.rec).Int(); ok {
@@ -143,6 +146,10 @@ func (r *reducer) reduce(product *ir.Instr) {
 			ir.ReplaceAllUses(product, offsetFrom(iv.phi, distance, product))
 			return
 		}
+	}
+	if len(r.made) == maxNewPhis {
+		r.cx.Missed(product, "%v keeps its multiplication: the loop has gained %v phis already", product, maxNewPhis)
+		return
 	}
 	step := r.steadyStep(rec)
 	phi := r.expander.Phi(r.s.Recurrence(r.l, 0, rec.Start(), step))
