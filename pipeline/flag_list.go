@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/optplay/optplay/passes/inspect"
+	"github.com/optplay/optplay/passes/loop/interchange"
 	"github.com/optplay/optplay/pipeline/internal/llvm"
 )
 
@@ -84,6 +85,15 @@ var knownFlags = slices.Concat(
 		{Name: "force-specialization", kind: switchFlag, Usage: "copy a function for constant arguments, however little that saves"},
 		{Name: "funcspec-min-function-size", Usage: "copy only functions of at least size `N`"},
 		{Name: "funcspec-max-clones", Usage: "make `N` copies of a function, on average"},
+	}),
+	group("Loop interchange", []FlagInfo{
+		{
+			Name: "loop-interchange-profitabilities", kind: choiceFlag, choices: interchange.Profitabilities,
+			Usage: "swap loops for one `AIM` alone: cache, instorder (the same here) or vectorize; with ignore, swap all that can be",
+		},
+		{Name: "loop-interchange-max-meminstr-count", Usage: "swap no loops with more than `N` loads and stores"},
+		{Name: "loop-interchange-min-loop-nest-depth", Usage: "leave a nest of fewer than `N` loops"},
+		{Name: "loop-interchange-max-loop-nest-depth", Usage: "leave a nest of more than `N` loops"},
 	}),
 	group("Unrolling and peeling", []FlagInfo{
 		{Name: "unroll-count", Usage: "unroll loops by `N` copies, where those fit the threshold"},

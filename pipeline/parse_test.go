@@ -172,8 +172,8 @@ func TestLicmOutsideLoopMSSAGetsTheStringThatOptNeeds(t *testing.T) {
 }
 
 func TestMissingPassesGiveOneWarning(t *testing.T) {
-	p := mustParse(t, builtin, "default<O2>,newgvn,loop-fusion,newgvn")
-	if len(p.Warnings) != 1 || !strings.HasSuffix(p.Warnings[0].Message, "skipped: newgvn, loop-fusion") {
+	p := mustParse(t, builtin, "default<O2>,newgvn,gvn-sink,newgvn")
+	if len(p.Warnings) != 1 || !strings.HasSuffix(p.Warnings[0].Message, "skipped: newgvn, gvn-sink") {
 		t.Errorf("got %+v", p.Warnings)
 	}
 	if err, _ := p.Strict().(*diag.Error); err == nil || err.Start != len("default<O2>,") {

@@ -12,6 +12,7 @@ import (
 	"github.com/optplay/optplay/passes/coro"
 	"github.com/optplay/optplay/passes/inspect"
 	"github.com/optplay/optplay/passes/loop"
+	"github.com/optplay/optplay/passes/loop/fusion"
 	"github.com/optplay/optplay/passes/loop/unroll"
 	"github.com/optplay/optplay/passes/loop/vectorize"
 	"github.com/optplay/optplay/passes/scalar"
@@ -153,6 +154,10 @@ func functionRows() []Row {
 		Summary: "Splits a loop that asks for it, so that the part which waits for earlier iterations does not keep the rest from being vectorized.",
 		Weaker:  "Makes no assumptions about strides, and adds no alias scopes after its test.",
 	}, {
+		Name: "loop-fusion", New: OnFunction(fusion.Run),
+		Summary: "Makes one loop of two that follow each other and run equally often.",
+		Weaker:  "Peels no iterations to make two counts equal. Also fuses across the empty blocks that loop-rotate leaves, where LLVM's needs simplifycfg first.",
+	}, {
 		Name: "loop-load-elim", New: OnFunction(loop.LoadElim),
 		Summary: "Hands what one iteration stores to the load that reads it in the next, through a phi.",
 		Weaker:  "Makes no copy of a loop for the case that an unknown stride is 1.",
@@ -209,6 +214,10 @@ func functionRows() []Row {
 		Name: "print", New: OnFunction(inspect.PrintFunction),
 		Summary: "Prints each function as it is at this point.",
 	}, {
+		Name: "print<access-info>", New: OnFunction(inspect.AccessInfo),
+		Summary: "Prints what the vectorizer knows of each loop's memory: its dependences, and what must be tested before it.",
+		Weaker:  "Lists dependences in the order of the body, and only the groups that are compared. `<allow-partial>` changes nothing.",
+	}, {
 		Name: "print<block-freq>", New: OnFunction(inspect.BlockFrequencies),
 		Summary: "Prints how often each block runs for one call of its function.",
 		Weaker:  "Irreducible loops are solved by iteration, so their figures differ from LLVM's estimates.",
@@ -219,6 +228,10 @@ func functionRows() []Row {
 		Name: "print<cost-model>", New: OnFunction(inspect.CostModel), WeighsCosts: true,
 		Summary: "Prints what each instruction costs on its function's processor.",
 		Weaker:  "Prices unusual types, shuffles and intrinsics like the nearest usual ones, and each processor like the level of x86-64 or AArch64 that it reaches.",
+	}, {
+		Name: "print<da>", New: func(a Args) passes.Pass { return inspect.Dependences(a.Bool("normalized-results")) },
+		Summary: "Prints whether every two accesses depend on each other, with a direction or a distance for each loop around both.",
+		Weaker:  "Gives up in a function with an irreducible cycle, and where an address may wrap. Leaves out a function with over 500 accesses.",
 	}, {
 		Name: "print<demanded-bits>", New: OnFunction(inspect.DemandedBits),
 		Summary: "Prints which bits of each integer can affect the function, and which bits it needs of its operands.",

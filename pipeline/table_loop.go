@@ -9,6 +9,7 @@ import (
 	"github.com/optplay/optplay/passes/loop"
 	"github.com/optplay/optplay/passes/loop/idiom"
 	"github.com/optplay/optplay/passes/loop/indvars"
+	"github.com/optplay/optplay/passes/loop/interchange"
 	"github.com/optplay/optplay/passes/loop/licm"
 	"github.com/optplay/optplay/passes/loop/unroll"
 	"github.com/optplay/optplay/passes/loop/unswitch"
@@ -40,6 +41,10 @@ func loopRows() []Row {
 	}, {
 		Name: "loop-instsimplify", New: OnLoop(loop.InstSimplify),
 		Summary: "Is instsimplify for one loop, and keeps it in loop form.",
+	}, {
+		Name: "loop-interchange", New: OnLoop(interchange.Run),
+		Summary: "Swaps nested loops so that the inner one walks memory in the smaller steps.",
+		Weaker:  "Swaps the counters and leaves the blocks in place, where LLVM's moves the blocks. Takes a cache line for 64 bytes on every target.",
 	}, {
 		Name: "loop-reduce", New: OnLoop(loop.ReduceStrength),
 		Summary: "Is classical strength reduction, not LLVM's search: turns multiplications of a loop's counter into phis that add, and moves the exit's test to one.",

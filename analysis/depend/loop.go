@@ -1,8 +1,6 @@
 package depend
 
 import (
-	"slices"
-
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
@@ -46,11 +44,7 @@ func Of(l *analysis.Loop, cache *analysis.Cache) (d *Loop, whyNot string) {
 	}
 	d.memory = NewMemory(l, cache, func(e *scev.Expr) bool { return d.Scev.IsAvailableAtEntry(e, l) })
 	d.memory.Backedges = d.Scev.Counts(l).Exact
-	var body []*ir.Instr
-	for _, b := range order {
-		body = slices.AppendSeq(body, b.Instrs())
-	}
-	d.memory.Collect(body)
+	d.memory.CollectAll()
 	for _, a := range d.memory.Accesses {
 		d.described[a.In] = a
 	}
@@ -82,5 +76,5 @@ func (d *Loop) Span(access *ir.Instr) (low, high *scev.Expr) {
 	if s == nil || !s.IsFixed || !s.IsAlwaysUsed() {
 		return nil, nil
 	}
-	return d.memory.reached(s.Members)
+	return d.memory.Reached(s.Members)
 }

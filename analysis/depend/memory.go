@@ -26,7 +26,9 @@ type Memory struct {
 	Accesses []*Access // in the order of the body
 	// SafeStride is the most iterations that may run together, or 0 if there is no limit.
 	SafeStride int
-	Overlaps   []Overlap
+	// ForwardingStride is the part of that limit which only keeps loads from waiting for stores, or 0.
+	ForwardingStride int
+	Overlaps         []Overlap
 
 	loop          *analysis.Loop
 	scev          *scev.Evolution
@@ -82,6 +84,15 @@ func (d *Memory) Collect(body []*ir.Instr) {
 	for _, a := range d.Accesses {
 		d.joinStream(a)
 	}
+}
+
+// CollectAll is Collect for the loop as it stands.
+func (d *Memory) CollectAll() {
+	var body []*ir.Instr
+	for _, b := range d.loop.ReversePostOrder() {
+		body = slices.AppendSeq(body, b.Instrs())
+	}
+	d.Collect(body)
 }
 
 // SmallNumber reads a constant of at most MaxBytes.

@@ -15,20 +15,21 @@ type Range []*Access
 // Overlap is two ranges that must be compared before the loop.
 type Overlap struct{ X, Y Range }
 
-// planTests finds the overlaps that cover some pairs of accesses. Those of stores come first.
-func (d *Memory) planTests(pairs [][2]*Access) *Obstacle {
+// planTests finds the overlaps that cover the pairs which may or may not meet. Those of stores come first.
+func (d *Memory) planTests(all []Pair) *Obstacle {
+	pairs := slices.DeleteFunc(slices.Clone(all), func(p Pair) bool { return p.Hazard != MayOverlap && p.Hazard != UnknownReach })
 	// Two streams through one array are likely to cross, unless they move alike.
 	var crossing []*Access
 	moveAlike := false
 	for _, pair := range pairs {
-		early, late := pair[0], pair[1]
+		early, late := pair.Early, pair.Late
 		x, y := early.Stream, late.Stream
 		if x.Start.Type() != y.Start.Type() || d.scev.AsInt(x.Start) == nil || d.scev.AsInt(y.Start) == nil {
 			return blame(late, "%v and %v may overlap, and no test before the loop could tell", early.In.Address(), late.In.Address())
 		} else if d.shareBase(early, late) && (!x.IsFixed || !y.IsFixed) {
 			return blameCrossing(early, late)
 		} else if d.shareBase(early, late) {
-			crossing, moveAlike = pair[:], moveAlike || (x.Step == y.Step && !early.IsStill())
+			crossing, moveAlike = []*Access{early, late}, moveAlike || (x.Step == y.Step && !early.IsStill())
 		}
 	}
 	if crossing != nil && !moveAlike {
@@ -37,7 +38,7 @@ func (d *Memory) planTests(pairs [][2]*Access) *Obstacle {
 	ranges, rangeOf := d.formRanges(crossing == nil)
 	var numbers [][2]int
 	for _, pair := range pairs {
-		i, j := rangeOf[pair[0]], rangeOf[pair[1]]
+		i, j := rangeOf[pair.Early], rangeOf[pair.Late]
 		numbers = append(numbers, [2]int{min(i, j), max(i, j)})
 	}
 	slices.SortFunc(numbers, func(a, b [2]int) int { return cmp.Or(a[0]-b[0], a[1]-b[1]) })
@@ -105,8 +106,8 @@ func (d *Memory) Distance(o Overlap) *scev.Expr {
 	return s.Plus(s.Sub(s.AsInt(late.Stream.Start), s.AsInt(early.Stream.Start)), late.Offset-early.Offset)
 }
 
-// reached is the lowest address that a range reaches in one run of the loop, and the one after the highest.
-func (d *Memory) reached(r Range) (low, high *scev.Expr) {
+// Reached is the lowest address that a range reaches in one run of the loop, and the one after the highest.
+func (d *Memory) Reached(r Range) (low, high *scev.Expr) {
 	s, stream := d.scev, r[0].Stream
 	from, to := r[0].Offset, r[0].Offset
 	for _, a := range r {
@@ -127,7 +128,7 @@ func (d *Memory) reached(r Range) (low, high *scev.Expr) {
 // loop, they may be for the whole of that. They then hold only if rise, which is otherwise nil, is not negative.
 func (d *Memory) Bounds(r Range) (low, high, rise *scev.Expr) {
 	s, outer := d.scev, d.loop.Parent()
-	low, high = d.reached(r)
+	low, high = d.Reached(r)
 	if outer == nil || !low.IsAffineIn(outer) || !high.IsAffineIn(outer) || low.Step() != high.Step() {
 		return low, high, nil
 	}

@@ -19,42 +19,89 @@ type Obstacle struct {
 
 func blame(a *Access, reason string, args ...any) *Obstacle { return &Obstacle{a.In, reason, args} }
 
-// CheckPairs looks at every two accesses, and finds SafeStride and Overlaps.
+// Hazard is how two accesses bear on running iterations together. Those that LLVM lists have its names.
+type Hazard string
+
+// The hazards.
+const (
+	NoHazard     Hazard = ""
+	Forward      Hazard = "Forward"              // it runs down the body, so it is kept
+	Backward     Hazard = "Backward"             // it runs up the body, from one iteration to the next
+	FarBackward  Hazard = "BackwardVectorizable" // it runs up the body, over several iterations
+	Indirect     Hazard = "IndirectUnsafe"       // both use one address, which follows no pattern
+	UnknownReach Hazard = "Unknown"              // they are in one object, at no fixed distance
+
+	Stalls Hazard = "ButPreventsForwarding" // follows Forward or FarBackward, if a load would have to wait for stores
+
+	OnePlace   Hazard = "one place"   // every iteration uses the same memory
+	NoBounds   Hazard = "no bounds"   // they may be in one object, and one of them follows no pattern
+	MayOverlap Hazard = "may overlap" // they may be in one object, which a test before the loop could tell
+)
+
+// Pair is two accesses in the order of the body, and their hazard.
+type Pair struct {
+	Early, Late *Access
+	Hazard      Hazard
+}
+
+// CheckPairs looks at every two accesses, and finds SafeStride and Overlaps. It stops at the first obstacle.
 func (d *Memory) CheckPairs() *Obstacle {
-	var open [][2]*Access
+	var pairs []Pair
+	for pair, no := range d.eachPair {
+		if no != nil {
+			return no
+		}
+		pairs = append(pairs, pair)
+	}
+	return d.planTests(pairs)
+}
+
+// ListPairs is CheckPairs, but goes on past obstacles. canTest is false if no Overlaps cover the pairs that need them.
+func (d *Memory) ListPairs() (pairs []Pair, canTest bool) {
+	for pair := range d.eachPair {
+		pairs = append(pairs, pair)
+	}
+	return pairs, d.planTests(pairs) == nil
+}
+
+// eachPair yields the pairs that have a hazard, each with the obstacle that it is, if any.
+func (d *Memory) eachPair(yield func(Pair, *Obstacle) bool) {
 	isParallel := d.loop.IsParallel()
 	for i, early := range d.Accesses {
 		for _, late := range d.Accesses[i+1:] {
+			var hazard Hazard
 			var no *Obstacle
 			switch {
 			case !early.IsStore() && !late.IsStore():
 			case early.Stream != nil && early.Stream == late.Stream:
-				no = d.checkDistance(early, late)
+				hazard, no = d.checkDistance(early, late)
 			case isParallel, !d.MayMeet(early, late):
 			case early.Stream == nil || late.Stream == nil:
-				no = blameUneven(early, late)
-			case !d.areApart(early, late):
-				open = append(open, [2]*Access{early, late})
+				hazard, no = blameUneven(early, late)
+			case d.areApart(early, late):
+			case d.shareBase(early, late):
+				hazard = UnknownReach
+			default:
+				hazard = MayOverlap
 			}
-			if no != nil {
-				return no
+			if hazard != NoHazard && !yield(Pair{early, late, hazard}, no) {
+				return
 			}
 		}
 	}
-	return d.planTests(open)
 }
 
-func blameUneven(early, late *Access) *Obstacle {
+func blameUneven(early, late *Access) (Hazard, *Obstacle) {
 	if early.In.Address() == late.In.Address() {
-		return blame(late, "%v does not move by even steps, so two lanes may get the same address", late.In.Address())
+		return Indirect, blame(late, "%v does not move by even steps, so two lanes may get the same address", late.In.Address())
 	} else if late.Stream != nil {
 		early, late = late, early
 	}
-	return blame(late, "%v does not move by even steps, so no test can tell whether it meets %v", late.In.Address(), early.In.Address())
+	return NoBounds, blame(late, "%v does not move by even steps, so no test can tell whether it meets %v", late.In.Address(), early.In.Address())
 }
 
 // checkDistance limits the stride for two accesses at a fixed distance from each other.
-func (d *Memory) checkDistance(early, late *Access) *Obstacle {
+func (d *Memory) checkDistance(early, late *Access) (hazard Hazard, no *Obstacle) {
 	s, distance := early.Stream, late.Offset-early.Offset
 	switch {
 	case early.IsStill():
@@ -62,11 +109,11 @@ func (d *Memory) checkDistance(early, late *Access) *Obstacle {
 		covers := distance <= 0 && distance+late.Size >= early.Size
 		overwrites := early.IsStore() && !early.IsDeferred && late.IsStore() && !late.MaySkip && covers
 		if !isApart && !overwrites {
-			return blame(late, "its iterations all use the memory at %v, one after the other; licm may be able to keep that in a register", late.In.Address())
+			return OnePlace, blame(late, "its iterations all use the memory at %v, one after the other; licm may be able to keep that in a register", late.In.Address())
 		}
-		return nil
+		return NoHazard, nil
 	case !s.IsFixed:
-		return blame(late, "%v moves by a step that is not known, so it may come back to where it was", late.In.Address())
+		return UnknownReach, blame(late, "%v moves by a step that is not known, so it may come back to where it was", late.In.Address())
 	}
 	if s.Bytes < 0 {
 		distance = -distance
@@ -74,17 +121,23 @@ func (d *Memory) checkDistance(early, late *Access) *Obstacle {
 	meeting := meetingOf(early, late)
 	if k := max(meeting.Least, 1); meeting.Allows(k) && !d.endsWithin(k) {
 		if k == 1 {
-			return blame(early, "an iteration %v at %v what the one before %v at %v, so the two cannot run together",
+			return Backward, blame(early, "an iteration %v at %v what the one before %v at %v, so the two cannot run together",
 				early.verb("reads", "overwrites"), early.In.Address(), late.verb("read", "wrote"), late.In.Address())
 		}
 		d.limitStride(k)
+		hazard = FarBackward
+	} else if meeting.Least <= min(meeting.Most, 0) {
+		hazard = Forward
 	}
 	if early.IsStore() && !late.IsStore() && distance < 0 {
-		return d.checkForwarding(late, -distance)
+		no = d.checkForwarding(late, -distance)
 	} else if !early.IsStore() && distance > 0 {
-		return d.checkForwarding(early, distance)
+		no = d.checkForwarding(early, distance)
 	}
-	return nil
+	if no != nil {
+		hazard = cmp.Or(hazard, Forward) + Stalls
+	}
+	return hazard, no
 }
 
 // meetingOf takes two accesses of one stream that moves by a fixed step.
@@ -117,6 +170,7 @@ func (d *Memory) checkForwarding(load *Access, bytes int64) *Obstacle {
 			return blame(load, "a vector load from %v would straddle two recent stores, and have to wait for them", load.In.Address())
 		}
 		d.limitStride(lanes / 2)
+		d.ForwardingStride = min(cmp.Or(d.ForwardingStride, mostLanes), int(lanes/2))
 		break
 	}
 	return nil

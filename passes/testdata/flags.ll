@@ -476,3 +476,45 @@ define i32 @passes_functions(i32 %x) {
   %b = call i32 @twice_through(ptr @negated, i32 %a)
   ret i32 %b
 }
+
+define void @columns(ptr %a) {
+entry:
+  br label %outer
+outer:
+  %j = phi i64 [ 0, %entry ], [ %j.next, %latch ]
+  br label %inner
+inner:
+  %i = phi i64 [ 0, %outer ], [ %i.next, %inner ]
+  %at = getelementptr inbounds [32 x i32], ptr %a, i64 %i, i64 %j
+  store i32 0, ptr %at
+  %i.next = add nuw nsw i64 %i, 1
+  %i.more = icmp ult i64 %i.next, 32
+  br i1 %i.more, label %inner, label %latch
+latch:
+  %j.next = add nuw nsw i64 %j, 1
+  %j.more = icmp ult i64 %j.next, 30
+  br i1 %j.more, label %outer, label %exit
+exit:
+  ret void
+}
+
+define void @rows(ptr %a) {
+entry:
+  br label %outer
+outer:
+  %j = phi i64 [ 0, %entry ], [ %j.next, %latch ]
+  br label %inner
+inner:
+  %i = phi i64 [ 0, %outer ], [ %i.next, %inner ]
+  %at = getelementptr inbounds [32 x i32], ptr %a, i64 %j, i64 %i
+  store i32 0, ptr %at
+  %i.next = add nuw nsw i64 %i, 1
+  %i.more = icmp ult i64 %i.next, 30
+  br i1 %i.more, label %inner, label %latch
+latch:
+  %j.next = add nuw nsw i64 %j, 1
+  %j.more = icmp ult i64 %j.next, 32
+  br i1 %j.more, label %outer, label %exit
+exit:
+  ret void
+}
