@@ -2,6 +2,8 @@ package main
 
 // A function as a list of instructions, in which a branch names its target by a label and not by a depth.
 
+import "slices"
+
 const (
 	opUnreachable  = 0x00
 	opNop          = 0x01
@@ -21,8 +23,10 @@ const (
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
 	opLocalTee     = 0x22
+	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
+	opLastLoad     = 0x35
 	opLastStore    = 0x3e
 	opMemorySize   = 0x3f
 	opI32Const     = 0x41
@@ -30,6 +34,15 @@ const (
 	opF32Const     = 0x43
 	opF64Const     = 0x44
 	opFirstNumeric = 0x45
+	opI32Eqz       = 0x45
+	opI64Eqz       = 0x50
+	opI32Add       = 0x6a
+	opI32Sub       = 0x6b
+	opI32And       = 0x71
+	opI32Or        = 0x72
+	opI64Add       = 0x7c
+	opWrap         = 0xa7
+	opExtend       = 0xad // without a sign
 	opLastNumeric  = 0xc4
 	opPrefix       = 0xfc
 
@@ -46,15 +59,29 @@ type label int
 
 type instr struct {
 	op         byte
-	immediates []byte // as they are encoded, unless they are labels
-	label      label  // what the instruction opens, ends, or branches to
+	immediates string // as they are encoded, unless they are labels
+	label      label  // what the instruction opens, ends, or branches to; of a br_table, its index in tables
+}
+
+// with makes an instruction with one immediate, which is from 0 to 63.
+func with(op, immediate byte) instr { return instr{op: op, immediates: string([]byte{immediate})} }
+
+// number is the first immediate, if that is not negative.
+func (in instr) number() int { return (&reader{[]byte(in.immediates)}).unsigned() }
+
+func startsWith(code []instr, start ...instr) bool {
+	return len(code) >= len(start) && slices.Equal(code[:len(start)], start)
+}
+
+func endsWith(code []instr, end ...instr) bool {
+	return len(code) >= len(end) && slices.Equal(code[len(code)-len(end):], end)
 }
 
 type function struct {
 	locals []byte
 	code   []instr
 	labels int
-	table  []label // the targets of the br_table, with the default last
+	tables [][]label // the targets of each br_table, with the default last
 }
 
 func (f *function) newLabel() label {
@@ -62,22 +89,22 @@ func (f *function) newLabel() label {
 	return label(f.labels - 1)
 }
 
-// decodeFunction refuses what Go 1.26 does not write: other instructions, blocks with results, or two tables.
-func decodeFunction(body []byte) (f *function, ok bool) {
+// decodeFunction panics on an instruction that Go 1.26 does not write.
+func decodeFunction(body []byte) *function {
 	r := reader{body}
 	for range r.unsigned() {
 		r.unsigned()
 		r.byte()
 	}
-	f = &function{locals: r.since(reader{body}), code: make([]instr, 0, len(body)/2), labels: 1}
+	f := &function{locals: r.since(reader{body}), code: make([]instr, 0, len(body)/2), labels: 1}
 	open := []label{0}
 	target := func() label { return open[len(open)-1-r.unsigned()] }
 	for !r.done() {
 		in := instr{op: r.byte()}
 		switch in.op {
 		case opBlock, opLoop, opIf:
-			if r.byte() != noResult {
-				return nil, false
+			if result := r.byte(); result != noResult {
+				in.immediates = string([]byte{result})
 			}
 			in.label = f.newLabel()
 			open = append(open, in.label)
@@ -86,22 +113,21 @@ func decodeFunction(body []byte) (f *function, ok bool) {
 		case opBr, opBrIf:
 			in.label = target()
 		case opBrTable:
-			if f.table != nil {
-				return nil, false
+			targets := make([]label, r.unsigned()+1)
+			for i := range targets {
+				targets[i] = target()
 			}
-			for range r.unsigned() + 1 {
-				f.table = append(f.table, target())
-			}
+			in.label, f.tables = label(len(f.tables)), append(f.tables, targets)
 		default:
 			before := r
 			if !skipImmediates(&r, in.op) {
-				return nil, false
+				panic("a function is not as Go writes them")
 			}
-			in.immediates = r.since(before)
+			in.immediates = string(r.since(before))
 		}
 		f.code = append(f.code, in)
 	}
-	return f, true
+	return f
 }
 
 func skipImmediates(r *reader, op byte) (known bool) {
@@ -141,14 +167,16 @@ func (f *function) encode() []byte {
 		case opBlock, opLoop, opIf:
 			depth++
 			depths[in.label] = depth
-			out = append(out, noResult)
+			if in.immediates == "" {
+				out = append(out, noResult)
+			}
 		case opEnd:
 			depth--
 		case opBr, opBrIf:
 			out = appendUnsigned(out, depth-depths[in.label])
 		case opBrTable:
-			out = appendUnsigned(out, len(f.table)-1)
-			for _, target := range f.table {
+			out = appendUnsigned(out, len(f.tables[in.label])-1)
+			for _, target := range f.tables[in.label] {
 				out = appendUnsigned(out, depth-depths[target])
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"slices"
 )
 
 func main() {
@@ -39,54 +38,4 @@ const knownGo = "go1.26"
 func isOfKnownGo(wasm []byte) bool {
 	_, version, found := bytes.Cut(wasm, []byte("\x09producers\x02\x08language\x01\x02Go"))
 	return found && bytes.HasPrefix((&reader{version}).sized(), []byte(knownGo+"."))
-}
-
-const (
-	headerSize  = 8
-	codeSection = 10
-	dataSection = 11
-)
-
-type section struct {
-	id      byte
-	content []byte
-}
-
-func shrink(wasm []byte) []byte {
-	r := reader{wasm}
-	out := slices.Clone(r.take(headerSize))
-	var sections []*section
-	byID := map[byte]*section{}
-	for !r.done() {
-		s := &section{r.byte(), r.sized()}
-		sections, byID[s.id] = append(sections, s), s
-	}
-	code, data := byID[codeSection], byID[dataSection]
-	memory := loadSegments(data.content)
-	tables := findTables(memory)
-	code.content = rewriteFunctions(code.content, tables.defers())
-	tables.dropLines()
-	data.content = segmentsOf(memory)
-	for _, s := range sections {
-		out = appendSized(append(out, s.id), s.content)
-	}
-	return out
-}
-
-// rewriteFunctions is told which functions defer a call. After a recovery those resume just before their deferred calls.
-func rewriteFunctions(section []byte, defers []bool) []byte {
-	r := reader{section}
-	if r.unsigned() != len(defers) {
-		panic("the runtime's tables do not list every function")
-	}
-	out := appendUnsigned(nil, len(defers))
-	for _, defers := range defers {
-		body := r.sized()
-		if f, ok := decodeFunction(body); ok {
-			f.straighten(!defers)
-			body = f.encode()
-		}
-		out = appendSized(out, body)
-	}
-	return out
 }

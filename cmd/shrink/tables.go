@@ -1,7 +1,7 @@
 package main
 
 // Go's runtime keeps tables by program counter, which "-ldflags=-s -w" does not remove. The collector needs those of
-// frame sizes and pointers. Those of files, lines and inlined calls are far larger, and serve stack traces.
+// frame sizes and pointers. Those of files, lines, arguments and inlined calls are far larger, and serve traces.
 // The layouts here are those of pcHeader, moduledata, _func and inlinedCall in package runtime.
 
 import (
@@ -31,6 +31,7 @@ const (
 	funcUnit        = 32
 	funcStartLine   = 36
 	funcKind        = 40
+	funcFlags       = 41
 	funcDataCount   = 43
 	funcTables      = 44 // offsets of further tables, and then of data
 
@@ -38,12 +39,23 @@ const (
 	inlinedSize = 16
 )
 
+// Indices of a function's tables, and of its data.
 const (
-	inlinedCallsTable = 2
+	preemptionTable    = 0 // WebAssembly has no signals to preempt by
+	inlinedCallsTable  = 2
+	liveArgumentsTable = 3
+
 	inlinedCallsData  = 3
-	ordinaryFunc      = 0
-	noTable           = 0
-	noData            = 1<<32 - 1
+	argumentsData     = 5
+	liveArgumentsData = 6
+)
+
+const (
+	ordinaryFunc = 0
+	assemblyFlag = 1 << 2
+	noTable      = 0
+	noData       = 1<<32 - 1
+	noField      = -1
 )
 
 // record is the memory from the start of a structure on.
@@ -52,9 +64,43 @@ type record []byte
 func (r record) get(offset int) int    { return int(binary.LittleEndian.Uint32(r[offset:])) }
 func (r record) set(offset, value int) { binary.LittleEndian.PutUint32(r[offset:], uint32(value)) }
 
+// symbol is the runtime's description of a function.
+type symbol struct {
+	record
+	entry  int   // its first program counter
+	oldPCs []int // by the new ones, if its code has been renumbered
+}
+
+func (f symbol) hasDefers() bool { return f.get(funcDeferReturn) != 0 }
+
+// isPlain reports whether only the function's own calls name its program counters.
+func (f symbol) isPlain() bool {
+	return f.record[funcKind] == ordinaryFunc && f.record[funcFlags]&assemblyFlag == 0 && !f.hasDefers()
+}
+
+func (f symbol) tableField(index int) int {
+	if index >= f.get(funcTableCount) {
+		return noField
+	}
+	return funcTables + 4*index
+}
+
+func (f symbol) dataField(index int) int {
+	if index >= int(f.record[funcDataCount]) {
+		return noField
+	}
+	return funcTables + 4*(f.get(funcTableCount)+index)
+}
+
+func (f symbol) drop(field, none int) {
+	if field != noField {
+		f.set(field, none)
+	}
+}
+
 type tables struct {
 	header   record
-	funcs    []record // in the order of the code
+	funcs    []symbol // in the order of the code
 	funcData record
 }
 
@@ -74,7 +120,7 @@ func findTables(memory []byte) tables {
 			t.funcData = memory[record(memory[module:]).get(moduleFuncData):]
 			index := t.header[t.header.get(headerFuncs):] // pairs of a function's entry and its record's offset
 			for i := range t.header.get(headerFuncCount) {
-				t.funcs = append(t.funcs, index[index.get(8*i+4):])
+				t.funcs = append(t.funcs, symbol{record: index[index.get(8*i+4):], entry: (firstIndex + i) << pcBits})
 			}
 			return t
 		}
@@ -82,109 +128,103 @@ func findTables(memory []byte) tables {
 	}
 }
 
-// defers says of each function whether it has deferred calls.
-func (t tables) defers() (defers []bool) {
-	for _, f := range t.funcs {
-		defers = append(defers, f.get(funcDeferReturn) != 0)
-	}
-	return defers
-}
-
-func (t tables) dropLines() {
+func (t tables) trim() {
 	at := t.header.get
 	names := t.header[at(headerNames):at(headerUnits)]
-	s := symbols{
+	k := keeper{
 		names:    newArea(names, nameSize(names)),
 		tables:   newArea(t.header[at(headerPCTables):at(headerFuncs)], 1),
 		funcData: t.funcData,
 	}
 	for _, f := range t.funcs {
-		s.trimFunc(f)
+		k.trimFunc(f)
 	}
 	clear(t.header[at(headerUnits):at(headerPCTables)])
 }
 
-// symbols moves the names and tables that stay to the front of their areas, in the order of their functions.
-type symbols struct {
+// keeper moves the names and tables that stay to the front of their areas, in the order of their functions.
+type keeper struct {
 	names, tables area
 	funcData      record
 }
 
-func (s *symbols) trimFunc(f record) {
-	s.names.keep(f, funcName, nameSize)
-	s.tables.keep(f, funcFrameSizes, tableSize)
+func (k *keeper) trimFunc(f symbol) {
+	k.keepName(f.record, funcName)
 	for _, field := range []int{funcFiles, funcLines, funcUnit, funcStartLine} {
 		f.set(field, 0)
 	}
-	tableCount := f.get(funcTableCount)
-	if tableCount > inlinedCallsTable && f[funcDataCount] > inlinedCallsData {
-		s.trimInlinedCalls(f, funcTables+4*inlinedCallsTable, funcTables+4*(tableCount+inlinedCallsData))
-	}
-	for i := range tableCount {
-		s.tables.keep(f, funcTables+4*i, tableSize)
+	k.trimInlinedCalls(f)
+	f.drop(f.tableField(preemptionTable), noTable)
+	f.drop(f.tableField(liveArgumentsTable), noTable)
+	f.drop(f.dataField(argumentsData), noData)
+	f.drop(f.dataField(liveArgumentsData), noData)
+
+	k.keepTable(f, funcFrameSizes, 0)
+	for i := range f.get(funcTableCount) {
+		k.keepTable(f, f.tableField(i), 1)
 	}
 }
 
 // trimInlinedCalls spares wrappers and the runtime's special functions: recover counts the calls that are inlined
 // in a wrapper, to tell whether it was deferred directly. No two functions share a tree.
-func (s *symbols) trimInlinedCalls(f record, tableField, dataField int) {
-	if f.get(tableField) == noTable || f.get(dataField) == noData {
+func (k *keeper) trimInlinedCalls(f symbol) {
+	table, data := f.tableField(inlinedCallsTable), f.dataField(inlinedCallsData)
+	if table == noField || data == noField || f.get(table) == noTable || f.get(data) == noData {
 		return
 	}
-	_, last := scanTable(s.tables.old[f.get(tableField):])
-	tree := s.funcData[f.get(dataField):][:(last+1)*inlinedSize]
-	if f[funcKind] == ordinaryFunc {
+	indices, _ := valuesOf(k.tables.old[f.get(table):])
+	tree := k.funcData[f.get(data):][:(slices.Max(indices)+1)*inlinedSize]
+	if f.record[funcKind] == ordinaryFunc {
 		clear(tree)
-		f.set(tableField, noTable)
-		f.set(dataField, noData)
+		f.set(table, noTable)
+		f.set(data, noData)
 		return
 	}
 	for call := range slices.Chunk(tree, inlinedSize) {
-		s.names.keep(call, inlinedName, nameSize)
+		k.keepName(call, inlinedName)
 	}
+}
+
+func (k *keeper) keepName(r record, field int) {
+	if name := k.names.old[r.get(field):]; r.get(field) != 0 {
+		r.set(field, k.names.add(name[:nameSize(name)]))
+	}
+}
+
+func nameSize(name []byte) int { return bytes.IndexByte(name, 0) + 1 }
+
+// keepTable is told how far back from a return address the runtime reads the table.
+func (k *keeper) keepTable(f symbol, field, back int) {
+	if f.get(field) == noTable {
+		return
+	}
+	table := k.tables.old[f.get(field):]
+	if f.oldPCs != nil {
+		table = renumbered(table, f.oldPCs, back)
+	}
+	_, size := valuesOf(table)
+	f.set(field, k.tables.add(table[:size]))
 }
 
 // area is a run of entries that fields refer to by offset.
 type area struct {
 	old, kept []byte
-	offsets   map[int]int
+	offsets   map[string]int
 }
 
 // newArea empties the memory, but for the entry of the given size at offset 0.
 func newArea(memory []byte, first int) area {
-	a := area{old: bytes.Clone(memory), kept: memory[:first:len(memory)], offsets: map[int]int{0: 0}}
+	a := area{old: bytes.Clone(memory), kept: memory[:first:len(memory)], offsets: map[string]int{}}
 	clear(memory[first:])
 	return a
 }
 
-// keep moves the entry that a field refers to, unless it has been moved, and updates the field.
-func (a *area) keep(r record, field int, size func(entry []byte) int) {
-	old := r.get(field)
-	if _, moved := a.offsets[old]; !moved {
-		a.offsets[old] = len(a.kept)
-		a.kept = append(a.kept, a.old[old:][:size(a.old[old:])]...)
+// add gives the offset of an entry, which it writes unless an equal one is there.
+func (a *area) add(entry []byte) int {
+	offset, exists := a.offsets[string(entry)]
+	if !exists {
+		offset = len(a.kept)
+		a.offsets[string(entry)], a.kept = offset, append(a.kept, entry...)
 	}
-	r.set(field, a.offsets[old])
-}
-
-func nameSize(name []byte) int { return bytes.IndexByte(name, 0) + 1 }
-
-func tableSize(table []byte) int {
-	size, _ := scanTable(table)
-	return size
-}
-
-// scanTable reads pairs of a change in value and a change in program counter, up to a later change in value of 0.
-func scanTable(table []byte) (size, largest int) {
-	r := reader{table}
-	value, largest := -1, -1
-	for first := true; ; first = false {
-		zigzag := r.unsigned()
-		if zigzag == 0 && !first {
-			return len(table) - len(r.rest), largest
-		}
-		value += zigzag>>1 ^ -(zigzag & 1)
-		largest = max(largest, value)
-		r.unsigned()
-	}
+	return offset
 }

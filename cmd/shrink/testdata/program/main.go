@@ -62,6 +62,7 @@ func main() {
 	for range steps {
 		count++
 	}
+	printMore()
 	trace := make([]byte, 1000)
 	println(sum, count, catches(true), catches(false), strings.Contains(string(trace[:runtime.Stack(trace, false)]), "main.main()"))
 }
