@@ -43,7 +43,9 @@ func NewAttrSet(attrs ...Attr) *AttrSet {
 	s := &AttrSet{list: make([]Attr, 0, len(attrs))}
 	for _, a := range attrs {
 		s.kinds[a.Kind/64] |= 1 << (a.Kind % 64)
-		if i, found := slices.BinarySearchFunc(s.list, a, compareAttrs); found {
+		if last := len(s.list) - 1; last < 0 || compareAttrs(s.list[last], a) < 0 {
+			s.list = append(s.list, a)
+		} else if i, found := slices.BinarySearchFunc(s.list, a, compareAttrs); found {
 			s.list[i] = a
 		} else {
 			s.list = slices.Insert(s.list, i, a)
@@ -65,26 +67,36 @@ func (s *AttrSet) Has(kind AttrKind) bool { return s != nil && s.kinds[kind/64]>
 
 // Get finds the attribute of a kind.
 func (s *AttrSet) Get(kind AttrKind) (Attr, bool) {
-	if s.Has(kind) {
-		for i := range s.list {
-			if s.list[i].Kind == kind {
-				return s.list[i], true
-			}
-		}
+	if !s.Has(kind) {
+		return Attr{}, false
 	}
-	return Attr{}, false
+	return *s.find(kind), true
+}
+
+// find needs the set to have the kind.
+func (s *AttrSet) find(kind AttrKind) *Attr {
+	i := 0
+	for s.list[i].Kind != kind {
+		i++
+	}
+	return &s.list[i]
 }
 
 // Int is the number in the attribute of a kind, or 0.
 func (s *AttrSet) Int(kind AttrKind) uint64 {
-	a, _ := s.Get(kind)
-	return a.Int
+	if !s.Has(kind) {
+		return 0
+	}
+	return s.find(kind).Int
 }
 
 // Lookup finds the value of a string attribute.
 func (s *AttrSet) Lookup(key string) (string, bool) {
-	if i, found := slices.BinarySearchFunc(s.All(), Attr{Kind: AttrString, Key: key}, compareAttrs); found {
-		return s.list[i].Value, true
+	// A set is short, and most keys differ in length.
+	for i := range s.All() {
+		if a := &s.list[i]; a.Key == key && a.Kind == AttrString {
+			return a.Value, true
+		}
 	}
 	return "", false
 }

@@ -73,7 +73,29 @@ type wordKey struct {
 	word uint64
 }
 
+// commonConsts holds a type's zero, undef and poison, and its least numbers, which are asked for too often to hash.
+type commonConsts [PoisonConst + 1 + commonNumbers]*Const
+
+const commonNumbers = 33
+
 func wordConst(t *Type, kind ConstKind, bits apint.Int, word uint64) *Const {
+	if word >= commonNumbers {
+		return internWord(t, kind, bits, word)
+	}
+	if t.common == nil {
+		t.common = new(commonConsts)
+	}
+	slot := &t.common[kind]
+	if kind <= FloatConst {
+		slot = &t.common[uint64(PoisonConst+1)+word]
+	}
+	if *slot == nil {
+		*slot = internWord(t, kind, bits, word)
+	}
+	return *slot
+}
+
+func internWord(t *Type, kind ConstKind, bits apint.Int, word uint64) *Const {
 	key := wordKey{t.id, uint32(kind), word}
 	c := t.cx.wordConsts[key]
 	if c == nil {

@@ -30,6 +30,9 @@ type Context struct {
 	observer   Observer
 	layout     *Layout
 
+	widestInt  int // of the types so far
+	liveInstrs int // that have been made and not erased
+
 	created     int64
 	budget      *Budget // nil while nothing is limited
 	growthLimit int64   // 0 for the usual one
@@ -68,6 +71,9 @@ func newContext() *Context {
 
 // Epoch is the time of the last change to anything in the module.
 func (cx *Context) Epoch() Epoch { return cx.clock }
+
+// WidestInt bounds the bits of every integer in the module.
+func (cx *Context) WidestInt() int { return max(cx.widestInt, len(cx.smallInts)-1) }
 
 // SetObserver installs the module's observer. It may be nil.
 func (cx *Context) SetObserver(o Observer) { cx.observer = o }

@@ -17,6 +17,7 @@ type Module struct {
 	namedMD   []NamedMD
 	names     symbols
 	epoch     Epoch
+	validAt   Epoch
 }
 
 // Header is what a module says about itself, but for its data layout.
@@ -219,3 +220,18 @@ func (m *Module) StripTypeNames() {
 		m.touch()
 	}
 }
+
+// MayHaveStrays reports whether some instruction that has not been erased is in none of the module's functions.
+func (m *Module) MayHaveStrays() bool {
+	placed := 0
+	for _, f := range m.Functions() {
+		placed += f.NumInstrs()
+	}
+	return placed != m.liveInstrs
+}
+
+// NoteValid is how the verifier marks the module as it is now.
+func (m *Module) NoteValid() { m.validAt = m.clock + 1 }
+
+// IsKnownValid reports whether nothing has changed since NoteValid.
+func (m *Module) IsKnownValid() bool { return m.validAt == m.clock+1 }

@@ -8,6 +8,7 @@ import "slices"
 func (cx *Context) newInstr(op Opcode, t *Type, numOperands int) *Instr {
 	id := cx.newID(instrBytes + operandBytes*int64(numOperands) + t.TextSize())
 	in := allocateInstr(numOperands)
+	cx.liveInstrs++
 	in.op, in.typ, in.id, in.index = op, t, id, -1
 	for i := range in.operands {
 		in.operands[i].user, in.operands[i].index = in, int32(i)

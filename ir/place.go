@@ -79,6 +79,9 @@ func (in *Instr) Erase() {
 	}
 	in.release()
 	in.erased = true
+	if in.typ != nil { // constructors take invalid IR, for the verifier to find
+		in.typ.cx.liveInstrs--
+	}
 }
 
 // ReplaceWith gives the instruction's uses to a value, and erases it.

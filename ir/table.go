@@ -65,6 +65,21 @@ func (w *window[T]) widen(index, all int32) {
 	w.first, w.slots = first, larger
 }
 
+// CompactIndexes numbers the instructions afresh if most indexes belong to erased ones, so that side tables stay short.
+// That counts as a change, since it spoils every such table.
+func (f *Function) CompactIndexes() {
+	const slack = 64
+	if int(f.numInstrIndexes) <= 2*f.NumInstrs()+slack {
+		return
+	}
+	f.numInstrIndexes = 0
+	for in := range f.Instrs() {
+		in.index = f.numInstrIndexes
+		f.numInstrIndexes++
+	}
+	f.touch()
+}
+
 // instrIndexes is how many indexes a function, which may be nil, has given to instructions.
 func (f *Function) instrIndexes() int32 {
 	if f == nil {

@@ -54,6 +54,8 @@ type Type struct {
 	ints    []uint64 // a target type's integer arguments
 
 	shape shape // its size under the data layout, once asked for
+
+	common *commonConsts
 }
 
 // Basic returns the type of a kind that has no parameters.
@@ -70,6 +72,7 @@ func (cx *Context) Void() *Type { return cx.Basic(VoidType) }
 // Int returns the integer type of a width.
 func (cx *Context) Int(bits int) *Type {
 	if bits >= len(cx.smallInts) {
+		cx.widestInt = max(cx.widestInt, bits)
 		return cx.internType(Type{kind: IntType, number: uint64(bits)})
 	}
 	if cx.smallInts[bits] == nil {

@@ -172,7 +172,7 @@ func (p *parser) defineValue(in *ir.Instr, s symbol, at span) {
 	if _, isBlock := early.value.(*ir.Block); isBlock || early.value.Type() != in.Type() {
 		p.failLocalMismatch(s, early.firstUse, in.Type(), early.value.Type())
 	}
-	ir.ReplaceAllUses(early.value, in)
+	ir.AsInstr(early.value).ReplaceWith(in)
 	delete(p.body.forward, s)
 }
 

@@ -148,6 +148,9 @@ func (c *checker) structure(b *ir.Block) {
 
 // usersArePlaced catches an instruction that was made and then neither inserted nor erased.
 func (c *checker) usersArePlaced(v ir.Value) {
+	if c.hasNoStrays {
+		return
+	}
 	for use := v.FirstUse(); use != nil; use = use.Next() {
 		if user := use.Instr(); user != nil && user.Function() == nil {
 			c.at = user

@@ -11,6 +11,7 @@ import (
 
 // code checks all but debug information.
 func (c *checker) code() {
+	c.hasNoStrays = !c.module.MayHaveStrays()
 	for _, g := range c.module.Globals() {
 		c.global(g)
 		c.usersArePlaced(g)

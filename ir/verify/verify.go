@@ -16,7 +16,13 @@ import (
 )
 
 // Module checks a whole module.
-func Module(m *ir.Module) error { return run(m, (*checker).code, (*checker).debugInfo) }
+func Module(m *ir.Module) error {
+	err := run(m, (*checker).code, (*checker).debugInfo)
+	if err == nil {
+		m.NoteValid()
+	}
+	return err
+}
 
 // Function checks one function, in a time that does not depend on the rest of its module. So it does
 // not follow metadata far: [Module] does.
@@ -42,6 +48,7 @@ func Input(m *ir.Module) (warning string, err error) {
 	}
 	fault := run(m, (*checker).debugInfo)
 	if fault == nil {
+		m.NoteValid()
 		return "", nil
 	}
 	debuginfo.Strip(m)
@@ -53,6 +60,8 @@ type checker struct {
 	module *ir.Module
 	owner  ir.Global // the global being checked, if any
 	at     *ir.Instr // the instruction being checked, if any
+
+	hasNoStrays bool // every instruction is known to be in a function
 
 	seen     map[ir.ID]bool // constants, intrinsics and type-based alias tags found valid
 	seenSets map[*ir.AttrSet]bool
