@@ -33,8 +33,8 @@ func WatchAnalyses(cx *passes.Context, report func(AnalysisEvent)) Hooks {
 	used := map[AnalysisEvent]bool{} // by the current pass
 	inPass := false
 	cx.Listener = func(event analysis.Event, name string, f *ir.Function) {
-		if name == leftAt.Name || name == "last-run-tracking" {
-			return // these are marks that live in the cache, and no facts about the IR
+		if name == leftAt.Name {
+			return // this is a mark that lives in the cache, and no fact about the IR
 		}
 		use := AnalysisEvent{analysis.Reused, name, f}
 		if event == analysis.Reused && (used[use] || !inPass) {

@@ -27,7 +27,7 @@ func (p *Pipeline) Run(ctx context.Context, m *ir.Module, cx *passes.Context, ho
 	defer func(settings map[string]int) { cx.Settings = settings }(cx.Settings)
 	hooks = append(p.table.flags.hooks(cx), hooks...)
 	r := &runner{ctx: ctx, module: m, cx: cx, hooks: hooks, lastYield: time.Now(), budget: ir.Budget{Limit: m.GrowthLimit()}}
-	r.hasWideIntegers = anyWideInteger(m)
+	r.hasWideIntegers, r.repeats = anyWideInteger(m), findRepeats(p)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = r.panicked(cause)
@@ -45,6 +45,7 @@ type runner struct {
 	current   *Visit    // the innermost one that is open
 	lastYield time.Time
 	schedule  schedule // of the call-graph manager that is running
+	repeats   repeats
 
 	hasWideIntegers bool // in the module as it was given
 }
@@ -158,13 +159,16 @@ func (r *runner) pass(v *Visit) error {
 }
 
 func (r *runner) apply(v *Visit) {
-	switch unit := v.Unit; unit.Level {
+	switch unit, before := v.Unit, r.module.Epoch(); unit.Level {
 	case ModuleLevel:
 		v.Step.pass.(passes.ModulePass)(unit.Module, r.cx)
 	case SCCLevel:
 		v.Step.pass.(passes.SCCPass)(unit.SCC, r.cx)
 	case FunctionLevel:
-		v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx)
+		r.unlessIdle(v.Step, unit.Function, func() { v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx) })
+		if unit.Function.Epoch() > before {
+			unit.Function.CompactIndexes()
+		}
 		r.cx.DropStale(unit.Function)
 	case LoopLevel:
 		v.Step.pass.(passes.LoopPass)(unit.Loop, r.cx)

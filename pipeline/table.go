@@ -57,6 +57,9 @@ type Row struct {
 	Narrates    bool // it tells its steps to the Narrator of its context, so the page offers to walk through them
 	IsOurs      bool // opt has no such pass, so a command that runs it names optplay
 
+	reports        bool // it prints or saves something, though it is not required
+	onlyTransforms bool // see findRepeats
+
 	preset   bool
 	oneParam bool // takes one parameter, not a list
 }
@@ -99,7 +102,7 @@ type Table struct {
 
 // Builtin gives the passes of optplay, and knows the rest of LLVM 22's by name.
 func Builtin() Table {
-	return llvmTable().With(slices.Concat(
+	t := llvmTable().With(slices.Concat(
 		at(ModuleLevel, moduleRows()),
 		at(SCCLevel, sccRows()),
 		at(FunctionLevel, functionRows()),
@@ -109,6 +112,11 @@ func Builtin() Table {
 		dataflowRows(),
 		[]Row{rulesRow(new(rules.Table))},
 	)...)
+	for _, row := range functionRows() {
+		row := t.Lookup(row.Name, FunctionLevel)
+		row.onlyTransforms = !row.Required && !row.reports
+	}
+	return t
 }
 
 func at(level Level, rows []Row) []Row {
@@ -145,6 +153,7 @@ func (t Table) With(rows ...Row) Table {
 	extended.byName = make(map[string][]*Row, len(t.byName)+len(rows))
 	maps.Copy(extended.byName, t.byName)
 	for _, row := range rows {
+		row.onlyTransforms = false // it may be a copy of a built-in row, with another pass
 		if known := t.Lookup(row.Name, row.Level); known != nil {
 			if row.Params == nil {
 				row.Params, row.oneParam = known.Params, known.oneParam

@@ -32,7 +32,7 @@ import (
 
 func functionRows() []Row {
 	return []Row{{
-		Name: "aa-eval", New: func(Args) passes.Pass { return inspect.EvaluateAliases() },
+		Name: "aa-eval", New: func(Args) passes.Pass { return inspect.EvaluateAliases() }, reports: true,
 		Summary: "Asks alias analysis about every pair of pointers and calls, and counts the answers; add -print-all-alias-modref-info to see each pair.",
 		Weaker:  "Prints its report once it has seen every function, where LLVM's waits for the end of the run.",
 	}, {
@@ -84,16 +84,16 @@ func functionRows() []Row {
 		Weaker:  plainGraphs,
 		Summary: "Writes the control-flow graph, with only the blocks' names, to .NAME.dot.",
 	}, {
-		Name: "dot-dom", New: OnFunction(inspect.DotDom),
+		Name: "dot-dom", New: OnFunction(inspect.DotDom), reports: true,
 		Summary: "Writes the dominator tree to dom.NAME.dot, for Graphviz.",
 	}, {
-		Name: "dot-dom-only", New: OnFunction(inspect.DotDomOnly),
+		Name: "dot-dom-only", New: OnFunction(inspect.DotDomOnly), reports: true,
 		Summary: "Writes the dominator tree, with only the blocks' names, to domonly.NAME.dot.",
 	}, {
-		Name: "dot-post-dom", New: OnFunction(inspect.DotPostDom),
+		Name: "dot-post-dom", New: OnFunction(inspect.DotPostDom), reports: true,
 		Summary: "Writes the post-dominator tree to postdom.NAME.dot, for Graphviz.",
 	}, {
-		Name: "dot-post-dom-only", New: OnFunction(inspect.DotPostDomOnly),
+		Name: "dot-post-dom-only", New: OnFunction(inspect.DotPostDomOnly), reports: true,
 		Summary: "Writes the post-dominator tree, with only the blocks' names, to postdomonly.NAME.dot.",
 	}, {
 		Name: "drop-unnecessary-assumes", New: onFunctionWith(scalar.DropAssumptions, isOn("drop-deref")),

@@ -35,4 +35,6 @@ func (r *runner) declinesWide(f *ir.Function) bool {
 	return true
 }
 
-func anyWideInteger(m *ir.Module) bool { return slices.ContainsFunc(m.Functions(), hasWideInteger) }
+func anyWideInteger(m *ir.Module) bool {
+	return m.WidestInt() > widestOptimized && slices.ContainsFunc(m.Functions(), hasWideInteger)
+}

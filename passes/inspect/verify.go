@@ -10,7 +10,11 @@ import (
 )
 
 // VerifyModule stops the run if the module is not valid IR.
-func VerifyModule(m *ir.Module, _ *passes.Context) { stopOn(verify.Module(m)) }
+func VerifyModule(m *ir.Module, _ *passes.Context) {
+	if !m.IsKnownValid() {
+		stopOn(verify.Module(m))
+	}
+}
 
 // VerifyFunction stops the run if a function is not valid IR.
 func VerifyFunction(f *ir.Function, _ *passes.Context) { stopOn(verify.Function(f)) }

@@ -19,7 +19,9 @@ func TuneRuntime() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(firstCollection)
+	percent := debug.SetGCPercent(-1)
+	preferHugePages(firstCollection)
+	limit := debug.SetMemoryLimit(firstCollection)
 	// The first collection finds this object dead, which restores the usual pace.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		debug.SetGCPercent(percent)

@@ -69,7 +69,7 @@ func (e *InvalidResult) Error() string { return "the passes made invalid IR: " +
 // Run runs a pipeline on a module that has been verified, and verifies it again if it has changed.
 func Run(ctx context.Context, p *pipeline.Pipeline, m *ir.Module, cx *passes.Context, hooks ...pipeline.Hooks) error {
 	before := m.Epoch()
-	if err := p.Run(ctx, m, cx, hooks...); err != nil || m.Epoch() == before {
+	if err := p.Run(ctx, m, cx, hooks...); err != nil || m.Epoch() == before || m.IsKnownValid() {
 		return err
 	}
 	if fault := verify.Module(m); fault != nil {

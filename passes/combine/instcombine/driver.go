@@ -7,7 +7,6 @@ package instcombine
 import (
 	"slices"
 
-	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -49,25 +48,6 @@ const (
 
 // Run goes over a function until nothing changes, or maxIterations times. It changes no edge.
 func Run(f *ir.Function, cx *passes.Context, maxIterations int) {
-	isWatched := cx.Listening() || cx.Narrator.Listening()
-	if _, isSettled := settled.Cached(f, &cx.Cache); isSettled && !isWatched {
-		return
-	}
-	before := f.Epoch()
-	iterate(f, cx, maxIterations)
-	if f.Epoch() == before {
-		settled.Of(f, &cx.Cache)
-	}
-}
-
-// settled marks a function in which instcombine found nothing to do, until it changes. Another run
-// could only repeat its remarks.
-var settled = &analysis.Analysis[struct{}]{
-	Name: "last-run-tracking", Reads: analysis.Instructions,
-	Compute: func(*ir.Function, *analysis.Cache) struct{} { return struct{}{} },
-}
-
-func iterate(f *ir.Function, cx *passes.Context, maxIterations int) {
 	c := &combiner{f: f, cx: cx, q: facts.For(f, &cx.Cache), fuel: baseFuel + fuelPerInstr*f.NumInstrs()}
 	c.q.Branches = true
 	c.onAdded = func(in *ir.Instr) {
