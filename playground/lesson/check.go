@@ -60,6 +60,9 @@ type observation struct {
 	trial    engine.Trial    // of the view's call, if it has one
 	profiled engine.Profiled // by that call
 	proofs   engine.Proofs   // if the view is of those
+
+	said      string   // at the step that the view is on, if it steps through a pass
+	saidLater []string // at those after it
 }
 
 func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, selected link.Step) (*observation, error) {
@@ -98,6 +101,9 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 	seen.view, err = seen.result.Show(ctx, index, engine.UnitMode, engine.Options{})
 	if call, hasCall := s.call(); hasCall && err == nil {
 		err = seen.makeCall(ctx, index, call)
+	}
+	if s.showsSteps() && err == nil {
+		err = seen.listen(ctx, index, e.View)
 	}
 	if e.View == link.ProofView && err == nil {
 		seen.proofs, err = engine.Prove(ctx, engine.ProofQuery{IR: e.IR, Repair: true}, engine.Options{})
@@ -191,7 +197,9 @@ var tests = map[string]func(seen *observation, value string) (holds bool, instea
 		}
 		return among(remarks, text)
 	},
-	"runs": func(seen *observation, text string) (bool, string) { return among([]string{seen.trial.String()}, text) },
+	"runs":       func(seen *observation, text string) (bool, string) { return among([]string{seen.trial.String()}, text) },
+	"says":       func(seen *observation, text string) (bool, string) { return among([]string{seen.said}, text) },
+	"says later": func(seen *observation, text string) (bool, string) { return among(seen.saidLater, text) },
 	"verdict": func(seen *observation, text string) (bool, string) {
 		return among([]string{seen.proofs.String()}, text)
 	},

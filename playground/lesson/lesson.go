@@ -149,6 +149,9 @@ func (s *Step) read(lines []string) *Fault {
 		if c.kind == "verdict" && s.Experiment.View != link.ProofView {
 			return faultAt(c.line, "verdict is about a proof, and this step does not show one, as in: view: proof")
 		}
+		if strings.HasPrefix(c.kind, "says") && !s.showsSteps() {
+			return faultAt(c.line, "%s is about the steps of a pass, and this step does not show them, as in: view: steps", c.kind)
+		}
 		if _, hasCall := s.call(); !hasCall && (c.kind == "runs" || c.kind == "profile") {
 			return faultAt(c.line, "%s is about a call, and this step's view has none, as in: view: run/@f(3)", c.kind)
 		}
@@ -186,10 +189,10 @@ func (s *Step) setSelection(value string) string {
 func (s *Step) setView(value string) string {
 	switch first, _, _ := strings.Cut(value, "/"); {
 	case value == "function":
-	case value == "module", value == "diff", value == link.ProofView, first == "graph", first == "run":
+	case value == "module", value == "diff", value == link.ProofView, first == "graph", first == "run", first == stepsView:
 		s.Experiment.View = value
 	default:
-		return "the view is function, module, diff, graph, run or proof"
+		return "the view is function, module, diff, graph, steps, run or proof"
 	}
 	return ""
 }

@@ -99,6 +99,8 @@ func TestEachKindOfClaimCanHoldAndFail(t *testing.T) {
 		}
 	}
 	delete(untested, "verdict") // which needs a pair
+	delete(untested, "says")    // which need the view of steps
+	delete(untested, "says later")
 	if len(untested) > 0 {
 		t.Errorf("untested: %v", untested)
 	}
@@ -181,6 +183,24 @@ func TestTheWaysToWriteALessonReadAlike(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, steps, fault)
 		} else if diff := cmp.Diff(want, steps[0].Experiment); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestClaimsAboutTheStepsOfAPass(t *testing.T) {
+	const input = "```llvm\ndefine i8 @f() {\n%x = add i8 1, 1\nret i8 %x\n}\n```\n"
+	for lines, want := range map[string]int{
+		"passes: sccp\nview: steps/3\nsays: %x is 2":            0,
+		"passes: sccp\nview: steps/2\nsays: %x is 2":            1,
+		"passes: sccp\nview: steps/2\nsays later: %x is 2":      0,
+		"passes: sccp\nview: steps/end\nsays later: %x is 2":    1,
+		"passes: sccp\nview: steps/99":                          1,
+		"passes: dce\nview: steps":                              1,
+		"passes: print<liveness>\nview: steps/sets/top-down":    0,
+		"passes: print<liveness>\nview: steps/sets/upside-down": 1,
+	} {
+		if faults := check(t, input+stepOf(lines)); len(faults) != want {
+			t.Errorf("%s: %v", lines, faults)
 		}
 	}
 }

@@ -5,6 +5,7 @@ package stepper
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
@@ -86,7 +87,7 @@ func (r *Recorder) hear(step story.Step) (wantsMore bool) {
 		r.story.Cut = fmt.Sprintf("The pass goes on, but only its first %d steps are kept. Try a smaller function.", count)
 		return false
 	}
-	frame := Frame{Phase: r.keep(step.Phase), Sentence: r.keep(step.Sentence), Function: r.keep(r.names.Ref(step.Function))}
+	frame := Frame{Phase: r.keep(step.Phase), Sentence: r.keep(capitalized(step.Sentence)), Function: r.keep(r.names.Ref(step.Function))}
 	for _, table := range step.Tables {
 		frame.Tables = append(frame.Tables, r.addTable(table))
 	}
@@ -115,6 +116,14 @@ func (r *Recorder) keep(text string) string {
 	text = shortened(text, longestText)
 	r.bytes += len(text)
 	return text
+}
+
+// capitalized is for a sentence that starts with an instruction that has no name, such as "the store in %loop".
+func capitalized(sentence string) string {
+	if rest, isLower := strings.CutPrefix(sentence, "the "); isLower {
+		return "The " + rest
+	}
+	return sentence
 }
 
 func shortened(text string, length int) string {

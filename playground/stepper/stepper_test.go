@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,23 +94,61 @@ func TestListeningChangesNothingInTheFileTestsOfAPass(t *testing.T) {
 	}
 }
 
-// show writes out the first frame whose sentence has some words.
-func show(t *testing.T, told stepper.Story, words string) string {
-	t.Helper()
-	i := slices.IndexFunc(told.Frames, func(f stepper.Frame) bool { return strings.Contains(f.Sentence, words) })
-	if i < 0 {
-		var said []string
-		for _, frame := range told.Frames {
-			said = append(said, frame.Sentence)
+func TestTellingAllocatesNothingWhileNobodyListens(t *testing.T) {
+	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
+	runtime.MemProfileRate = 1
+	allocations := func(listens bool) int64 {
+		before := allocationsOfTelling()
+		for _, source := range []string{diamond, branchOnConstant, twice} {
+			run(t, source, "function(print<liveness>,mem2reg,adce,sccp,gvn,instcombine),cgscc(inline)", listens)
 		}
-		t.Fatalf("no step says %q:\n%s", words, strings.Join(said, "\n"))
+		return allocationsOfTelling() - before
 	}
+	if unheard, heard := allocations(false), allocations(true); unheard != 0 || heard == 0 {
+		t.Errorf("telling made %d allocations with no listener, and %d with one", unheard, heard)
+	}
+}
+
+// allocationsOfTelling counts those that have been made from the files that hold the algorithms' wording.
+func allocationsOfTelling() (count int64) {
+	runtime.GC() // publishes the profile
+	size, _ := runtime.MemProfile(nil, true)
+	records := make([]runtime.MemProfileRecord, size+100)
+	size, _ = runtime.MemProfile(records, true)
+	for _, record := range records[:size] {
+		for frames, more := runtime.CallersFrames(record.Stack()), true; more; {
+			var frame runtime.Frame
+			if frame, more = frames.Next(); strings.HasSuffix(frame.File, "narrate.go") {
+				count += record.AllocObjects
+				break
+			}
+		}
+	}
+	return count
+}
+
+// show writes out the first frame whose sentence has some words.
+func show(t *testing.T, stories []stepper.Story, words string) string {
+	t.Helper()
+	var said []string
+	for _, told := range stories {
+		for _, frame := range told.Frames {
+			if said = append(said, frame.Sentence); strings.Contains(frame.Sentence, words) {
+				return frameText(told, frame)
+			}
+		}
+	}
+	t.Fatalf("no step says %q:\n%s", words, strings.Join(said, "\n"))
+	return ""
+}
+
+func frameText(told stepper.Story, frame stepper.Frame) string {
 	var out strings.Builder
 	write := func(text string, mark stepper.Mark) {
 		fmt.Fprintf(&out, "%s%s%s [%s]\n", map[bool]string{true: ">"}[mark.IsConcerned], map[bool]string{true: "~"}[mark.IsFaded], text, mark.Tag)
 	}
 	names := map[any]string{}
-	for _, index := range told.Frames[i].Blocks {
+	for _, index := range frame.Blocks {
 		b := told.Blocks[index]
 		names[b.ID] = b.Name
 		write(b.Name, b.Mark)
@@ -117,10 +156,10 @@ func show(t *testing.T, told stepper.Story, words string) string {
 			write(strings.TrimSpace(string(line.Change)+" "+line.Text), line.Mark)
 		}
 	}
-	for _, e := range told.EdgeSets[told.Frames[i].EdgeSet] {
+	for _, e := range told.EdgeSets[frame.EdgeSet] {
 		write(names[e.From]+" to "+names[e.To], e.Mark)
 	}
-	for _, index := range told.Frames[i].Tables {
+	for _, index := range frame.Tables {
 		for _, row := range told.Tables[index].Rows {
 			write(told.Tables[index].Title+": "+strings.Join(row.Cells, " | "), stepper.Mark{IsConcerned: row.IsConcerned})
 		}
@@ -187,11 +226,7 @@ func TestAFrameShowsTheFunctionAndTheStateAtItsStep(t *testing.T) {
 		{diamond, "print<reaching-definitions>", "OUT of %then gains {d2}", []string{"store i32 %1, ptr %x, align 4 [d2]", "KILL {d1}", "OUT  {d2}"}},
 	} {
 		_, stories := run(t, c.source, c.passes, true)
-		all := stories[0]
-		if c.passes == "inline" || strings.Contains(c.passes, ",") {
-			all = stories[1]
-		}
-		shown := show(t, all, c.words)
+		shown := show(t, stories, c.words)
 		for _, line := range c.lines {
 			if !slices.ContainsFunc(strings.Split(shown, "\n"), func(each string) bool { return strings.TrimSpace(each) == line }) {
 				t.Errorf("%s, at %q, lacks %q:\n%s", c.passes, c.words, line, shown)
@@ -210,7 +245,7 @@ func TestALongStoryIsCutAndSaysSo(t *testing.T) {
 	if !strings.Contains(told.Cut, fmt.Sprint("first ", len(told.Frames), " steps")) {
 		t.Errorf("of %d steps it says %q", len(told.Frames), told.Cut)
 	}
-	if shown := show(t, told, "%v2950 makes %v2949 live"); !strings.Contains(shown, ">%v2950 = ") || strings.Count(shown, "\n") > 40 {
+	if shown := show(t, stories, "%v2950 makes %v2949 live"); !strings.Contains(shown, ">%v2950 = ") || strings.Count(shown, "\n") > 40 {
 		t.Errorf("a long block is not shown around the instruction at work:\n%s", shown)
 	}
 }

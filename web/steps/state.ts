@@ -27,7 +27,7 @@ export interface Scene {
 }
 
 /** The camera follows the work, so it can stay closer than one that shows a whole graph. */
-const legibleScale = 0.85;
+const legibleScale = 0.8;
 
 /** Milliseconds for which a step is played: time to glance at it, and to read its sentence. */
 const pace = { glance: 700, perLetter: 18 };

@@ -39,7 +39,7 @@ export function StepsTab({ experiment }: { experiment: Experiment }) {
 
 function Stage({ experiment, state, scene }: { experiment: Experiment; state: StepsState; scene: Scene }) {
   const { story, frame, figure, layout } = scene;
-  const title = `${story.pass} at work on ${frame.function}`;
+  const title = `${story.pass} on ${frame.function}`;
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls, so the keyboard must reach it */}
@@ -63,7 +63,7 @@ function Stage({ experiment, state, scene }: { experiment: Experiment; state: St
       </div>
       <div class="graph-foot">
         <p>
-          {title}. {story.cut && <b>{story.cut}</b>}
+          {title} {story.cut && <b>{story.cut}</b>}
         </p>
         {layout && <CameraButtons experiment={experiment} camera={state.camera} />}
       </div>

@@ -107,6 +107,14 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await open(play, { ir: read("../examples/ssa.ll"), passes: "mem2reg", view: "graph/dominators" });
     await shows(play, ".drawing .strong");
   },
+  async steps(play) {
+    await open(play, { view: "steps/30" });
+    await shows(play, ".steps .old");
+  },
+  async dataflow(play) {
+    await open(play, { passes: "print<reaching-definitions>", view: "steps/12" });
+    await shows(play, ".steps .state");
+  },
   async run(play) {
     await open(play, { view: "run" });
     await shows(play, ".run-sides");

@@ -80,6 +80,6 @@ func (c *combiner) tell(sentence string, tables []story.Table, about ...ir.Value
 	}
 	n.Tell(story.Step{
 		Function: c.f, Phase: "Iteration " + strconv.Itoa(c.iteration+1), Sentence: sentence, About: about,
-		Tables: append(tables, story.Stack(n, "Worklist", waiting)),
+		Tables: slices.Insert(tables, 0, story.Stack(n, "Worklist", waiting)),
 	})
 }

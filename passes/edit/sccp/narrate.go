@@ -202,6 +202,10 @@ func (n narration) describeSet(set ranges.Set, t *ir.Type) string {
 		return string(only.AppendSigned(nil))
 	case lacksOne:
 		return "not " + string(lacking.AppendSigned(nil))
+	case bounds.Lower().IsSignedMin():
+		return "< " + string(bounds.Upper().AppendSigned(nil))
+	case bounds.Upper().IsSignedMin():
+		return "≥ " + string(bounds.Lower().AppendSigned(nil))
 	}
 	return bounds.String()
 }

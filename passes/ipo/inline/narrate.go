@@ -127,7 +127,7 @@ func (e *estimation) tellInstr(in *ir.Instr) {
 		a.labels = map[ir.Value]story.Label{}
 	}
 	a.labels[in] = story.Label{Text: label}
-	e.tell("In "+a.Spell(in.Block())+", "+sentence, instructions, in)
+	e.tell(sentence, instructions, in)
 }
 
 func (e *estimation) tellVerdict() {
