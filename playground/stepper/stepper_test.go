@@ -222,7 +222,7 @@ func TestAFrameShowsTheFunctionAndTheStateAtItsStep(t *testing.T) {
 		{branchOnConstant, "adce", "is dead: %unused.", []string{">~%unused = mul i32 %n, %n", "%two = add i32 1, 1 [live]"}},
 		{twice, "gvn", "%y is add #1, #2, which the table has as #3", []string{">Value numbers: #3 | add #1, #2 | %x", "added %z = add i32 %x, %x"}},
 		{twice, "gvn,instcombine", "The rule add-to-itself fits %z", []string{">removed %z = add i32 %x, %x", ">added %z = shl i32 %x, 1", "Worklist: %z"}},
-		{twice, "inline", "is under the threshold", []string{"%x = add i32 %a, %b [free]", "%z = add i32 %x, %y [+5]", "Account: in all | -35 | 337"}},
+		{twice, "inline", "is under the threshold", []string{"%x = add i32 %a, %b [free]", "%z = add i32 %x, %y [+5]", "Cost -35, threshold 337: instructions | +5 |"}},
 		{diamond, "print<reaching-definitions>", "OUT of %then gains {d2}", []string{"store i32 %1, ptr %x, align 4 [d2]", "KILL {d1}", "OUT  {d2}"}},
 	} {
 		_, stories := run(t, c.source, c.passes, true)

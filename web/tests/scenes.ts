@@ -108,7 +108,7 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await shows(play, ".drawing .strong");
   },
   async steps(play) {
-    await open(play, { view: "steps/30" });
+    await open(play, { view: "steps/30", step: { name: "mem2reg", unit: "@weigh" } });
     await shows(play, ".steps .old");
   },
   async dataflow(play) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/optplay/optplay/analysis/story"
 	"github.com/optplay/optplay/ir"
@@ -149,11 +148,10 @@ func (e *estimation) tell(sentence, concerned string, about ...ir.Value) {
 		}
 		return fmt.Sprintf("%+d", n)
 	}
-	table := story.Table{Title: "Account", Columns: []string{"For", "Cost", "Threshold"}}
+	table := story.Table{Title: fmt.Sprintf("Cost %d, threshold %d", e.cost, e.threshold), Columns: []string{"For", "Cost", "Threshold"}}
 	for _, each := range a.entries {
 		table.Add(each.reason == concerned, each.reason, amount(each.cost), amount(each.threshold))
 	}
-	table.Add(false, "in all", strconv.Itoa(e.cost), strconv.Itoa(e.threshold))
 	labels := map[ir.Value]story.Label{}
 	maps.Copy(labels, a.labels)
 	for b := range e.callee.Blocks() {
