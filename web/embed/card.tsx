@@ -70,7 +70,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
         )}
       </div>
       {experiment.source.isShown.value && <Source {...{ experiment, covered, link }} />}
-      <div class="halves">
+      <div class="halves" data-drawn={resultViewFor(original.view ?? "")?.isDrawn}>
         <div class="side">
           <div class="bar">
             <span class="title">{showsProof ? "Pair" : "Before"}</span>

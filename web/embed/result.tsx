@@ -22,6 +22,7 @@ interface ResultView {
 /** By the first word of a link's view. */
 const views = new Map<string | undefined, ResultView>([
   ["graph", { label: "Graph", Body: late(() => import("./graph")), isDrawn: true }],
+  ["steps", { label: "Steps", Body: late(() => import("./steps")), isDrawn: true }],
   ["printed", { label: "Printed", Body: Printed }],
   ["proof", { label: "Proof", Body: (props) => <ProofView {...props} controlsRun /> }],
 ]);

@@ -19,6 +19,8 @@ interface Props {
   link: string | undefined;
 }
 
+const lockedEditor = (experiment: Experiment) => sourceEditor(experiment, { readOnly: true });
+
 export default function Source({ experiment, covered, link }: Props) {
   const { language, level, flags, target } = experiment.source.program.value;
   const settings = [target, level && `-${level}`, flags].filter(Boolean).join(" ");
@@ -34,7 +36,7 @@ export default function Source({ experiment, covered, link }: Props) {
           </a>
         )}
       </div>
-      <Editor create={sourceEditor} experiment={experiment} readonly />
+      <Editor create={lockedEditor} experiment={experiment} />
       {caveat && (
         <p class="aside" role="status">
           {caveat}

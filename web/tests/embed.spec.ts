@@ -98,7 +98,7 @@ test("bare text and code blocks with a RUN line are embeds, also when added late
   await expect(page.getByText("%only")).toBeVisible();
 });
 
-test("a graph or a printer's text is the main view, and a narrow column clips nothing", async ({
+test("a printer's text, a graph or a stepper is the main view, and nothing is clipped", async ({
   page,
   host,
   docs,
@@ -129,6 +129,15 @@ test("a graph or a printer's text is the main view, and a narrow column clips no
   await page.locator(".graph-port").hover();
   await page.mouse.wheel(0, -2000);
   await expect.poll(() => page.evaluate(() => scrollY)).toBe(0);
+  expect(host.requests.join()).not.toContain("/steps-");
+
+  await page.locator("opt-play").evaluate((element) => {
+    element.setAttribute("passes", "dce,sccp");
+    element.setAttribute("view", "steps/2");
+  });
+  await expect(page.locator(".graph-foot")).toContainText("sccp at work on @collatz");
+  await page.getByRole("button", { name: "Step forward" }).click();
+  await expect(page.getByRole("slider", { name: "Position" })).toHaveValue("3");
   await page.locator("opt-play").evaluate((element) => element.remove());
   await expect.poll(() => page.workers().length).toBe(1);
 });
@@ -142,7 +151,7 @@ test("an embed shows its source with linked lines, and leaves compiling to the p
   const lines = JSON.parse(example("lines.json")).ssa;
   const blocks = ["ssa.c", "ssa.ll"].map((file) => `<pre>${escapeHTML(example(file))}</pre>`).join("");
   const element = `<opt-play passes="mem2reg" language="c" lines="${lines}">${blocks}</opt-play>`;
-  await page.goto(docs.publish(classic(host) + element));
+  await page.goto(docs.publish(`${classic(host)}<h2>SSA</h2>${element}`));
   const source = page.getByRole("textbox", { name: "Source" });
   const returning = source.locator(".cm-line", { hasText: "return" });
   await returning.hover();
