@@ -12,7 +12,7 @@ import (
 // delinearize gives one equation for each dimension that it finds.
 func (p *problem) delinearize(e equation) (dimensions []equation) {
 	isLong := func(m move) bool { return !m.isShort }
-	if slices.ContainsFunc(p.first.moves, isLong) || slices.ContainsFunc(p.second.moves, isLong) {
+	if p.keepsToLLVM && slices.ContainsFunc(slices.Concat(p.first.moves, p.second.moves), isLong) {
 		return []equation{e}
 	}
 	for {
@@ -123,8 +123,8 @@ func factorsOf(e *scev.Expr) (constant int64, others []*scev.Expr) {
 // widenedAtEntry writes the last iteration zext(m - 1) as zext(m) - 1 where the loop's guard allows, so that it can be
 // compared with a row of m elements.
 func (p *problem) widenedAtEntry(t term) *scev.Expr {
-	if t.level == nil || t.last == nil || t.last.Kind() != scev.ZExt {
+	if t.last == nil || t.last.Kind() != scev.ZExt {
 		return t.last
 	}
-	return p.scev.Plus(p.scev.Trips(t.level.Loop, t.last.Operands()[0], t.last.Type()), -1)
+	return p.scev.Plus(p.scev.Trips(t.loop, t.last.Operands()[0], t.last.Type()), -1)
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 )
@@ -20,6 +21,7 @@ type equation struct {
 // term is first*i - second*j, where the first access is in iteration i of a loop and the second in iteration j.
 type term struct {
 	first, second *scev.Expr
+	loop          *analysis.Loop
 	last          *scev.Expr // i and j lie from 0 to this; nil if unknown
 	level         *Level     // nil for a loop around just one of them
 }

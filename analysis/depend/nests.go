@@ -20,6 +20,7 @@ type Nests struct {
 	scev           *scev.Evolution
 	aliases        *alias.Analysis
 	fixed          *analysis.Loop // questions are about one iteration of this loop; nil for one call of the function
+	keepsToLLVM    bool           // it gives up where LLVM does, though it could tell
 	isTangled      bool
 	declaresScopes bool
 	patterns       map[*ir.Instr]*pattern
@@ -30,16 +31,18 @@ func Between(first, second *ir.Instr, cache *analysis.Cache) Verdict {
 	return InFunction(first.Function(), cache).Between(first, second)
 }
 
-// InFunction starts on a whole function.
+// InFunction starts on a whole function. Its verdicts are meant to be those of LLVM's print<da>.
 func InFunction(f *ir.Function, cache *analysis.Cache) *Nests {
 	n, order := newNests(scev.Analysis.Of(f, cache), cache), f.PostOrder()
+	n.keepsToLLVM = true
 	slices.Reverse(order)
 	n.survey(order)
 	return n
 }
 
 // InLoops starts on some loops that have one parent. Its verdicts are about one iteration of that parent, so they have
-// no level for it, and hold however it changes the addresses.
+// no level for it, and hold however it changes the addresses. Unlike LLVM, it finds the rows of a[n][n], and
+// compares two pointers that walk from one start.
 func InLoops(cache *analysis.Cache, loops ...*analysis.Loop) *Nests {
 	n := newNests(scev.For(loops[0], cache), cache)
 	n.fixed = loops[0].Parent()
@@ -101,10 +104,11 @@ func (n *Nests) judge(first, second *ir.Instr, isFusing bool) Verdict {
 }
 
 func (n *Nests) whyIncomparable(a, b *pattern) string {
+	areTwoWalks := facts.UnderlyingObject(a.In.Address()) != facts.UnderlyingObject(b.In.Address())
 	switch {
 	case n.isTangled:
 		return "the function has a cycle with two ways in, whose iterations cannot be counted"
-	case a.base != b.base || facts.UnderlyingObject(a.In.Address()) != facts.UnderlyingObject(b.In.Address()):
+	case a.base != b.base || (areTwoWalks && n.keepsToLLVM):
 		return "they start from different pointers, which may lead into the same object"
 	case a.Size != b.Size || a.Size == 0 || a.In.AccessType().IsScalable() || b.In.AccessType().IsScalable():
 		return "they are not known to be of one size"
@@ -197,17 +201,17 @@ func (p *problem) equation() equation {
 	zero := p.scev.Const(e.gap.Type(), 0)
 	for i := range p.levels {
 		a, b := p.first.moves[i], p.second.moves[i]
-		t := term{first: a.step, second: b.step, level: &p.levels[i]}
+		t := term{first: a.step, second: b.step, loop: a.loop, level: &p.levels[i]}
 		if a.last == b.last {
 			t.last = a.last
 		}
 		e.add(t)
 	}
 	for _, m := range p.first.moves[len(p.levels):] {
-		e.add(term{first: m.step, second: zero, last: m.last})
+		e.add(term{first: m.step, second: zero, loop: m.loop, last: m.last})
 	}
 	for _, m := range p.second.moves[len(p.levels):] {
-		e.add(term{first: zero, second: m.step, last: m.last})
+		e.add(term{first: zero, second: m.step, loop: m.loop, last: m.last})
 	}
 	return e
 }

@@ -90,6 +90,9 @@ func TestVerdictsAllowEveryMeetingOfARun(t *testing.T) {
 		}
 		f, cache := m.Function("f"), &analysis.Cache{}
 		nests, verdicts := depend.InFunction(f, cache), map[[2]*ir.Instr]depend.Verdict{}
+		if outermost := cache.Loops(f).TopLevel(); seed%2 == 1 && len(outermost) > 0 {
+			nests = depend.InLoops(cache, outermost...)
+		}
 		for first := range f.Instrs() {
 			for second := range f.Instrs() {
 				if first.MayAccessMemory() && second.MayAccessMemory() {

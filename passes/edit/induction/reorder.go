@@ -71,16 +71,16 @@ func MovableAccesses(blocks []*ir.Block) ([]*ir.Instr, *Refusal) {
 	return nil, Refuse("the %v in %v must keep its turn", fixed.Op().String(), fixed.Block())
 }
 
-// RefuseDependence blames two accesses whose order would change.
-func RefuseDependence(first, second *ir.Instr, v depend.Verdict) *Refusal {
-	if v.RunsBackward() {
-		first, second, v = second, first, v.Reversed()
+// RefuseDependence blames two accesses whose order would change. how says in which iterations they may meet.
+func RefuseDependence(first, second *ir.Instr, v depend.Verdict, how string) *Refusal {
+	who, args := "the %v at %v and the %v at %v", []any{first.Op().String(), first.Address(), second.Op().String(), second.Address()}
+	if first == second {
+		who, args = "two runs of the %v at %v", args[:2]
 	}
-	args := []any{first.Op().String(), first.Address(), second.Op().String(), second.Address()}
 	if v.Kind == depend.Confused {
-		return Refuse("the %v at %v and the %v at %v may depend on each other: %v", append(args, v.Reason)...)
+		return Refuse(who+" may depend on each other: %v", append(args, v.Reason)...)
 	}
-	return Refuse("the %v at %v and the %v at %v could change places, and one depends on the other (%v)", append(args, v.String())...)
+	return Refuse(who+" would change places, and may touch the same memory %v", append(args, how)...)
 }
 
 // ForgetParallel drops a loop's promise that its iterations do not depend on each other, once they are other iterations.

@@ -113,7 +113,7 @@ func checkDependences(nests *depend.Nests, inFirst, inSecond []*ir.Instr) *induc
 			}
 			v := nests.IfFused(early, late)
 			if v.Kind == depend.Confused || (v.Kind != depend.None && v.Fused[0].Direction.Has(depend.Later)) {
-				return induction.RefuseDependence(early, late, v)
+				return induction.RefuseDependence(early, late, v, "when the first loop is in a later iteration than the second")
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func interchange(outer, inner *analysis.Loop, cx *passes.Context) *induction.Ref
 	}
 	for _, d := range dependences {
 		if d.forbidsSwap() {
-			return induction.RefuseDependence(d.first, d.second, d.Verdict)
+			return d.refusal()
 		}
 	}
 	cx.Did(inner.Header(), "the loops at %v and %v swap their counters, %v", outer.Header(), inner.Header(), gain)
@@ -113,6 +113,13 @@ func (d dependence) allows(outer, inner depend.Direction) bool {
 
 func (d dependence) forbidsSwap() bool {
 	return d.allows(depend.Earlier, depend.Later) || d.allows(depend.Later, depend.Earlier)
+}
+
+func (d dependence) refusal() *induction.Refusal {
+	if d.RunsBackward() {
+		d = dependence{d.second, d.first, d.Reversed()}
+	}
+	return induction.RefuseDependence(d.first, d.second, d.Verdict, "in the directions (<, >): "+d.String())
 }
 
 // gain says what the swap is good for, or gives "".

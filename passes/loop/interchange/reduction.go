@@ -29,7 +29,10 @@ func (p *pair) asReduction(phi, result *ir.Instr) (reduction, *induction.Refusal
 			return r, refusal
 		}
 	}
-	isLostIfSkipped := func(g guard) bool { return g.skip.resolve(phi.IncomingFrom(p.outer.Latch())) != phi }
+	isLostIfSkipped := func(g guard) bool {
+		next := g.skip.resolve(phi.IncomingFrom(p.outer.Latch()))
+		return next != phi && !ir.IsPoison(next) // instcombine puts poison on an edge that is never taken
+	}
 	if r.inner == nil || r.inner.IncomingFrom(p.inner.Latch()) != result || slices.ContainsFunc(p.guards, isLostIfSkipped) {
 		return r, refusal
 	}
