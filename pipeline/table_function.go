@@ -156,7 +156,7 @@ func functionRows() []Row {
 	}, {
 		Name: "loop-fusion", New: OnFunction(fusion.Run),
 		Summary: "Makes one loop of two that follow each other and run equally often.",
-		Weaker:  "Peels no iterations to make two counts equal. Also fuses across the empty blocks that loop-rotate leaves, where LLVM's needs simplifycfg first.",
+		Weaker:  "Peels no iterations to make two counts equal. Fuses some loops that LLVM's leaves, such as two guarded sums.",
 	}, {
 		Name: "loop-load-elim", New: OnFunction(loop.LoadElim),
 		Summary: "Hands what one iteration stores to the load that reads it in the next, through a phi.",
@@ -231,7 +231,7 @@ func functionRows() []Row {
 	}, {
 		Name: "print<da>", New: func(a Args) passes.Pass { return inspect.Dependences(a.Bool("normalized-results")) },
 		Summary: "Prints whether every two accesses depend on each other, with a direction or a distance for each loop around both.",
-		Weaker:  "Gives up in a function with an irreducible cycle, and where an address may wrap. Leaves out a function with over 500 accesses.",
+		Weaker:  "Gives up on an irreducible cycle, and where an address may wrap. Leaves out a function with over 1,000 accesses.",
 	}, {
 		Name: "print<demanded-bits>", New: OnFunction(inspect.DemandedBits),
 		Summary: "Prints which bits of each integer can affect the function, and which bits it needs of its operands.",

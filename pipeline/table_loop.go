@@ -44,7 +44,7 @@ func loopRows() []Row {
 	}, {
 		Name: "loop-interchange", New: OnLoop(interchange.Run),
 		Summary: "Swaps nested loops so that the inner one walks memory in the smaller steps.",
-		Weaker:  "Swaps the counters and leaves the blocks in place, where LLVM's moves the blocks. Takes a cache line for 64 bytes on every target.",
+		Weaker:  "Swaps the counters and leaves the blocks in place, where LLVM's moves the blocks. Counts on cache lines of 64 bytes, and swaps some nests that LLVM's leaves.",
 	}, {
 		Name: "loop-reduce", New: OnLoop(loop.ReduceStrength),
 		Summary: "Is classical strength reduction, not LLVM's search: turns multiplications of a loop's counter into phis that add, and moves the exit's test to one.",

@@ -62,17 +62,3 @@ func PlainAccesses(blocks []*ir.Block) (accesses []*ir.Instr, other *ir.Instr) {
 	}
 	return accesses, nil
 }
-
-// isTangled reports whether some blocks hold a cycle that is no loop.
-func isTangled(reversePostOrder []*ir.Block, loops *analysis.LoopInfo) bool {
-	var passed ir.BlockSet
-	for _, b := range reversePostOrder {
-		passed.Add(b)
-		for next := range b.Succs() {
-			if passed.Has(next) && !loops.DomTree().Dominates(next, b) {
-				return true
-			}
-		}
-	}
-	return false
-}

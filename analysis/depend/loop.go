@@ -28,7 +28,7 @@ func Of(l *analysis.Loop, cache *analysis.Cache) (d *Loop, whyNot string) {
 		return nil, "it does not leave from its end alone"
 	}
 	order := l.ReversePostOrder()
-	if isTangled(order, l.Info()) {
+	if tangled(order, l.Info()) != nil {
 		return nil, "it has a cycle inside it"
 	}
 	accesses, other := PlainAccesses(order)

@@ -21,7 +21,7 @@ type Nests struct {
 	aliases        *alias.Analysis
 	fixed          *analysis.Loop // questions are about one iteration of this loop; nil for one call of the function
 	keepsToLLVM    bool           // it gives up where LLVM does, though it could tell
-	isTangled      bool
+	tangled        ir.BlockSet
 	declaresScopes bool
 	patterns       map[*ir.Instr]*pattern
 }
@@ -57,9 +57,11 @@ func newNests(s *scev.Evolution, cache *analysis.Cache) *Nests {
 }
 
 func (n *Nests) survey(reversePostOrder []*ir.Block) {
-	n.isTangled = n.isTangled || isTangled(reversePostOrder, n.scev.Loops())
+	for _, b := range tangled(reversePostOrder, n.scev.Loops()) {
+		n.tangled.Add(b)
+	}
 	for _, b := range reversePostOrder {
-		if n.scev.Loops().Of(b) != nil || n.isTangled {
+		if n.scev.Loops().Of(b) != nil || n.tangled.Has(b) {
 			n.declaresScopes = n.declaresScopes || slices.ContainsFunc(slices.Collect(b.Instrs()), declaresScope)
 		}
 	}
@@ -106,8 +108,8 @@ func (n *Nests) judge(first, second *ir.Instr, isFusing bool) Verdict {
 func (n *Nests) whyIncomparable(a, b *pattern) string {
 	areTwoWalks := facts.UnderlyingObject(a.In.Address()) != facts.UnderlyingObject(b.In.Address())
 	switch {
-	case n.isTangled:
-		return "the function has a cycle with two ways in, whose iterations cannot be counted"
+	case n.tangled.Has(a.In.Block()) || n.tangled.Has(b.In.Block()):
+		return "one is in a cycle with two ways in, whose iterations cannot be counted"
 	case a.base != b.base || (areTwoWalks && n.keepsToLLVM):
 		return "they start from different pointers, which may lead into the same object"
 	case a.Size != b.Size || a.Size == 0 || a.In.AccessType().IsScalable() || b.In.AccessType().IsScalable():

@@ -149,3 +149,41 @@ exit:
 		t.Errorf("got %v: %s", v, got)
 	}
 }
+
+func TestNothingIsClaimedWhereIterationsCannotBeCountedOrAddressesWrap(t *testing.T) {
+	m := irtest.Parse(t, `define void @two_ways_in(ptr %a, i1 %c) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  store i32 0, ptr %a
+  br label %right
+right:
+  br label %left
+}
+define void @wraps(ptr %a) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %offset = shl i64 %i, 62
+  %isBack = icmp eq i64 %offset, 0
+  br i1 %isBack, label %body, label %latch
+body:
+  %at = getelementptr inbounds i8, ptr %a, i64 %offset
+  store i32 0, ptr %at
+  br label %latch
+latch:
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, 9
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}`)
+	for name, want := range map[string]string{"two_ways_in": "confused", "wraps": "output [*]"} {
+		code := slices.Collect(m.Function(name).Instrs())
+		store := code[slices.IndexFunc(code, (*ir.Instr).MayWriteMemory)]
+		if got := depend.Between(store, store, &analysis.Cache{}); got.String() != want {
+			t.Errorf("@%s: got %v, as %s; want %s", name, got, got.Reason, want)
+		}
+	}
+}

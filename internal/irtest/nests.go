@@ -61,11 +61,11 @@ BODY
 // @run(n, m, shift) calls it with two bounds of at most 8, and with two pointers that are shift elements apart.
 func RandomNests(seed uint64) string {
 	w := &nestWriter{Rand: rand.New(rand.NewPCG(seed, 0))}
-	w.isTame = w.oneIn(2)
-	switch w.IntN(5) {
-	case 0, 1:
+	w.isTame = w.IntN(5) < 3
+	switch w.IntN(6) {
+	case 0, 1, 2:
 		w.nest(w.headers(2 + w.IntN(2)))
-	case 2, 3:
+	case 3, 4:
 		w.row(1 + w.IntN(2))
 	default:
 		w.loop(w.header(), func() { w.row(1) })
@@ -74,7 +74,8 @@ func RandomNests(seed uint64) string {
 		w.line("store i32 %s, ptr %%last", w.narrow(w.value("load INT, ptr %%i")))
 	}
 	body := strings.ReplaceAll(w.text.String(), " FLAG", w.pick(" nsw", " nsw", " nsw", ""))
-	return strings.ReplaceAll(strings.Replace(nestFrame, "BODY", body, 1), "INT", w.pick("i16", "i64", "i64"))
+	layout := w.pick("", "", "", "", "target datalayout = \"p:32:32\"\n")
+	return layout + strings.ReplaceAll(strings.Replace(nestFrame, "BODY", body, 1), "INT", w.pick("i16", "i64", "i64"))
 }
 
 type nestWriter struct {
@@ -82,7 +83,7 @@ type nestWriter struct {
 	text     strings.Builder
 	names    int
 	counters []string // of the loops that are open
-	isTame   bool     // its subscripts are mostly as in a textbook
+	isTame   bool     // it is mostly as in a textbook
 }
 
 func (w *nestWriter) oneIn(n int) bool              { return w.IntN(n) == 0 }
@@ -112,11 +113,11 @@ type loopHeader struct {
 }
 
 func (w *nestWriter) header() loopHeader {
-	return loopHeader{
-		low:  w.pick("0", "0", "0", "0", "0", "1", "1", "1", "2", "outer"),
-		high: w.pick("3", "4", "5", "5", "6", "8", "%n", "%n", "%m", "%m", "outer"),
-		step: []int{1, 1, 1, 1, 2, -1, -2}[w.IntN(7)],
+	h := loopHeader{w.pick("0", "0", "1"), w.pick("3", "4", "5", "6", "%n", "%m"), []int{1, 1, 1, 1, 2, -1, -2}[w.IntN(7)]}
+	if !w.isTame {
+		h.low, h.high = w.pick(h.low, h.low, h.low, "2", "outer"), w.pick(h.high, h.high, h.high, "8", "outer")
 	}
+	return h
 }
 
 func (w *nestWriter) headers(depth int) (headers []loopHeader) {
@@ -189,8 +190,11 @@ func (w *nestWriter) statement() {
 		w.line("br i1 %s, label %%%s, label %%%[2]s.end\n%[2]s:", w.value("icmp sgt i32 %s, 0", w.operand()), label)
 		defer w.line("br label %%%s.end\n%[1]s.end:", label)
 	}
-	x := w.operand()
-	switch kind := w.IntN(32); {
+	x, kind := w.operand(), w.IntN(32)
+	if w.isTame {
+		kind = max(kind, 4)
+	}
+	switch {
 	case kind == 0:
 		w.line("call void @note(i32 %s)", x)
 	case kind == 1:
@@ -211,7 +215,7 @@ func (w *nestWriter) statement() {
 
 func (w *nestWriter) operand() string {
 	switch {
-	case w.oneIn(20):
+	case !w.isTame && w.oneIn(10):
 		return w.value("load i32, ptr %s", w.pick("%sum", "%last"))
 	case w.oneIn(3):
 		return w.narrow(w.subscript(w.IntN(3)))
@@ -220,7 +224,10 @@ func (w *nestWriter) operand() string {
 }
 
 func (w *nestWriter) address() string {
-	base := w.pick("%a", "%a", "%a", "%b", "%b", "%b", "%p", "%p", "%q")
+	base := w.pick("%a", "%b", "%p")
+	if !w.isTame {
+		base = w.pick(base, base, base, "%q")
+	}
 	element := func(of, from, index string) string {
 		return w.value("getelementptr inbounds %s, ptr %s, INT %s", of, from, index)
 	}
@@ -231,7 +238,7 @@ func (w *nestWriter) address() string {
 	switch kind := w.IntN(12); {
 	case !w.isTame && kind == 0: // not a whole element
 		return element("i16", base, w.subscript(0))
-	case kind == 1: // rows of m
+	case kind == 1 && w.oneIn(2): // rows of m
 		return element("i32", element("i32", base, w.value("mul nsw INT %s, %%m", w.subscript(outer))), w.subscript(inner))
 	case !w.isTame && kind < 5:
 		return element("i32", base, w.value("add FLAG INT %s, %s", w.subscript(outer), w.subscript(inner)))

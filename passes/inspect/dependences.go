@@ -24,19 +24,19 @@ func Dependences(normalized bool) passes.FunctionPass {
 				accesses, lines = append(accesses, in), append(lines, strings.TrimSpace(names.Instr(in)))
 			}
 		}
-		const mostAccesses = 500 // which make 125,250 pairs
+		const mostAccesses = 1000 // whose pairs fill about 100 MB
 		if len(accesses) > mostAccesses {
 			cx.Warn(fmt.Sprintf("print<da> leaves out @%s: it has %d accesses, and the limit is %d", f.Name(), len(accesses), mostAccesses))
 			return
 		}
-		var text strings.Builder
 		for i, first := range accesses {
+			var text strings.Builder
 			for j := i; j < len(accesses); j++ {
 				fmt.Fprintf(&text, "Src:  %s --> Dst:  %s\n  da analyze - ", lines[i], lines[j])
 				writeVerdict(&text, nests.Between(first, accesses[j]), normalized, names)
 			}
+			cx.Print(text.String())
 		}
-		cx.Print(text.String())
 	}
 }
 

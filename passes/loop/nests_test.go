@@ -109,7 +109,7 @@ func TestReorderedNestsComputeTheSame(t *testing.T) {
 		}
 	}
 	t.Logf("of %d nests, %d are interchanged and %d fused; %d runs are compared", *seeds, swaps, fusions, defined)
-	if min(swaps, fusions) < *seeds/12 || defined < 2*(swaps+fusions) {
+	if min(swaps, fusions) < *seeds/10 || defined < 2*(swaps+fusions) {
 		t.Error("that is too few")
 	}
 }

@@ -153,7 +153,7 @@ type work struct {
 // countsEachChange is true of the passes whose having changed something says little: licm may hoist one
 // instruction and not another, and the others put loops in canonical form even if they then give up.
 func countsEachChange(name string) bool {
-	return name == "licm" || name == "loop-unroll" || name == "loop-vectorize"
+	return slices.Contains([]string{"licm", "loop-fusion", "loop-unroll", "loop-vectorize"}, name)
 }
 
 func (w work) exceeds(other work, name string) bool {

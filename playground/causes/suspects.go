@@ -173,7 +173,7 @@ func (s scene) promoter() (name string) {
 }
 
 func (s scene) rotation() *suspect {
-	victims := s.unprepared(s.named("licm", "loop-idiom", "loop-unroll", "loop-unroll-full", "loop-vectorize"), "loop-rotate")
+	victims := s.unprepared(s.named("licm", "loop-fusion", "loop-idiom", "loop-interchange", "loop-unroll", "loop-unroll-full", "loop-vectorize"), "loop-rotate")
 	testsAtTop := func(l *analysis.Loop) bool {
 		return l.IsExiting(l.Header()) && !slices.ContainsFunc(l.Latches(), l.IsExiting)
 	}

@@ -147,3 +147,31 @@ latch:
 exit:
   ret i32 %merged
 }
+
+; DIFFERS: opt does not find rows whose length is given at run time.
+define void @rows_of_n(ptr %a, i32 %n) {
+entry:
+  %length = zext i32 %n to i64
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %outer, label %exit
+outer:
+  %j = phi i32 [ 0, %entry ], [ %j.next, %latch ]
+  br label %inner
+inner:
+  %i = phi i32 [ 0, %outer ], [ %i.next, %inner ]
+  %row = zext nneg i32 %i to i64
+  %start = mul nuw nsw i64 %row, %length
+  %line = getelementptr inbounds i32, ptr %a, i64 %start
+  %column = zext nneg i32 %j to i64
+  %at = getelementptr inbounds i32, ptr %line, i64 %column
+  store i32 %i, ptr %at
+  %i.next = add nuw nsw i32 %i, 1
+  %i.more = icmp slt i32 %i.next, %n
+  br i1 %i.more, label %inner, label %latch
+latch:
+  %j.next = add nuw nsw i32 %j, 1
+  %j.more = icmp slt i32 %j.next, %n
+  br i1 %j.more, label %outer, label %exit
+exit:
+  ret void
+}
