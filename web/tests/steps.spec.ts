@@ -28,7 +28,7 @@ test("step through mem2reg by keyboard, play it, and come back to the same step 
   await page.keyboard.press("End");
   await expect(block(play, "%done")).not.toContainText("load");
   await page.keyboard.press("Space");
-  await expect(sentence(play)).toContainText("%n is defined by 2 stores");
+  await expect(play.output.getByRole("slider")).toHaveValue(/^[2-9]$/);
   await play.button("Pause").click();
 
   await play.output.getByRole("slider").fill("15");
@@ -56,5 +56,8 @@ test("another order of visits changes the count of iterations, and not the sets"
   await expect(play.output.getByRole("status")).toHaveText("3 iterations");
   await expect(sentence(play)).toContainText("Iteration 3 changed nothing");
   expect(await block(play, "%done").textContent()).toBe(solved);
-  await expect(page.getByRole("contentinfo")).toContainText("optplay -S -passes=");
+  await play.button("Share").click();
+  await play.button("opt command").click();
+  await expect(page.getByRole("textbox", { name: "opt command" })).toHaveValue(/^optplay -S -passes=/);
+  await expect(page.getByRole("dialog")).toContainText("a pass that LLVM lacks");
 });

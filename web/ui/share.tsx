@@ -143,24 +143,30 @@ function FormView({ experiment, link, sharing, form }: FormProps) {
   const text = shared[form];
   const whyNoTest = "A lit test needs a run in which no pass failed, and cannot hold rules of your own.";
   if (!text) return <p class="absent">{form === "test" ? whyNoTest : "This needs a link."}</p>;
-  return <FormText form={form} text={text} />;
+  return <FormText experiment={experiment} form={form} text={text} />;
 }
 
-function ClangCommand({ experiment: { source, result } }: Pick<Props, "experiment">) {
+function ClangCommand({ experiment }: Pick<Props, "experiment">) {
+  const { source, result } = experiment;
   try {
-    return <FormText form="clang" text={shellCommand(source.program.value, result.value?.command)} />;
+    return (
+      <FormText experiment={experiment} form="clang" text={shellCommand(source.program.value, result.value?.command)} />
+    );
   } catch (error) {
     return <p class="absent">{(error as Error).message}</p>;
   }
 }
 
-function FormText({ form, text }: { form: Form; text: string }) {
+const formsThatNameOpt: Form[] = ["clang", "command", "test"];
+
+function FormText({ experiment, form, text }: Pick<FormProps, "experiment" | "form"> & { text: string }) {
   const { label, hint } = described(form) ?? {};
+  const isOurs = formsThatNameOpt.includes(form) && experiment.result.value?.command.startsWith("optplay ");
   return (
     <>
       <textarea readOnly aria-label={label} wrap="off" value={text} />
       <div class="row">
-        <p>{hint}</p>
+        <p>{isOurs ? "This pipeline has a pass that LLVM lacks, so it is run by optplay, and not by opt." : hint}</p>
         <CopyButton key={form} label="Copy text" text={() => text} />
       </div>
     </>
