@@ -167,7 +167,7 @@ func extendedGCD(a, b int64) (divisor, x, y int64) {
 
 // searchDirections is Banerjee's test. It tries each direction for each level in turn, as long as the gap stays in reach.
 func (e equation) searchDirections() {
-	const mostLevels = 7 // there may be 3^n vectors to try
+	const mostLevels = 4 // there may be 3^n vectors to try, for every pair of accesses
 	if len(e.terms) > mostLevels {
 		return
 	}
