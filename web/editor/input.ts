@@ -43,7 +43,7 @@ function scrollToFirstFunction(view: EditorView) {
   view.requestMeasure({
     read: () => view.lineBlockAt(Math.max(view.state.doc.toString().search(/^define /m), 0)).top,
     // Not scrollIntoView, which would scroll the page too.
-    write: (top) => view.scrollDOM.scrollTo(0, top),
+    write: (top) => view.scrollDOM.scrollTo(0, top && top + view.documentPadding.top),
   });
 }
 

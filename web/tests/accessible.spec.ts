@@ -86,7 +86,10 @@ test("a tree keeps its rows in a small window, and beside a lesson and a notice"
   const rowsOf = (tree: Element) => tree.clientHeight / (tree.querySelector(".step")?.clientHeight ?? Number.NaN);
   await page.setViewportSize({ width: 1000, height: 700 });
   await scenes["first visit"]?.(play);
-  expect(await play.tree.evaluate(rowsOf)).toBeGreaterThanOrEqual(10);
+  // It shares its column with the source and the IR, or with the IR alone.
+  expect(await play.tree.evaluate(rowsOf)).toBeGreaterThanOrEqual(5);
+  await page.getByRole("combobox", { name: "Language" }).selectOption("LLVM IR");
+  await expect.poll(() => play.tree.evaluate(rowsOf)).toBeGreaterThanOrEqual(10);
 
   await page.setViewportSize({ width: 1280, height: 720 });
   await scenes["lesson with a comparison"]?.(play);

@@ -35,7 +35,7 @@ test("lessons work offline, though none was opened before", async ({ page, host 
   await installed(page);
   host.down = true;
   await page.goto(`${host.url}?lesson=constants&step=2`);
-  await expect(new Playground(page, host.url).output).toContainText("%x is always 1");
+  await expect(new Playground(page, host.url).output).toContainText("%x.0 is always 1");
 });
 
 test("after one visit the page works offline, links included", async ({ page, host }) => {
