@@ -6,7 +6,7 @@ package main
 import "bytes"
 
 // gap is the shortest run of zeros that is worth ending a segment for.
-var gap = make([]byte, 1024)
+var gap = make([]byte, 256)
 
 func loadSegments(section []byte) (memory []byte) {
 	r := reader{section}

@@ -20,6 +20,7 @@ const (
 	headerPCTables  = 56
 	headerFuncs     = 64
 
+	moduleBuckets  = 152
 	moduleFuncData = 320
 
 	funcName        = 4
@@ -102,6 +103,7 @@ type tables struct {
 	header   record
 	funcs    []symbol // in the order of the code
 	funcData record
+	buckets  record // from which the runtime starts its search for a function
 }
 
 // findTables tells the header from a lookalike by the runtime's description of the program, which starts with the
@@ -118,6 +120,7 @@ func findTables(memory []byte) tables {
 		start = binary.LittleEndian.AppendUint64(start, uint64(address+t.header.get(headerNames)))
 		if module := bytes.Index(memory, start); module >= 0 {
 			t.funcData = memory[record(memory[module:]).get(moduleFuncData):]
+			t.buckets = memory[record(memory[module:]).get(moduleBuckets):]
 			index := t.header[t.header.get(headerFuncs):] // pairs of a function's entry and its record's offset
 			for i := range t.header.get(headerFuncCount) {
 				t.funcs = append(t.funcs, symbol{record: index[index.get(8*i+4):], entry: (firstIndex + i) << pcBits})
@@ -140,6 +143,12 @@ func (t tables) trim() {
 		k.trimFunc(f)
 	}
 	clear(t.header[at(headerUnits):at(headerPCTables)])
+
+	// There are 16 buckets for each function, of which the runtime reads only the first.
+	const bucketSize, bucketsOfFunc = 20, 16
+	for i := range len(t.funcs) - 1 {
+		clear(t.buckets[bucketSize*(bucketsOfFunc*i+1) : bucketSize*bucketsOfFunc*(i+1)])
+	}
 }
 
 // keeper moves the names and tables that stay to the front of their areas, in the order of their functions.

@@ -53,3 +53,17 @@ test("links lines of source to the IR, the output and the graph, and tells what 
   await source.press("Enter");
   await expect(page.locator(".cm-line.lit, .lights rect, .line-caption")).toHaveCount(0);
 });
+
+test("a call's mistake is shown at its line of source", async ({ page, play }) => {
+  const ir = withLinkedLines.ir.replace("declare void @report(ptr)", "define void @report(ptr %p) {\n  ret void\n}");
+  const source = { ...withLinkedLines.source, lines: "80bd2ae4;2:3x2,4,5,6x2;0:0" };
+  const link = { ...withLinkedLines, ir, source, view: "run/@f(2147483647)" };
+  await page.goto(`${play.site}#v1=${deflateSync(JSON.stringify(link)).toString("base64url")}`);
+  const before = page.getByRole("region", { name: "Before the pipeline" });
+  await expect(before).toContainText("2147483647 + 1 does not fit in 32 signed bits");
+  await expect(before).toContainText("line 6 of the source");
+  await expect(page.locator(".run-line")).toHaveText("  return x + 1;");
+  await expect(page.locator(".run-message")).toContainText("A signed integer overflows");
+  await page.getByRole("textbox", { name: "Call" }).fill("@f(1)");
+  await expect(page.locator(".run-line")).toHaveCount(0);
+});

@@ -9,12 +9,15 @@ import (
 
 const stdout, stderr = 1, 2
 
-// Stream returns the value of the variable stdout or stderr.
+// Stream returns the value of the variable stdout or stderr, by its name in glibc or on macOS.
 func (l *Library) Stream(name string) (cell, bool) {
-	if name != "stdout" && name != "stderr" {
-		return cell{}, false
+	switch name {
+	case "stdout", "__stdoutp":
+		return l.static("stdout", 1, nil), true
+	case "stderr", "__stderrp":
+		return l.static("stderr", 1, nil), true
 	}
-	return l.static(name, 1, nil), true
+	return cell{}, false
 }
 
 func (l *Library) streamOf(file cell) int {

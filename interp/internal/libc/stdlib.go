@@ -42,7 +42,7 @@ func stdlib(name string) *Function {
 		return fixed(0, func(l *Library, _ []cell) cell { return cell{Bits: uint64(l.random.next())} })
 	case "srand":
 		return action(1, func(l *Library, a []cell) { l.random.seed(uint32(a[0].Bits)) })
-	case "__errno_location":
+	case "__errno_location", "__error":
 		return fixed(0, func(l *Library, _ []cell) cell { return l.errnoLocation() })
 	case "exit":
 		return action(1, func(_ *Library, a []cell) { panic(&monitor.Stop{Kind: monitor.Exited, Status: asInt(a[0])}) })
@@ -59,6 +59,10 @@ func stdlib(name string) *Function {
 	case "__assert_fail":
 		return action(3, func(l *Library, a []cell) {
 			panic(aborted("%s:%d: assertion failed: %s", l.str(a[1]), asInt(a[2]), l.str(a[0])))
+		})
+	case "__assert_rtn":
+		return action(4, func(l *Library, a []cell) {
+			panic(aborted("%s:%d: assertion failed: %s", l.str(a[1]), asInt(a[2]), l.str(a[3])))
 		})
 	}
 	return nil
