@@ -4,6 +4,8 @@ set -euo pipefail
 shopt -s nullglob
 caller=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
+# Equal sources then give equal bytes, and the tests reuse what the build has compiled.
+export GOFLAGS="${GOFLAGS:-$(go env GOFLAGS 2>/dev/null || true)} -trimpath"
 
 usage() {
   cat <<'END'
@@ -16,6 +18,7 @@ usage: ./build.sh [COMMAND]
   test           get the test tools, build, then run the Go tests and the browser tests
   bench [PARTS]  build, then measure: size, warm, cold, typing, proof and memory in Chromium, and go natively
 
+OPTPLAY_QUICK=1 packs the engine in seconds, to a larger file. serve always does.
 OPTPLAY_SHRINK=0 leaves the engine as Go linked it, which is larger and slower.
 OPTPLAY_COMPILER=0 builds the site without clang, so that it takes only IR.
 END
@@ -40,7 +43,7 @@ build_into() {
   have go || fail "Go is needed: https://go.dev/dl/"
   have npm || fail "Node 20 or later is needed: https://nodejs.org/"
   install_node_modules
-  go build -C "$2" -trimpath -o "$PWD/$1/optplay"
+  go build -C "$2" -o "$PWD/$1/optplay"
   node web/build/site.mjs "$3" "$1/site" "$1/optplay"
 }
 
@@ -93,7 +96,7 @@ install_test_tools() {
 run_tests() {
   install_test_tools
   package
-  build_plugin examples/plugin
+  OPTPLAY_QUICK=1 build_plugin examples/plugin
   dist/optplay check ./*.md docs examples lessons web/embed
   go test ./...
   CHROMIUM=$(command -v "${CHROMIUM:-chromium}") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
@@ -123,7 +126,7 @@ case "${1:-}" in
   echo "Built dist/site and dist/optplay."
   ;;
 serve)
-  build
+  OPTPLAY_QUICK=1 build
   exec dist/optplay serve "${@:2}" dist/site
   ;;
 package)

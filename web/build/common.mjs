@@ -78,6 +78,8 @@ export function bundleForNode(outdir) {
   bundle({
     entryPoints: { node: "web/npm/node.ts", "node-worker": "web/engine/node-worker.ts" },
     platform: "node",
+    // xz-decompress is CommonJS, and requires one of Node's modules.
+    banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
     minify: false, // Node prints the line of an uncaught error
     outdir,
   });

@@ -3,6 +3,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { brotliCompress, constants } from "node:zlib";
 import crc32 from "crc-32";
@@ -32,6 +33,8 @@ export async function writeCompiler(site, outdir) {
     format: "iife",
     outdir,
   });
+  const decoder = fileURLToPath(import.meta.resolve("brotli-dec-wasm/web/bg.wasm"));
+  cpSync(decoder, join(outdir, "brotli_dec_wasm_bg.wasm"));
   borrow("clang and its headers", "web/compiler");
   return manifest;
 }

@@ -6,6 +6,8 @@ import { bundle, digest, emptyFolder, linkEngine } from "./common.mjs";
 import { packEngine } from "./pack.mjs";
 import { shrinkEngine } from "./shrink.mjs";
 
+const effort = process.env.OPTPLAY_QUICK === "1" || process.env.OPTPLAY_SHRINK === "0" ? "quick" : "smallest";
+
 /** What the packed engine depends on, besides the linked one. */
 const recipe = [
   "web/build/pack.mjs",
@@ -26,7 +28,7 @@ export async function writeEngine(main, outdir, command) {
   const linked = join(cache, "linked.wasm");
   linkEngine(main, linked);
   const inputs = [linked, ...recipe].map((file) => readFileSync(file));
-  const kept = join(cache, "packed", digest([process.env.OPTPLAY_SHRINK ?? "", ...inputs]));
+  const kept = join(cache, "packed", digest([process.env.OPTPLAY_SHRINK ?? "", effort, ...inputs]));
   if (!existsSync(kept)) {
     const draft = join(cache, "packed/draft");
     emptyFolder(join(cache, "packed"));
@@ -47,6 +49,6 @@ async function shrinkAndPack(linked, outdir, command) {
   const wasm = resolve(outdir, "optplay.wasm");
   copyFileSync(linked, wasm);
   await shrinkEngine(wasm, command);
-  packEngine(wasm, outdir, process.env.OPTPLAY_SHRINK === "0" ? 1 : undefined);
+  await packEngine(wasm, outdir, effort);
   rmSync(wasm);
 }

@@ -1,24 +1,19 @@
 // Packs the engine for web/engine/unpack.ts.
 
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { brotliCompressSync, constants } from "node:zlib";
+import lzma from "lzma-native";
 
-/** Takes about three seconds. */
-const usualQuality = 9;
+/** xz's presets. The first takes half a minute, and a higher one saves nothing more; the second takes two seconds. */
+const efforts = { smallest: 6, quick: 1 };
 
 /**
- * Writes optplay.pack and its decoder. The name does not end in .br, which some servers would undo on the way.
+ * Writes optplay.pack. The name does not end in .xz, which some servers would undo on the way.
  * @param {string} wasm
  * @param {string} outdir
+ * @param {keyof typeof efforts} effort
  */
-export function packEngine(wasm, outdir, quality = usualQuality) {
-  const params = {
-    [constants.BROTLI_PARAM_QUALITY]: quality,
-    [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS,
-  };
-  writeFileSync(join(outdir, "optplay.pack"), brotliCompressSync(readFileSync(wasm), { params }));
-  const decoder = fileURLToPath(import.meta.resolve("brotli-dec-wasm/web/bg.wasm"));
-  copyFileSync(decoder, join(outdir, "brotli_dec_wasm_bg.wasm"));
+export async function packEngine(wasm, outdir, effort) {
+  const packed = await lzma.compress(readFileSync(wasm), { preset: efforts[effort], check: lzma.CHECK_CRC32 });
+  writeFileSync(join(outdir, "optplay.pack"), packed);
 }

@@ -40,7 +40,7 @@ async function checkEngine(wasm, command) {
   const input = readFileSync(sample.file, "utf8");
   const folder = mkdtempSync(join(tmpdir(), "optplay-check-"));
   try {
-    packEngine(wasm, folder, 0);
+    await packEngine(wasm, folder, "quick");
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
     bundleForNode(folder);
     /** @type {typeof import("../npm/index")} */

@@ -1,9 +1,9 @@
 // The compiler's Web Worker. Its first message says where clang is; the rest are programs.
 
-import { unpack } from "../engine/unpack";
 import { Clang, type Compiled, type Headers } from "./clang";
 import type { Program } from "./options";
 import type { Packed } from "./store";
+import { unpack } from "./unpack";
 
 /** Our own headers, from include/. The build fills it in. */
 declare const TARGET_HEADERS: Headers;

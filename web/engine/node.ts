@@ -1,16 +1,15 @@
 // Loads and starts the engine in Node.
 
 import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
-import { brotliDecompress } from "node:zlib";
 import type { Host } from "./engine";
 import { crashMessage } from "./protocol";
+import { unpack } from "./unpack";
 
 export const nodeHost: Host = {
   async compile() {
     const packed = await readFile(new URL("./optplay.pack", import.meta.url));
-    return WebAssembly.compile(await promisify(brotliDecompress)(packed));
+    return WebAssembly.compile(await unpack(new Response(packed)).arrayBuffer());
   },
 
   spawn(receive) {

@@ -1,32 +1,9 @@
-// The engine is shipped as Brotli, so that it is small whatever the host does. Not every browser's
-// DecompressionStream has Brotli, so a library decodes it.
+// The engine is shipped as xz, so that it is small whatever the host does. Brotli would take a tenth more, with its decoder.
 
-import loadDecoder, { BrotliStreamResultCode, DecompressStream } from "brotli-dec-wasm/web";
+import xz from "xz-decompress";
 
-/** The most that one call decodes, which keeps each to a few milliseconds. */
-const chunkBytes = 1 << 19;
-
-/** Unpacks a stream as it arrives. It fails if that ends early. */
-export async function unpack(packed: ReadableStream<Uint8Array>, decoderProgram: ArrayBuffer) {
-  await loadDecoder({ module_or_path: decoderProgram });
-  const decoder = new DecompressStream();
-  let state = BrotliStreamResultCode.NeedsMoreInput;
-  return packed.pipeThrough(
-    new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, output) {
-        let rest = chunk;
-        do {
-          const result = decoder.decompress(rest, chunkBytes);
-          output.enqueue(result.buf);
-          rest = rest.subarray(result.input_offset);
-          state = result.code;
-          result.free();
-        } while (state === BrotliStreamResultCode.NeedsMoreOutput);
-      },
-      flush() {
-        decoder.free();
-        if (state !== BrotliStreamResultCode.ResultSuccess) throw new Error("it ends too early");
-      },
-    }),
-  );
+/** Unpacks the engine as it arrives. Reading the result fails if the pack is damaged or ends early. */
+export function unpack(pack: Response): Response {
+  const program = new xz.XzReadableStream(pack.body ?? new Blob().stream());
+  return new Response(program, { headers: { "Content-Type": "application/wasm" } });
 }

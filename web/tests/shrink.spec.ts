@@ -3,16 +3,17 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { brotliDecompressSync } from "node:zlib";
+import { unpack } from "../engine/unpack";
 import { expect, Playground } from "./fixtures";
 import { repository, test } from "./hosts";
 
 const command = `${repository}dist/optplay`;
 
-function builtEngine(): Buffer {
+async function builtEngine(): Promise<Buffer> {
   const site = `${repository}dist/site`;
   const release = readdirSync(site).find((name) => name.startsWith("release-")) ?? "";
-  return brotliDecompressSync(readFileSync(join(site, release, "optplay.pack")));
+  const pack = readFileSync(join(site, release, "optplay.pack"));
+  return Buffer.from(await unpack(new Response(pack)).arrayBuffer());
 }
 
 /** Runs the step with a stand-in for Go, so that these bytes are what the rewriting seems to have made. */
@@ -31,15 +32,18 @@ function shrinkTo(bytes: Buffer, env = {}) {
   return { status, stderr, isKept: existsSync(wasm) };
 }
 
-test("the build refuses an engine that is not valid, unless the step is off", () => {
-  const cut = builtEngine().subarray(0, 100_000);
+test("the build refuses an engine that is not valid, unless the step is off", async () => {
+  const cut = (await builtEngine()).subarray(0, 100_000);
   const stderr = expect.stringMatching(/not valid WebAssembly.*OPTPLAY_SHRINK=0/s);
   expect(shrinkTo(cut)).toEqual({ status: 1, stderr, isKept: false });
   expect(shrinkTo(cut, { OPTPLAY_SHRINK: "0" })).toEqual({ status: 0, stderr: "", isKept: true });
 });
 
-test("the build refuses an engine whose result is not the command's", () => {
-  const misprinting = Buffer.from(builtEngine().toString("latin1").replaceAll("ModuleID", "ModuleId"), "latin1");
+test("the build refuses an engine whose result is not the command's", async () => {
+  const misprinting = Buffer.from(
+    (await builtEngine()).toString("latin1").replaceAll("ModuleID", "ModuleId"),
+    "latin1",
+  );
   const stderr = expect.stringContaining("it and the command differ");
   expect(shrinkTo(misprinting)).toEqual({ status: 1, stderr, isKept: false });
 });
@@ -49,6 +53,7 @@ test("the reducer tells two crashes in one pass apart, with no line numbers to g
   host.folder = test.info().outputPath("site");
   execFileSync("node", ["web/build/site.mjs", "web/tests/testdata/crashing", host.folder, command], {
     cwd: repository,
+    env: { ...process.env, OPTPLAY_QUICK: "1", OPTPLAY_COMPILER: "0" },
   });
   const play = new Playground(page, host.url);
   await play.open(
