@@ -21,14 +21,14 @@ func Write(source string, m *ir.Module, machine *interp.Machine) string {
 	if source == "" {
 		return printed
 	}
-	// The edit goes by lines, and IR can be laid out in any way: it stands only if it means the same.
+	// The edit knows only a part of the grammar, so it stands only if it means the same.
 	edited := editText(source, m)
 	if reread, err := parse.Module("", edited, parse.Options{}); err == nil {
 		if reread.SetHeader(m.Header()); print.Module(reread) == printed {
 			return edited
 		}
 	}
-	return printed
+	return withComments(source, printed)
 }
 
 func takesWeights(b *ir.Block) bool {

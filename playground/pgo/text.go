@@ -1,6 +1,7 @@
 package pgo
 
 // Editing a module's source so that it has the module's profile, and is otherwise as it was typed.
+// The edits go word by word, so they depend on no layout and touch no comment.
 
 import (
 	"slices"
@@ -11,79 +12,146 @@ import (
 	"github.com/optplay/optplay/ir/print"
 )
 
-// heading stands above the nodes that are added, so that the next profile can replace them.
-const heading = "; Profile: how often each function was called, and each branch went each way.\n"
+// heading stands above the nodes that are added.
+const heading = "; Profile: how often each function was called, and each branch went each way."
 
 type editor struct {
-	lines  []string
-	starts []int // of the lines
-	next   int   // the first free number for a node
-	nodes  []string
+	*script
+	next  int // the first free number for a node
+	nodes []string
+}
+
+// holder is a function or a branch, by the word after which its profile goes.
+type holder struct {
+	last int
+	lead string
+	node *ir.MDNode // nil for a branch that never ran
 }
 
 func editText(source string, m *ir.Module) string {
-	e := &editor{}
-	offset, isOldNode := 0, false
-	for line := range strings.Lines(source) {
-		e.starts, offset = append(e.starts, offset), offset+len(line)
-		if isOldNode = line == heading || isOldNode && line[0] == '!'; isOldNode {
-			line = ""
+	e := &editor{script: scan(source)}
+	var holders []holder
+	for _, f := range m.Functions() {
+		for b := range f.Blocks() {
+			if b.IsEntry() {
+				holders = append(holders, holder{e.clearHeader(f, b), " !prof ", f.Metadata(ir.MDProf)})
+			}
+			if branch := b.Terminator(); takesWeights(b) {
+				holders = append(holders, holder{e.clearBranch(branch), ", !prof ", branch.Metadata(ir.MDProf)})
+			}
 		}
-		e.lines = append(e.lines, line)
-		name, _, _ := strings.Cut(line, "=")
-		if n, err := strconv.Atoi(strings.Trim(name, "! \t")); err == nil {
+	}
+	definitions := e.definitions()
+	e.clearSummary(definitions)
+	e.clearOrphans(definitions)
+	for name, at := range definitions {
+		if n, _ := strconv.Atoi(name[1:]); !e.isDeleted[at] {
 			e.next = max(e.next, n+1)
 		}
 	}
-	for _, f := range m.Functions() {
-		if !f.IsDeclaration() {
-			e.attach(f.Pos(), "{", f.Metadata(ir.MDProf))
-		}
-		for b := range f.Blocks() {
-			if branch := b.Terminator(); takesWeights(b) && branch.Op() == ir.Br {
-				e.attach(branch.Pos(), "", branch.Metadata(ir.MDProf))
-			} else if takesWeights(b) {
-				e.attach(branch.Pos(), "]", branch.Metadata(ir.MDProf))
-			}
+
+	for _, h := range holders {
+		if h.node != nil {
+			e.after[h.last] = h.lead + e.define(h.node)
 		}
 	}
 	flags := m.Named(flagsName)
 	summary := e.define(flags[len(flags)-1])
 	// A second list of flags adds to the first.
 	e.nodes = append(e.nodes, "!"+flagsName+" = !{"+summary+"}\n")
-	return strings.TrimRight(strings.Join(e.lines, ""), "\n") + "\n\n" + heading + strings.Join(e.nodes, "")
+	return strings.TrimRight(e.String(), "\r\n") + "\n\n" + heading + "\n" + strings.Join(e.nodes, "")
 }
 
-// attach gives a !prof, or with nil takes it away, on the first line from pos on that has the mark.
-func (e *editor) attach(pos int, mark string, node *ir.MDNode) {
-	i, _ := slices.BinarySearch(e.starts, pos+1)
-	for i--; i < len(e.lines); i++ {
-		code := strings.TrimRight(withoutComment(e.lines[i]), " \t\r\n")
-		if !strings.Contains(code, mark) {
+// clearHeader deletes a function's profile, and gives the last word before its body.
+func (e *editor) clearHeader(f *ir.Function, entry *ir.Block) int {
+	brace := e.indexAt(entry.Pos()) - 1
+	for i := e.indexAt(f.Pos()); i < brace; i++ {
+		if e.word(i) == "!prof" {
+			e.delete(i, e.endOfNode(i+1))
+		}
+	}
+	return brace - 1
+}
+
+// clearBranch deletes a branch's weights, and gives its last word.
+func (e *editor) clearBranch(branch *ir.Instr) int {
+	label := e.find("label", e.indexAt(branch.Pos()))
+	var end int
+	if branch.Op() == ir.Br {
+		end = e.find("label", label+1) + 2
+	} else {
+		end = e.find("]", label) + 1
+	}
+	for e.word(end) == "," {
+		comma := end
+		end = e.endOfNode(comma + 2)
+		if e.word(comma+1) == "!prof" {
+			e.delete(comma, end)
+		}
+	}
+	return end - 1
+}
+
+// definitions finds the word at which each numbered node is defined.
+func (e *editor) definitions() map[string]int {
+	found := map[string]int{}
+	for i, word := range e.words {
+		number, isNode := strings.CutPrefix(word.Text, "!")
+		if _, err := strconv.Atoi(number); isNode && err == nil && e.word(i+1) == "=" {
+			found[word.Text] = i
+		}
+	}
+	return found
+}
+
+// clearSummary takes an earlier summary out of the module's flags.
+func (e *editor) clearSummary(definitions map[string]int) {
+	for list := e.find("!"+flagsName, 0); list < len(e.words); list = e.find("!"+flagsName, list+1) {
+		end := e.endOfNode(list + 2)
+		first := e.find("{", list) + 1
+		for i := first; i < end-1; i += 2 {
+			at, isDefined := definitions[e.word(i)]
+			isSummary := isDefined && e.hasBetween(spell(summaryKey), at, e.endOfNode(at+2))
+			switch {
+			case !isSummary:
+			case i > first:
+				e.delete(i-1, i+1)
+			case e.word(i+1) == ",":
+				e.delete(i, i+2)
+			case e.find("=", end) == len(e.words):
+				e.delete(list, end)
+			default:
+				e.delete(i, i+1) // the empty list keeps its place among the named ones
+			}
+		}
+	}
+}
+
+// clearOrphans deletes the nodes that only the earlier profile used.
+func (e *editor) clearOrphans(definitions map[string]int) {
+	mentions := map[string]int{}
+	var released []string
+	for i, word := range e.words {
+		if e.isDeleted[i] {
+			released = append(released, word.Text)
+		} else if _, isNode := definitions[word.Text]; isNode {
+			mentions[word.Text]++
+		}
+	}
+	for len(released) > 0 {
+		name := released[0]
+		released = released[1:]
+		if mentions[name] != 1 { // which is its definition
 			continue
 		}
-		rest := e.lines[i][len(code):]
-		if before, after, found := strings.Cut(code, "!prof !"); found {
-			code = strings.TrimRight(before, ", ") + strings.TrimLeft(after, "0123456789")
-		}
-		if head, isHeader := strings.CutSuffix(code, "{"); isHeader && node != nil {
-			code = strings.TrimRight(head, " ") + " !prof " + e.define(node) + " {"
-		} else if node != nil {
-			code += ", !prof " + e.define(node)
-		}
-		e.lines[i] = code + rest
-		return
-	}
-}
-
-func withoutComment(line string) string {
-	isQuoted := false
-	for i := range len(line) {
-		if isQuoted = isQuoted != (line[i] == '"'); line[i] == ';' && !isQuoted {
-			return line[:i]
+		at := definitions[name]
+		end := e.endOfNode(at + 2)
+		e.delete(at, end)
+		for _, word := range e.words[at:min(end, len(e.words))] {
+			mentions[word.Text]--
+			released = append(released, word.Text)
 		}
 	}
-	return line
 }
 
 // define adds a node, and gives its name.
@@ -108,4 +176,14 @@ func spell(md ir.Metadata) string {
 	}
 	n, _ := ir.MDAsInt(md)
 	return print.Type(md.(*ir.ValueMD).Value().Type()) + " " + string(n.AppendSigned(nil))
+}
+
+// withComments puts the comments of a source above its module as printed, but for those that the printer writes itself.
+func withComments(source, printed string) string {
+	written := map[string]bool{}
+	for _, comment := range scan(printed).comments {
+		written[comment] = true
+	}
+	own := slices.DeleteFunc(scan(source).comments, func(comment string) bool { return written[comment] })
+	return strings.Join(append(own, printed), "\n")
 }
