@@ -32,7 +32,7 @@ Usage:
   optplay check [-update] PATH...   run the embeds, links and lessons in Markdown and HTML
   optplay serve [-port N] [DIR]     serve the playground's page on 127.0.0.1
   optplay link [FILE] [-passes=PIPELINE] [-base URL]
-                                    print a link that opens FILE (IR, C or C++) in the page
+                                    print a link that opens FILE (IR, C, C++ or a lesson) in the page
   optplay link -d URL               print a link's IR, with its pipeline as a RUN line
 
 Examples:

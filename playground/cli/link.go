@@ -13,6 +13,7 @@ import (
 	"github.com/optplay/optplay/ir/parse"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/engine"
+	"github.com/optplay/optplay/playground/lesson"
 	"github.com/optplay/optplay/playground/link"
 	"github.com/optplay/optplay/playground/repair"
 )
@@ -61,9 +62,18 @@ func (c *command) link(args []string) error {
 
 // writeLink does not check the texts: a link to a fault is worth sharing too.
 func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeline.Flags, base string) error {
-	_, text, err := readInput(path, c.stdin)
+	name, text, err := readInput(path, c.stdin)
 	if err != nil {
 		return err
+	}
+	if lesson.Is(text) {
+		if e != (link.Experiment{}) || passes != "" || flags != nil {
+			return errors.New("a lesson's steps say what to run, so its link takes no flag but -base")
+		}
+		if _, fault := lesson.Read(text); fault != nil {
+			return fmt.Errorf("%s:%d: %s", name, fault.Line, fault.Message)
+		}
+		return c.printLink(link.Experiment{Lesson: text}, base)
 	}
 	if passes == "" {
 		found, _ := repair.FindPipeline(c.table, text)
@@ -73,13 +83,18 @@ func (c *command) writeLink(e link.Experiment, path, passes string, flags pipeli
 	if e.Compare {
 		e.With = c.withFlags(e.With, flags)
 	}
-	e.IR, e.Passes, e.Engine = text, passes, engine.Version
+	e.IR, e.Passes = text, passes
 	if err := placeSource(&e, path, text); err != nil {
 		return err
 	}
 	if passes == "" && e.Rules == "" && !e.Compare && hasPair(text) {
 		e.View = link.ProofView
 	}
+	return c.printLink(e, base)
+}
+
+func (c *command) printLink(e link.Experiment, base string) error {
+	e.Engine = engine.Version
 	fragment, err := link.Encode(e)
 	if err != nil {
 		return err
@@ -139,6 +154,10 @@ func (c *command) readLink(address string) (err error) {
 	if cmp.Or(e.Engine, engine.Version) != engine.Version {
 		c.warn(fmt.Sprintf("the link was made by version %q, and this is %s", e.Engine, engine.Version))
 	}
+	if e.Lesson != "" && e.IR+e.Source.Text+e.Passes == "" {
+		_, err = io.WriteString(c.stdout, e.Lesson)
+		return err
+	}
 	if e.IR == "" {
 		e.IR, e.Source.Text = e.Source.Text, ""
 	}
@@ -157,7 +176,7 @@ func (c *command) readLink(address string) (err error) {
 	return err
 }
 
-// restAsComments gives the source, the second pipeline and the rules, for the end of the IR.
+// restAsComments gives the source, the second pipeline, the rules and the lesson, for the end of the IR.
 func restAsComments(e link.Experiment) string {
 	var rest, comments strings.Builder
 	if s := e.Source; s.Text != "" {
@@ -171,6 +190,9 @@ func restAsComments(e link.Experiment) string {
 	}
 	if e.Rules != "" {
 		rest.WriteString("Rules:\n" + e.Rules)
+	}
+	if e.Lesson != "" {
+		rest.WriteString("\nLesson:\n" + e.Lesson)
 	}
 	// A carriage return ends a comment too.
 	for line := range strings.FieldsFuncSeq(rest.String(), func(r rune) bool { return r == '\n' || r == '\r' }) {

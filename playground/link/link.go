@@ -26,7 +26,8 @@ type Experiment struct {
 	Look   string `json:"look,omitempty"`   // the reader's other choices, such as "search=gvn&sideBySide=true"
 	Engine string `json:"engine,omitempty"` // the version that made the link
 
-	Source Source `json:"source,omitzero"` // what IR was compiled from
+	Source Source `json:"source,omitzero"`  // what IR was compiled from
+	Lesson string `json:"lesson,omitempty"` // the Markdown of one that is open beside the experiment, and is not built in
 
 	Unrepaired bool `json:"unrepaired,omitempty"` // whether both texts are read as opt reads them, as after an undone repair
 
@@ -73,7 +74,7 @@ var (
 // Encode gives the fragment for an experiment, "#" included.
 func Encode(e Experiment) (string, error) {
 	isInvalid := func(text string) bool { return !utf8.ValidString(text) }
-	if slices.ContainsFunc([]string{e.IR, e.Passes, e.Rules, e.With, e.WithOutput, e.Source.Text, e.Source.Flags}, isInvalid) {
+	if slices.ContainsFunc([]string{e.IR, e.Passes, e.Rules, e.With, e.WithOutput, e.Source.Text, e.Source.Flags, e.Lesson}, isInvalid) {
 		return "", errors.New("a link holds only UTF-8 text")
 	}
 	var plain, packed bytes.Buffer
