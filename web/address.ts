@@ -23,6 +23,8 @@ export class Address {
   readonly versions = signal<{ made: string; opened: string } | undefined>(undefined);
   /** Whether the experiment is too large for an address, which is then left empty. */
   readonly overflowed = signal(false);
+  /** The Markdown of the open lesson, unless that is built in. Links and history entries hold it, and drafts do not. */
+  readonly lesson = signal<string | undefined>(undefined);
   readonly draft: Draft;
 
   readonly #experiment: Experiment;
@@ -51,6 +53,7 @@ export class Address {
       last = linked;
       this.#flushSoon();
     });
+    this.lesson.subscribe(() => this.#flushSoon());
     // Leaving the page for the address bar or the reload button must find the last key there.
     addEventListener("blur", () => this.#timer && this.#flush());
     addEventListener("pagehide", () => {
@@ -66,9 +69,13 @@ export class Address {
   async arrive(state = this.#entries.current()) {
     const fields = new URLSearchParams(location.hash.slice(1));
     this.#entry = state?.entry ?? Math.random();
+    // A link in a lesson's prose changes only the fragment, and the lesson stays open.
+    if (!new URLSearchParams(location.search).has("lesson")) this.lesson.value = undefined;
     const isForEngine = fields.has("source") || /^#(v\d+=|(v\d+|ir|passes|source|language)%3D)/i.test(location.hash);
-    if (state) this.#open(state.linked, { version: state.version });
-    else if (isForEngine) await this.#openLink();
+    if (state) {
+      this.lesson.value = state.lesson;
+      this.#open(state.linked, { version: state.version });
+    } else if (isForEngine) await this.#openLink();
     else if (fields.has("ir") || fields.has("passes")) {
       this.#openUntagged({ ir: fields.get("ir") ?? "", passes: fields.get("passes") ?? "" });
       // This form has no place for a view.
@@ -120,8 +127,8 @@ export class Address {
     this.#timer = undefined;
     if (this.opening.value) return undefined;
     const state = this.#snapshot();
-    const json = JSON.stringify(state.linked);
-    const fragment = await this.#encode(this.#experiment.linked.value, json);
+    const json = contentOf(state);
+    const fragment = await this.#encode({ ...this.#experiment.linked.value, lesson: state.lesson }, json);
     if (fragment === undefined || state.entry !== this.#entry) return undefined;
     if (json !== this.#written) {
       this.#entries.replace({ state, hash: fragment });
@@ -152,6 +159,7 @@ export class Address {
     const reply = await this.#ask("decodeLink", { url: location.hash }).catch(() => null);
     // Without a reply the engine has failed, and the page's "Try again" comes back here.
     if (!reply || entry !== this.#entry) return;
+    if (reply.experiment?.lesson) this.lesson.value = reply.experiment.lesson;
     if (reply.experiment) this.#openUntagged(reply.experiment);
     else await this.#openLast();
     if (entry !== this.#entry) return;
@@ -159,7 +167,7 @@ export class Address {
     this.refusal.value = reply.refusal;
     this.versions.value = made && made !== reply.engine ? { made, opened: reply.engine } : undefined;
     // The link stays as it came until something changes, so that it can be looked at or passed on.
-    this.#written = JSON.stringify(this.#experiment.kept.value);
+    this.#written = contentOf(this.#snapshot());
   }
 
   async #openLast() {
@@ -203,11 +211,17 @@ export class Address {
 
   #leaveEntry() {
     const last = this.opening.peek() ? undefined : this.#snapshot();
-    if (last && JSON.stringify(last.linked) !== this.#written) this.#entries.replace({ state: last });
+    if (last && contentOf(last) !== this.#written) this.#entries.replace({ state: last });
     this.#entries.leave(last);
   }
 
   #snapshot(): Snapshot {
-    return { linked: this.#experiment.kept.peek(), entry: this.#entry, version: this.draft.version };
+    const [linked, lesson] = [this.#experiment.kept.peek(), this.lesson.peek()];
+    return { linked, lesson, entry: this.#entry, version: this.draft.version };
   }
+}
+
+/** The same for two entries that have the same link. */
+function contentOf({ linked, lesson }: Snapshot): string {
+  return JSON.stringify([linked, lesson]);
 }

@@ -13,6 +13,8 @@ export interface Snapshot {
   /** Tells the entry from the tab's others. */
   entry: number;
   version?: Version;
+  /** The Markdown of the lesson beside it, unless that is built in. */
+  lesson?: string;
 }
 
 interface Change {

@@ -174,7 +174,7 @@ export class Experiment implements Source {
   }
 
   /** As `open`, but as an edit, which the editors can undo. */
-  restore({ step = {}, view = "", look, unrepaired, source, engine: _, ...parts }: Linked) {
+  restore({ step = {}, view = "", look, unrepaired, source, engine: _, lesson: _lesson, ...parts }: Linked) {
     const { ir, passes, setup, rival } = splitParts(parts);
     const { finding, framing, display } = splitLook(look);
     batch(() => {

@@ -39,6 +39,7 @@ var methods = map[string]method{
 	"complete":    plain(complete),
 	"checkRules":  plain(checkRules),
 	"readLesson":  plain(readLesson),
+	"checkSelect": aboutRun(checkSelect),
 	"encodeLink":  plain(encodeLink),
 	"decodeLink":  plain(decodeLink),
 }

@@ -31,6 +31,8 @@ type Trial struct {
 	Verdict string     `json:"verdict,omitempty"` // how the two compare, in a sentence
 	Suspect bool       `json:"suspect,omitempty"` // they differ, and nothing is known to allow that
 	Counts  *Counts    `json:"counts,omitempty"`  // after the step
+
+	CountsBefore *Counts `json:"countsBefore,omitempty"`
 }
 
 // Sample is a call with arguments that were made up.
@@ -104,8 +106,9 @@ func (r *Result) Call(ctx context.Context, stepIndex int, call string, options O
 		return locator{print.New(m), lineOf, func(in *ir.Instr) int { return r.sourceLine(in, at) }}
 	}
 	t.Before = before.run(ctx, sitesAt(step.start, m))
+	t.CountsBefore = before.counts()
 	if t.After = t.Before; !step.Changed {
-		t.Verdict, t.Counts = "Nothing changed here, so both runs are the same.", before.counts()
+		t.Verdict, t.Counts = "Nothing changed here, so both runs are the same.", t.CountsBefore
 		return t, ctx.Err()
 	}
 

@@ -98,6 +98,14 @@ func TestCallSaysWherePoisonCameFrom(t *testing.T) {
 	}
 }
 
+func TestCallCountsBothSidesOfAStep(t *testing.T) {
+	const chain = "define void @f() {\n br label %next\nnext:\n ret void\n}"
+	trial, _ := resultOf(t, chain, "simplifycfg").Call(t.Context(), 0, "@f()", engine.Options{})
+	if before, after := trial.CountsBefore, trial.Counts; len(before.Blocks) != 2 || len(before.Edges) != 1 || len(after.Blocks) != 1 {
+		t.Errorf("got %+v, and then %+v", before, after)
+	}
+}
+
 func TestCallSumsParallelEdges(t *testing.T) {
 	trial, _ := resultOf(t, callable, "").Call(t.Context(), 0, "@choose(1)", engine.Options{})
 	if c := trial.Counts; len(c.Blocks) != 3 || len(c.Edges) != 1 || c.Edges[0].Count != 1 {
@@ -122,6 +130,36 @@ func profiled(t *testing.T, text, call string, wants ...string) string {
 		}
 	}
 	return p.IR
+}
+
+func TestAProfileKeepsEveryCommentInItsPlace(t *testing.T) {
+	const oneLine = "; top\ndefine i8 @f(i1 %c) { br i1 %c, label %a, label %b /* why */ a: ret i8 1 b: ret i8 2 } ; end\n"
+	first := profiled(t, oneLine, "@f(true)", "; top\ndefine i8 @f(i1 %c) !prof !0 { br", "label %b, !prof !1 /* why */ a:", "} ; end\n")
+
+	annotated := strings.Replace(first, "i32 1, i32 0}", "i32 1, i32 0} ; always true", 1) + "!mine = !{!9} ; after\n!9 = !{}\n"
+	for _, text := range []string{annotated, strings.ReplaceAll(annotated, "\n", "\r\n")} {
+		second := profiled(t, text, "@f(false)", "/* why */ a:", "; always true", "!mine = !{!9} ; after", "i32 0, i32 1}")
+		if strings.Count(second, "; Profile:") != 1 || strings.Count(second, "ProfileSummary") != 1 {
+			t.Errorf("the first profile stays:\n%s", second)
+		}
+	}
+
+	const foreign = `define void @f(i1 %c) !prof !{!"function_entry_count", i64 7}
+{ ; open
+  br i1 %c, ; which way?
+     label %a, label %a, !prof !0, !note !3
+a:
+  ret void
+}
+!llvm.module.flags = !{!1, !4} ; flags
+!0 = !{!"branch_weights", i32 5, i32 6} ; measured
+!1 = !{i32 1, !"ProfileSummary", !2}
+!2 = !{!3}
+!3 = !{}
+!4 = !{i32 1, !"wchar_size", i32 4}
+`
+	profiled(t, foreign, "@f(true)", "%c) !prof !5\n{ ; open", "; which way?\n     label %a, label %a, !note !3, !prof !6\n",
+		"!4} ; flags\n ; measured\n!3 = !{}\n")
 }
 
 func TestProfile(t *testing.T) {

@@ -93,7 +93,7 @@ func (s Step) observe(ctx context.Context, table pipeline.Table, passes string, 
 	if seen.result.Failure != "" {
 		seen.errors = append(seen.errors, seen.result.Failure)
 	}
-	index, err := find(seen.result.Steps, selected)
+	index, err := Find(seen.result.Steps, selected)
 	if err != nil {
 		return nil, err
 	}
@@ -125,25 +125,6 @@ func (seen *observation) makeCall(ctx context.Context, step int, call string) (e
 	return err
 }
 
-// find gives the index of the step that a link would select.
-func find(steps []engine.Step, wanted link.Step) (int, error) {
-	if wanted == (link.Step{}) {
-		return 0, nil
-	}
-	advice, earlier := "", 0
-	for i, step := range steps {
-		if step.Name == wanted.Name && step.Unit == wanted.Unit {
-			if earlier++; earlier > wanted.Nth {
-				return i, nil
-			}
-		}
-		if name, _, _ := strings.Cut(step.Name, "<"); advice == "" && (name == wanted.Name || step.Name == wanted.Name) {
-			advice = "\n  try: select: " + strings.TrimSuffix(step.Name+" on "+step.Unit, " on ")
-		}
-	}
-	return 0, fmt.Errorf("the run has no such step to select%s", advice)
-}
-
 type claim struct {
 	line        int
 	kind, value string
@@ -157,6 +138,17 @@ func (c claim) malformed() string {
 		return "count takes a number and a text, as in: count: 2 phi"
 	case c.kind == "instructions" && (n < 0 || text != ""):
 		return "instructions takes a number"
+	}
+	return ""
+}
+
+// phrase gives the text that the claim finds in the output of the step's own pipeline, if any.
+func (c claim) phrase() string {
+	if n, text := cutNumber(c.value); c.kind == "count" && n > 0 && !c.aboutOther {
+		return text
+	}
+	if c.kind == "has" && !c.aboutOther {
+		return c.value
 	}
 	return ""
 }

@@ -26,6 +26,8 @@ type Step struct {
 	Line       int             `json:"line"` // of its opening fence
 	Title      string          `json:"title"`
 	Experiment link.Experiment `json:"experiment"`
+	// Phrases are what it claims that the output has. The prose relies on them, so a slide keeps them in sight.
+	Phrases []string `json:"phrases,omitempty"`
 
 	irLine       int // of the opening fence of its input
 	compiledLine int // of the one that gives it a source, if any does
@@ -143,6 +145,9 @@ func (s *Step) read(lines []string) *Fault {
 		}
 	}
 	for _, c := range s.claims {
+		if phrase := c.phrase(); phrase != "" {
+			s.Phrases = append(s.Phrases, phrase)
+		}
 		if c.aboutOther && !s.Experiment.Compare {
 			return faultAt(c.line, `"other" is about the pipeline of "compare", and this step has none`)
 		}

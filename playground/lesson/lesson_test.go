@@ -204,3 +204,21 @@ func TestClaimsAboutTheStepsOfAPass(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedSelectionGetsAdvice(t *testing.T) {
+	for selection, want := range map[string]string{
+		"mem2rg on @f": "mem2reg on @f", "mem2reg": "mem2reg on @f", "dce on @g": "dce on @f", "dce on @f #3": "dce on @f #2",
+	} {
+		faults := check(t, input+stepOf("passes: dce,mem2reg,dce\nselect: "+selection))
+		if len(faults) != 1 || !strings.HasSuffix(faults[0].Message, "try: select: "+want) {
+			t.Errorf("%s: %v", selection, faults)
+		}
+	}
+}
+
+func TestPhrasesAreWhatTheOutputIsClaimedToHave(t *testing.T) {
+	steps, _ := Read(input + stepOf("compare: dce\nhas: ret\nlacks: phi\ncount: 2 %x\ncount: 0 br\nother has: load"))
+	if diff := cmp.Diff([]string{"ret", "%x"}, steps[0].Phrases); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -28,6 +28,14 @@ export interface Methods {
     };
     reply: RuleVerdicts;
   };
+  checkSelect: {
+    params: {
+      run: number;
+    } & {
+      step: StepName;
+    };
+    reply: string;
+  };
   clutter: {
     params: {
       text: string;
@@ -225,6 +233,7 @@ export interface Trial {
    */
   suspect?: boolean;
   counts?: Counts;
+  countsBefore?: Counts;
 }
 /**
  * Sample is a call with arguments that were made up.
@@ -376,6 +385,17 @@ export interface Fault {
   language?: "c" | "c++";
 }
 /**
+ * Step picks a step of a run by what it is, since its index changes whenever a pass is added.
+ */
+export interface StepName {
+  name?: string;
+  unit?: string;
+  /**
+   * how many earlier steps have this name and unit
+   */
+  nth?: number;
+}
+/**
  * Filters choose what to hide of printed IR.
  */
 export interface Filters {
@@ -510,6 +530,10 @@ export interface Linked {
   engine?: string;
   source?: Source;
   /**
+   * the Markdown of one that is open beside the experiment, and is not built in
+   */
+  lesson?: string;
+  /**
    * whether both texts are read as opt reads them, as after an undone repair
    */
   unrepaired?: boolean;
@@ -547,17 +571,6 @@ export interface Linked {
    * a module that opt printed
    */
   withOutput?: string;
-}
-/**
- * Step picks a step of a run by what it is, since its index changes whenever a pass is added.
- */
-export interface StepName {
-  name?: string;
-  unit?: string;
-  /**
-   * how many earlier steps have this name and unit
-   */
-  nth?: number;
 }
 /**
  * Source is a program, with what clang is told about it. The zero value is no source.
@@ -1243,6 +1256,10 @@ export interface LessonStep {
   line: number;
   title: string;
   experiment: Linked;
+  /**
+   * Phrases are what it claims that the output has. The prose relies on them, so a slide keeps them in sight.
+   */
+  phrases?: string[];
 }
 /**
  * Fault is a mistake in a lesson, or a claim that is false.

@@ -1,6 +1,8 @@
 // Which part of the drawing is seen, and the mouse, fingers and keys that change that.
 
 import { computed, signal } from "@preact/signals";
+import { leastText } from "../lessons/fitting";
+import { metrics } from "./figure";
 import type { Point, Rect } from "./geometry";
 
 /** A first view is never smaller than `legible`: it shows the top of the graph instead. */
@@ -24,10 +26,16 @@ export class Camera {
   /** Whether the user has chosen this view. */
   #isPlaced = false;
   #followed: Rect[] = [];
-  readonly #legible: number;
+  readonly #usualLegible: number;
+  /** The scale at which the smallest text is as large as the page asks, which it does while presenting. */
+  #askedScale = 0;
 
   constructor(legible = scales.legible) {
-    this.#legible = legible;
+    this.#usualLegible = legible;
+  }
+
+  get #legible(): number {
+    return Math.max(this.#usualLegible, this.#askedScale);
   }
 
   /** Takes a new drawing. The view stays, unless it would now show too little, or is of something else. */
@@ -53,6 +61,18 @@ export class Camera {
     this.#pose.value = { x: revealing(across, x, this.#port.width), y: revealing(down, y, this.#port.height), scale };
   }
 
+  /** Pans down or up to what is out of sight, and reports whether anything was. */
+  turnPage(direction: 1 | -1): boolean {
+    const { y, scale } = this.#pose.peek();
+    const { y: start = 0, height = 0 } = this.#bounds ?? {};
+    const top = y + start * scale;
+    const beyond = direction > 0 ? top + height * scale - this.#port.height : -top;
+    if (this.#port.height === 0 || beyond <= metrics.line * scale) return false;
+    this.#pan(0, -direction * Math.min(beyond, 0.85 * this.#port.height));
+    this.#isPlaced = false;
+    return true;
+  }
+
   fit() {
     this.#frame(scales.least);
     this.#isPlaced = this.#pose.peek().scale < this.#legible;
@@ -71,8 +91,10 @@ export class Camera {
       const { clientWidth: width, clientHeight: height } = element;
       // A line more of caption or remarks is no reason to move.
       const isOther = width !== this.#port.width || Math.abs(height - this.#port.height) > height / 3;
-      this.#port = { width, height };
-      if (this.#bounds) this.show(this.#bounds, isOther && !this.#isPlaced);
+      const askedScale = leastText(element) / metrics.leastFont;
+      const isOtherRoom = askedScale !== this.#askedScale;
+      [this.#port, this.#askedScale] = [{ width, height }, askedScale];
+      if (this.#bounds) this.show(this.#bounds, isOtherRoom || (isOther && !this.#isPlaced));
     };
     const observer = new ResizeObserver(measure);
     observer.observe(element);
@@ -149,7 +171,8 @@ export class Camera {
 
   #fittingScale(least: number): number {
     const { width = 1, height = 1 } = this.#bounds ?? {};
-    return Math.max(least, Math.min(this.#port.width / width, this.#port.height / height, scales.largestFit));
+    const largest = scales.largestFit * Math.max(this.#askedScale, 1);
+    return Math.max(least, Math.min(this.#port.width / width, this.#port.height / height, largest));
   }
 
   #frame(leastScale: number) {

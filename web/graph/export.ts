@@ -31,3 +31,11 @@ export function standaloneSVG(drawing: SVGGElement, bounds: Rect, title: string)
   svg.append(Object.assign(make("title", {}), { textContent: title }), paper, copy);
   return `${new XMLSerializer().serializeToString(svg)}\n`;
 }
+
+/** Such as "f-cfg-loops-after-licm-1k3x9z.svg". Its end comes from the content, so two pictures never share a name. */
+export function fileName(words: string[], svg: string): string {
+  let hash = 0;
+  for (let i = 0; i < svg.length; i++) hash = Math.imul(hash ^ svg.charCodeAt(i), 16777619) >>> 0;
+  const plain = words.flatMap((word) => word.slice(0, 40).match(/\w+/g) ?? []);
+  return `${[...plain, hash.toString(36)].join("-")}.svg`;
+}

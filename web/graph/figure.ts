@@ -4,14 +4,23 @@ import type { Change, GraphEdge, GraphNode, Line, Picture } from "../engine/prot
 import type { EdgeMark, Marks, NodeMark } from "./overlays";
 
 /** In the drawing's own units. graph.css has the font sizes that they follow from. */
-export const metrics = { char: 8.45, nameChar: 9.65, tagChar: 7.85, line: 20, head: 30, padding: 14, label: 20 };
+export const metrics = {
+  leastFont: 13,
+  char: 8.45,
+  nameChar: 9.65,
+  tagChar: 7.85,
+  line: 20,
+  head: 30,
+  padding: 14,
+  label: 20,
+};
 
 /** Where a line starts within its box. */
 export function topOfLine(index: number): number {
   return metrics.head + 5 + index * metrics.line;
 }
 
-const longestLine = 60;
+const longestLine = { kept: 60, changed: 76 };
 /** A block shows fewer lines in a large graph, since the page stalls while it draws them. */
 const mostLines = { inBlock: 30, inGraph: 720 };
 
@@ -86,7 +95,8 @@ function shortened(all: Line[], limit: number): BoxLine[] {
 }
 
 export function fitted(line: BoxLine): BoxLine {
-  return line.text.length > longestLine ? { ...line, text: cut(line.text, longestLine), whole: line.text } : line;
+  const longest = line.change ? longestLine.changed : longestLine.kept;
+  return line.text.length > longest ? { ...line, text: cut(line.text, longest), whole: line.text } : line;
 }
 
 function cut(text: string, length: number): string {

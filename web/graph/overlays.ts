@@ -1,7 +1,6 @@
 // Turns the facts about a graph into words and tones on its nodes and edges. A tone never comes without a word.
 
-import type { GraphEdge, GraphNode, Id, Picture } from "../engine/protocol";
-import type { Counts } from "./counts";
+import type { Counts, GraphEdge, GraphNode, Id, Picture } from "../engine/protocol";
 import { edgeKey } from "./edges";
 import type { Overlay } from "./view";
 
@@ -30,10 +29,16 @@ export interface Marks {
 
 const unmarked: Marks = { node: () => ({}), edge: () => ({}) };
 
-export function marksFor(overlay: Overlay, picture: Picture, chosen?: GraphNode, counts?: Counts): Marks {
+/** The call that is to be counted, if there is one, and its counts once it has some. */
+export interface Counting {
+  call: string;
+  counts: Counts | undefined;
+}
+
+export function marksFor(overlay: Overlay, picture: Picture, chosen?: GraphNode, counting?: Counting): Marks {
   if (overlay === "loops") return loops(picture);
   if (overlay === "dominators" && chosen) return dominators(picture, chosen);
-  if (overlay === "frequency") return counts ? measured(picture, counts) : estimated(picture);
+  if (overlay === "frequency") return counting?.call ? measured(picture, counting) : estimated(picture);
   return unmarked;
 }
 
@@ -104,7 +109,10 @@ function estimated({ nodes = [] }: Picture): Marks {
   };
 }
 
-function measured({ nodes = [] }: Picture, counts: Counts): Marks {
+/** Estimates never stand in for counts that were asked for. */
+function measured({ nodes = [] }: Picture, { call, counts }: Counting): Marks {
+  const shortCall = call.replace(/^(.{60}).+/su, "$1…");
+  if (!counts) return { ...unmarked, caption: `There are no counts of ${shortCall} here. Run shows the call.` };
   const blocks = new Map(counts.blocks.map(({ id, count }) => [id, count]));
   const edges = new Map(counts.edges.map((edge) => [edgeKey(edge), edge.count]));
   const most = Math.max(1, ...nodes.map(({ id }) => blocks.get(id) ?? 0));
@@ -118,7 +126,7 @@ function measured({ nodes = [] }: Picture, counts: Counts): Marks {
       const count = edges.get(edgeKey(edge)) ?? 0;
       return edge.change === "removed" ? {} : { tag: `${count.toLocaleString("en")}×`, weight: count / most };
     },
-    caption: `How often each block and edge ran in ${counts.call.replace(/^(.{60}).+/su, "$1…")}.`,
+    caption: `How often each block and edge ran in ${shortCall}.`,
   };
 }
 

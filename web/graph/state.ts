@@ -5,11 +5,11 @@ import { Answer } from "../answer";
 import type { GraphNode, GraphQuery, Id, Picture } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { Camera } from "./camera";
-import { type Counts, countsOf } from "./counts";
+import { countsOf } from "./counts";
 import { type Figure, figureOf } from "./figure";
 import type { Layout } from "./geometry";
 import { Layouter } from "./layouter";
-import { marksFor } from "./overlays";
+import { type Counting, marksFor } from "./overlays";
 import { formatView, type GraphView, parseView } from "./view";
 
 /** A picture, with the query that it answers. */
@@ -29,10 +29,9 @@ export interface Scene extends Subject {
 }
 
 /** A picture, and what is to be laid over it. */
-interface Sketch extends Pick<GraphView, "overlay" | "block"> {
+interface Sketch extends Pick<GraphView, "overlay" | "block">, Counting {
   picture: Picture;
   query: GraphQuery;
-  counts: Counts | undefined;
 }
 
 const byExperiment = new WeakMap<Experiment, GraphState>();
@@ -132,19 +131,20 @@ export class GraphState {
   #sketch(): Sketch | undefined {
     const shown = this.#picture.shown.value;
     if (!shown) return undefined;
-    const [query, view, counts] = [shown.question, this.view.value, countsOf(this.#experiment).value];
+    const [query, view, measured] = [shown.question, this.view.value, countsOf(this.#experiment).value];
     const overlay = overlaysOf(query.kind).includes(view.overlay) ? view.overlay : "none";
-    const isOfStep = counts?.run === query.run && counts.step === query.step && query.when !== "before";
-    const areCounted = isOfStep && counts.call === view.call.trim();
-    return { picture: shown.reply, query, overlay, block: view.block, counts: areCounted ? counts : undefined };
+    const call = view.call.trim();
+    const isMeasured = measured?.run === query.run && measured.step === query.step && measured.call === call;
+    const counts = isMeasured ? measured[query.when === "before" ? "before" : "after"] : undefined;
+    return { picture: shown.reply, query, overlay, block: view.block, call, counts };
   }
 
-  async #draw({ picture, query, overlay, block, counts }: Sketch): Promise<Scene | null> {
+  async #draw({ picture, query, overlay, block, call, counts }: Sketch): Promise<Scene | null> {
     const last = this.scene.peek();
     const subject = { picture, query, ir: last?.query.run === query.run ? last.ir : this.#experiment.ir.peek() };
     if (last?.ir !== subject.ir) this.#chosen = undefined;
     const chosen = overlay === "dominators" ? this.#find(picture, block) : undefined;
-    const marks = marksFor(overlay, picture, chosen, counts);
+    const marks = marksFor(overlay, picture, chosen, { call, counts });
     const figure = figureOf(picture, marks);
 
     const isSameSubject = last?.layout !== undefined && nameOf(last) === nameOf(subject);

@@ -4,15 +4,17 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Change } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
+import { spotlight } from "../lessons/spotlight";
 import { RunState } from "../run/state";
 import { IconButton } from "../ui/icons";
 import { Notice } from "../ui/parts";
 import { Waiting } from "../ui/waiting";
 import { Controls, describeLoop } from "./controls";
 import { Drawing } from "./drawing";
-import { standaloneSVG } from "./export";
+import { fileName, standaloneSVG } from "./export";
 import { Lights } from "./lights";
 import { CameraButtons, Port } from "./port";
+import { salientParts } from "./salient";
 import { GraphState, type Scene } from "./state";
 
 export function GraphTab({ experiment }: { experiment: Experiment }) {
@@ -53,10 +55,17 @@ function Stage({ experiment, state, scene }: { experiment: Experiment; state: Gr
     [scene],
   );
   const save = () => {
-    if (drawing.current && layout) {
-      download(`${query.kind}.svg`, standaloneSVG(drawing.current, layout.bounds, titleOf(scene)));
-    }
+    if (!drawing.current || !layout) return;
+    const step = experiment.result.value?.steps[query.step];
+    const moment = query.when === "changes" ? "changed by" : query.when;
+    const subject = (step?.depth ? step.name : experiment.passes.value) || "the passes";
+    const svg = standaloneSVG(drawing.current, layout.bounds, `${titleOf(scene)}, ${moment} ${subject}`);
+    const { overlay } = state.view.value;
+    const words = [scene.picture.function ?? "", query.kind, overlay === "none" ? "" : overlay, moment, subject];
+    download(fileName(words, svg), svg);
   };
+  const spot = spotlight.value;
+  useLayoutEffect(() => camera.follow(spot && layout ? salientParts(figure, layout, spot.made) : []), [scene, spot]);
   return (
     <>
       <Port

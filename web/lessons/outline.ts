@@ -2,11 +2,12 @@
 
 import type { Node } from "./library";
 
-/** A block of the lesson, or an answer with the question that it follows. */
+/** A block of the lesson, or an answer. */
 export type Part = Node | Answer;
 
 export interface Answer {
-  question: Node[];
+  /** That of its heading. */
+  level: number;
   answer: Node[];
 }
 
@@ -15,7 +16,7 @@ export function plainText({ token, children }: Node): string {
 }
 
 /** Gives 0 for what is no heading. */
-function levelOf({ token }: Node): number {
+export function levelOf({ token }: Node): number {
   return token.type === "heading_open" ? Number(token.tag.slice(1)) : 0;
 }
 
@@ -26,21 +27,15 @@ function isParagraph({ token }: Node): boolean {
 export function outline(nodes: Node[]): { title: string | undefined; summary: string; parts: Part[] } {
   const heading = nodes.find((node) => levelOf(node) === 1);
   const parts: Part[] = [];
-  let section: Node[] = [];
-  let answerLevel = 0;
+  let open: Answer | undefined;
   for (const node of nodes.filter((each) => each !== heading)) {
     const level = levelOf(node);
-    if (level > 0 && level <= answerLevel) answerLevel = 0;
-    if (answerLevel > 0) section.push(node);
+    if (open && level > 0 && level <= open.level) open = undefined;
+    if (open) open.answer.push(node);
     else if (level > 0 && /^answer:?$/i.test(plainText(node).trim())) {
-      const part = { question: section.filter(isParagraph), answer: [] };
-      parts.push(part);
-      [section, answerLevel] = [part.answer, level];
-    } else {
-      if (level > 0) section = [];
-      section.push(node);
-      parts.push(node);
-    }
+      open = { level, answer: [] };
+      parts.push(open);
+    } else parts.push(node);
   }
   const first = nodes.find(isParagraph);
   return { title: heading && plainText(heading), summary: first ? plainText(first) : "", parts };
@@ -49,10 +44,4 @@ export function outline(nodes: Node[]): { title: string | undefined; summary: st
 /** The line that a block starts on, from 1. */
 export function lineOf({ token }: Node): number {
   return (token.map?.[0] ?? -1) + 1;
-}
-
-/** The answer that holds the step on a line, if one does. */
-export function answerAt(parts: Part[], line: number): Answer | undefined {
-  const holds = (node: Node): boolean => lineOf(node) === line || node.children.some(holds);
-  return parts.find((part): part is Answer => "answer" in part && part.answer.some(holds));
 }

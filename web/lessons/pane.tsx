@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LessonStep } from "../engine/protocol";
 import { IconButton } from "../ui/icons";
-import { DismissibleNotice } from "../ui/parts";
+import { DismissibleNotice, Notice } from "../ui/parts";
 import type { Node } from "./library";
 import { lineOf } from "./outline";
 import { prose } from "./prose";
@@ -44,6 +44,17 @@ export function LessonPane({ lessons }: { lessons: Lessons }) {
       </DismissibleNotice>
       {lesson ? <Reading key={lesson} lessons={lessons} lesson={lesson} /> : <List lessons={lessons} />}
     </aside>
+  );
+}
+
+/** It stands over the live panes, where a presenter sees it too. */
+export function SelectNotice({ lessons }: { lessons: Lessons }) {
+  const fault = lessons.selectFault.value;
+  if (!fault) return null;
+  return (
+    <Notice kind="error">
+      <p>{fault.replace(/\n\s*/, "; ")}</p>
+    </Notice>
   );
 }
 

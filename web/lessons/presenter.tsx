@@ -6,8 +6,10 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { listingEditor } from "../editor/output";
 import { Editor } from "../ui/parts";
 import { staleness, Waiting } from "../ui/waiting";
+import { keepFitted } from "./fitting";
 import type { Presenting } from "./presenting";
 import { prose } from "./prose";
+import { spotlit } from "./spotlight";
 
 export function PresentButton({ presenting }: { presenting: Presenting }) {
   return (
@@ -29,35 +31,42 @@ export function Presenter({ presenting }: { presenting: Presenting }) {
 function Bar({ presenting }: { presenting: Presenting }) {
   const bar = useRef<HTMLElement>(null);
   const [at, count, isHidden] = [presenting.at.value, presenting.count.value, presenting.isHidden.value];
-  const question = presenting.question.value;
   useLayoutEffect(() => {
     const listening = new AbortController();
     listen(presenting, listening.signal);
+    keepFitted(listening.signal);
     bar.current?.focus();
     return () => {
       listening.abort();
       requestAnimationFrame(() => document.querySelector<HTMLElement>(".present")?.focus());
     };
   }, []);
-  const toggleHiding = () => {
-    presenting.hidesResults.value = !presenting.hidesResults.value;
+  const toggleText = () => {
+    presenting.showsText.value = !presenting.showsText.value;
   };
   return (
     <section
       class="presenter"
       aria-label="Presenting"
-      data-hidden={isHidden}
+      data-hidden={presenting.isCovered.value}
+      data-graph={presenting.showsGraph.value}
       data-lesson={presenting.isOfLesson.value}
       tabIndex={-1}
       ref={bar}
     >
       <div class="slide" aria-live="polite">
         <span>{`${at + 1} of ${count}`}</span>
-        <h1>{question ? "Try it" : presenting.title.value}</h1>
+        <h1>{presenting.title.value}</h1>
       </div>
       <div class="controls">
+        {presenting.isOfLesson.value && (
+          <label>
+            <input type="checkbox" checked={presenting.showsText.value} onChange={toggleText} />
+            Text
+          </label>
+        )}
         <label>
-          <input type="checkbox" checked={presenting.hidesResults.value} onChange={toggleHiding} />
+          <input type="checkbox" checked={presenting.hidesResults.value} onChange={() => presenting.toggleHiding()} />
           Hide results
         </label>
         <button type="button" title="Page Up or Left" onClick={() => presenting.back()}>
@@ -83,8 +92,9 @@ function Bar({ presenting }: { presenting: Presenting }) {
 function listen(presenting: Presenting, signal: AbortSignal) {
   const moves = (event: KeyboardEvent, forward: string[], back: string[]) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (back.includes(event.key) || (event.key === " " && event.shiftKey && forward.includes(" "))) presenting.back();
-    else if (forward.includes(event.key)) presenting.forward();
+    if (back.includes(event.key) || (event.key === " " && event.shiftKey && forward.includes(" ")))
+      presenting.click(-1);
+    else if (forward.includes(event.key)) presenting.click(1);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -102,35 +112,53 @@ function listen(presenting: Presenting, signal: AbortSignal) {
   addEventListener("keydown", onKeyDown, { signal });
 }
 
-/** It takes the place of the output pane while the result is hidden. */
-export function Curtain({ presenting }: { presenting: Presenting }) {
-  if (!presenting.isHidden.value) return null;
-  const [question, call] = [presenting.question.value, presenting.call.value];
-  if (!presenting.isOfLesson.value) return <Before presenting={presenting} />;
+/** The prose that goes with a slide's live panes. */
+export function SlideText({ presenting }: { presenting: Presenting }) {
+  const nodes = presenting.text.value;
+  if (nodes.length === 0) return null;
   return (
-    <section class="pane curtain closed" aria-label="Hidden result">
-      {question ? (
-        prose(question)
-      ) : (
-        <p>
-          What will{" "}
-          {call ? (
-            <>
-              <code>{call}</code> do
-            </>
-          ) : (
-            "happen"
-          )}
-          ?
-        </p>
-      )}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section key={nodes[0]} class="slide-text slide-prose" aria-label="Text" tabIndex={0}>
+      <div>{prose(nodes)}</div>
     </section>
+  );
+}
+
+/** It takes the place of the output pane while the result is hidden, or if that is only prose. */
+export function Curtain({ presenting }: { presenting: Presenting }) {
+  const [isHidden, slide, call] = [presenting.isHidden.value, presenting.slide.value, presenting.call.value];
+  if (!presenting.isCovered.value) return null;
+  if (!slide) return <Before presenting={presenting} />;
+  const isGuess = isHidden && !presenting.isAsking.value;
+  return (
+    <section
+      key={`${presenting.at.value} ${isHidden}`}
+      class="pane curtain closed slide-prose"
+      aria-label={isHidden ? "Hidden result" : "Answer"}
+      data-alone={!isGuess && slide.beside === undefined}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+    >
+      <div>
+        {isGuess ? <Guess call={call} /> : prose(slide.question?.prose ?? [])}
+        {!isHidden && <div class="answer">{prose(slide.answer)}</div>}
+      </div>
+    </section>
+  );
+}
+
+function Guess({ call }: { call: string | undefined }) {
+  if (!call) return <p>What will happen?</p>;
+  return (
+    <p>
+      What will <code>{call}</code> do?
+    </p>
   );
 }
 
 function Before({ presenting }: { presenting: Presenting }) {
   const listing = useComputed(() => presenting.before.shown.value?.reply);
-  const view = useMemo(() => listingEditor("Before the step", listing), [listing]);
+  const view = useMemo(() => listingEditor("Before the step", listing, spotlit("given")), [listing]);
   const wait = presenting.before.wait.value;
   return (
     <section class="pane curtain" aria-label="Hidden result" {...staleness(wait)}>

@@ -1,11 +1,11 @@
 // Which lesson is open, and at which step. The address's query says both, as in "?lesson=ssa&step=2",
-// and its fragment holds the experiment as it always does.
+// and its fragment holds the experiment as it always does, with the whole lesson if that is not built in.
 
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { Address } from "../address";
 import { typed } from "../draft";
 import type { LessonStep } from "../engine/protocol";
-import type { Experiment } from "../experiment";
+import type { AnswerOnRun, Experiment } from "../experiment";
 import { readText } from "../files";
 import { outline, type Part } from "./outline";
 
@@ -13,14 +13,14 @@ type Library = typeof import("./library");
 
 export interface Lesson {
   name: string;
+  text: string;
   title: string;
   parts: Part[];
   steps: LessonStep[];
 }
 
-/** Stands in the address for the user's own file, which the tab keeps so that a reload has it. */
+/** Stands in the query for a lesson that the fragment holds. */
 const ownName = "file";
-const ownKey = `optplay lesson ${new URL(".", location.href).pathname}`;
 
 export class Lessons {
   readonly isOpen = signal(false);
@@ -30,23 +30,37 @@ export class Lessons {
   /** The index of the step that was loaded last. */
   readonly at = signal<number | undefined>(undefined);
   readonly failure = signal<string | undefined>(undefined);
-  /** Whether the panes hold that step's texts, unedited. */
-  readonly #showsStep = computed(() => {
-    const step = this.lesson.value?.steps[this.at.value ?? -1];
-    return step !== undefined && typed(step.experiment) === typed(this.#experiment.linked.value);
+  readonly #step = computed(() => this.lesson.value?.steps[this.at.value ?? -1]);
+  /** That step, while the panes hold its texts, unedited. */
+  readonly shownStep = computed(() => {
+    const step = this.#step.value;
+    return step && typed(step.experiment) === typed(this.#experiment.linked.value) ? step : undefined;
+  });
+  /** Why the run does not have what the loaded step selects. */
+  readonly selectFault = computed(() => {
+    const complaint = this.#selection.wait.value ? undefined : this.#selection.shown.value?.reply;
+    return complaint && `Line ${this.#step.value?.line} of the lesson: ${complaint}`;
   });
 
+  readonly #selection: AnswerOnRun<"checkSelect">;
   readonly #experiment: Experiment;
   readonly #address: Address;
   #library: Library | undefined;
   #failedLoads = 0;
-  #own: string | undefined;
   /** Counts what the user asked for, so that a slow answer cannot overtake a later one. */
   #turn = 0;
 
   constructor(experiment: Experiment, address: Address) {
     this.#experiment = experiment;
     this.#address = address;
+    this.#selection = experiment.answer("checkSelect", {
+      question: () => {
+        const step = this.shownStep.value?.experiment.step;
+        return step && { step };
+      },
+      doing: () => "Finding the selected step",
+    });
+    this.#selection.start();
     this.#arrive(!location.hash && !history.state);
     addEventListener("popstate", () => this.#arrive(false));
   }
@@ -71,10 +85,7 @@ export class Lessons {
   async openFile(file: File) {
     const lesson = await this.#attempt(async (library) => {
       try {
-        const text = await readText(file);
-        const read = await this.#read(library, ownName, text);
-        this.#keep(text);
-        return read;
+        return await this.#read(library, ownName, await readText(file));
       } catch (error) {
         throw new Error(`${file.name} was not opened: ${(error as Error).message}`);
       }
@@ -83,27 +94,37 @@ export class Lessons {
   }
 
   /** Puts a step in the panes. Steps share one history entry until one is edited, so a single Back leaves them. */
-  load(index: number, lesson = this.lesson.value) {
+  load(index: number, lesson = this.lesson.value, replace = Boolean(this.shownStep.value)) {
     const step = lesson?.steps[index];
     if (!step) return;
-    this.#address.visit(step.experiment, { replace: this.#showsStep.value });
+    this.#address.visit(step.experiment, { replace });
     this.#show(true, lesson, index);
     this.#writeAddress();
   }
 
-  /** An address that names a lesson and no experiment stands for the lesson's step. */
+  /** An address that has a lesson and no experiment stands for the lesson's step. */
   async #arrive(isBare: boolean) {
     const query = new URLSearchParams(location.search);
-    const name = query.get("lesson");
+    const named = query.get("lesson");
     const index = Number(query.get("step") ?? 0) - 1;
-    const known = this.lesson.value?.name === name ? this.lesson.value : undefined;
-    this.#turn++;
-    this.#show(name !== null, known, undefined);
+    const last = this.lesson.value;
+    const turn = ++this.#turn;
+    this.#show(named !== null, last?.name === named ? last : undefined, undefined);
+    // Only the engine can tell whether the fragment holds one.
+    if (named === null || named === ownName) await untilOpened(this.#address);
+    if (turn !== this.#turn) return;
+
+    const own = this.#address.lesson.value;
+    const name = named ?? (own ? ownName : null);
     if (name === null) return;
+    const known = last?.name === name && (name !== ownName || last.text === own) ? last : undefined;
+    this.#show(true, known, undefined);
     const lesson = known ?? (await this.#attempt(async (library) => (name ? this.#named(library, name) : undefined)));
     if (!lesson) return;
     const at = lesson.steps[index] ? index : undefined;
-    if (isBare) this.load(at ?? 0, lesson);
+    const { ir, passes, source } = this.#experiment.linked.value;
+    const isLessonAlone = name === ownName && !(ir || passes || source);
+    if (isBare || isLessonAlone) this.load(at ?? 0, lesson, isLessonAlone);
     else this.#show(true, lesson, at);
   }
 
@@ -119,6 +140,7 @@ export class Lessons {
   #writeAddress() {
     const [lesson, at] = [this.lesson.value, this.at.value];
     const list = this.isOpen.value ? "lesson" : "";
+    this.#address.lesson.value = lesson?.name === ownName ? lesson.text : undefined;
     this.#address.setQuery(lesson ? `lesson=${lesson.name}&step=${(at ?? 0) + 1}` : list);
   }
 
@@ -150,9 +172,15 @@ export class Lessons {
   }
 
   #named(library: Library, name: string): Promise<Lesson> {
-    const text = name === ownName ? this.#kept() : library.builtIn.find((each) => each.name === name)?.text;
-    if (text !== undefined) return this.#read(library, name, text);
-    if (name === ownName) throw new Error("That lesson came from a file, which an address cannot hold. Open the file");
+    const [own, builtIn] = [this.#address.lesson.value, library.builtIn.find((each) => each.name === name)];
+    if (builtIn) return this.#read(library, name, builtIn.text);
+    if (name === ownName && own) {
+      return this.#read(library, name, own).catch((error: Error) => {
+        throw new Error(`The lesson in this link was not opened: ${error.message}`);
+      });
+    }
+    if (name === ownName)
+      throw new Error("This address does not hold its lesson. Open the file, or ask for a new link");
     throw new Error(`There is no lesson named “${name.slice(0, 40)}”`);
   }
 
@@ -161,23 +189,16 @@ export class Lessons {
     const { steps = [], fault } = (await this.#experiment.ask("readLesson", { text })) ?? {};
     if (fault) throw new Error(`line ${fault.line}: ${fault.message}`);
     const { title = "Untitled lesson", parts } = outline(library.parse(text));
-    return { name, title, parts, steps };
+    return { name, text, title, parts, steps };
   }
+}
 
-  #keep(text: string) {
-    this.#own = text;
-    try {
-      sessionStorage.setItem(ownKey, text);
-    } catch {
-      // Storage is full or forbidden, so a reload will ask for the file again.
-    }
-  }
-
-  #kept(): string | undefined {
-    try {
-      return this.#own ?? sessionStorage.getItem(ownKey) ?? undefined;
-    } catch {
-      return undefined;
-    }
-  }
+function untilOpened({ opening }: Address): Promise<void> {
+  return new Promise((resolve) => {
+    effect(function (this: { dispose(): void }) {
+      if (opening.value) return;
+      this.dispose();
+      resolve();
+    });
+  });
 }

@@ -63,7 +63,7 @@ export class RunState {
       const [{ run, step }, trial] = [shown.question, shown.reply];
       this.#profileFailure.value = undefined;
       if (!trial.fault) this.#lastMade.value = { run, step, trial };
-      countsOf(experiment).value = trial.counts && { run, step, call: trial.call, ...trial.counts };
+      countsOf(experiment).value = { run, step, call: trial.call, before: trial.countsBefore, after: trial.counts };
     });
   }
 

@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Address } from "../address";
 import { levels, targets } from "../compiler/options";
 import type { Experiment } from "../experiment";
+import { spotlitSource } from "../lessons/spotlight";
 import { runMarks } from "../run/marks";
 import { Editor } from "../ui/parts";
 import { Waiting } from "../ui/waiting";
@@ -26,7 +27,10 @@ const levelOptions = [{ value: "", label: "Readable" }, ...levels.map((value) =>
 export function SourcePane(props: InputProps) {
   const { experiment, compiling } = props;
   const { target, level, flags } = experiment.source;
-  const view = useMemo(() => sourceEditor(experiment, { more: runMarks(experiment) }), [experiment]);
+  const view = useMemo(
+    () => sourceEditor(experiment, { more: [runMarks(experiment), spotlitSource(experiment)] }),
+    [experiment],
+  );
   return (
     <>
       <div class="pane source">

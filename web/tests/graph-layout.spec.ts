@@ -68,16 +68,18 @@ test("a new block above the others leaves them where they were", () => {
 test("measured counts take the place of estimates", () => {
   const block = (id: number) => ({ id, name: `%${id}`, facts: { frequency: 0.5 } });
   const counts = {
-    run: 1,
-    step: 0,
-    call: "@f()",
     blocks: [{ id: 1, count: 1200 }],
     edges: [{ from: 1, to: 1, count: 600 }],
   };
-  const marks = marksFor("frequency", { nodes: [block(1), block(2)] }, undefined, counts);
+  const marks = marksFor("frequency", { nodes: [block(1), block(2)] }, undefined, { call: "@f()", counts });
   expect(marks.node(block(1))).toEqual({ tag: "ran 1,200×", heat: 1 });
   expect(marks.node(block(2))).toEqual({ tag: "never ran", heat: 0 });
   expect(marks.edge({ from: 1, to: 1 })).toEqual({ tag: "600×", weight: 0.5 });
+
+  const guessed = { ...block(1), facts: { depth: 0, frequency: 1 } };
+  const uncounted = marksFor("frequency", { nodes: [guessed] }, undefined, { call: "@f()", counts: undefined });
+  expect(uncounted.node(guessed)).toEqual({});
+  expect(uncounted.caption).toContain("no counts of @f()");
 });
 
 test("long blocks keep their two ends, and say how much is left out", () => {

@@ -142,6 +142,11 @@ test("the SVG file stands alone, and names in it stay text", async ({ play, page
   await openLink(play, `define void @f() {\n br label ${name}\n${name.slice(1)}:\n ret void\n}`, "dot-cfg", "graph");
   await expect(play.output.getByRole("region", { name: "Remarks" })).toContainText("digraph");
   const [download] = await Promise.all([page.waitForEvent("download"), play.button("Download SVG").click()]);
+  expect(download.suggestedFilename()).toMatch(/^f-cfg-changed-by-dot-cfg-\w+\.svg$/);
+  await play.output.getByRole("checkbox", { name: "Names only" }).check();
+  await expect(port(play)).not.toContainText("ret void");
+  const [other] = await Promise.all([page.waitForEvent("download"), play.button("Download SVG").click()]);
+  expect(other.suggestedFilename()).not.toBe(download.suggestedFilename());
   const body = readFileSync(await download.path(), "utf8");
   await page.route("**/saved.svg", (route) => route.fulfill({ body, contentType: "image/svg+xml" }));
   await page.goto(`${play.site}saved.svg`);

@@ -1,7 +1,7 @@
 // Lessons: the list, the steps, addresses, and a teacher's own file.
 
 import type { Page } from "@playwright/test";
-import { expect, identity, test } from "./fixtures";
+import { expect, identity, optplay, Playground, test } from "./fixtures";
 
 const paneOf = (page: Page) => page.getByRole("complementary", { name: "Lessons" });
 
@@ -81,7 +81,7 @@ passes: mem2reg
 ${"*a ".repeat(3000)}deep${" a*".repeat(3000)}
 `;
 
-test("a teacher's own file opens as text, and a bad one gives its line", async ({ play, page }) => {
+test("a teacher's own file opens as text, a bad one gives its line, and a link holds it", async ({ play, page }) => {
   const pane = paneOf(page);
   const choose = (buffer: Buffer) => pane.locator("input").setInputFiles({ name: "my.md", mimeType: "", buffer });
   await page.goto(`${play.site}?lesson`);
@@ -99,6 +99,29 @@ test("a teacher's own file opens as text, and a bad one gives its line", async (
   await expect(pane.getByRole("alert")).toContainText('my.md was not opened: line 18: a step has no key "pases"');
   await page.reload();
   await expect(pane.getByRole("heading", { name: "Größe" })).toBeVisible();
+
+  await play.pipeline.fill("sroa");
+  const link = await play.copied("Copy link");
+  await play.button("Close the lessons").click();
+  expect(optplay(["link", "-d", await play.copied("Copy link")])).not.toContain("Größe");
+
+  const student = new Playground(await page.context().newPage(), play.site);
+  const fetched: string[] = [];
+  student.page.on("request", (request) => fetched.push(request.url()));
+  await student.page.goto(link);
+  await expect(paneOf(student.page)).toContainText('<img src="pixel.png"> <b>raw</b> [Image: a chart]');
+  await expect(paneOf(student.page).getByRole("button", { name: /Promote/ })).toHaveAttribute("aria-current", "step");
+  await expect(student.pipeline).toHaveText("sroa");
+  expect(fetched.join()).not.toContain(".png");
+
+  const mistyped = own.replace("Größe", "Another").replace("passes:", "select: mem2rg on @theirs\npasses:");
+  await student.page.evaluate((url) => location.assign(url), optplay(["link"], mistyped).replace(/^[^#]*/, ""));
+  await expect(student.page.getByRole("alert")).toHaveText(
+    /^Line 16 of the lesson: .* try: select: mem2reg on @theirs$/,
+  );
+  await expect(paneOf(student.page).getByRole("heading", { name: "Another" })).toBeVisible();
+  await student.page.goBack();
+  await expect(paneOf(student.page).getByRole("heading", { name: "Größe" })).toBeVisible();
 });
 
 test("lessons that failed to load can be asked for again, and fit a phone", async ({ play, page }) => {

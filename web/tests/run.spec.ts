@@ -111,6 +111,9 @@ test("counts lie over the graph, and their profile changes what a pass does", as
   await expect(after).toContainText("Returned i32 14000");
   await play.button("Show counts on the graph").click();
   await expect(graph).toContainText("ran 2,000×");
+  await play.output.getByRole("combobox", { name: "Moment" }).selectOption("before");
+  await expect(play.output.locator(".graph")).toHaveAttribute("aria-busy", "false");
+  await expect(graph).toContainText("ran 2,000×");
   await play.button("Run").click();
   await expect(call).toHaveValue("@train(2000)");
   await play.button("Graph").click();

@@ -8,8 +8,8 @@ import { whatThisIs } from "../credit";
 import type { Engine } from "../engine/engine";
 import { examples } from "../examples";
 import type { Experiment } from "../experiment";
-import { LessonPane, LessonsButton } from "../lessons/pane";
-import { Curtain, PresentButton, Presenter } from "../lessons/presenter";
+import { LessonPane, LessonsButton, SelectNotice } from "../lessons/pane";
+import { Curtain, PresentButton, Presenter, SlideText } from "../lessons/presenter";
 import { Presenting } from "../lessons/presenting";
 import type { Lessons } from "../lessons/state";
 import { Reducer } from "../reducer";
@@ -70,9 +70,11 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
       <Presenter presenting={presenting} />
       <LessonPane lessons={lessons} />
       <main>
+        <SlideText presenting={presenting} />
         <PipelineBar experiment={experiment} title={comparison && "Pipeline A"} />
         {comparison && <SecondPipeline comparison={comparison} />}
         <Notices experiment={experiment} address={address} restart={restart} />
+        <SelectNotice lessons={lessons} />
         <ReducedNotice reducer={reducer} address={address} />
         <DismissibleNotice kind="error" cause={fileFailure}>
           {fileFailure.value}

@@ -113,9 +113,10 @@ function Difference({ comparison }: { comparison: Comparison }) {
   const layout = useLayout(b, diff, difference);
   const wait = layout.wait.value;
   const failure = b.engineError.value ?? comparison.failure.value ?? difference.failure.value;
+  const isSame = !failure && diff.value?.text === "";
   if (!comparison.hasSecondSide.value) return <NothingPasted />;
   return (
-    <section class="pane output difference" aria-label="Difference" {...staleness(wait)}>
+    <section class="pane output difference" aria-label="Difference" data-same={isSame} {...staleness(wait)}>
       <div class="counts">
         <Count sign="−" name="A" experiment={a} />
         <Count sign="+" name="B" experiment={b} />
@@ -127,7 +128,7 @@ function Difference({ comparison }: { comparison: Comparison }) {
           <p>{failure}</p>
         </Notice>
       )}
-      {!failure && diff.value?.text === "" && <p class="aside">The results are the same, apart from any names.</p>}
+      {isSame && <p class="aside">The results are the same, apart from any names.</p>}
       <ViewText experiment={b} layout={layout} label="Comparison" />
     </section>
   );

@@ -8,6 +8,7 @@ import { explainedInput } from "../editor/explained";
 import { passHints } from "../editor/hints";
 import { irEditor, onWholePaste, pipelineEditor, reveal } from "../editor/input";
 import type { Experiment, FaultIn } from "../experiment";
+import { spotlit } from "../lessons/spotlight";
 import { choosePreset, leaveSourceIfUnrelated } from "../source/choices";
 import { AttachmentNotice, CompileButton } from "../source/notices";
 import { type InputProps, LanguagePicker } from "../source/pane";
@@ -99,7 +100,10 @@ export function IRPane({ experiment, address, compiling, children }: RenderableP
     leaveSourceIfUnrelated(experiment);
     experiment.takeAsPasted();
   };
-  const view = useMemo(() => irEditor(experiment, [onWholePaste(pasted), explainedInput(experiment)]), [experiment]);
+  const view = useMemo(
+    () => irEditor(experiment, [onWholePaste(pasted), explainedInput(experiment), spotlit("given")]),
+    [experiment],
+  );
   const fault = experiment.irFault.value;
   return (
     <div class="pane ir">

@@ -11,6 +11,7 @@ import type { Filters, Query, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { download } from "../files";
 import { followingOf, type Marked } from "../following";
+import { spotlit } from "../lessons/spotlight";
 import type { Display } from "../look";
 import { litView } from "../source/lighting";
 import { IconButton } from "./icons";
@@ -132,7 +133,7 @@ function editorOf({ experiment, layout, label }: PartProps, index: number, count
     return { lines: sources ? lines.map((line) => sources.indexOf(line)).filter((line) => line >= 0) : lines, reveal };
   });
   const lit = litView(experiment, () => ({ view: listing.value && layout.value?.view, lines: listing.value?.sources }));
-  return listingEditor(label, listing, [explained(experiment, spotOf, marked), lit]);
+  return listingEditor(label, listing, [explained(experiment, spotOf, marked), lit, spotlit("made")]);
 }
 
 const filterNames: [keyof Display, string][] = [
