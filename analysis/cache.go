@@ -72,6 +72,7 @@ type Cache struct {
 	UnaskedAliasSources AliasSources
 
 	entries map[*ir.Function][]*entry
+	scratch []any
 }
 
 type entry struct {

@@ -30,7 +30,7 @@ const (
 // The message of a wrong one gives a counterexample. If the context ends, so does the check, with its error.
 func (t *Table) Check(ctx context.Context) ([]*diag.Error, error) {
 	var faults []*diag.Error
-	for _, c := range t.clauses {
+	for _, c := range t.clauses() {
 		j := newJob(ctx, slicesPerRule)
 		j.isTrusted = t.applied == nil
 		fault := j.check(c)
@@ -66,7 +66,7 @@ func newJob(ctx context.Context, slices int) *job {
 
 // check gives the first fault in a clause's variants. If it is told to stop, what it returns means nothing.
 func (j *job) check(c *clause) *diag.Error {
-	rewrites, fault := c.compile(anyRoot)
+	rewrites, fault := c.compile()
 	for _, r := range rewrites {
 		if fault == nil && j.spend(trialsPerRewrite) {
 			fault = newChecker(j, r).check()

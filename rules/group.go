@@ -1,19 +1,16 @@
-// The index of the rewrites that share a root, by the shape of its first operand.
+// The rewrites that share a root, sorted by the shapes of its operands.
 
 package rules
 
 import (
-	"cmp"
 	"math/bits"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/optplay/optplay/diag"
 	"github.com/optplay/optplay/ir"
 )
 
-// shape is an instruction's opcode, or one of the two below.
+// shape is an instruction's opcode, or one of the three below.
 type shape = ir.Opcode
 
 const (
@@ -46,35 +43,22 @@ func (n *node) shape() shape {
 	return constantShape
 }
 
-// group holds the clauses of one root. Each is parsed only once an operand has been met that it may match.
-type group struct {
-	key     key
-	clauses []*clause
-
-	current atomic.Pointer[index]
-	growing sync.Mutex
-	awaits  []traits     // for each clause, opcodes of which an operand must have one; or none
-	parsed  [][]*rewrite // for each clause, once it is parsed
-}
-
-// index lists the candidates for every operation whose operands have only some opcodes.
-type index struct {
-	opcodes traits
-	all     []candidate
-	byFirst [anyShape]struct {
-		listed sync.Once
-		list   []candidate
-	}
-}
-
 // candidate is a rewrite with its root's operands in one order, and enough of its pattern to turn most
-// operations away without reading it.
+// operations away without parsing it.
 type candidate struct {
-	needs   [maxOperands]traits
-	preds   predicateSet // that the root may have
-	flags   ir.Flags     // that it must have
-	first   shape        // that its first operand must have
-	rewrite *rewrite
+	needs  [maxOperands]traits
+	preds  predicateSet // that the root may have
+	flags  ir.Flags     // that it must have
+	shapes [2]shape     // that its first two operands must have
+	entry  *entry
+}
+
+// swapped is the candidate with the first two operands in the other order.
+func (c candidate) swapped() candidate {
+	c.needs[0], c.needs[1] = c.needs[1], c.needs[0]
+	c.shapes[0], c.shapes[1] = c.shapes[1], c.shapes[0]
+	c.preds = c.preds.swapped()
+	return c
 }
 
 // nextFit returns the candidates from the first on that an operation with some traits may match.
@@ -88,89 +72,44 @@ func nextFit(candidates []candidate, o *Operation, has *[maxOperands]traits) []c
 	return nil
 }
 
-func (g *group) add(c *clause) {
-	if len(g.clauses) == 0 || g.clauses[len(g.clauses)-1] != c {
-		g.clauses = append(g.clauses, c)
-	}
+// group is the part of an index about one root. It is decoded when such an operation is first met.
+type group struct {
+	encoded  string
+	decoding sync.Once
+	shelf
 }
 
-// candidates lists the rewrites that may match an operation with some traits, and a first operand of some shape.
-func (g *group) candidates(first shape, has *[maxOperands]traits) []candidate {
-	x := g.indexFor((has[0] | has[1] | has[2]) & anyOpcode)
-	some := &x.byFirst[first]
-	some.listed.Do(func() {
-		for _, c := range x.all {
-			if c.first == first || c.first == anyShape {
-				some.list = append(some.list, c)
-			}
-		}
-	})
-	return some.list
+// shelf holds candidates in the order in which they are tried, and the smaller shelves that have been asked for so far.
+type shelf struct {
+	all     []candidate
+	byShape [anyShape]atomic.Pointer[shelf]
 }
 
-const anyOpcode = 1<<ofOperand - firstOpcode
-
-// indexFor returns an index that covers at least these opcodes.
-func (g *group) indexFor(opcodes traits) *index {
-	if x := g.current.Load(); x != nil && opcodes&^x.opcodes == 0 {
-		return x
+// candidates lists the rewrites that may match an operation, going by its opcode and those of its first two operands.
+func (t *Table) candidates(o *Operation) []candidate {
+	k := keyOf(o.Op, o.Intrinsic)
+	if int(k) >= len(t.groups) || t.groups[k] == nil {
+		return nil
 	}
-	g.growing.Lock()
-	defer g.growing.Unlock()
-	x := &index{opcodes: opcodes}
-	if old := g.current.Load(); old != nil {
-		x.opcodes |= old.opcodes
-	} else {
-		g.parsed = make([][]*rewrite, len(g.clauses))
-		for _, c := range g.clauses {
-			g.awaits = append(g.awaits, c.operandOpcodes())
-		}
-	}
-	for i, c := range g.clauses {
-		if g.parsed[i] == nil && (g.awaits[i] == 0 || g.awaits[i]&x.opcodes != 0) {
-			var err *diag.Error
-			if g.parsed[i], err = c.compile(func(root *operator) bool { return root.key() == g.key }); err != nil {
-				panic(err.Render("built-in rules", c.source))
-			}
-		}
-		for _, r := range g.parsed[i] {
-			x.file(r)
-		}
-	}
-	g.current.Store(x)
-	return x
+	g := t.groups[k]
+	g.decoding.Do(func() { g.all = t.decodeGroup(g.encoded) })
+	return g.narrowed(0, shapeOf(o.Operands[0])).narrowed(1, shapeOf(o.Operands[1])).all
 }
 
-// operandOpcodes finds, without parsing, the opcodes that the first nested operation of the pattern may have.
-// It returns none if it cannot tell.
-func (c *clause) operandOpcodes() (opcodes traits) {
-	pattern, _, _ := strings.Cut(c.source[c.start:c.end], "=>")
-	open := strings.IndexByte(pattern, '(')
-	if open < 1 || isWordByte(pattern[open-1]) || strings.Contains(pattern, "#") {
-		return 0
+// narrowed gives the candidates that allow an operand some shape.
+func (s *shelf) narrowed(operand int, to shape) *shelf {
+	part := s.byShape[to].Load()
+	if part != nil {
+		return part
 	}
-	word, _, _ := strings.Cut(pattern[open+1:], " ")
-	for _, name := range namesFor(word, c.families) {
-		op := operators()[name]
-		if op == nil {
-			return 0
-		}
-		opcodes |= opcodeTraits[op.opcode]
-	}
-	return opcodes
-}
-
-func (x *index) file(r *rewrite) {
-	root := r.pattern[0]
-	straight := candidate{r.needs(), cmp.Or(root.preds, anyPredicate), root.flags, root.operands[0].shape(), r}
-	x.all = append(x.all, straight)
-	if root.commutes() {
-		swapped := straight
-		swapped.needs[0], swapped.needs[1] = straight.needs[1], straight.needs[0]
-		if swapped.preds, swapped.first = straight.preds.swapped(), root.operands[1].shape(); swapped != straight {
-			x.all = append(x.all, swapped)
+	part = new(shelf)
+	for i := range s.all {
+		if wanted := s.all[i].shapes[operand]; wanted == to || wanted == anyShape {
+			part.all = append(part.all, s.all[i])
 		}
 	}
+	s.byShape[to].Store(part)
+	return part
 }
 
 const anyPredicate = ^predicateSet(0)

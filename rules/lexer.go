@@ -112,6 +112,7 @@ func parseFamily(tokens []token) (family, *diag.Error) {
 type variant struct {
 	tokens  []token
 	choices string
+	path    string // a byte for each choice: which of the options was taken
 }
 
 // The limits on what one rewrite expands to.
@@ -120,56 +121,62 @@ const (
 	maxTokens   = 400
 )
 
-// expand makes every choice that the families and the alternatives of opcodes offer. Later families
-// go first, so that they hide earlier ones and may use their names. It drops a variant as soon as it
-// starts with an operation that is not wanted.
-func expand(tokens []token, families []family, wanted func(*operator) bool) ([]variant, *diag.Error) {
+// expand makes every choice that the families and the alternatives of opcodes offer.
+func expand(tokens []token, families []family) ([]variant, *diag.Error) {
 	var done []variant
 	for pending := []variant{{tokens: tokens}}; len(pending) > 0; {
 		v := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if root := operators()[v.tokens[0].text]; root != nil && !wanted(root) {
-			continue
-		}
-		choices := v.choose(families)
-		if choices == nil {
+		options, take := v.nextChoice(families)
+		if options == 0 {
 			done = append(done, v)
 		}
-		slices.Reverse(choices)
-		pending = append(pending, choices...)
-		if len(done)+len(pending) > maxVariants || len(v.tokens) > maxTokens || len(v.choices) > maxTokens {
+		if len(done)+len(pending)+options > maxVariants || len(v.tokens) > maxTokens || len(v.choices) > maxTokens {
 			return nil, tokens[0].errorf("this rewrite is too long, or stands for too many")
+		}
+		for i := options - 1; i >= 0; i-- {
+			chosen := take(i)
+			chosen.path = v.path + string([]byte{byte(i)})
+			pending = append(pending, chosen)
 		}
 	}
 	return done, nil
 }
 
-// choose makes one choice in every possible way. It returns nil if none is left.
-func (v variant) choose(families []family) []variant {
-	var all []variant
+// follow gives the one variant that has a path.
+func follow(path string, tokens []token, families []family) variant {
+	v := variant{tokens: tokens}
+	for _, option := range []byte(path) {
+		_, take := v.nextChoice(families)
+		v = take(int(option))
+	}
+	v.path = path
+	return v
+}
+
+// nextChoice counts the options of one choice, or gives 0 if none is left. Later families go first, so that they hide
+// earlier ones and may use their names.
+func (v variant) nextChoice(families []family) (options int, take func(option int) variant) {
 	for _, f := range slices.Backward(families) {
 		if slices.ContainsFunc(v.tokens, func(t token) bool { return strings.HasPrefix(t.text, "$") && slices.Contains(f.names, t.text) }) {
-			for _, row := range f.rows {
-				all = append(all, v.substitute(f.names, row))
-			}
-			return all
+			return len(f.rows), func(option int) variant { return v.substitute(f.names, f.rows[option]) }
 		}
 	}
 	for i, t := range v.tokens {
 		if first, _, isList := strings.Cut(t.text, "|"); isList && operators()[first] != nil {
-			for name := range strings.SplitSeq(t.text, "|") {
-				chosen := variant{slices.Clone(v.tokens), v.choices + " " + name}
-				chosen.tokens[i].text = name
-				all = append(all, chosen)
+			names := strings.Split(t.text, "|")
+			return len(names), func(option int) variant {
+				chosen := variant{tokens: slices.Clone(v.tokens), choices: v.choices + " " + names[option]}
+				chosen.tokens[i].text = names[option]
+				return chosen
 			}
-			return all
 		}
 	}
-	return nil
+	return 0, nil
 }
 
 func (v variant) substitute(names []string, row [][]token) variant {
-	out := variant{make([]token, 0, len(v.tokens)+2), v.choices}
+	out := variant{tokens: make([]token, 0, len(v.tokens)+2), choices: v.choices}
 	for _, t := range v.tokens {
 		i := slices.Index(names, t.text)
 		if i < 0 {

@@ -17,30 +17,35 @@ import (
 // being replaced. It returns the instruction, or else erases it and returns an equal value. While
 // place is nil, rules that create instructions are passed over.
 func (t *Table) Apply(o Operation, q facts.Query, place func(*ir.Instr) ir.Value) (ir.Value, *Rule) {
-	return t.ApplyOrRefuse(o, q, place, nil)
+	return t.apply(&o, q, place, nil)
 }
 
 // ApplyOrRefuse is Apply, and tells refused of each rule that matches but is wrong for these types and constants.
 func (t *Table) ApplyOrRefuse(o Operation, q facts.Query, place func(*ir.Instr) ir.Value, refused func(rule *Rule, counterexample string)) (ir.Value, *Rule) {
-	k := keyOf(o.Op, o.Intrinsic)
-	if int(k) >= len(t.groups) || t.groups[k] == nil {
+	return t.apply(&o, q, place, refused)
+}
+
+func (t *Table) apply(o *Operation, q facts.Query, place func(*ir.Instr) ir.Value, refused func(*Rule, string)) (ir.Value, *Rule) {
+	candidates := t.candidates(o)
+	if len(candidates) == 0 {
 		return nil, nil
 	}
-	has := o.traits()
-	candidates := nextFit(t.groups[k].candidates(shapeOf(o.Operands[0]), &has), &o, &has)
-	if candidates == nil {
+	var has [maxOperands]traits
+	o.findTraits(&has)
+	if candidates = nextFit(candidates, o, &has); candidates == nil {
 		return nil, nil
 	}
 	var m matcher
-	if m.root, m.query = o, q; o.Instr != nil {
+	if m.root, m.query = *o, q; o.Instr != nil {
 		m.values[0] = o.Instr
 	}
-	for ; candidates != nil; candidates = nextFit(candidates[1:], &o, &has) {
-		if candidates[0].rewrite == m.rewrite {
+	for ; candidates != nil; candidates = nextFit(candidates[1:], o, &has) {
+		r := candidates[0].entry.rewrite()
+		if r == m.rewrite {
 			continue // the matcher has tried both orders
 		}
-		if m.rewrite = candidates[0].rewrite; m.matchRoot() && m.canBuild(place != nil) && t.mayApply(&m, refused) {
-			return m.build(place), m.rewrite.rule
+		if m.rewrite = r; m.matchRoot() && m.canBuild(place != nil) && t.mayApply(&m, refused) {
+			return m.build(place), r.rule
 		}
 	}
 	return nil, nil

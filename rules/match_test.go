@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/optplay/optplay/analysis/facts"
@@ -90,21 +92,25 @@ func TestFailedMatchDoesNotAllocate(t *testing.T) {
 	}
 }
 
-func TestATableIsUsableWhileItCompiles(t *testing.T) {
-	table, done := load("combine"), make(chan struct{})
-	go func() {
-		table.Compile()
-		close(done)
-	}()
-	if got, want := applied(table, lastOf(t, "mul i8 %x, 4")), "%n = shl i8 %x, 2"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	<-done
-	for _, g := range table.groups {
-		if g != nil {
-			if x := g.current.Load(); x == nil || x.opcodes != anyOpcode {
-				t.Errorf("the group of key %d was left to compile", g.key)
+func TestABuiltInTableReadsOnlyTheRulesThatMayMatch(t *testing.T) {
+	table := load("combine", combineIndex)
+	var users sync.WaitGroup
+	for range 2 {
+		in := lastOf(t, "mul i8 %x, 4")
+		users.Go(func() {
+			if got, want := applied(table, in), "%n = shl i8 %x, 2"; got != want {
+				t.Errorf("got %s, want %s", got, want)
 			}
-		}
+		})
+	}
+	users.Wait()
+	if read := slices.DeleteFunc(table.passages, func(p *passage) bool { return p.rule == nil }); len(read) > 5 {
+		t.Errorf("%d rules were read", len(read))
+	}
+}
+
+func TestAnIndexOfOtherRulesIsNotUsed(t *testing.T) {
+	if got, want := applied(load("simplify", combineIndex), lastOf(t, "sub i8 %x, %x")), "0"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -6,6 +6,7 @@ package rules
 import (
 	"cmp"
 	"context"
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -81,7 +82,8 @@ func (j *Judge) Admit(ctx context.Context, source string, yield func()) (*Table,
 		}
 		verdicts = append(verdicts, verdict)
 	}
-	right.index()
+	index, _ := right.makeIndex(math.MaxInt) // each rule has been parsed, and the trials bound how many there are
+	right.useIndex(index)
 	return right, verdicts, nil
 }
 
@@ -143,8 +145,8 @@ func verdictOn(asked question, work *meter) (verdict Verdict, slices int) {
 	}
 	allowed := slicesPerRule * boolToInt(asked.mayProve)
 	j := newJob(work.ctx, allowed)
-	verdict.Name, j.spend, j.breathe = t.rules[0].Name, work.spend, work.look
-	for _, c := range t.clauses {
+	verdict.Name, j.spend, j.breathe = t.Rules()[0].Name, work.spend, work.look
+	for _, c := range t.clauses() {
 		if verdict.Fault == nil && work.spend(trialsPerRewrite) {
 			verdict.Fault = j.check(c)
 		}

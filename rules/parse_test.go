@@ -51,8 +51,8 @@ func TestLayout(t *testing.T) {
 		t.Fatal(err)
 	}
 	all := table.Rules()
-	if len(table.clauses) != 3 || *all[0] != (Rule{"first", "One.", first}) || all[1].Sentence != "Two: more." {
-		t.Errorf("got %d clauses in %+v and %+v", len(table.clauses), all[0], all[1])
+	if len(table.clauses()) != 3 || *all[0] != (Rule{"first", "One.", first}) || all[1].Sentence != "Two: more." {
+		t.Errorf("got %d clauses in %+v and %+v", len(table.clauses()), all[0], all[1])
 	}
 }
 
@@ -60,7 +60,7 @@ func TestLayout(t *testing.T) {
 func TestDamagedRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	var texts [][]string
-	for _, c := range slices.Concat(Simplify().clauses, Combine().clauses) {
+	for _, c := range slices.Concat(Simplify().clauses(), Combine().clauses()) {
 		if len(c.families) == 0 {
 			texts = append(texts, strings.Fields(c.source[c.start:c.end]))
 		}

@@ -19,6 +19,7 @@ type rewrite struct {
 	rule       *Rule
 	start, end int    // of its text
 	variant    string // the choices that its families made
+	path       string // the same by number: see [variant]
 
 	pattern []*node // in preorder, so the root is first and a name is bound before it repeats
 	result  *node

@@ -3,8 +3,6 @@
 package rules
 
 import (
-	"embed"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -22,13 +20,33 @@ type Rule struct {
 
 // Table is a list of rules, ready to be matched. It is safe for concurrent use.
 type Table struct {
-	rules   []*Rule
-	clauses []*clause
-	groups  []*group      // by the key of the root
-	applied *applications // nil if the rules are trusted
+	passages []*passage
+	groups   []*group      // by the key of the root
+	applied  *applications // nil if the rules are trusted
 }
 
-// clause is the text of one rewrite. A built-in table parses it only when it meets an operation that it may match.
+// passage is one rule as it is written. That of a built-in table has only its text until it is read.
+type passage struct {
+	text    string
+	reading sync.Once
+	rule    *Rule
+	clauses []*clause
+}
+
+func (p *passage) read() *passage {
+	p.reading.Do(func() {
+		if p.rule == nil {
+			var alone Table
+			if err := alone.read(p.text); err != nil {
+				panic(err.Render("built-in rules", p.text))
+			}
+			p.rule, p.clauses = alone.passages[0].rule, alone.passages[0].clauses
+		}
+	})
+	return p
+}
+
+// clause is the text of one rewrite, or of one for each choice that it offers.
 type clause struct {
 	rule       *Rule
 	source     string
@@ -36,59 +54,34 @@ type clause struct {
 	families   []family
 }
 
-//go:embed simplify combine
-var files embed.FS
-
-var (
-	simplifyTable = sync.OnceValue(func() *Table { return load("simplify") })
-	combineTable  = sync.OnceValue(func() *Table { return load("combine") })
-)
-
-// Simplify returns the rules of instsimplify, which create no instructions.
-func Simplify() *Table { return simplifyTable() }
-
-// Combine returns the rules of instcombine.
-func Combine() *Table { return combineTable() }
-
-// load reads a built-in table, which the tests hold to be free of faults.
-func load(folder string) *Table {
-	t := new(Table)
-	names, _ := fs.Glob(files, folder+"/*.rules")
-	for _, name := range names {
-		source, _ := files.ReadFile(name)
-		if err := t.read(string(source)); err != nil {
-			panic(err.Render(name, string(source)))
-		}
-	}
-	t.index()
-	return t
-}
-
-// maxRewrites bounds the work that one text can ask of the checker.
-const maxRewrites = 5000
-
 // Parse reads rules. Its error is a *diag.Error. It does not check that they are right: see [Table.Check].
 func Parse(source string) (*Table, error) {
 	t := &Table{applied: new(applications)}
 	if err := t.read(source); err != nil {
 		return nil, err
 	}
-	count := 0
-	for _, c := range t.clauses {
-		rewrites, err := c.compile(anyRoot)
-		if err != nil {
-			return nil, err
-		}
-		if count += len(rewrites); count > maxRewrites {
-			return nil, &diag.Error{Start: c.start, End: c.end, Message: "there are too many rewrites"}
-		}
+	index, err := t.makeIndex(maxRewrites)
+	if err != nil {
+		return nil, err
 	}
-	t.index()
+	t.useIndex(index)
 	return t, nil
 }
 
 // Rules lists the rules in the order in which they are tried.
-func (t *Table) Rules() []*Rule { return slices.Clone(t.rules) }
+func (t *Table) Rules() (all []*Rule) {
+	for _, p := range t.passages {
+		all = append(all, p.read().rule)
+	}
+	return all
+}
+
+func (t *Table) clauses() (all []*clause) {
+	for _, p := range t.passages {
+		all = append(all, p.read().clauses...)
+	}
+	return all
+}
 
 // statement is a line and the deeper ones that continue it.
 type statement struct {
@@ -143,11 +136,11 @@ func (t *Table) readRule(source string, header statement, body []statement) *dia
 		return fault("expected a line such as: rule my-rule: One sentence that says why.")
 	}
 	var families []family
-	before := len(t.clauses)
+	var clauses []*clause
 	for _, s := range body {
 		rule.Text = source[header.start:s.end]
 		if !strings.HasPrefix(source[s.start:s.end], "for ") {
-			t.clauses = append(t.clauses, &clause{rule, source, s.start, s.end, families})
+			clauses = append(clauses, &clause{rule, source, s.start, s.end, families})
 			continue
 		}
 		f, err := parseFamily(tokenize(source, s.start, s.end))
@@ -156,91 +149,42 @@ func (t *Table) readRule(source string, header statement, body []statement) *dia
 		}
 		families = append(slices.Clip(families), f)
 	}
-	if len(t.clauses) == before {
+	if clauses == nil {
 		return fault("this rule has no rewrite, such as: add %x, 0 => %x")
 	}
-	t.rules = append(t.rules, rule)
+	t.passages = append(t.passages, &passage{rule: rule, clauses: clauses})
 	return nil
 }
 
-// compile parses the variants of the clause whose root is wanted.
-func (c *clause) compile(wanted func(*operator) bool) ([]*rewrite, *diag.Error) {
-	variants, err := expand(tokenize(c.source, c.start, c.end), c.families, wanted)
+func (c *clause) tokens() []token { return tokenize(c.source, c.start, c.end) }
+
+// compile parses every variant of the clause.
+func (c *clause) compile() ([]*rewrite, *diag.Error) {
+	variants, err := expand(c.tokens(), c.families)
 	if err != nil {
 		return nil, err
 	}
-	var rewrites []*rewrite
-	for _, v := range variants {
-		r := &rewrite{rule: c.rule, start: c.start, end: c.end, variant: strings.TrimSpace(v.choices)}
-		if err := parseRewrite(r, v.tokens); err != nil {
-			err.Note = r.variantNote()
+	rewrites := make([]*rewrite, len(variants))
+	for i, v := range variants {
+		if rewrites[i], err = c.parse(v); err != nil {
 			return nil, err
 		}
-		rewrites = append(rewrites, r)
 	}
 	return rewrites, nil
 }
 
-func anyRoot(*operator) bool { return true }
+func (c *clause) parse(v variant) (*rewrite, *diag.Error) {
+	r := &rewrite{rule: c.rule, start: c.start, end: c.end, variant: strings.TrimSpace(v.choices), path: v.path}
+	if err := parseRewrite(r, v.tokens); err != nil {
+		err.Note = r.variantNote()
+		return nil, err
+	}
+	return r, nil
+}
 
 func (r *rewrite) variantNote() string {
 	if r.variant == "" {
 		return ""
 	}
 	return "with the choice of: " + r.variant
-}
-
-// namesFor lists what a word may stand for, or begin with.
-func namesFor(word string, families []family) []string {
-	if !strings.HasPrefix(word, "$") {
-		return strings.Split(word, "|")
-	}
-	var names []string
-	for i, f := range families {
-		column := slices.Index(f.names, word)
-		if column < 0 {
-			continue
-		}
-		others := slices.Concat(families[:i], families[i+1:]) // whose names an item may use
-		for _, row := range f.rows {
-			first := ""
-			if len(row[column]) > 0 {
-				first = row[column][0].text
-			}
-			names = append(names, namesFor(first, others)...)
-		}
-	}
-	return names
-}
-
-// index files each clause under the roots that it may have.
-func (t *Table) index() {
-	for _, c := range t.clauses {
-		text := c.source[c.start:c.end]
-		for _, name := range namesFor(text[:tokenLength(text)], c.families) {
-			if op := operators()[name]; op != nil {
-				t.groupFor(op.key()).add(c)
-			}
-		}
-	}
-}
-
-func (t *Table) groupFor(k key) *group {
-	if int(k) >= len(t.groups) {
-		t.groups = append(t.groups, make([]*group, int(k)+1-len(t.groups))...)
-	}
-	if t.groups[k] == nil {
-		t.groups[k] = &group{key: k}
-	}
-	return t.groups[k]
-}
-
-// Compile does now what matching would otherwise do bit by bit, as it meets each kind of operation. Another
-// goroutine may use the table meanwhile.
-func (t *Table) Compile() {
-	for _, g := range t.groups {
-		if g != nil {
-			g.indexFor(anyOpcode)
-		}
-	}
 }

@@ -30,17 +30,17 @@ func eachFile(t *testing.T, test func(t *testing.T, name, source string, table *
 // builtInRigour is less than a user gets, since the tables have thousands of rewrites.
 var builtInRigour = rigour{typings: 1, everyUpTo: 2, samples: 2, slices: 2}
 
-var update = flag.Bool("update", false, "rewrite the lists in testdata/undecided")
+var update = flag.Bool("update", false, "rewrite the indexes, and the lists in testdata/undecided")
 
 // No rule may be refuted. Those that the solver could not decide are listed, one file for each file of rules.
 func TestTables(t *testing.T) {
 	eachFile(t, func(t *testing.T, name, source string, table *Table) {
 		t.Parallel()
 		var undecided string
-		for _, rule := range table.rules {
+		for _, rule := range table.Rules() {
 			j := newJob(t.Context(), math.MaxInt)
 			j.rigour, j.isTrusted = builtInRigour, true
-			for _, c := range table.clauses {
+			for _, c := range table.clauses() {
 				if c.rule != rule {
 					continue
 				}
@@ -87,15 +87,14 @@ func TestTablesAreWellFormed(t *testing.T) {
 				t.Errorf("the sentence of %s has no full stop", rule.Name)
 			}
 		}
-		for _, c := range table.clauses {
-			rewrites, err := c.compile(anyRoot)
+		for _, c := range table.clauses() {
+			rewrites, err := c.compile()
 			if err != nil {
 				t.Error(err.Render(name, source))
 			}
 			for _, r := range rewrites {
-				needs := r.needs()
-				if awaited := c.operandOpcodes(); awaited != 0 && (needs[0]|needs[1]|needs[2])&awaited == 0 {
-					t.Errorf("%s would not be parsed when an operation that it matches is met", r.rule.Name)
+				if again, _ := c.parse(follow(r.path, c.tokens(), c.families)); again == nil || again.variant != r.variant {
+					t.Errorf("the path of a variant of %s leads to another", r.rule.Name)
 				}
 				if strings.HasPrefix(name, "simplify/") && r.result.kind == operation {
 					t.Errorf("%s creates an instruction", r.rule.Name)
@@ -105,17 +104,23 @@ func TestTablesAreWellFormed(t *testing.T) {
 	})
 }
 
-func BenchmarkLoad(b *testing.B) {
-	for b.Loop() {
-		load("simplify")
-		load("combine")
+func TestIndexesAreFresh(t *testing.T) {
+	for folder, generated := range map[string]string{"simplify": simplifyIndex, "combine": combineIndex} {
+		switch fresh := generate(textOf(folder)); {
+		case fresh == generated:
+		case !*update:
+			t.Errorf("%s.index is out of date; run go generate ./rules", folder)
+		default:
+			if err := os.WriteFile(folder+".index", []byte(fresh), 0o644); err != nil {
+				t.Error(err)
+			}
+		}
 	}
 }
 
-func BenchmarkCompileEverything(b *testing.B) {
+func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
-		for _, table := range []*Table{load("simplify"), load("combine")} {
-			table.Compile()
-		}
+		load("simplify", simplifyIndex)
+		load("combine", combineIndex)
 	}
 }

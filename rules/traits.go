@@ -70,19 +70,21 @@ func flagTraits(flags ir.Flags) traits {
 	return traitIf(flags.Has(ir.NUW), hasNUW) | traitIf(flags.Has(ir.NSW), hasNSW) | traitIf(flags.Has(ir.Exact), isExact)
 }
 
-// valueTraits says what a value is. A constant that is not a plain integer may be anything.
-func valueTraits(v ir.Value) traits {
+// valueTraits says what a value is, and gives its ID. A constant that is not a plain integer may be anything.
+func valueTraits(v ir.Value) (traits, ir.ID) {
 	switch v := v.(type) {
 	case *ir.Instr:
-		return opcodeTraits[v.Op()]
+		return opcodeTraits[v.Op()], v.ID()
 	case *ir.Const:
 		if v.Kind() == ir.IntConst {
 			n := v.Int()
-			return numberTraits(n) | traitIf(n.ActiveBits() >= n.Width()-1, isLarge)
+			return numberTraits(n) | traitIf(n.ActiveBits() >= n.Width()-1, isLarge), v.ID()
 		}
-		return firstOpcode - 1
+		return firstOpcode - 1, v.ID()
+	case nil:
+		return 0, 0
 	}
-	return 0
+	return 0, v.ID()
 }
 
 // nodeTraits says what a value must be to match a node.
@@ -106,16 +108,15 @@ func nodeTraits(n *node) traits {
 	return isConstant
 }
 
-// kin holds the operands of a root, and their operands: values, or the nodes that bind them.
-type kin[T comparable] struct {
-	traits [maxOperands]traits
-	outer  [maxOperands]T
-	inner  [maxOperands][maxOperands]T
+// kin holds the operands of a root, and their operands, each by a number that is the same only for the same value.
+type kin struct {
+	outer  [maxOperands]ir.ID
+	inner  [maxOperands][maxOperands]ir.ID
 	counts [maxOperands]int // of inner
 }
 
 // relate adds the traits that say which of the first n operands have something in common.
-func (k *kin[T]) relate(n int) [maxOperands]traits {
+func (k *kin) relate(n int, to *[maxOperands]traits) {
 	for i := 1; i < n; i++ {
 		for j := range i {
 			ofI, ofJ := k.inner[i][:k.counts[i]], k.inner[j][:k.counts[j]]
@@ -123,33 +124,36 @@ func (k *kin[T]) relate(n int) [maxOperands]traits {
 			for _, operand := range ofI {
 				both |= traitIf(slices.Contains(ofJ, operand), sharesOperand)
 			}
-			k.traits[i] |= both | traitIf(slices.Contains(ofI, k.outer[j]), usesSibling)
-			k.traits[j] |= both | traitIf(slices.Contains(ofJ, k.outer[i]), usesSibling)
+			to[i] |= both | traitIf(slices.Contains(ofI, k.outer[j]), usesSibling)
+			to[j] |= both | traitIf(slices.Contains(ofJ, k.outer[i]), usesSibling)
 		}
 	}
-	return k.traits
 }
 
-// traits describes each operand.
-func (o *Operation) traits() [maxOperands]traits {
-	k, n := kin[ir.Value]{outer: o.Operands}, 0
+// findTraits describes each operand.
+func (o *Operation) findTraits(has *[maxOperands]traits) {
+	var k kin
+	n := 0
 	for ; n < maxOperands && o.Operands[n] != nil; n++ {
 		v := o.Operands[n]
-		t := valueTraits(v) | traitIf(v.Type().Scalar().IsBool(), isBoolean)
-		if in := ir.AsInstr(v); in != nil && opcodeTraits[in.Op()] != 0 {
-			t |= flagTraits(in.Flags()) | traitIf(in.HasOneUse(), isUsedOnce)
-			if in.Op().IsCompare() {
-				t |= predicateTraits(1 << in.Predicate())
-			}
-			k.counts[n] = min(in.NumOperands(), maxOperands)
-			for i := range k.counts[n] {
-				k.inner[n][i] = in.Operand(i)
-				t |= valueTraits(in.Operand(i)) << ofOperand
-			}
+		has[n], k.outer[n] = valueTraits(v)
+		has[n] |= traitIf(v.Type().Scalar().IsBool(), isBoolean)
+		in := ir.AsInstr(v)
+		if in == nil || opcodeTraits[in.Op()] == 0 {
+			continue
 		}
-		k.traits[n] = t
+		has[n] |= flagTraits(in.Flags()) | traitIf(in.HasOneUse(), isUsedOnce)
+		if in.Op().IsCompare() {
+			has[n] |= predicateTraits(1 << in.Predicate())
+		}
+		k.counts[n] = min(in.NumOperands(), maxOperands)
+		for i := range k.counts[n] {
+			inner, id := valueTraits(in.Operand(i))
+			has[n] |= inner << ofOperand
+			k.inner[n][i] = id
+		}
 	}
-	return k.relate(n)
+	k.relate(n, has)
 }
 
 // predicateTraits is what all of some predicates have in common, either way round.
@@ -159,8 +163,8 @@ func predicateTraits(preds predicateSet) traits {
 }
 
 // needs describes each operand of the pattern's root.
-func (r *rewrite) needs() [maxOperands]traits {
-	var k kin[*node]
+func (r *rewrite) needs() (needs [maxOperands]traits) {
+	var k kin
 	root := r.pattern[0]
 	for i, operand := range root.operands {
 		n := operand.binder()
@@ -171,13 +175,14 @@ func (r *rewrite) needs() [maxOperands]traits {
 				t |= predicateTraits(n.preds)
 			}
 			for j, inner := range n.operands {
-				k.inner[i][j] = inner.binder()
+				k.inner[i][j] = ir.ID(inner.binder().slot)
 				t |= nodeTraits(inner.binder()) << ofOperand
 			}
 		}
-		k.outer[i], k.counts[i], k.traits[i] = n, len(n.operands), t
+		k.outer[i], k.counts[i], needs[i] = ir.ID(n.slot), len(n.operands), t
 	}
-	return k.relate(len(root.operands))
+	k.relate(len(root.operands), &needs)
+	return needs
 }
 
 // binder is the node that first matches the value which this one stands for.

@@ -17,18 +17,20 @@ func checkIndex(t *rapid.T, table *Table, in *ir.Instr) (matches int) {
 	if int(k) >= len(table.groups) || table.groups[k] == nil {
 		return 0
 	}
-	has, offered := o.traits(), map[*rewrite]bool{}
-	for left := nextFit(table.groups[k].candidates(shapeOf(o.Operands[0]), &has), &o, &has); left != nil; left = nextFit(left[1:], &o, &has) {
-		offered[left[0].rewrite] = true
+	var has [maxOperands]traits
+	o.findTraits(&has)
+	offered := map[*entry]bool{}
+	for left := nextFit(table.candidates(&o), &o, &has); left != nil; left = nextFit(left[1:], &o, &has) {
+		offered[left[0].entry] = true
 	}
 	m := matcher{root: o}
 	m.query, m.values[0] = facts.Query{}.At(in), in
-	for _, c := range table.groups[k].indexFor(anyOpcode).all {
-		if m.rewrite = c.rewrite; !m.matchRoot() {
+	for _, c := range table.groups[k].all {
+		if m.rewrite = c.entry.rewrite(); !m.matchRoot() {
 			continue
 		}
-		if matches++; !offered[c.rewrite] {
-			t.Fatalf("%s matches %%%s, but the index does not offer it", c.rewrite.rule.Name, in.Name())
+		if matches++; !offered[c.entry] {
+			t.Fatalf("%s matches %%%s, but the index does not offer it", m.rewrite.rule.Name, in.Name())
 		}
 	}
 	return matches

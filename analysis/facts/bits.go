@@ -13,8 +13,18 @@ import (
 
 // SignBits returns how many leading bits certainly equal the sign bit, itself included.
 func (q Query) SignBits(v ir.Value) int {
+	if n, ok := ir.AsInt(v); ok {
+		return n.SignBits()
+	}
 	q.Branches = false // as in opt
 	q = q.about(v)
+	if a := q.recalled(signBits, v); a != nil {
+		return int(a.signBits)
+	}
+	return q.computeSignBits(v)
+}
+
+func (q Query) computeSignBits(v ir.Value) int {
 	width, n := widthOf(v), 1
 	if c := ir.AsConst(v); c != nil {
 		n = width

@@ -35,6 +35,10 @@ func EachTest(cond ir.Value, isTrue bool, found func(test ir.Value, isTrue bool)
 }
 
 func eachTestAtDepth(cond ir.Value, isTrue bool, depth int, found func(test ir.Value, isTrue bool)) {
+	if depth < maxDepth && ir.AsOp(cond, ir.ICmp) != nil {
+		found(cond, isTrue) // by far the commonest case
+		return
+	}
 	EachPart(cond, isTrue, maxDepth-depth, func(part ir.Value, isTrue bool) bool {
 		if _, _, splits := Conjuncts(part, isTrue); !splits && Not(part) == nil {
 			found(part, isTrue)
@@ -88,14 +92,14 @@ func AsComparison(test ir.Value, isTrue bool) (Comparison, bool) {
 	if in == nil || !in.Op().IsCompare() {
 		return Comparison{}, false
 	}
-	c := Comparison{in.Predicate(), in.Operand(0), in.Operand(1), in.Has(ir.SameSign)}
+	p, x, y := in.Predicate(), in.Operand(0), in.Operand(1)
 	if !isTrue {
-		c = c.Inverse()
+		p = p.Inverse()
 	}
-	if ir.IsConstant(c.X) {
-		c = c.Swapped()
+	if ir.IsConstant(x) {
+		p, x, y = p.Swapped(), y, x
 	}
-	return c, true
+	return Comparison{p, x, y, in.Has(ir.SameSign)}, true
 }
 
 // AsICmp is [AsComparison] for integers and pointers alone.

@@ -31,6 +31,7 @@ func (s *conditionSearch) follow(v ir.Value, steps int, found func(cond ir.Value
 		s.budget--
 		switch user := u.Instr(); {
 		case user == nil || user.Block() == nil:
+		case user.Op() == ir.Phi || user.Op() == ir.GetElementPtr || user.Op() == ir.Store:
 		case user.Op() == ir.Br:
 			if isTrue, decided := s.q.branchOutcome(user); decided {
 				found(v, isTrue)
@@ -39,7 +40,6 @@ func (s *conditionSearch) follow(v ir.Value, steps int, found func(cond ir.Value
 			if u.Index() == 0 && s.q.AssumeHolds(user) {
 				found(v, true)
 			}
-		case user.Op() == ir.Phi:
 		case user.Type().IsBool():
 			s.follow(user, 0, found)
 		case steps > 0 && isTestedThrough(user):
@@ -73,11 +73,12 @@ func (q Query) OutcomeOf(cond *ir.Instr) (isTrue, decided bool) {
 
 // branchOutcome says which way a conditional branch went on every path to the query's place.
 func (q Query) branchOutcome(br *ir.Instr) (isTrue, decided bool) {
-	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) || !q.Dom.Dominates(br.Block(), q.Instr.Block()) {
+	if !q.Branches || q.Dom == nil || !q.Dom.Reachable(br.Block()) || !q.Dom.Dominates(br.Block(), q.block()) {
 		return false, false
 	}
 	for i := range 2 {
-		if q.Dom.EdgeDominates(br.Block(), br.Succ(i), q.Instr.Block()) {
+		if q.Dom.EdgeDominates(br.Block(), br.Succ(i), q.block()) {
+			q.noteBranch()
 			return i == 0, true
 		}
 	}
@@ -95,7 +96,7 @@ func EdgeCondition(from, to *ir.Block) (cond ir.Value, isTrue bool) {
 
 // AssumeHolds reports whether what an llvm.assume states may be relied on at the query's place.
 func (q Query) AssumeHolds(assume *ir.Instr) bool {
-	at := q.Instr
+	at := q.instr()
 	if at == nil || at.Block() == nil || at == assume {
 		return false
 	}
@@ -116,12 +117,12 @@ func (q Query) AssumeHolds(assume *ir.Instr) bool {
 
 // hasRun reports whether every path to the query's place goes through an instruction.
 func (q Query) hasRun(in *ir.Instr) bool {
-	b, here := in.Block(), q.Instr.Block()
+	b, here := in.Block(), q.block()
 	switch {
 	case b == nil:
 		return false
 	case b == here:
-		return in != q.Instr && in.ComesBefore(q.Instr)
+		return in != q.instr() && in.ComesBefore(q.instr())
 	case q.Dom != nil:
 		return q.Dom.Dominates(b, here)
 	}

@@ -15,7 +15,8 @@ import (
 func checkByName(t *testing.T, text string, ask func(facts.Query, *ir.Instr) bool) {
 	t.Helper()
 	f := irtest.Parse(t, text).Function("f")
-	q := facts.Query{Dom: dom.New(f), Branches: true}
+	q := facts.Query{Dom: dom.New(f)}
+	q.Branches = true
 	for in := range f.Instrs() {
 		if want := strings.HasPrefix(in.Name(), "yes"); (want || strings.HasPrefix(in.Name(), "no")) && ask(q.At(in), in) != want {
 			t.Errorf("%%%s: got %v", in.Name(), !want)

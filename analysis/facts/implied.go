@@ -43,10 +43,13 @@ func (q Query) CompareImpliedByBranch(p ir.Predicate, x, y ir.Value) (holds, dec
 }
 
 func (q Query) entryCondition() (cond ir.Value, isTrue bool) {
-	if q.Instr == nil || q.Instr.Block() == nil || q.Instr.Block().SinglePred() == nil {
+	if q.Instr == nil || q.Instr.Block() == nil {
 		return nil, false
 	}
-	return EdgeCondition(q.Instr.Block().SinglePred(), q.Instr.Block())
+	if pred := q.block().SinglePred(); pred != nil {
+		return EdgeCondition(pred, q.block())
+	}
+	return nil, false
 }
 
 func implies(cond ir.Value, isTrue bool, other ir.Value, depth int) (holds, decided bool) {

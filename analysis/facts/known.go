@@ -14,39 +14,43 @@ import (
 
 // Known returns the bits of an integer or a pointer that are certainly clear or set.
 func (q Query) Known(v ir.Value) apint.Known {
-	switch v := v.(type) {
-	case *ir.Const:
-		if v.Kind() == ir.IntConst {
-			return apint.KnownConstant(v.Int())
-		} else if v.Kind() != ir.ExprConst {
-			return knownOfConstant(v, widthOf(v))
-		}
-	case *ir.Instr:
-		if q.Memo != nil && v.Block() != nil {
-			return q.Memo.known(q.about(v), v)
-		}
+	if c := ir.AsConst(v); c != nil && c.Kind() == ir.IntConst {
+		return apint.KnownConstant(c.Int())
+	} else if c != nil && c.Kind() != ir.ExprConst {
+		return knownOfConstant(c, widthOf(c))
 	}
-	return q.about(v).computeKnown(v)
+	q = q.about(v)
+	t := bitsWithoutBranches
+	if q.Branches {
+		t = bitsWithBranches
+	}
+	if a := q.recalled(t, v); a != nil {
+		return a.bits
+	}
+	return q.computeKnown(v)
 }
 
 func (q Query) computeKnown(v ir.Value) apint.Known {
-	width := widthOf(v)
+	t, exhausted := v.Type(), q.exhausted()
+	width := widthOfType(t)
 	var known apint.Known
-	if op := ir.AsOperator(v); op != nil && !q.exhausted() {
+	if op := ir.AsOperator(v); op != nil && !exhausted && (t.Scalar().IsInt() || t.Scalar().IsPointer()) {
 		known = q.deeper().knownOfOperator(op, width)
 	} else {
 		known = apint.Unknown(width)
 	}
-	if r, ok := DeclaredRange(v); ok {
-		known = known.Both(r.Known())
+	if in := ir.AsInstr(v); in == nil || mayDeclareRange(in) {
+		if r, ok := DeclaredRange(v); ok {
+			known = known.Both(r.Known())
+		}
 	}
-	if q.exhausted() {
+	if exhausted {
 		return withoutConflict(known)
 	}
-	if v.Type().IsPointer() {
+	if t.IsPointer() {
 		known = withLowZeros(known, bits.TrailingZeros64(max(declaredAlignment(v), q.assumedNumber(v, "align"))))
 	}
-	q.conditionsOn(v, func(cond ir.Value, isTrue bool) { known = known.Both(knownIf(v, cond, isTrue, 0)) })
+	q.conditionsOn(v, func(cond ir.Value, isTrue bool) { known = known.Both(knownIf(v, cond, isTrue, maxDepth)) })
 	return withoutConflict(known)
 }
 
@@ -127,9 +131,9 @@ func knownOfConstant(c *ir.Const, width int) apint.Known {
 
 func (q Query) knownOfOperator(op ir.Operator, width int) apint.Known {
 	switch code := op.Op(); {
-	case !isIntOrPointer(op):
+	case code == ir.Load:
 	case code.IsBinary():
-		return q.knownOfBinary(op)
+		return q.knownOfBinary(op, code)
 	case code.IsCast():
 		return q.knownOfCast(op, width)
 	case code == ir.GetElementPtr:
@@ -172,31 +176,37 @@ func KnownOfBinary(op ir.Opcode, flags ir.Flags, x, y apint.Known) apint.Known {
 	return x.Xor(y)
 }
 
-func (q Query) knownOfBinary(op ir.Operator) apint.Known {
-	x, y := op.Operand(0), op.Operand(1)
+func (q Query) knownOfBinary(op ir.Operator, code ir.Opcode) apint.Known {
+	x, y, flags := op.Operand(0), op.Operand(1), op.Flags()
 	kx, ky := q.Known(x), q.Known(y)
-	known := KnownOfBinary(op.Op(), op.Flags(), kx, ky)
-	switch op.Op() {
+	known := KnownOfBinary(code, flags, kx, ky)
+	switch code {
 	case ir.Mul:
-		if x == y && op.Flags().Has(ir.NSW) {
+		if x == y && flags.Has(ir.NSW) {
 			known = withSign(known, false)
 		}
 		if x == y && known.Width() > 1 && q.NotUndef(x) {
 			known.Zero = known.Zero.SetBit(1) // a square is 0 or 1 modulo 4
 		}
 	case ir.Sub:
-		if op.Flags().Has(ir.NSW) && !known.IsNonNegative() {
+		if flags.Has(ir.NSW) && !known.IsNonNegative() {
 			if holds, decided := q.CompareImpliedByBranch(ir.SGE, x, y); decided && holds {
 				known = withSign(known, false)
 			}
 		}
 	case ir.And, ir.Or, ir.Xor:
-		known = known.Both(q.knownOfBitTrick(op.Op(), x, y, kx)).Both(q.knownOfBitTrick(op.Op(), y, x, ky))
+		if isSumOrDifference(x) || isSumOrDifference(y) {
+			known = known.Both(q.knownOfBitTrick(code, x, y, kx)).Both(q.knownOfBitTrick(code, y, x, ky))
+		}
 	}
 	return known
 }
 
-// knownOfBitTrick describes "x op y" where y is computed from x.
+func isSumOrDifference(v ir.Value) bool {
+	return ir.AsOp(v, ir.Add) != nil || ir.AsOp(v, ir.Sub) != nil
+}
+
+// knownOfBitTrick describes "x op y" where y is an addition or a subtraction of x.
 func (q Query) knownOfBitTrick(op ir.Opcode, x, y ir.Value, kx apint.Known) apint.Known {
 	width := kx.Width()
 	known := apint.Unknown(width)
@@ -309,7 +319,7 @@ func (q Query) knownOfArm(sel *ir.Instr, arm int) apint.Known {
 		return known
 	}
 	// An undef could pass the test as one value and be chosen as another.
-	if sharper := known.Both(knownIf(v, sel.Operand(0), arm == 1, q.depth)); sharper != known && !sharper.HasConflict() && q.NotUndef(v) {
+	if sharper := known.Both(knownIf(v, sel.Operand(0), arm == 1, q.levelsFor(sel.Operand(0)))); sharper != known && !sharper.HasConflict() && q.NotUndef(v) {
 		return sharper
 	}
 	return known
@@ -325,7 +335,7 @@ func (q Query) knownOfPhi(phi *ir.Instr, width int) apint.Known {
 		q = q.At(from.Terminator())
 		entry := q.Known(v)
 		if cond, isTrue := EdgeCondition(from, to); cond != nil {
-			entry = entry.Both(knownIf(v, cond, isTrue, q.depth))
+			entry = entry.Both(knownIf(v, cond, isTrue, q.levelsFor(cond)))
 		}
 		known = known.Either(entry)
 		return !known.IsUnknown()

@@ -28,16 +28,24 @@ type Query struct {
 	// Instr is where the answer must hold: just before this instruction. Without it, the answer
 	// holds wherever the value does.
 	Instr *ir.Instr
-	// Branches lets every branch that dominates Instr tell about bits, as llvm.assume does.
-	Branches bool
 	// Memo, if not nil, saves working out the same bits twice.
-	Memo *Memo
-
-	depth int
+	Memo  *Memo
+	reach // Go keeps a struct in registers only if it has at most four fields and four words
 }
 
-// For returns a query that uses a function's dominator tree, and a Memo.
-func For(f *ir.Function, c *analysis.Cache) Query { return Query{Dom: c.DomTree(f), Memo: new(Memo)} }
+// reach says how far a question goes.
+type reach struct {
+	// Branches lets every branch that dominates Instr tell about bits, as llvm.assume does.
+	Branches bool
+
+	hasFixedDepth bool // it would be the same had the question that led here been less deep
+	depth         int32
+}
+
+// For returns a query that uses a function's dominator tree, and the cache's Memo.
+func For(f *ir.Function, c *analysis.Cache) Query {
+	return Query{Dom: c.DomTree(f), Memo: analysis.Scratch[Memo](c)}
+}
 
 // At returns the query for just before an instruction.
 func (q Query) At(in *ir.Instr) Query {
@@ -53,7 +61,7 @@ func (q Query) Shallow() Query {
 
 // Below returns a query for a caller that has itself gone down so many operands. It looks that much less deep.
 func (q Query) Below(levels int) Query {
-	q.depth = min(q.depth+levels, maxDepth)
+	q.depth = min(q.depth+int32(levels), maxDepth)
 	return q
 }
 
@@ -73,12 +81,11 @@ func (q Query) deeper() Query {
 	return q
 }
 
-func (q Query) exhausted() bool { return q.depth >= maxDepth }
-
 // leaving returns the query for a phi's entry from a block. It looks only one step further, since
 // phis fan out and form cycles.
 func (q Query) leaving(b *ir.Block) Query {
-	q.Instr, q.depth = b.Terminator(), max(q.depth+1, maxDepth-1)
+	q.noteDepth(q.depth + 1)
+	q.Instr, q.depth, q.hasFixedDepth = b.Terminator(), max(q.depth+1, maxDepth-1), true
 	return q
 }
 
@@ -105,9 +112,10 @@ func functionOf(v ir.Value) *ir.Function {
 }
 
 // widthOf is the number of bits in an integer, a float or a pointer, or in each lane of a vector.
-func widthOf(v ir.Value) int {
-	t := v.Type().Scalar()
-	if t.IsPointer() {
+func widthOf(v ir.Value) int { return widthOfType(v.Type()) }
+
+func widthOfType(t *ir.Type) int {
+	if t = t.Scalar(); t.IsPointer() {
 		return t.Context().Layout().PointerBits(t.AddrSpace())
 	}
 	return t.Bits()

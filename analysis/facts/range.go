@@ -11,7 +11,7 @@ import (
 
 // DeclaredRange returns the range that a range attribute or !range metadata promises for a value.
 func DeclaredRange(v ir.Value) (r apint.Range, ok bool) {
-	if in := ir.AsInstr(v); in != nil && !in.IsCall() && in.Op() != ir.Load {
+	if in := ir.AsInstr(v); in != nil && !mayDeclareRange(in) {
 		return r, false
 	}
 	narrow := func(promised apint.Range) {
@@ -41,6 +41,8 @@ func DeclaredRange(v ir.Value) (r apint.Range, ok bool) {
 	}
 	return r, ok
 }
+
+func mayDeclareRange(in *ir.Instr) bool { return in.Op() == ir.Load || in.IsCall() }
 
 func rangeOfMetadata(node *ir.MDNode, width int) apint.Range {
 	r := apint.EmptyRange(width)
@@ -213,7 +215,7 @@ func (q Query) Range(v ir.Value, signed bool) apint.Range {
 	q.Branches = false // ranges from branches are the work of package ranges
 	q.about(v).conditionsOn(v, func(cond ir.Value, isTrue bool) {
 		eachOrdering(v, cond, isTrue, func(p ir.Predicate, other ir.Value) {
-			bound := Query{depth: q.depth + 1}.Range(other, p.IsSigned())
+			bound := Query{}.Below(maxDepth-q.levelsLeft()+1).Range(other, p.IsSigned())
 			r = r.IntersectPreferring(apint.AllowedRegion(fold.Pred(p), bound), preferring(signed))
 		})
 	})

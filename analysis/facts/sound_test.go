@@ -26,7 +26,8 @@ func TestIntegerFactsHold(t *testing.T) {
 		f := irtest.Parse(t, text).Function("f")
 		tree := dom.New(f)
 		irtest.CheckClaims(t, f, func(at *ir.Instr) []irtest.Claim {
-			c := claims{q: facts.Query{Dom: tree, Instr: at, Branches: true}}
+			c := claims{q: facts.Query{Dom: tree, Instr: at}}
+			c.q.Branches = true
 			if !at.IsTerminator() {
 				return nil
 			}

@@ -8,15 +8,26 @@ import (
 	"github.com/optplay/optplay/ir/fold"
 )
 
-// knownIf returns the bits of v that are known if a condition has this outcome.
-func knownIf(v, cond ir.Value, isTrue bool, depth int) apint.Known {
+// levelsFor is how far a condition may be taken apart. A comparison has no parts, at any depth.
+func (q Query) levelsFor(cond ir.Value) int {
+	if ir.AsOp(cond, ir.ICmp) != nil {
+		return 0
+	}
+	return q.levelsLeft()
+}
+
+// knownIf returns the bits of v that are known if a condition has this outcome. It goes so many levels into the condition.
+func knownIf(v, cond ir.Value, isTrue bool, levels int) apint.Known {
+	if ir.AsOp(cond, ir.ICmp) != nil {
+		return knownIfTested(v, cond, isTrue)
+	}
 	reader := Reader[apint.Known]{
 		Subject: v,
 		Test:    func(test ir.Value, isTrue bool) apint.Known { return knownIfTested(v, test, isTrue) },
 		Both:    apint.Known.Both,
 		Either:  apint.Known.Either,
 	}
-	return reader.Read(cond, isTrue, maxDepth-depth)
+	return reader.Read(cond, isTrue, levels)
 }
 
 func knownIfTested(v, test ir.Value, isTrue bool) apint.Known {
@@ -36,15 +47,15 @@ func knownIfTested(v, test ir.Value, isTrue bool) apint.Known {
 
 // knownIfCompared returns the bits of v that are known if "tested p bound" is true.
 func knownIfCompared(v ir.Value, p ir.Predicate, tested ir.Value, bound apint.Int) apint.Known {
-	region := apint.ExactRegion(fold.Pred(p), bound)
 	if tested == v {
-		return region.Known()
+		return apint.ExactRegion(fold.Pred(p), bound).Known()
 	}
 	known := apint.Unknown(widthOf(v))
 	in := ir.AsInstr(tested)
 	if in == nil || in.NumOperands() == 0 || in.Operand(0) != v && otherOperand(in, in.Op(), v) == nil {
 		return known
 	}
+	region := apint.ExactRegion(fold.Pred(p), bound)
 	if base, offset, _ := SplitOffset(in); base == v {
 		known = region.Offset(offset.Neg()).Known()
 	}

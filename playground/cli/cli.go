@@ -220,7 +220,6 @@ func (c *command) optimize(p *pipeline.Pipeline) error {
 
 // optimized loads the input and runs the pipeline on it.
 func (c *command) optimized(p *pipeline.Pipeline) (*ir.Module, *source, error) {
-	compileRulesAhead(p)
 	m, input, err := c.load()
 	if err != nil {
 		return nil, nil, err

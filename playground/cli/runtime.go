@@ -4,9 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-
-	"github.com/optplay/optplay/pipeline"
-	"github.com/optplay/optplay/rules"
 )
 
 // firstCollection is the size of heap up to which garbage is left to pile up. The process then stays a little
@@ -27,17 +24,4 @@ func TuneRuntime() {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
 	}, struct{}{})
-}
-
-// compileRulesAhead has another processor compile the peephole rules while the input is read, if they will be needed.
-func compileRulesAhead(p *pipeline.Pipeline) {
-	for s := range p.All() {
-		if s.Name == "instcombine" && runtime.GOMAXPROCS(0) > 1 {
-			go func() {
-				rules.Simplify().Compile()
-				rules.Combine().Compile()
-			}()
-			return
-		}
-	}
 }

@@ -11,23 +11,24 @@ func regrouped(v ir.Value) Result {
 // regroup tries "(a op b) op c" as "a op (b op c)", for an operator that is associative and commutative.
 func (s simplifier) regroup(op ir.Opcode, x, y ir.Value) Result {
 	s, ok := s.deeper()
-	if !ok {
+	left, right := ir.AsOp(x, op), ir.AsOp(y, op)
+	if !ok || (left == nil && right == nil) {
 		return Result{}
 	}
 	for _, way := range [...]struct {
-		group, outer ir.Value
-		moved        int // the operand of the group that goes to meet the outer one
-	}{{x, y, 1}, {y, x, 0}, {x, y, 0}, {y, x, 1}} {
-		group := ir.AsOp(way.group, op)
-		if group == nil {
+		group *ir.Instr
+		outer ir.Value
+		moved int // the operand of the group that goes to meet the outer one
+	}{{left, y, 1}, {right, x, 0}, {left, y, 0}, {right, x, 1}} {
+		if way.group == nil {
 			continue
 		}
-		moved := group.Operand(way.moved)
+		moved := way.group.Operand(way.moved)
 		met := s.binary(op, 0, moved, way.outer).Value
 		if met == moved {
-			return regrouped(group)
+			return regrouped(way.group)
 		}
-		if result := s.then(op, group.Operand(1-way.moved), met); result != nil {
+		if result := s.then(op, way.group.Operand(1-way.moved), met); result != nil {
 			return regrouped(result)
 		}
 	}
@@ -44,28 +45,32 @@ func (s simplifier) then(op ir.Opcode, x, y ir.Value) ir.Value {
 
 func (s simplifier) distribute(op ir.Opcode, x, y ir.Value) Result {
 	s, ok := s.deeper()
-	for _, pair := range [2][2]ir.Value{{x, y}, {y, x}} {
-		group := ir.AsInstr(pair[0])
-		distributes := group != nil && op.DistributesOver(group.Op()) && group.Op().IsCommutative()
-		if !ok || !distributes {
-			continue
-		}
-		twice := s
-		twice.keepsUndef = true
-		left := twice.then(op, group.Operand(0), pair[1])
-		if left == nil {
-			continue
-		}
-		right := twice.then(op, group.Operand(1), pair[1])
-		result := ir.Value(group)
-		if !(left == group.Operand(0) && right == group.Operand(1) || left == group.Operand(1) && right == group.Operand(0)) {
-			result = s.then(group.Op(), left, right)
-		}
-		if result != nil {
-			return by(result, "distribute", "Applied to each half of the inner operation, the outer one simplifies.")
-		}
+	if !ok {
+		return Result{}
 	}
-	return Result{}
+	result := s.distributeOver(op, ir.AsInstr(x), y)
+	if result == nil {
+		result = s.distributeOver(op, ir.AsInstr(y), x)
+	}
+	return by(result, "distribute", "Applied to each half of the inner operation, the outer one simplifies.")
+}
+
+// distributeOver tries "(a inner b) op outer" as "(a op outer) inner (b op outer)". The group may be nil.
+func (s simplifier) distributeOver(op ir.Opcode, group *ir.Instr, outer ir.Value) ir.Value {
+	if group == nil || !op.DistributesOver(group.Op()) || !group.Op().IsCommutative() {
+		return nil
+	}
+	twice, a, b := s, group.Operand(0), group.Operand(1)
+	twice.keepsUndef = true
+	left := twice.then(op, a, outer)
+	if left == nil {
+		return nil
+	}
+	right := twice.then(op, b, outer)
+	if (left == a && right == b) || (left == b && right == a) {
+		return group
+	}
+	return s.then(group.Op(), left, right)
 }
 
 // difference regroups a subtraction.

@@ -39,7 +39,7 @@ func (s simplifier) binary(op ir.Opcode, flags ir.Flags, x, y ir.Value) Result {
 	// Adding to or flipping each value of a select or phi keeps them apart, so there is nothing to find.
 	if result.Value == nil && op != ir.Add && op != ir.Sub && op != ir.Xor {
 		if result = s.binaryOverSelect(op, x, y); result.Value == nil {
-			result = s.overPhi(x, y, func(s simplifier, x, y ir.Value) ir.Value { return s.binary(op, 0, x, y).Value })
+			result = s.overPhi(op, 0, x, y)
 		}
 	}
 	if result.Value == nil && s.depth == maxDepth {

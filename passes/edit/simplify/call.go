@@ -37,10 +37,10 @@ func (s simplifier) call(call *ir.Instr, operands []ir.Value) Result {
 		return result
 	}
 	own := slices.Clone(args) // these calls are indirect, so they would send every caller's operands to the heap
-	for _, try := range [...]func(s simplifier, call *ir.Instr, args []ir.Value) Result{
-		simplifier.integerIntrinsic, simplifier.floatIntrinsic, simplifier.pointerIntrinsic, simplifier.vectorIntrinsic, simplifier.constrained,
+	for _, try := range [...]func(call *ir.Instr, args []ir.Value) Result{
+		s.integerIntrinsic, s.floatIntrinsic, s.pointerIntrinsic, s.vectorIntrinsic, s.constrained,
 	} {
-		if result := try(s, call, own); result.Value != nil {
+		if result := try(call, own); result.Value != nil {
 			return result
 		}
 	}

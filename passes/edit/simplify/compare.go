@@ -31,14 +31,14 @@ func (s simplifier) compare(p ir.Predicate, flags ir.Flags, x, y ir.Value) Resul
 		result = s.compareOverSelect(p, x, y)
 	}
 	if result.Value == nil {
-		result = s.overPhi(x, y, func(s simplifier, x, y ir.Value) ir.Value { return s.compare(p, 0, x, y).Value })
+		result = s.overPhi(p.Op(), p, x, y)
 	}
 	return result
 }
 
 // answer gives a comparison of x a constant result.
 func answer(x ir.Value, holds bool, name, sentence string) Result {
-	return Result{ir.ConstBool(ir.CompareType(x.Type()), holds), name, sentence}
+	return by(ir.ConstBool(ir.CompareType(x.Type()), holds), name, sentence)
 }
 
 func (s simplifier) intCompare(p ir.Predicate, flags ir.Flags, x, y ir.Value) Result {
@@ -48,12 +48,12 @@ func (s simplifier) intCompare(p ir.Predicate, flags ir.Flags, x, y ir.Value) Re
 		}
 	}
 	result := s.lookUp(rules.Operation{Op: ir.ICmp, Predicate: p, Flags: flags, Type: ir.CompareType(x.Type()), Operands: [3]ir.Value{x, y}})
-	for _, try := range [...]func(s simplifier, p ir.Predicate, x, y ir.Value) Result{
-		simplifier.compareBooleans, simplifier.compareWithZero, simplifier.compareRanges, simplifier.compareCasts,
-		simplifier.compareSameStep, simplifier.compareMinMax, simplifier.compareMonotonic, simplifier.compareByContext, simplifier.comparePointers,
+	for _, try := range [...]func(p ir.Predicate, x, y ir.Value) Result{
+		s.compareBooleans, s.compareWithZero, s.compareRanges, s.compareCasts,
+		s.compareSameStep, s.compareMinMax, s.compareMonotonic, s.compareByContext, s.comparePointers,
 	} {
 		if result.Value == nil {
-			result = try(s, p, x, y)
+			result = try(p, x, y)
 		}
 	}
 	return result

@@ -18,13 +18,13 @@ func (s simplifier) logic(op ir.Opcode, x, y ir.Value) Result {
 	if result := s.logicOfCasts(op, x, y); result.Value != nil || x.Type().Bits() != 1 {
 		return result
 	}
-	for _, try := range [...]func(s simplifier, op ir.Opcode, a, b ir.Value) Result{
-		simplifier.logicByImplication, simplifier.logicOfRanges, simplifier.logicUnderEquality, simplifier.logicOfOverflow,
+	for _, try := range [...]func(op ir.Opcode, a, b ir.Value) Result{
+		s.logicByImplication, s.logicOfRanges, s.logicUnderEquality, s.logicOfOverflow,
 	} {
-		if result := try(s, op, x, y); result.Value != nil {
+		if result := try(op, x, y); result.Value != nil {
 			return result
 		}
-		if result := try(s, op, y, x); result.Value != nil {
+		if result := try(op, y, x); result.Value != nil {
 			return result
 		}
 	}

@@ -7,16 +7,19 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
+func oneValue(v ir.Value) Result {
+	return by(v, "phi-of-one-value", "Every path that brings a defined value brings the same one.")
+}
+
 func (s simplifier) phi(phi *ir.Instr, incoming []ir.Value) Result {
-	const name, sentence = "phi-of-one-value", "Every path that brings a defined value brings the same one."
 	isOwn := len(incoming) == phi.NumOperands() && phi.Block() != nil
 	for i := 0; isOwn && i < len(incoming); i++ {
 		isOwn = incoming[i] == phi.Operand(i)
 	}
 	if isOwn {
-		return by(s.q.PhiValue(phi), name, sentence)
+		return oneValue(s.q.PhiValue(phi))
 	}
-	return by(commonOver(phi, func(i int) ir.Value { return incoming[i] }), name, sentence)
+	return oneValue(commonOver(phi, func(i int) ir.Value { return incoming[i] }))
 }
 
 // commonOver returns what f gives for every entry of a phi other than the phi itself, or nil.
@@ -48,8 +51,8 @@ func (s simplifier) precedes(v ir.Value, phi *ir.Instr) bool {
 	return in.Block().IsEntry() && !in.IsTerminator()
 }
 
-// overPhi tries an operation on each value that a phi among its operands may have.
-func (s simplifier) overPhi(x, y ir.Value, try func(s simplifier, x, y ir.Value) ir.Value) Result {
+// overPhi tries a binary operator or a comparison on each value that a phi among its operands may have.
+func (s simplifier) overPhi(op ir.Opcode, p ir.Predicate, x, y ir.Value) Result {
 	phi, other := ir.AsOp(x, ir.Phi), y
 	if phi == nil {
 		phi, other = ir.AsOp(y, ir.Phi), x
@@ -59,13 +62,22 @@ func (s simplifier) overPhi(x, y ir.Value, try func(s simplifier, x, y ir.Value)
 		return Result{}
 	}
 	common := commonOver(phi, func(i int) ir.Value {
-		s.q = s.q.At(phi.IncomingBlock(i).Terminator())
 		if x == phi {
-			return try(s, phi.Operand(i), y)
+			return s.leaving(phi.IncomingBlock(i), op, p, phi.Operand(i), y)
 		}
-		return try(s, x, phi.Operand(i))
+		return s.leaving(phi.IncomingBlock(i), op, p, x, phi.Operand(i))
 	})
 	return by(common, "same-on-every-path", "The result is the same whichever value the phi brings.")
+}
+
+// leaving simplifies a binary operator or a comparison at the end of a block.
+func (s simplifier) leaving(b *ir.Block, op ir.Opcode, p ir.Predicate, x, y ir.Value) ir.Value {
+	atEnd := s.q.At(b.Terminator())
+	s.q = &atEnd
+	if op.IsCompare() {
+		return s.compare(p, 0, x, y).Value
+	}
+	return s.binary(op, 0, x, y).Value
 }
 
 func sameForBothArms(v ir.Value) Result {

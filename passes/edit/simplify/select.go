@@ -36,11 +36,11 @@ func (s simplifier) selection(flags ir.Flags, condition, x, y ir.Value) Result {
 		return avoidsPoison(x)
 	}
 	result := s.lookUp(rules.Operation{Op: ir.Select, Flags: flags, Type: x.Type(), Operands: [3]ir.Value{condition, x, y}})
-	for _, try := range [...]func(s simplifier, condition, x, y ir.Value) Result{
-		simplifier.mergeLanes, simplifier.selectByBitTest, simplifier.selectByEquality, simplifier.selectByBranch,
+	for _, try := range [...]func(condition, x, y ir.Value) Result{
+		s.mergeLanes, s.selectByBitTest, s.selectByEquality, s.selectByBranch,
 	} {
 		if result.Value == nil {
-			result = try(s, condition, x, y)
+			result = try(condition, x, y)
 		}
 	}
 	return result

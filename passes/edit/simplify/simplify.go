@@ -16,8 +16,8 @@ import (
 
 // Result is a replacement, with the name and the sentence of the rule that found it.
 type Result struct {
-	Value          ir.Value // nil if there is none
-	Name, Sentence string
+	Value ir.Value // nil if there is none, and then so is the rule
+	*rules.Rule
 }
 
 // Instr simplifies an instruction. The query is moved to it, unless it already has a place.
@@ -29,12 +29,7 @@ func Explain(in *ir.Instr, q facts.Query) Result {
 	if in.Type().IsVoid() {
 		return Result{}
 	}
-	var few [4]ir.Value
-	operands := few[:0]
-	for _, operand := range in.Operands() {
-		operands = append(operands, operand)
-	}
-	result := start(q, in).instr(in, operands)
+	result := start(&q, in).own(in)
 	if result.Value == in {
 		return by(ir.Poison(in.Type()), "defined-by-itself", "Only code that never runs can define a value by itself.")
 	}
@@ -44,37 +39,39 @@ func Explain(in *ir.Instr, q facts.Query) Result {
 // WithOperands simplifies an instruction as if it had these operands. They stand for all of its
 // own, a call's callee included.
 func WithOperands(in *ir.Instr, operands []ir.Value, q facts.Query) ir.Value {
-	return start(q, in).instr(in, operands).Value
+	return start(&q, in).instr(in, operands).Value
 }
 
 // Binary simplifies "x op y".
 func Binary(op ir.Opcode, flags ir.Flags, x, y ir.Value, q facts.Query) ir.Value {
-	return start(q, nil).binary(op, flags, x, y).Value
+	return start(&q, nil).binary(op, flags, x, y).Value
 }
 
 // Compare simplifies an icmp or an fcmp.
 func Compare(p ir.Predicate, x, y ir.Value, q facts.Query) ir.Value {
-	return start(q, nil).compare(p, 0, x, y).Value
+	return start(&q, nil).compare(p, 0, x, y).Value
 }
 
 // Cast simplifies a cast.
 func Cast(op ir.Opcode, x ir.Value, to *ir.Type, q facts.Query) ir.Value {
-	return start(q, nil).cast(op, 0, x, to).Value
+	return start(&q, nil).cast(op, 0, x, to).Value
 }
 
 // maxDepth bounds how many folds may wait on the simplification of a smaller expression.
 const maxDepth = 3
 
+// simplifier and Result are small enough to stay in registers. The query stays on the stack only while no simplifier
+// is an argument of a function value.
 type simplifier struct {
-	q     facts.Query
+	q     *facts.Query
 	depth int // what is left of maxDepth
 	// keepsUndef forbids choosing a value for undef, for a caller that asks about one use twice.
 	keepsUndef bool
 }
 
-func start(q facts.Query, at *ir.Instr) simplifier {
+func start(q *facts.Query, at *ir.Instr) simplifier {
 	if q.Instr == nil && at != nil && at.Block() != nil {
-		q = q.At(at)
+		q.Instr = at
 	}
 	return simplifier{q: q, depth: maxDepth}
 }
@@ -90,7 +87,7 @@ func by(v ir.Value, name, sentence string) Result {
 	if v == nil {
 		return Result{}
 	}
-	return Result{v, name, sentence}
+	return Result{v, &rules.Rule{Name: name, Sentence: sentence}}
 }
 
 func folded(c ir.Constant) Result {
@@ -111,17 +108,14 @@ func (s simplifier) lookUp(o rules.Operation) Result {
 	if s.keepsUndef && slices.ContainsFunc(o.Operands[:], ir.IsUndefOrPoison) {
 		return Result{}
 	}
-	v, rule := rules.Simplify().Apply(o, s.q, nil)
-	if v == nil {
-		return Result{}
-	}
-	return Result{v, rule.Name, rule.Sentence}
+	v, rule := rules.Simplify().Apply(o, *s.q, nil)
+	return Result{v, rule}
 }
 
 // constants returns the values as constants, or nil if any is not one that may be folded.
 func constants(values ...ir.Value) []ir.Constant {
 	for _, v := range values {
-		if c, ok := v.(ir.Constant); !ok || fold.IsTooDeep(c) {
+		if !ir.IsConstant(v) || fold.IsTooDeep(v.(ir.Constant)) {
 			return nil
 		}
 	}
@@ -130,6 +124,19 @@ func constants(values ...ir.Value) []ir.Constant {
 		all[i] = fold.Constant(v.(ir.Constant))
 	}
 	return all
+}
+
+// own simplifies an instruction with the operands that it has.
+func (s simplifier) own(in *ir.Instr) Result {
+	if in.Op() == ir.Phi && in.Block() != nil {
+		return oneValue(s.q.PhiValue(in))
+	}
+	var few [6]ir.Value
+	operands := few[:0]
+	for i := range in.NumOperands() {
+		operands = append(operands, in.Operand(i))
+	}
+	return s.instr(in, operands)
 }
 
 func (s simplifier) instr(in *ir.Instr, operands []ir.Value) Result {

@@ -22,13 +22,13 @@ type substitution struct {
 
 // Assuming simplifies v for a place where old equals another value.
 func Assuming(v, old, equal ir.Value, q facts.Query) ir.Value {
-	return start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, mayRefine: true})
+	return start(&q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, mayRefine: true})
 }
 
 // ExactlyAssuming is Assuming, but v is no more poisonous than the result, once the instructions that are
 // listed have lost their poison flags.
 func ExactlyAssuming(v, old, equal ir.Value, q facts.Query) (result ir.Value, promising []*ir.Instr) {
-	result = start(q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, promising: &promising})
+	result = start(&q, nil).substitute(v, substitution{pairs: []replacement{{old, equal}}, promising: &promising})
 	return result, promising
 }
 
