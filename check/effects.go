@@ -83,9 +83,9 @@ func (e *effects) Enter(site *ir.Instr, f *ir.Function, args []interp.Pointer, n
 		e.doubtIfAny(func(c *openCall) bool { return c.function == f })
 	}
 	call.restricts = call.memory != ir.AnyMemory
-	for i := range args {
-		for _, kind := range restrictions {
-			call.restricts = call.restricts || call.paramHas(i, kind)
+	for i := 0; i < len(args) && !call.restricts; i++ {
+		if f.Args()[i].Type().IsPointer() {
+			call.restricts = slices.ContainsFunc(restrictions, func(kind ir.AttrKind) bool { return call.paramHas(i, kind) })
 		}
 	}
 	e.calls = append(e.calls, call)

@@ -3,6 +3,7 @@ package checkeach
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/optplay/optplay/check"
@@ -15,6 +16,9 @@ type Options struct {
 	Report func(*pipeline.Visit, check.Verdict)
 	// Yield is called about every 20 ms, so that a browser's event loop can have a turn.
 	Yield func()
+	// Changes, if set, foretells of each pass that is not skipped whether it will change the IR, which saves work on the
+	// others. It is read a pass at a time, until the context is cancelled after the run.
+	Changes iter.Seq[bool]
 }
 
 // keepContracts are the passes on more than one function that leave each right for any caller.
@@ -24,16 +28,37 @@ var keepContracts = []string{"inline", "always-inline", "function-attrs"}
 // inside the [*pipeline.PassError] that names it. One that makes invalid IR ends it with another error.
 func Hooks(ctx context.Context, options Options) pipeline.Hooks {
 	checker := check.New(ctx, options.Yield)
+	var nextChange func() (changes, isKnown bool)
+	if options.Changes != nil {
+		var stop func()
+		nextChange, stop = iter.Pull(options.Changes)
+		context.AfterFunc(ctx, stop)
+	}
+	isPrepared := false
 	enter := func(v *pipeline.Visit) {
-		if v.Kind == pipeline.PassVisit && v.Skipped == pipeline.NotSkipped {
+		if !isRun(v) {
+			return
+		}
+		if isPrepared = true; nextChange != nil {
+			changes, isKnown := nextChange()
+			isPrepared = changes || !isKnown
+		}
+		if isPrepared {
 			checker.Before(scopeOf(v))
 		}
+	}
+	judge := func(v *pipeline.Visit) (check.Verdict, error) {
+		if isPrepared {
+			return checker.After()
+		}
+		nextChange = nil
+		return check.Verdict{Gaps: []check.Gap{{Function: v.Unit.Name(), Why: "the pass does not give the same result each time"}}}, nil
 	}
 	leave := func(v *pipeline.Visit) error {
 		if v.Kind != pipeline.PassVisit || !v.Changed {
 			return nil
 		}
-		verdict, err := checker.After()
+		verdict, err := judge(v)
 		if err != nil {
 			return err
 		}

@@ -5,21 +5,24 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/checkeach"
 )
 
-// checkEach prints the verdict on each pass that changes the IR. A difference is the run's error instead.
-func checkEach(out io.Writer) pipeline.Hooks {
+// checkingHooks print the verdict on each pass that changes the IR. A difference is the run's error instead.
+func (c *command) checkingHooks(ctx context.Context, p *pipeline.Pipeline, input *source) pipeline.Hooks {
 	var unit string // named before the pass, which may delete it
-	hooks := checkeach.Hooks(context.Background(), checkeach.Options{Report: func(v *pipeline.Visit, verdict check.Verdict) {
+	options := checkeach.Options{Report: func(v *pipeline.Visit, verdict check.Verdict) {
 		if verdict.Difference == nil {
-			fmt.Fprintf(out, "check: %s on %s: %v\n", v.Step.Name, unit, verdict)
+			fmt.Fprintf(c.stderr, "check: %s on %s: %v\n", v.Step.Name, unit, verdict)
 		}
-	}})
+	}}
+	if twin, err := c.reader(input.name).Read(input.read.Text); err == nil {
+		options.Changes = checkeach.Rehearse(ctx, p, twin.Module)
+	}
+	hooks := checkeach.Hooks(ctx, options)
 	enter := hooks.Enter
 	hooks.Enter = func(v *pipeline.Visit) {
 		if ran(v) {

@@ -290,7 +290,9 @@ func (c *command) runWatched(p *pipeline.Pipeline, m *ir.Module, input *source) 
 		hooks = append(hooks, logAnalyses(c.stderr, cx))
 	}
 	if c.checkEach {
-		hooks = append(hooks, checkEach(c.stderr))
+		ctx, cancel := context.WithCancel(context.Background())
+		defer cancel()
+		hooks = append(hooks, c.checkingHooks(ctx, p, input))
 	}
 	if c.printBeforeAll || c.printAfterAll || c.printBefore != nil || c.printAfter != nil {
 		c.warnOfUnusedNames(p)

@@ -27,6 +27,7 @@ type decoder struct {
 
 func (m *Machine) decode(target *function) {
 	f := &function{source: target.source, size: 1} // target stays as it is if decoding stops the run
+	f.ops = make([]op, 0, 2*f.source.NumInstrs())
 	d := &decoder{Machine: m, f: f, pooled: map[ir.Value]register{}, phiMoves: map[[2]*ir.Block][]move{}}
 	m.exposed = m.exposed[:0]
 	choices := m.Choices
