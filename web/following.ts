@@ -11,8 +11,8 @@ export interface Marked {
   reveal?: boolean;
 }
 
-/** A history, with the run whose steps it names. */
-export type Followed = History & { run: number; steps: Step[] };
+/** A history, with the run whose steps it names, and the spot at which it was asked for. */
+export type Followed = History & { run: number; steps: Step[]; spot: Spot | undefined };
 
 export class Following {
   readonly history = signal<Followed | undefined>(undefined);
@@ -31,8 +31,9 @@ export class Following {
     experiment.openings.subscribe(() => this.clear());
     // The input's instructions keep their identities under another pipeline, so their histories can stay open.
     experiment.result.subscribe(() => {
-      const [first] = this.history.value?.events ?? [];
-      if (first?.kind === "input") this.follow(first.instructions[0] ?? 0);
+      const { events: [first] = [], spot } = this.history.value ?? {};
+      if (spot?.mode === "") this.#ask({ spot });
+      else if (first?.kind === "input") this.follow(first.instructions[0] ?? 0);
       else this.clear();
     });
     effect(() => {
@@ -94,7 +95,7 @@ export class Following {
     const lines = await this.#locate(history, { step: 0, mode: "" });
     if (result !== experiment.result.value || ir !== experiment.ir.value) return false;
     batch(() => {
-      this.history.value = { ...history, run: result.run, steps: result.steps };
+      this.history.value = { ...history, run: result.run, steps: result.steps, spot: about.spot };
       this.inInput.value = { lines, reveal: Boolean(about.spot?.mode) };
     });
     return true;

@@ -18,6 +18,8 @@ var methods = map[string]method{
 	"history":     aboutRun(history),
 	"locate":      aboutRun(locate),
 	"hint":        aboutRun(hint),
+	"isAccess":    aboutRun(isAccess),
+	"accesses":    aboutRun(accesses),
 	"passHint":    plain(passHint),
 	"clutter":     plain(clutter),
 	"lineTable":   plain(lineTable),

@@ -3,9 +3,10 @@
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import type { ReadonlySignal } from "@preact/signals";
+import { pickingOf } from "../accesses/state";
 import type { Spot } from "../engine/protocol";
 import type { Experiment } from "../experiment";
-import { type Following, followingOf, type Marked } from "../following";
+import { followingOf, type Marked } from "../following";
 import { follows } from "./base";
 import { hints } from "./hints";
 
@@ -23,7 +24,7 @@ export function explained(experiment: Experiment, spotOf: SpotOf, marked: Readon
     const hint = spot && (await experiment.askAboutResult("hint", spot));
     return hint ? { ...hint, from: start + hint.from, to: start + hint.to } : null;
   };
-  return [hints(hintAt), opensHistory(followingOf(experiment), spotAt), marks(marked)];
+  return [hints(hintAt), opensHistory(experiment, spotAt), marks(marked)];
 }
 
 /** Explains the IR that the user gave. */
@@ -32,10 +33,14 @@ export function explainedInput(experiment: Experiment): Extension {
   return explained(experiment, spotOf, followingOf(experiment).inInput);
 }
 
-function opensHistory(following: Following, spotAt: (view: EditorView, at: number) => Spot | undefined): Extension {
+function opensHistory(experiment: Experiment, spotAt: (view: EditorView, at: number) => Spot | undefined): Extension {
+  const openAt = async (spot: Spot, opener?: HTMLElement) => {
+    // While one access is being compared, a click on another picks that.
+    if (!(await pickingOf(experiment).chooseAt(spot))) followingOf(experiment).open(spot, opener);
+  };
   const open = (view: EditorView, position: number, opener?: HTMLElement) => {
     const spot = spotAt(view, position);
-    if (spot) following.open(spot, opener);
+    if (spot) void openAt(spot, opener);
     return true;
   };
   const openAtCaret = (view: EditorView) => open(view, view.state.selection.main.head, view.contentDOM);
@@ -64,7 +69,8 @@ function marks(marked: ReadonlySignal<Marked>): Extension {
     isEmpty = lines.length === 0;
     const { doc } = view.state;
     const starts = lines.filter((line) => line < doc.lines).map((line) => doc.line(line + 1).from);
-    const set = Decoration.set(starts.map((start) => followedLine.range(start)));
+    const ranges = starts.map((start) => followedLine.range(start));
+    const set = Decoration.set(ranges, true);
     // Computed, so that the marks go at once when the text changes under them.
     const effects = [
       compartment.reconfigure(

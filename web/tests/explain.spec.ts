@@ -162,3 +162,58 @@ test("hides clutter from sight, but not from what is copied or downloaded", asyn
   await page.keyboard.press("Control+a");
   expect(await copySelection()).toBe(whole);
 });
+
+const shifting = `define void @shift(ptr %a, ptr %b) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add nuw nsw i64 %i, 1
+  %from = getelementptr inbounds i32, ptr %a, i64 %i
+  %to = getelementptr inbounds i32, ptr %a, i64 %next
+  %v = load i32, ptr %from, !tbaa !{!1, !1, i64 0}
+  store i32 %v, ptr %to
+  store float 0.0, ptr %b, !tbaa !{!2, !2, i64 0}
+  %more = icmp ult i64 %next, 100
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+!1 = !{!"int", !{!"root"}, i64 0}
+!2 = !{!"float", !{!"root"}, i64 0}`;
+
+test("says whether two accesses alias or depend on each other, and why", async ({ play, page }) => {
+  await play.open(shifting, "aa-eval -print-all-alias-modref-info");
+  await expect(page.getByText("NoAlias:\ti32* %from, i32* %to")).toBeVisible();
+  await line(play.ir, "%from = ").click(start);
+  await expect(historyOn(page)).toContainText("%from");
+  await expect(play.button("Aliasing")).toBeHidden();
+
+  // By pointer: the second click is in the IR.
+  await line(play.ir, "%v = load").click(start);
+  await play.button("Aliasing").click();
+  const panel = page.getByRole("region", { name: "Aliasing" });
+  await expect(panel).toContainText("Pick a second access");
+  await line(play.ir, "store i32").click(start);
+  await expect(panel.getByRole("button", { expanded: true })).toContainText("NoAlias consistent flow [1]");
+  await expect(panel.getByRole("definition")).toHaveText([/4 bytes apart/, /one iteration after the first/]);
+  await expect(play.ir.locator(".followed")).toHaveText([/load/, /store i32/]);
+
+  // By keyboard, and again under another flag.
+  await panel.getByRole("button", { expanded: true }).press("ArrowDown");
+  await expect(panel.getByRole("definition").first()).toContainText('tags say "int" and "float"');
+  await play.pipeline.fill("verify -enable-tbaa=false");
+  await expect(panel.getByRole("button", { expanded: true })).toContainText("MayAlias");
+  await panel.getByRole("button", { name: "History" }).press("Enter");
+  await expect(play.button("Aliasing")).toBeFocused();
+
+  // In the output.
+  await line(play.output, "store float").click(start);
+  await expect(historyOn(page)).toContainText("store float");
+  await play.button("Aliasing").click();
+  await expect(panel).toBeVisible();
+  await line(play.output, "%v = load").click(start);
+  await expect(play.output.locator(".followed")).toHaveText([/load/, /store float/]);
+  await panel.getByRole("button", { expanded: true }).press("Escape");
+  await expect(panel).toBeHidden();
+});

@@ -90,6 +90,16 @@ export const scenes: Record<string, (play: Playground) => Promise<void>> = {
     await play.page.locator(".history .event").last().click();
     await shows(play, ".output .followed");
   },
+  async aliasing(play) {
+    await open(play);
+    await play.ir
+      .locator(".cm-line", { hasText: "store " })
+      .first()
+      .click({ position: { x: 36, y: 8 } });
+    await play.button("Aliasing").click();
+    await play.page.locator(".accesses .event").nth(1).click();
+    await shows(play, ".findings");
+  },
   async hint(play) {
     await open(play);
     await play.output

@@ -1,9 +1,12 @@
 // The history of an instruction: a row for each step that did something to it, which selects that step.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Fate, HistoryEvent, Remark } from "../engine/protocol";
+import { AccessesPanel } from "../accesses/panel";
+import { pickingOf } from "../accesses/state";
+import type { Fate, HistoryEvent, Remark, Spot } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { type Followed, type Following, followingOf } from "../following";
+import { eventsIn, walkEvents } from "./events";
 import { IconButton } from "./icons";
 import { bringIntoView } from "./phone";
 
@@ -22,7 +25,18 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
     if (lastRun.current === undefined || lastRun.current === history?.run) bringIntoView(panel.current);
     lastRun.current = history?.run;
   }, [history]);
+  const picking = pickingOf(experiment);
+  const isCovered = picking.picked.value !== undefined;
+  const compare = useRef<HTMLButtonElement>(null);
+  // Coming back from the comparison, the focus returns to the button that opened it.
+  const coveredAt = useRef<Spot | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (!isCovered && coveredAt.current === history?.spot) compare.current?.focus();
+    coveredAt.current = isCovered ? history?.spot : undefined;
+  }, [isCovered]);
   if (!history) return null;
+  if (isCovered) return <AccessesPanel experiment={experiment} />;
+  const access = picking.offered.value;
   const isStale = history.run !== experiment.result.value?.run;
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -34,6 +48,16 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
       <header>
         <h3>History</h3>
         <p role="status">{verdict(history)}</p>
+        {access && (
+          <button
+            ref={compare}
+            type="button"
+            title="Compare it with another load, store or call"
+            onClick={() => picking.open(access)}
+          >
+            Aliasing
+          </button>
+        )}
         <IconButton icon="close" label="Close the history" onClick={() => following.close()} />
       </header>
       <ol ref={list}>
@@ -48,21 +72,6 @@ export function HistoryPanel({ experiment }: { experiment: Experiment }) {
       </ol>
     </section>
   );
-}
-
-export function eventsIn(list: HTMLElement | null): HTMLElement[] {
-  return [...(list?.querySelectorAll<HTMLElement>(".event") ?? [])];
-}
-
-/** Lets the arrow keys go from one row of a history to the next, and select its step. */
-export function walkEvents(event: KeyboardEvent, list: HTMLElement | null) {
-  const all = eventsIn(list);
-  const at = all.indexOf(event.target as HTMLElement);
-  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
-  if (to === undefined || at < 0) return;
-  event.preventDefault();
-  all[to]?.focus();
-  all[to]?.click();
 }
 
 function verdict({ events, steps, survives, verdict }: Followed): string {
