@@ -45,7 +45,7 @@ func (m Model) By(kind Kind) Model { return Model{m.Machine, kind} }
 func (m Model) HasTarget() bool { return m.IsReal }
 
 // AreBorrowed reports whether a module is for a machine that has no price list here, and so gets that of x86-64.
-func AreBorrowed(m *ir.Module) bool { return m.Target().Machine(ir.NewAttrSet()).IsBorrowed }
+func AreBorrowed(m *ir.Module) bool { return m.Target().BorrowsPrices() }
 
 // HasNoPrice reports whether an instruction computes with scalable vectors that its target lacks, so that
 // nothing can be said of what a copy would cost.

@@ -106,7 +106,6 @@ func (r Range) Sub(s Range) Range { return r.Add(s.Neg()) }
 
 // Mul returns the wrapping products.
 func (r Range) Mul(s Range) Range {
-	width := r.Width()
 	for _, pair := range [...][2]Range{{r, s}, {s, r}} {
 		if factor, ok := pair[0].Single(); ok && factor.IsOne() {
 			return pair[1]
@@ -117,6 +116,15 @@ func (r Range) Mul(s Range) Range {
 	if r.IsFull() && s.IsFull() {
 		return r
 	}
+	if r.isNarrow() && !r.IsEmpty() && !s.IsEmpty() {
+		return r.mulNarrow(s)
+	}
+	return r.mulWide(s)
+}
+
+// mulWide multiplies the bounds in twice as many bits, where nothing wraps.
+func (r Range) mulWide(s Range) Range {
+	width := r.Width()
 	unsigned := unsignedCorners(r.ZExt(2*width), s.ZExt(2*width), Int.Mul)
 	signed := signedCorners(r.SExt(2*width), s.SExt(2*width), Int.Mul)
 	return PreferSmallest.choose(unsigned.Trunc(width), signed.Trunc(width))

@@ -16,8 +16,9 @@ type search struct {
 	parent   []int32
 }
 
-func newSearch(backward bool) *search {
-	return &search{backward: backward, blocks: []*ir.Block{nil}, parent: []int32{0}}
+// newSearch has room for so many blocks.
+func newSearch(backward bool, room int) *search {
+	return &search{backward: backward, blocks: make([]*ir.Block, 1, room+1), parent: make([]int32, 1, room+1)}
 }
 
 // visit numbers the new blocks that can be reached from a root.
@@ -45,7 +46,9 @@ func (s *search) visit(root *ir.Block) {
 			continue
 		}
 		for i := top.block.NumSuccs() - 1; i >= 0; i-- {
-			stack = append(stack, pending{top.block.Succ(i), n})
+			if succ := top.block.Succ(i); s.number.Get(succ) == 0 {
+				stack = append(stack, pending{succ, n})
+			}
 		}
 	}
 }
@@ -53,15 +56,16 @@ func (s *search) visit(root *ir.Block) {
 // immediateDominators gives, for each vertex, the number of its immediate dominator.
 func (s *search) immediateDominators() []int32 {
 	n := len(s.blocks)
-	semi, best := make([]int32, n), make([]int32, n)
+	all := make([]int32, 3*n)
+	semi, best, ancestor := all[:n], all[n:2*n], all[2*n:]
 	for v := range semi {
 		semi[v], best[v] = int32(v), int32(v)
 	}
-	ancestor := slices.Clone(s.parent)
-	var path []int32
+	copy(ancestor, s.parent)
+	path := make([]int32, 0, 32)
 	consider := func(v int32, from *ir.Block) {
 		u := s.number.Get(from)
-		if u == 0 || s.stopsAt != nil && s.stopsAt(from) {
+		if u == 0 || u == s.parent[v] || (s.stopsAt != nil && s.stopsAt(from)) {
 			return
 		}
 		// Vertices above v are linked. Compress the path through them, keeping the least semidominator.
@@ -101,7 +105,7 @@ func (s *search) immediateDominators() []int32 {
 // deep inside each endless loop, as if that were left from there.
 func exitsOf(f *ir.Function) []*ir.Block {
 	var exits []*ir.Block
-	reaches := newSearch(true)
+	reaches := newSearch(true, f.NumBlocks())
 	for b := range f.Blocks() {
 		if b.NumSuccs() == 0 {
 			exits = append(exits, b)

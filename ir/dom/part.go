@@ -78,7 +78,7 @@ func (p *Part) Recompute() (blocks []*ir.Block) {
 		}
 	}
 	p.uproot()
-	s := newSearch(false)
+	s := newSearch(false, len(blocks)+len(p.beyond))
 	s.number, s.stopsAt = t.scratch, p.isBeyond
 	s.visit(p.entry)
 	for v, idom := range s.immediateDominators() {
@@ -107,6 +107,7 @@ func (p *Part) uproot() {
 		}
 		if n.children = nil; i > 0 {
 			t.nodes.Set(n.block, nil)
+			t.size--
 		}
 	}
 	t.numbered = false

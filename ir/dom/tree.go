@@ -16,6 +16,7 @@ type Tree struct {
 	nodes    ir.BlockMap[*node]
 	root     *node // virtual: its children are the entry, or the blocks that no other post-dominates
 	exits    []*ir.Block
+	size     int // how many blocks it holds
 
 	numbered  bool   // enter, leave and level are true
 	slowSteps int    // spent walking the tree since they last were
@@ -50,8 +51,7 @@ func NewPost(f *ir.Function) *Tree {
 
 // Recompute makes the tree true again after any change to the function.
 func (t *Tree) Recompute() {
-	s := newSearch(t.post)
-	s.blocks, s.parent = slices.Grow(s.blocks, t.function.NumBlocks()), slices.Grow(s.parent, t.function.NumBlocks())
+	s := newSearch(t.post, t.function.NumBlocks())
 	if t.post {
 		t.exits = exitsOf(t.function)
 		for _, exit := range t.exits {
@@ -62,22 +62,30 @@ func (t *Tree) Recompute() {
 	}
 	idom := s.immediateDominators()
 
+	// The search numbers a dominator before all that it dominates, so two sweeps can stand for a walk of the tree.
 	nodes, counts := make([]node, len(idom)), make([]int32, len(idom))
-	for _, parent := range idom[1:] {
-		counts[parent]++
+	for v := len(idom) - 1; v > 0; v-- {
+		counts[idom[v]]++
+		nodes[idom[v]].leave += nodes[v].leave + 2 // for now, the time that its children take
 	}
 	room := make([]*ir.Block, len(idom))
-	t.nodes, t.root, t.numbered = ir.BlockMap[*node]{}, &nodes[0], false
+	t.nodes, t.root, t.numbered, t.slowSteps = ir.BlockMap[*node]{}, &nodes[0], true, 0
+	t.size = len(nodes) - 1
+	clocks := counts // once a node has its room: the time at which its next child is entered
 	for v := range nodes {
 		n := &nodes[v]
 		n.block, n.children, room = s.blocks[v], room[:0:counts[v]], room[counts[v]:]
-		if v > 0 {
-			n.parent = &nodes[idom[v]]
-			n.parent.children = append(n.parent.children, n.block)
-			t.nodes.Set(n.block, n)
+		if v == 0 {
+			n.level, clocks[0] = -1, 0
+			continue
 		}
+		n.parent = &nodes[idom[v]]
+		n.parent.children = append(n.parent.children, n.block)
+		n.level, n.enter = n.parent.level+1, clocks[idom[v]]
+		n.leave += n.enter + 1
+		clocks[v], clocks[idom[v]] = n.enter+1, n.leave+1
+		t.nodes.Set(n.block, n)
 	}
-	t.number()
 }
 
 // walk visits the subtrees below a node depth first.
@@ -128,6 +136,9 @@ func (t *Tree) Exits() []*ir.Block { return t.exits }
 
 // Reachable reports whether the block is in the tree.
 func (t *Tree) Reachable(b *ir.Block) bool { return t.nodes.Get(b) != nil }
+
+// HoldsAll reports whether every block of the function is reachable.
+func (t *Tree) HoldsAll() bool { return t.size == t.function.NumBlocks() }
 
 // Idom is a block's immediate dominator, or nil for a root and for an unreachable block.
 func (t *Tree) Idom(b *ir.Block) *ir.Block {
@@ -225,6 +236,7 @@ func (t *Tree) SetIdom(b, idom *ir.Block) {
 	if n == nil {
 		n = &node{block: b}
 		t.nodes.Set(b, n)
+		t.size++
 	} else if n.parent == parent {
 		return
 	} else if n.parent != nil {
@@ -281,6 +293,7 @@ func (t *Tree) Remove(b *ir.Block) {
 	}
 	n.detach()
 	t.nodes.Set(b, nil)
+	t.size--
 	t.numbered = false
 }
 
@@ -299,6 +312,9 @@ func (t *Tree) Differs(other *Tree) *ir.Block {
 		if i := slices.IndexFunc(t.Children(b), (*ir.Block).IsErased); i >= 0 {
 			return b
 		}
+	}
+	if t.size != other.size {
+		return t.function.Entry()
 	}
 	return nil
 }

@@ -47,7 +47,7 @@ type Machine struct {
 	UnrollsScalarLoops bool
 
 	list      priceList
-	curves    map[Operation][numPriceKinds]Curve // those that have been asked for
+	priced    [256]*pricedOperation // by hash
 	fourLanes string
 }
 
@@ -63,17 +63,24 @@ var processorLines string
 type machineKey struct{ cpu, tuning, features, preferredWidth, neededWidth string }
 
 // Machine describes the processor that a function with these attributes is compiled for.
+// They must be a pointer to what never changes.
 func (t *Target) Machine(o Options) *Machine {
+	if o == t.lastOptions {
+		return t.lastMachine
+	}
 	key := machineKey{
 		option(o, "target-cpu"), option(o, "tune-cpu"), option(o, "target-features"),
 		option(o, "prefer-vector-width"), option(o, "min-legal-vector-width"),
 	}
 	if t.machines[key] == nil {
 		t.machines[key] = t.describe(o)
-		t.machines[key].curves = map[Operation][numPriceKinds]Curve{}
 	}
-	return t.machines[key]
+	t.lastOptions, t.lastMachine = o, t.machines[key]
+	return t.lastMachine
 }
+
+// BorrowsPrices reports whether the target has no prices here, and so gets those of x86-64.
+func (t *Triple) BorrowsPrices() bool { return t.Arch != "" && t.Arch != "x86_64" && !t.IsAArch64() }
 
 func (t Triple) describe(o Options) *Machine {
 	switch {
@@ -130,7 +137,7 @@ func (t Triple) describeX86(o Options) *Machine {
 	f := t.featuresOf(o)
 	has := func(name string) bool { return f.has[name] }
 	m := &Machine{
-		IsReal: true, IsBorrowed: t.Arch != "x86_64", list: sse2, RegisterBits: 64, MinIntBits: 8, MinStoredBits: 32, ScalarRegisters: 16, VectorRegisters: 16,
+		IsReal: true, IsBorrowed: t.BorrowsPrices(), list: sse2, RegisterBits: 64, MinIntBits: 8, MinStoredBits: 32, ScalarRegisters: 16, VectorRegisters: 16,
 		MinVectorBits: 128, SplitsAbove: 128, MaxInterleave: min(2, tuned.maxInterleave), HasAddSub: has("sse3"), HasSignMask: true,
 		LoadsConstants: true, MispredictPenalty: 14, LoopBuffer: tuned.loopBuffer,
 	}

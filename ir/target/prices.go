@@ -73,35 +73,61 @@ type Operation struct {
 // Curve holds the prices of an operation on 1, 2, 4 and more lanes. It is empty if the table lacks the operation.
 type Curve []int
 
-// Prices returns what an operation costs by its number of lanes.
-func (m *Machine) Prices(op Operation, kind PriceKind) Curve {
-	curves, isRead := m.curves[op]
-	if !isRead {
-		curves = m.readCurves(op)
-		m.curves[op] = curves
-	}
-	return curves[kind]
+// pricedOperation is a row of the table that has been asked for.
+type pricedOperation struct {
+	Operation
+	curveNames []string             // nil if the table lacks it
+	curves     [numPriceKinds]Curve // each nil until it is asked for
+	sameHash   *pricedOperation
 }
 
-func (m *Machine) readCurves(op Operation) (curves [numPriceKinds]Curve) {
-	key := op.Name + "/" + op.Element + "/" + op.From + "/"
-	names := findLine(priceLines, strings.TrimRight(key+op.Variant, "/"))
-	if names == nil {
-		names = findLine(priceLines, strings.TrimRight(key, "/"))
-	}
-	if names == nil {
-		return curves
-	}
-	for kind := range curves {
-		for _, word := range findLine(priceLines, "="+names[int(m.list)*len(curves)+kind]) {
-			price, err := strconv.Atoi(word)
-			if err != nil {
-				price = Invalid
-			}
-			curves[kind] = append(curves[kind], price)
+// hash looks at a few bytes only. A Go map would hash four whole strings for each instruction that is priced.
+func (op *Operation) hash() (h uint8) {
+	for _, word := range [...]string{op.Name, op.Element, op.From, op.Variant} {
+		if n := len(word); n > 0 {
+			h = 31*h + 7*word[0] + 3*word[n/2] + word[n-1] + uint8(n)
 		}
 	}
-	return curves
+	return h
+}
+
+// Prices returns what an operation costs by its number of lanes.
+func (m *Machine) Prices(op Operation, kind PriceKind) Curve {
+	bucket := &m.priced[op.hash()]
+	row := *bucket
+	for row != nil && row.Operation != op {
+		row = row.sameHash
+	}
+	if row == nil {
+		row = &pricedOperation{Operation: op, curveNames: curveNamesOf(op), sameHash: *bucket}
+		*bucket = row
+	}
+	if row.curves[kind] == nil && row.curveNames != nil {
+		row.curves[kind] = readCurve(row.curveNames[int(m.list)*int(numPriceKinds)+int(kind)])
+	}
+	return row.curves[kind]
+}
+
+func curveNamesOf(op Operation) []string {
+	key := op.Name + "/" + op.Element + "/" + op.From + "/"
+	names := findLine(priceLines, strings.TrimRight(key+op.Variant, "/"))
+	if names == nil && op.Variant != "" {
+		return findLine(priceLines, strings.TrimRight(key, "/"))
+	}
+	return names
+}
+
+func readCurve(name string) Curve {
+	words := findLine(priceLines, "="+name)
+	curve := make(Curve, len(words))
+	for i, word := range words {
+		price, err := strconv.Atoi(word)
+		if err != nil {
+			price = Invalid
+		}
+		curve[i] = price
+	}
+	return curve
 }
 
 // FourLaneShuffle prices a shuffle of four lanes of 32 bits, where each mask has a price of its own. A lane

@@ -7,7 +7,9 @@ type Target struct {
 	Triple
 	Library Library
 
-	machines map[machineKey]*Machine // those that have been asked for
+	machines    map[machineKey]*Machine // those that have been asked for
+	lastOptions Options                 // passes ask about one function many times in a row
+	lastMachine *Machine
 }
 
 // Of describes a triple. A module keeps the description of its own.
