@@ -51,13 +51,18 @@ func mapped(ops []*Expr, change func(*Expr) *Expr) []*Expr {
 	return changed
 }
 
+// promise is the flag that lets a ZExt or an SExt move inside an operation.
+func (k Kind) promise() Flags {
+	if k == SExt {
+		return NSW
+	}
+	return NUW
+}
+
 // Extend widens an integer by ZExt or SExt. It moves the cast inside wherever nothing wraps, which is
 // what lets a narrow counter be seen as a wide one.
 func (s *Evolution) Extend(kind Kind, e *Expr, to *ir.Type) *Expr {
-	flag, signed := NUW, kind == SExt
-	if signed {
-		flag = NSW
-	}
+	flag, signed := kind.promise(), kind == SExt
 	widen := func(op *Expr) *Expr { return s.Extend(kind, op, to) }
 	switch {
 	case e.typ == to:
@@ -106,8 +111,7 @@ func (s *Evolution) extendedStart(kind Kind, rec *Expr, to *ir.Type) *Expr {
 	start, step := rec.Start(), rec.Step()
 	if start.kind == Add && slices.Contains(start.ops, step) {
 		before := s.Sub(start, step)
-		flag := map[Kind]Flags{ZExt: NUW, SExt: NSW}[kind]
-		if s.stepIsSafe(before, step, flag, func(p ir.Predicate, a, b *Expr) bool { return s.HoldsAtEntry(rec.loop, p, a, b) }) {
+		if s.stepIsSafe(before, step, kind.promise(), func(p ir.Predicate, a, b *Expr) bool { return s.HoldsAtEntry(rec.loop, p, a, b) }) {
 			return s.Add(s.Extend(kind, before, to), s.Extend(kind, step, to))
 		}
 	}

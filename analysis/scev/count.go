@@ -222,13 +222,20 @@ func (s *Evolution) countCompare(x exit, p ir.Predicate, a, b *Expr) Count {
 		return Count{}
 	}
 	if !p.IsStrict() {
-		step := map[bool]int64{true: 1, false: -1}[p.IsLess()]
 		if !s.hasRoomBeyond(x, p, a, b) {
 			return Count{}
 		}
-		p, b = p.Strict(), s.Plus(b, step)
+		p, b = p.Strict(), s.Plus(b, direction(p))
 	}
 	return s.countToBound(x, p, a, b)
+}
+
+// direction is 1 if a counter that is compared so goes up to its bound, and -1 if it goes down.
+func direction(p ir.Predicate) int64 {
+	if p.IsLess() {
+		return 1
+	}
+	return -1
 }
 
 // hasRoomBeyond reports whether "a <= b" can be written "a < b+1", or "a >= b" as "a > b-1".

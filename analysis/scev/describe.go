@@ -125,9 +125,10 @@ func (s *Evolution) describeGEP(gep ir.Operator) *Expr {
 		return nil
 	}
 	t := gep.Type().IndexType()
-	operands := make([]*Expr, gep.NumOperands())
-	for i := range operands {
-		operands[i] = s.Of(gep.Operand(i))
+	var few [2][4]*Expr
+	operands, offsets := few[0][:0], few[1][:0]
+	for i := range gep.NumOperands() {
+		operands = append(operands, s.Of(gep.Operand(i)))
 	}
 	var flags Flags
 	if in := ir.AsInstr(gep); in != nil && in.Flags() != 0 && s.neverPoison(in, operands...) {
@@ -135,7 +136,7 @@ func (s *Evolution) describeGEP(gep ir.Operator) *Expr {
 			flags |= NSW
 		}
 	}
-	offsets := []*Expr{s.Const(t, 0)}
+	offsets = append(offsets, s.Const(t, 0))
 	for i, step := range ir.IndexSteps(gep) {
 		if step.Struct != nil {
 			offsets = append(offsets, s.Const(t, int64(step.Offset)))

@@ -6,6 +6,7 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/apint"
 	"github.com/optplay/optplay/ir/dom"
 )
 
@@ -24,15 +25,17 @@ type Evolution struct {
 	facts  facts.Query
 
 	exprs  exprTable
-	values map[*ir.Instr]*Expr
+	stocks stocks
+	values valueTable
+	log    []description // all that have been made, oldest first
+	listed int           // how many of those their expressions list as instances
 	depth  int
 
 	weakenedAt ir.Epoch
 	disjoint   []*ir.Instr // the ors that were taken for sums
 
-	resolving int         // how many header phis stand for themselves while their cycles are read
-	log       []*ir.Instr // the values described meanwhile
-	counted   []*analysis.Loop
+	resolving int              // how many header phis stand for themselves while their cycles are read
+	counted   []*analysis.Loop // meanwhile
 
 	counts      map[*analysis.Loop]*Counts // nil while the loop is being counted
 	counting    int
@@ -40,20 +43,15 @@ type Evolution struct {
 
 	guards      map[*ir.Block][]guard
 	normalLoops map[*analysis.Loop]bool
-	distances   map[[2]*Expr]*Expr
 	proving     bool
-	attempted   map[wrapAttempt]bool
 }
 
 // New starts on the function of some loops.
 func New(loops *analysis.LoopInfo) *Evolution {
-	tree := loops.DomTree()
-	return &Evolution{
-		module: tree.Function().Module(), loops: loops, tree: tree, facts: facts.Query{Dom: tree, Memo: new(facts.Memo)},
-		exprs: exprTable{buckets: make([]*Expr, 64)}, values: map[*ir.Instr]*Expr{}, counts: map[*analysis.Loop]*Counts{},
-		guards: map[*ir.Block][]guard{}, normalLoops: map[*analysis.Loop]bool{}, attempted: map[wrapAttempt]bool{},
-		distances: map[[2]*Expr]*Expr{},
-	}
+	s := released.Get().(*Evolution)
+	s.loops, s.tree, s.module = loops, loops.DomTree(), loops.DomTree().Function().Module()
+	s.facts.Dom, s.weakenedAt = s.tree, s.module.WeakenedAt()
+	return s
 }
 
 // Analysis is the cached form.
@@ -80,10 +78,13 @@ func (s *Evolution) Of(v ir.Value) *Expr {
 		return s.Number(n)
 	}
 	s.forgetWeakened()
-	op, in := ir.AsOperator(v), ir.AsInstr(v)
-	if e := s.values[in]; e != nil {
-		return e
+	in := ir.AsInstr(v)
+	if in != nil {
+		if e := s.values.get(in); e != nil {
+			return e
+		}
 	}
+	op := ir.AsOperator(v)
 	if op == nil || s.depth >= maxDepth || in != nil && !s.tree.Reachable(in.Block()) {
 		return s.Opaque(v)
 	}
@@ -100,15 +101,6 @@ func (s *Evolution) Of(v ir.Value) *Expr {
 		}
 	}
 	return e
-}
-
-func (s *Evolution) remember(in *ir.Instr, e *Expr) {
-	if s.values[in] != e {
-		e.instances = append(e.instances, in)
-	}
-	if s.values[in] = e; s.resolving > 0 {
-		s.log = append(s.log, in)
-	}
 }
 
 func (s *Evolution) describePhi(phi *ir.Instr) *Expr {
@@ -140,22 +132,18 @@ func (s *Evolution) describeCycle(phi *ir.Instr, l *analysis.Loop) *Expr {
 	self, logged, counted := s.Opaque(phi), len(s.log), len(s.counted)
 	s.resolving++
 	s.remember(phi, self)
-	start, update := s.Of(first), s.Of(next)
-	rec := s.recurrenceFor(l, self, start, update)
+	var rec *Expr
+	if start, step := s.Of(first), s.plainStep(phi, next, l); step != nil && s.IsAvailableAtEntry(start, l) {
+		rec = s.Recurrence(l, 0, start, step)
+	} else {
+		rec = s.recurrenceFor(l, self, start, s.Of(next))
+	}
 	s.resolving--
-	if rec != nil { // what was said in terms of the phi can now be said better
-		for _, in := range s.log[logged:] {
-			if e := s.values[in]; e != nil && e.Any(func(part *Expr) bool { return part == self }) {
-				delete(s.values, in)
-			}
-		}
-		for _, other := range s.counted[counted:] {
-			delete(s.counts, other)
-		}
-		clear(s.guards)
+	if rec != nil {
+		s.forgetMentions(self, s.log[logged:], s.counted[counted:])
 	}
 	if s.resolving == 0 {
-		s.log, s.counted = s.log[:0], s.counted[:0]
+		s.counted = s.counted[:0]
 	}
 	if rec.IsAffineIn(l) {
 		s.remember(phi, rec)
@@ -163,6 +151,46 @@ func (s *Evolution) describeCycle(phi *ir.Instr, l *analysis.Loop) *Expr {
 		s.learnFromRanges(rec)
 	}
 	return rec
+}
+
+// plainStep is what a phi's next value adds to it, if that is only constants or one fixed value; otherwise nil. Most
+// counters are so. It saves describing their increments in terms of the phi, and finding the ranges for that, when all
+// of it would be forgotten again: while a loop is being counted.
+func (s *Evolution) plainStep(phi *ir.Instr, next ir.Value, l *analysis.Loop) *Expr {
+	if s.counting == 0 {
+		return nil
+	}
+	in := ir.AsInstr(next)
+	if in != nil && in.Op() == ir.Add && in.Operand(0) == ir.Value(phi) && l.IsInvariant(in.Operand(1)) {
+		if step := s.Of(in.Operand(1)); s.IsAvailableAtEntry(step, l) {
+			return step
+		}
+		return nil
+	}
+	width := intType(phi.Type()).Bits()
+	sum := apint.Zero(width)
+	for range maxDepth / 2 {
+		switch {
+		case in == phi:
+			return s.Number(sum)
+		case in != nil && in.Op() == ir.Add:
+			n, isConstant := ir.AsInt(in.Operand(1))
+			if !isConstant {
+				return nil
+			}
+			sum = sum.Add(n)
+		case in != nil && in.Op() == ir.GetElementPtr && width <= 64:
+			n, isConstant := ir.ConstantOffset(in)
+			if !isConstant {
+				return nil
+			}
+			sum = sum.Add(apint.NewSigned(width, n))
+		default:
+			return nil
+		}
+		in = ir.AsInstr(in.Operand(0))
+	}
+	return nil
 }
 
 func (s *Evolution) recurrenceFor(l *analysis.Loop, self, start, update *Expr) *Expr {

@@ -47,32 +47,46 @@ const (
 
 // Expr is an expression. Those of one Evolution are interned, and compare with ==.
 type Expr struct {
-	kind   Kind
-	flags  Flags
-	hash   uint32
-	size   int32 // of the tree, however much of it is shared
-	typ    *ir.Type
-	ops    []*Expr
-	number apint.Int
-	value  ir.Value
-	loop   *analysis.Loop
+	kind      Kind
+	flags     Flags
+	attempted Flags // those that NeverWraps has tried to prove
+	leaves    leafSet
+	hash      uint32
+	size      int32 // of the tree, however much of it is shared
+	width     int32
+	typ       *ir.Type
+	ops       []*Expr
+	number    apint.Int
+	value     ir.Value
+	loop      *analysis.Loop
 
-	sameHash  *Expr
-	instances []*ir.Instr // that have been described so
-	learned   *learned    // nil until a range is asked for, and in a constant
+	sameHash *Expr
+	learned  *learned // nil until it is needed
 }
+
+// leafSet has one of its bits for each Unknown and each loop that an expression mentions. Several may share a bit, so
+// it can only show that something is not mentioned.
+type leafSet uint32
+
+func leafOf(id ir.ID) leafSet { return 1 << (scramble(uint64(id)) % 32) }
 
 // learned is what has been worked out about an expression.
 type learned struct {
-	ranges  [2]apint.Range // unsigned and signed; of width 0 until known
-	modulus *Expr          // a constant, if the expression is known to be a remainder by it
-	bits    *valueBits     // of an Unknown
+	ranges    [2]apint.Range // unsigned and signed; of width 0 until known
+	modulus   *Expr          // a constant, if the expression is known to be a remainder by it
+	bits      *valueBits     // of an Unknown
+	since     ir.Epoch       // the weakening that the ranges and the bits are later than
+	instances []*ir.Instr    // that have been described so
 }
 
-func (e *Expr) notes() *learned {
+func (s *Evolution) notes(e *Expr) *learned {
 	if e.learned == nil {
-		e.learned = new(learned)
+		e.learned = &s.stocks.notes.take(1)[0]
+	} else if e.learned.since != s.weakenedAt {
+		e.learned.bits = nil
+		e.forgetRanges()
 	}
+	e.learned.since = s.weakenedAt
 	return e.learned
 }
 
@@ -89,7 +103,7 @@ func (e *Expr) Kind() Kind { return e.kind }
 func (e *Expr) Type() *ir.Type { return e.typ }
 
 // Width is the number of bits in which the expression wraps.
-func (e *Expr) Width() int { return intType(e.typ).Bits() }
+func (e *Expr) Width() int { return int(e.width) }
 
 // Operands are the parts of the expression. Those of a recurrence are its start and its steps.
 func (e *Expr) Operands() []*Expr { return e.ops }
@@ -133,9 +147,15 @@ func (e *Expr) Any(is func(*Expr) bool) bool {
 	return is(e) || slices.ContainsFunc(e.ops, func(op *Expr) bool { return op.Any(is) })
 }
 
+func (e *Expr) mentions(unknown *Expr) bool {
+	return e.leaves&unknown.leaves != 0 && e.Any(func(part *Expr) bool { return part == unknown })
+}
+
 // IsInvariant reports whether the expression has one value throughout a run of a loop.
 func (s *Evolution) IsInvariant(e *Expr, l *analysis.Loop) bool {
 	switch e.kind {
+	case Constant:
+		return true
 	case Unknown:
 		return l.IsInvariant(e.value)
 	case AddRec:
@@ -158,7 +178,7 @@ func (s *Evolution) IsComputable(e *Expr, l *analysis.Loop) bool {
 
 // IsAvailableAtEntry reports whether the expression is invariant in a loop, and can be computed before it.
 func (s *Evolution) IsAvailableAtEntry(e *Expr, l *analysis.Loop) bool {
-	return s.IsInvariant(e, l) && s.IsAvailableIn(e, l.Header())
+	return e.kind == Constant || (s.IsInvariant(e, l) && s.IsAvailableIn(e, l.Header()))
 }
 
 // IsAvailableIn reports whether all that the expression mentions exists at the start of a block.
@@ -193,11 +213,14 @@ func (e *Expr) learn(flags Flags) {
 // Rebuild returns an expression like e with each operand changed, simplified anew. It is nil if
 // change gives nil for any.
 func (s *Evolution) Rebuild(e *Expr, change func(*Expr) *Expr) *Expr {
-	ops := make([]*Expr, len(e.ops))
-	for i, op := range e.ops {
-		if ops[i] = change(op); ops[i] == nil {
+	var few [4]*Expr
+	ops := few[:0]
+	for _, op := range e.ops {
+		changed := change(op)
+		if changed == nil {
 			return nil
 		}
+		ops = append(ops, changed)
 	}
 	if slices.Equal(ops, e.ops) {
 		return e

@@ -8,10 +8,18 @@ import (
 	"github.com/optplay/optplay/ir"
 )
 
-// Instances lists the instructions that have been found to compute an expression, oldest first.
+// Instances lists the instructions that have been found to compute an operation, oldest first.
 func (s *Evolution) Instances(e *Expr) []*ir.Instr {
-	e.instances = slices.DeleteFunc(e.instances, func(in *ir.Instr) bool { return in.IsErased() || s.values[in] != e })
-	return e.instances
+	for _, d := range s.log[s.listed:] {
+		if d.expr.kind != Constant && d.expr.kind != Unknown {
+			notes := s.notes(d.expr)
+			notes.instances = append(notes.instances, d.in)
+		}
+	}
+	s.listed = len(s.log)
+	notes := s.notes(e)
+	notes.instances = slices.DeleteFunc(notes.instances, func(in *ir.Instr) bool { return in.IsErased() || s.values.get(in) != e })
+	return notes.instances
 }
 
 // MayBePoison reports whether any value that an expression mentions may be poison.
@@ -57,7 +65,18 @@ func (s *Evolution) NeverOverflows(op ir.Opcode, signed bool, a, b *Expr) bool {
 	if signed {
 		kind = SExt
 	}
-	return wide != a.typ && s.Extend(kind, s.Arithmetic(op, a, b), wide) == s.Arithmetic(op, s.Extend(kind, a, wide), s.Extend(kind, b, wide))
+	if wide == a.typ {
+		return false
+	}
+	result := s.Arithmetic(op, a, b)
+	extended := s.Extend(kind, result, wide)
+	// If the cast stays outside, the wide operation can only give it by cancelling terms.
+	mayCancel := op == ir.Sub || (op == ir.Add && signed) || result == a || result == b
+	isOperation := result.kind == Add || result.kind == Mul || result.kind == AddRec
+	if extended.kind == kind && extended.ops[0] == result && isOperation && !mayCancel {
+		return false
+	}
+	return extended == s.Arithmetic(op, s.Extend(kind, a, wide), s.Extend(kind, b, wide))
 }
 
 // ProvenFlags are those of nuw and nsw that an add, a sub or a mul of integers lacks and could have.

@@ -18,6 +18,13 @@ type exprTable struct {
 
 func (t *exprTable) bucket(hash uint32) **Expr { return &t.buckets[int(hash)&(len(t.buckets)-1)] }
 
+// newExpr makes an expression without operands.
+func (s *Evolution) newExpr(kind Kind, typ *ir.Type, hash uint32) *Expr {
+	e := &s.stocks.exprs.take(1)[0]
+	e.kind, e.typ, e.hash, e.size, e.width = kind, typ, hash, 1, int32(intType(typ).Bits())
+	return s.exprs.add(e)
+}
+
 func (t *exprTable) add(e *Expr) *Expr {
 	if t.count++; t.count > len(t.buckets) {
 		old := t.buckets
@@ -49,7 +56,9 @@ func (s *Evolution) Number(n apint.Int) *Expr {
 			return e
 		}
 	}
-	return s.exprs.add(&Expr{kind: Constant, hash: hash, size: 1, typ: s.module.Int(n.Width()), number: n})
+	e := s.newExpr(Constant, s.module.Int(n.Width()), hash)
+	e.number = n
+	return e
 }
 
 // Const returns a constant as wide as a type.
@@ -61,21 +70,23 @@ func (s *Evolution) Const(t *ir.Type, n int64) *Expr {
 func (s *Evolution) Opaque(v ir.Value) *Expr {
 	hash := scramble(uint64(v.ID()))
 	for e := *s.exprs.bucket(hash); e != nil; e = e.sameHash {
-		if e.value == v {
+		if e.hash == hash && e.value == v {
 			return e
 		}
 	}
-	return s.exprs.add(&Expr{kind: Unknown, hash: hash, size: 1, typ: v.Type(), value: v})
+	e := s.newExpr(Unknown, v.Type(), hash)
+	e.value, e.leaves = v, leafOf(v.ID())
+	return e
 }
 
 // intern returns an operation as it is given, and notes its flags. Only a recurrence has a loop.
 func (s *Evolution) intern(kind Kind, t *ir.Type, l *analysis.Loop, flags Flags, ops ...*Expr) *Expr {
-	sum, size := uint64(kind)<<40+uint64(t.ID())<<20, int32(0)
+	sum, size, leaves := uint64(kind)<<40+uint64(t.ID())<<20, int32(0), leafSet(0)
 	if l != nil {
-		sum += uint64(l.Header().ID())
+		sum, leaves = sum+uint64(l.Header().ID()), leafOf(l.Header().ID())
 	}
 	for _, op := range ops {
-		sum, size = sum+uint64(op.hash), min(size+op.size, 1<<20)
+		sum, size, leaves = sum+uint64(op.hash), min(size+op.size, 1<<20), leaves|op.leaves
 	}
 	hash, commutes := scramble(sum), kind != UDiv && kind != AddRec && kind != SeqUMin
 	e := *s.exprs.bucket(hash)
@@ -83,9 +94,9 @@ func (s *Evolution) intern(kind Kind, t *ir.Type, l *analysis.Loop, flags Flags,
 		e = e.sameHash
 	}
 	if e == nil {
-		own := make([]*Expr, len(ops))
-		copy(own, ops)
-		e = s.exprs.add(&Expr{kind: kind, hash: hash, size: size + 1, typ: t, loop: l, ops: own})
+		e = s.newExpr(kind, t, hash)
+		e.size, e.leaves, e.loop, e.ops = size+1, leaves, l, s.stocks.operands.take(len(ops))
+		copy(e.ops, ops)
 	}
 	e.learn(flags)
 	return e

@@ -11,8 +11,11 @@ import (
 // sort orders operands from simple to complex, as LLVM prints and expands them. Recurrences of
 // inner and later loops come before those of outer and earlier ones.
 func (s *Evolution) sort(ops []*Expr) {
-	if len(ops) > 1 {
+	switch {
+	case len(ops) > 2:
 		slices.SortStableFunc(ops, s.compare)
+	case len(ops) == 2 && s.compare(ops[1], ops[0]) < 0:
+		ops[0], ops[1] = ops[1], ops[0]
 	}
 }
 

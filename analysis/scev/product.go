@@ -14,6 +14,9 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 	if len(ops) == 1 {
 		return ops[0]
 	}
+	if len(ops) == 2 && ops[0].kind == Constant && ops[1].kind == Constant {
+		return s.Number(ops[0].number.Mul(ops[1].number))
+	}
 	var few, fewWaiting [8]*Expr
 	factors := few[:0]
 	constant, constants := apint.One(ops[0].Width()), 0
@@ -35,7 +38,7 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 	case constant.IsOne() && len(factors) == 1:
 		return factors[0]
 	case len(factors) == 1 && factors[0].kind == Add && (constant.IsAllOnes() || len(factors[0].ops) == 2 && hasConstantTerm(factors[0])):
-		return s.Rebuild(factors[0], func(term *Expr) *Expr { return s.Mul(s.Number(constant), term) })
+		return s.scaleTerms(s.Number(constant), factors[0])
 	case len(factors) == 1 && s.dividesExactly(factors[0], constant):
 		return s.Mul(s.Number(constant.UDiv(factors[0].ops[1].number)), factors[0].ops[0])
 	case !constant.IsOne():
@@ -51,6 +54,15 @@ func (s *Evolution) mul(flags Flags, ops ...*Expr) *Expr {
 		}
 	}
 	return s.intern(Mul, factors[0].typ, nil, flags, factors...)
+}
+
+func (s *Evolution) scaleTerms(scale, sum *Expr) *Expr {
+	var few [4]*Expr
+	terms := few[:0]
+	for _, term := range sum.ops {
+		terms = append(terms, s.Mul(scale, term))
+	}
+	return s.Add(terms...)
 }
 
 // dividesExactly reports whether e is a division, by a power of two, that drops no bits and that a factor undoes.
@@ -157,7 +169,7 @@ func (s *Evolution) URem(a, b *Expr) *Expr {
 		return s.Extend(ZExt, s.Trunc(a, s.module.Int(divisor.Log2())), a.typ)
 	}
 	remainder := s.Sub(a, s.Mul(s.UDiv(a, b), b))
-	if remainder.kind == Add && b.kind == Constant && !b.Is(0) && remainder.notes().modulus == nil {
+	if remainder.kind == Add && b.kind == Constant && !b.Is(0) && s.notes(remainder).modulus == nil {
 		remainder.learned.modulus = b
 		remainder.forgetRanges()
 	}
@@ -185,7 +197,8 @@ func (k Kind) Predicate() ir.Predicate {
 
 // MinMax returns the UMax, SMax, UMin, SMin or SeqUMin of expressions of one type.
 func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
-	var flat []*Expr
+	var few [2][4]*Expr
+	flat, kept := few[0][:0], few[1][:0]
 	for _, op := range ops {
 		if op.kind == kind {
 			flat = append(flat, op.ops...)
@@ -199,7 +212,6 @@ func (s *Evolution) MinMax(kind Kind, ops ...*Expr) *Expr {
 	if kind != SeqUMin {
 		s.sort(flat)
 	}
-	var kept []*Expr
 	for _, op := range flat {
 		beats := func(other *Expr) bool { return s.isEvident(kind.Predicate(), other, op) }
 		if slices.ContainsFunc(kept, beats) {

@@ -35,6 +35,13 @@ func flagFor(p ir.Predicate) Flags {
 	return NUW
 }
 
+func minAndMax(signed bool) (smaller, larger Kind) {
+	if signed {
+		return SMin, SMax
+	}
+	return UMin, UMax
+}
+
 // isEvident proves a comparison without looking at the program.
 func (s *Evolution) isEvident(p ir.Predicate, a, b *Expr) bool {
 	if a == b {
@@ -45,15 +52,15 @@ func (s *Evolution) isEvident(p ir.Predicate, a, b *Expr) bool {
 	if s.rangeOf(a, p.IsSigned()).Always(fold.Pred(p), s.rangeOf(b, p.IsSigned())) {
 		return true
 	}
-	if p.IsEquality() {
+	if p == ir.EQ {
+		return false
+	}
+	if p == ir.NE {
 		distance := s.Sub(a, b)
-		return p == ir.NE && distance != nil && !s.Range(distance).Contains(apint.Zero(a.Width()))
+		return distance != nil && !s.Range(distance).Contains(apint.Zero(a.Width()))
 	}
 	flag := flagFor(p)
-	smaller, larger := UMin, UMax
-	if p.IsSigned() {
-		smaller, larger = SMin, SMax
-	}
+	smaller, larger := minAndMax(p.IsSigned())
 	switch {
 	case !p.IsStrict() && (a.kind == smaller && slices.Contains(a.ops, b) || b.kind == larger && slices.Contains(b.ops, a)):
 		return true
@@ -128,12 +135,12 @@ func (s *Evolution) HoldsOnBackedge(l *analysis.Loop, p ir.Predicate, a, b *Expr
 		return true
 	}
 	latch := l.Latch()
-	return latch != nil && s.followsFrom(s.edgeGuards(slices.Clip(s.guardsOf(latch)), latch, l.Header()), guard{p, a, b})
+	return latch != nil && s.followsFrom(s.edgeGuards(s.guardsOf(latch), latch, l.Header()), guard{p, a, b})
 }
 
 func (s *Evolution) entryGuards(l *analysis.Loop) []guard {
 	if entering := l.Entering(); entering != nil {
-		return s.edgeGuards(slices.Clip(s.guardsOf(entering)), entering, l.Header())
+		return s.edgeGuards(s.guardsOf(entering), entering, l.Header())
 	}
 	return s.guardsOf(l.Header())
 }
@@ -155,7 +162,7 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 				continue
 			}
 		}
-		if s.tree.EdgeDominates(above, at, at) {
+		if above.NumSuccs() > 1 && s.tree.EdgeDominates(above, at, at) {
 			guards = s.edgeGuards(guards, above, at)
 		}
 		if b.Function().MayAssume() {
@@ -166,8 +173,8 @@ func (s *Evolution) guardsOf(b *ir.Block) []guard {
 			}
 		}
 	}
-	s.guards[b] = guards
-	return guards
+	s.guards[b] = slices.Clip(guards)
+	return s.guards[b]
 }
 
 func (s *Evolution) edgeGuards(guards []guard, from, to *ir.Block) []guard {
@@ -184,6 +191,9 @@ func (s *Evolution) conditionGuards(guards []guard, condition ir.Value, isTrue b
 			return
 		}
 		g := guard{c.Pred, s.Of(c.X), s.Of(c.Y)}
+		if len(guards)+2 > cap(guards) {
+			guards = append(s.stocks.guards.take(len(guards) + 4)[:0], guards...)
+		}
 		if c.SameSign && g.p.IsUnsigned() {
 			guards = append(guards, guard{g.p.Signed(), g.a, g.b})
 		}
@@ -247,9 +257,7 @@ func (s *Evolution) implies(known, goal guard) bool {
 	}
 	known, goal = known.normalized(), goal.normalized()
 	if goal.p.IsEquality() {
-		distance := s.distance(goal.a, goal.b)
-		return goal.a == known.a && goal.b == known.b || goal.a == known.b && goal.b == known.a ||
-			distance != nil && (distance == s.distance(known.a, known.b) || distance == s.distance(known.b, known.a))
+		return s.areEquallyApart(known, goal)
 	}
 	if known.p != ir.EQ && known.p.IsSigned() != goal.p.IsSigned() {
 		// From 0 <= a <= b in either reading, the other follows.
@@ -259,21 +267,29 @@ func (s *Evolution) implies(known, goal guard) bool {
 	}
 	atMost, below := goal.p.NonStrict(), goal.p.Strict()
 	if known.p.IsStrict() && !goal.p.IsStrict() && !known.a.typ.IsPointer() &&
-		(goal.a == s.Plus(known.a, 1) && s.isEvident(atMost, known.b, goal.b) || goal.b == s.Plus(known.b, -1) && s.isEvident(atMost, goal.a, known.a)) {
+		(s.isPlus(goal.a, known.a, 1) && s.isEvident(atMost, known.b, goal.b) || s.isPlus(goal.b, known.b, -1) && s.isEvident(atMost, goal.a, known.a)) {
 		return true
 	}
 	return s.isEvident(atMost, goal.a, known.a) && s.isEvident(atMost, known.b, goal.b) &&
 		(!goal.p.IsStrict() || known.p.IsStrict() || s.isEvident(below, goal.a, known.a) || s.isEvident(below, known.b, goal.b))
 }
 
-// distance is Sub for the sides of a guard, which each proof asks for again.
-func (s *Evolution) distance(a, b *Expr) *Expr {
-	d, known := s.distances[[2]*Expr{a, b}]
-	if !known {
-		d = s.Sub(a, b)
-		s.distances[[2]*Expr{a, b}] = d
+// areEquallyApart reports whether the sides of two comparisons differ by the same amount, in either direction.
+func (s *Evolution) areEquallyApart(x, y guard) bool {
+	if (x.a == y.a && x.b == y.b) || (x.a == y.b && x.b == y.a) {
+		return true
 	}
-	return d
+	// What only one side mentions is in the difference too.
+	if (x.a.leaves^x.b.leaves)&^(y.a.leaves|y.b.leaves) != 0 || (y.a.leaves^y.b.leaves)&^(x.a.leaves|x.b.leaves) != 0 {
+		return false
+	}
+	distance := s.Sub(y.a, y.b)
+	return distance != nil && (distance == s.Sub(x.a, x.b) || distance == s.Sub(x.b, x.a))
+}
+
+// isPlus reports whether a is b + n.
+func (s *Evolution) isPlus(a, b *Expr, n int64) bool {
+	return a.leaves == b.leaves && a == s.Plus(b, n)
 }
 
 // RangeAtEntry is the range of a value from before a loop, given that the loop is entered.
@@ -295,6 +311,9 @@ func (s *Evolution) rangeUnder(guards []guard, e *Expr, signed bool) apint.Range
 		narrow(s.computeRange(e, signed, func(op *Expr, signed bool) apint.Range { return s.rangeUnder(guards, op, signed) }))
 	}
 	for _, g := range guards {
+		if g.a.leaves != e.leaves && g.b.leaves != e.leaves {
+			continue
+		}
 		for _, side := range [2]guard{g, {g.p.Swapped(), g.b, g.a}} {
 			if offset, ok := s.constantDistance(e, side.a); ok {
 				narrow(apint.AllowedRegion(fold.Pred(side.p), s.rangeOf(side.b, side.p.IsSigned())).Offset(offset))
@@ -307,7 +326,7 @@ func (s *Evolution) rangeUnder(guards []guard, e *Expr, signed bool) apint.Range
 // constantDistance is a - b, if the two plainly differ by a constant.
 func (s *Evolution) constantDistance(a, b *Expr) (apint.Int, bool) {
 	switch {
-	case a.typ != b.typ:
+	case a.typ != b.typ || a.leaves != b.leaves:
 		return apint.Int{}, false
 	case a.IsAffine() && b.IsAffineIn(a.loop) && a.Step() == b.Step():
 		return s.constantDistance(a.Start(), b.Start())

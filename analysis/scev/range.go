@@ -26,7 +26,7 @@ func (s *Evolution) rangeOf(e *Expr, signed bool) apint.Range {
 		return apint.Only(e.number)
 	}
 	s.forgetWeakened()
-	slot := &e.notes().ranges[0]
+	slot := &s.notes(e).ranges[0]
 	if signed {
 		slot = &e.learned.ranges[1]
 	}
@@ -81,7 +81,7 @@ func (s *Evolution) computeRange(e *Expr, signed bool, of func(*Expr, bool) apin
 		narrow(of(e.ops[0], signed))
 	case Add:
 		fold(func(a, b apint.Range) apint.Range { return a.AddNoWrap(b, e.promises()) })
-		if modulus, ok := e.notes().modulus.Int(); ok && !signed {
+		if modulus, ok := s.notes(e).modulus.Int(); ok && !signed {
 			narrow(apint.NewRange(apint.Zero(width), modulus))
 		}
 	case Mul:
@@ -172,7 +172,10 @@ type valueBits struct {
 }
 
 func (s *Evolution) bitsOf(unknown *Expr) *valueBits {
-	notes, now := unknown.notes(), s.module.Epoch()
+	notes, now := s.notes(unknown), s.module.Epoch()
+	if in := ir.AsInstr(unknown.value); s.facts.Memo == nil && in != nil && in.Op() != ir.Load {
+		s.facts.Memo = new(facts.Memo)
+	}
 	if notes.bits == nil {
 		known := s.facts.Known(unknown.value)
 		notes.bits = &valueBits{epoch: now, known: known, zeros: min(known.MinTrailingZeros(), unknown.Width())}
@@ -220,7 +223,7 @@ func (s *Evolution) TrailingZeros(e *Expr) int {
 	case Constant:
 		return e.number.TrailingZeros()
 	case Unknown:
-		if e.notes().bits == nil {
+		if s.notes(e).bits == nil {
 			s.bitsOf(e)
 		}
 		return e.learned.bits.zeros

@@ -51,10 +51,11 @@ func (s *Evolution) mostAtEntry(x exit, count *Expr) apint.Int {
 func (s *Evolution) countToBound(x exit, p ir.Predicate, rec, bound *Expr) Count {
 	l, signed, start, stride := x.loop, p.IsSigned(), rec.Start(), rec.Step()
 	// span is how far one value lies beyond another, in the direction of travel.
-	span, farther := s.Sub, map[bool]Kind{false: UMax, true: SMax}[signed]
+	span := s.Sub
+	nearer, farther := minAndMax(signed)
 	if p.IsGreater() {
 		span = func(a, b *Expr) *Expr { return s.Sub(b, a) }
-		stride, farther = s.Neg(stride), map[bool]Kind{false: UMin, true: SMin}[signed]
+		stride, farther = s.Neg(stride), nearer
 	}
 	if !s.IsPositive(stride) {
 		return Count{}
@@ -89,7 +90,7 @@ func (s *Evolution) countToBound(x exit, p ir.Predicate, rec, bound *Expr) Count
 		return count
 	}
 	end := bound
-	justBefore := s.Plus(start, map[bool]int64{true: -1, false: 1}[p.IsLess()])
+	justBefore := s.Plus(start, -direction(p))
 	if !s.HoldsAtEntry(l, p.NonStrict(), start, bound) && !s.HoldsAtEntry(l, p, justBefore, bound) {
 		end = s.MinMax(farther, bound, start)
 	}

@@ -25,6 +25,9 @@ func (s *Evolution) Sub(a, b *Expr) *Expr {
 		}
 		a, b = s.Offset(a), s.Offset(b)
 	}
+	if b.Is(0) && a.kind != Add {
+		return a
+	}
 	return s.Add(a, s.Neg(b))
 }
 
@@ -52,14 +55,32 @@ func isPointer(e *Expr) bool { return e.typ.IsPointer() }
 func typeOf(ops []*Expr) *ir.Type { return ops[max(slices.IndexFunc(ops, isPointer), 0)].typ }
 
 func (s *Evolution) add(flags Flags, ops ...*Expr) *Expr {
-	var few, fewOthers [8]*Expr
-	terms, regrouped := s.collectTerms(ops, few[:0])
-	if regrouped {
-		flags = 0
+	// The commonest sums are of one plain term, and perhaps a constant.
+	constant, term := ops[0], ops[len(ops)-1]
+	if term.kind == Constant {
+		constant, term = term, constant
 	}
+	switch {
+	case len(ops) > 2 || term.kind == Add || term.kind == Mul:
+	case len(ops) == 1:
+		return term
+	case constant.kind != Constant:
+	case constant.number.IsZero():
+		return term
+	case term.kind == Constant:
+		return s.Number(constant.number.Add(term.number))
+	default:
+		return s.addSorted(flags, constant, term)
+	}
+	return s.collectAndAdd(flags, ops)
+}
+
+// addSorted takes terms of which no two can be merged, unless by way of a recurrence.
+func (s *Evolution) addSorted(flags Flags, terms ...*Expr) *Expr {
 	if len(terms) == 1 {
 		return terms[0]
 	}
+	var fewOthers [4]*Expr
 	flags = s.strengthen(Add, terms, flags)
 	for i, rec := range terms {
 		if rec.kind == AddRec {
@@ -71,9 +92,9 @@ func (s *Evolution) add(flags Flags, ops ...*Expr) *Expr {
 	return s.intern(Add, typeOf(terms), nil, flags, terms...)
 }
 
-// collectTerms flattens a sum, and adds up the constants and the multiples of each other term. It
-// appends the result to an empty buffer, and reports whether that was more than sorting.
-func (s *Evolution) collectTerms(ops, terms []*Expr) (_ []*Expr, regrouped bool) {
+// collectAndAdd flattens a sum, and adds up the constants and the multiples of each other term. The flags hold only
+// if that is no more than sorting.
+func (s *Evolution) collectAndAdd(flags Flags, ops []*Expr) *Expr {
 	type term struct {
 		base, written *Expr // the second is nil once it has been scaled or merged
 		times         apint.Int
@@ -84,7 +105,8 @@ func (s *Evolution) collectTerms(ops, terms []*Expr) (_ []*Expr, regrouped bool)
 	}
 	var fewFound [6]term
 	var fewWaiting [6]scaled
-	found, waiting := fewFound[:0], fewWaiting[:0]
+	var fewTerms [6]*Expr
+	found, waiting, terms, regrouped := fewFound[:0], fewWaiting[:0], fewTerms[:0], false
 	width := ops[0].Width()
 	constant, constants := apint.Zero(width), 0
 	for _, op := range slices.Backward(ops) {
@@ -128,7 +150,10 @@ func (s *Evolution) collectTerms(ops, terms []*Expr) (_ []*Expr, regrouped bool)
 		terms = append(terms, s.Number(constant))
 	}
 	s.sort(terms)
-	return terms, regrouped || constants > 1
+	if regrouped || constants > 1 {
+		flags = 0
+	}
+	return s.addSorted(flags, terms...)
 }
 
 // sharesTerm reports whether multiplying out a sum would let it merge with other operands.

@@ -44,7 +44,11 @@ func (s *Evolution) neverPoison(in *ir.Instr, operands ...*Expr) bool {
 
 func (s *Evolution) alwaysLeadsTo(from, to *ir.Instr) bool {
 	const scanLimit = 64
-	l := s.loops.Of(to.Block())
+	if from.Block() != to.Block() {
+		if l := s.loops.Of(to.Block()); l == nil || l.Header() != to.Block() || l.Preheader() != from.Block() {
+			return false
+		}
+	}
 	for range scanLimit {
 		switch {
 		case from == to:
@@ -53,7 +57,7 @@ func (s *Evolution) alwaysLeadsTo(from, to *ir.Instr) bool {
 			return false
 		case from.Next() != nil:
 			from = from.Next()
-		case l != nil && l.Header() == to.Block() && l.Preheader() == from.Block():
+		case from.Block() != to.Block():
 			from = to.Block().First()
 		default:
 			return false
@@ -66,7 +70,7 @@ func (s *Evolution) alwaysLeadsTo(from, to *ir.Instr) bool {
 // poison, in an instruction that the caller accepts.
 func poisonIsFatal(v *ir.Instr, l *analysis.Loop, accept func(*ir.Instr) bool) bool {
 	const searchLimit = 32
-	poisoned := []*ir.Instr{v}
+	poisoned := append(make([]*ir.Instr, 0, searchLimit), v)
 	for i := 0; i < len(poisoned) && i < searchLimit; i++ {
 		for u := range poisoned[i].Uses() {
 			switch user := u.Instr(); {
@@ -84,9 +88,11 @@ func poisonIsFatal(v *ir.Instr, l *analysis.Loop, accept func(*ir.Instr) bool) b
 // checkedEveryIteration reports whether no iteration in which a value is poison can have any effect.
 func (s *Evolution) checkedEveryIteration(v *ir.Instr, l *analysis.Loop) bool {
 	return poisonIsFatal(v, l, func(user *ir.Instr) bool {
-		dominated := func(b *ir.Block) bool { return s.tree.Dominates(user.Block(), b) }
-		ends := append(l.Exiting(), l.Latches()...)
-		return s.alwaysLeadsTo(l.Header().First(), user) || s.HasNoAbnormalExits(l) && !slices.ContainsFunc(ends, func(b *ir.Block) bool { return !dominated(b) })
+		if s.alwaysLeadsTo(l.Header().First(), user) {
+			return true
+		}
+		skipsIt := func(end *ir.Block) bool { return !s.tree.Dominates(user.Block(), end) }
+		return !slices.ContainsFunc(l.Exiting(), skipsIt) && !slices.ContainsFunc(l.Latches(), skipsIt) && s.HasNoAbnormalExits(l)
 	})
 }
 
@@ -114,11 +120,12 @@ func (s *Evolution) HasNoAbnormalExits(l *analysis.Loop) bool {
 // NeverWraps reports whether an affine recurrence has NUW or NSW, and tries to prove it first: from
 // its range, or from a test that guards the backedge.
 func (s *Evolution) NeverWraps(rec *Expr, flag Flags) bool {
-	attempt := wrapAttempt{rec, flag}
-	if rec.Has(flag) || s.attempted[attempt] || s.isCounting(rec.loop) {
+	if rec.Has(flag) || rec.attempted&flag != 0 || s.isCounting(rec.loop) {
 		return rec.Has(flag)
 	}
-	s.attempted[attempt] = !s.proving
+	if !s.proving {
+		rec.attempted |= flag
+	}
 	s.learnFromRanges(rec)
 	onBackedge := func(p ir.Predicate, a, b *Expr) bool { return s.HoldsOnBackedge(rec.loop, p, a, b) }
 	if !rec.Has(flag) && (s.travelFits(rec, flag == NSW, flag == NSW) || s.stepIsSafe(rec, rec.Step(), flag, onBackedge)) {
@@ -127,19 +134,14 @@ func (s *Evolution) NeverWraps(rec *Expr, flag Flags) bool {
 	return rec.Has(flag)
 }
 
-type wrapAttempt struct {
-	rec  *Expr
-	flag Flags
-}
-
 func (s *Evolution) learnFromRanges(rec *Expr) {
 	if most, ok := s.MaxBackedges(rec.loop); ok && most.ActiveBits()+s.SignedRange(rec.Step()).SignificantBits() <= rec.Width() {
 		rec.learn(NW)
 	}
-	if apint.AddNoWrapRegion(s.SignedRange(rec.Step()), apint.NSW).ContainsRange(s.SignedRange(rec)) {
+	if !rec.Has(NSW) && apint.AddNoWrapRegion(s.SignedRange(rec.Step()), apint.NSW).ContainsRange(s.SignedRange(rec)) {
 		rec.learn(NSW)
 	}
-	if apint.AddNoWrapRegion(s.Range(rec.Step()), apint.NUW).ContainsRange(s.Range(rec)) {
+	if !rec.Has(NUW) && apint.AddNoWrapRegion(s.Range(rec.Step()), apint.NUW).ContainsRange(s.Range(rec)) {
 		rec.learn(NUW)
 	}
 }
