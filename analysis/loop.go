@@ -16,6 +16,7 @@ type Loop struct {
 	erased   bool
 
 	enter, leave, depth int // see nesting.go
+	outline             outline
 }
 
 // Info is the forest that the loop is in.
@@ -30,14 +31,6 @@ func (l *Loop) Header() *ir.Block { return l.blocks[0] }
 // Blocks lists the loop's blocks, those of inner loops included. They start in reverse post-order,
 // and new ones go at the end.
 func (l *Loop) Blocks() []*ir.Block { return l.blocks }
-
-// ReversePostOrder lists the loop's blocks so that each comes after its dominators, whatever has changed.
-func (l *Loop) ReversePostOrder() []*ir.Block {
-	order := make([]*ir.Block, 0, len(l.blocks))
-	ir.DepthFirst(l.Header(), l.Contains, func(b *ir.Block) { order = append(order, b) })
-	slices.Reverse(order)
-	return order
-}
 
 // Parent is the loop around this one, or nil.
 func (l *Loop) Parent() *Loop { return l.parent }
@@ -81,7 +74,10 @@ func (l *Loop) PostOrder() []*Loop {
 }
 
 // Contains reports whether a block is in the loop, or in one inside it.
-func (l *Loop) Contains(b *ir.Block) bool { return l.ContainsLoop(l.info.Of(b)) }
+func (l *Loop) Contains(b *ir.Block) bool {
+	inner := l.info.Of(b)
+	return inner == l || (inner != nil && len(l.children) > 0 && l.ContainsLoop(inner))
+}
 
 // IsInvariant reports whether a value is defined outside the loop.
 func (l *Loop) IsInvariant(v ir.Value) bool {
@@ -149,43 +145,6 @@ func (l *Loop) IsExiting(b *ir.Block) bool {
 	return false
 }
 
-// Exiting lists the blocks that have an edge out of the loop.
-func (l *Loop) Exiting() []*ir.Block {
-	var exiting []*ir.Block
-	for _, b := range l.blocks {
-		if l.IsExiting(b) {
-			exiting = append(exiting, b)
-		}
-	}
-	return exiting
-}
-
-// Exits lists, once each, the blocks outside the loop that it jumps to.
-func (l *Loop) Exits() []*ir.Block {
-	var exits []*ir.Block
-	var seen ir.BlockSet
-	for _, b := range l.blocks {
-		for succ := range b.Succs() {
-			if !l.Contains(succ) && seen.Add(succ) {
-				exits = append(exits, succ)
-			}
-		}
-	}
-	return exits
-}
-
-// HasDedicatedExits reports whether only the loop jumps to its exits.
-func (l *Loop) HasDedicatedExits() bool {
-	for _, exit := range l.Exits() {
-		for pred := range exit.Preds() {
-			if !l.Contains(pred) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // IsSimplified reports whether the loop has a preheader, one backedge and dedicated exits.
 func (l *Loop) IsSimplified() bool {
 	return l.Preheader() != nil && l.Latch() != nil && l.HasDedicatedExits()
@@ -216,6 +175,7 @@ func (l *Loop) siblings() *[]*Loop {
 func (l *Loop) SetHeader(b *ir.Block) {
 	i := slices.Index(l.blocks, b)
 	l.blocks[0], l.blocks[i] = b, l.blocks[0]
+	l.info.edits++
 }
 
 // Wrap puts a new loop in this one's place, with the same blocks, and this one inside it.

@@ -9,7 +9,10 @@ import (
 // Hints is the !llvm.loop node that all of the loop's latches share, or nil.
 func (l *Loop) Hints() *ir.MDNode {
 	var hints *ir.MDNode
-	for _, latch := range l.Latches() {
+	for latch := range l.Header().Preds() {
+		if !l.Contains(latch) {
+			continue
+		}
 		own := latch.Last().Metadata(ir.MDLoop)
 		if own == nil || hints != nil && own != hints {
 			return nil

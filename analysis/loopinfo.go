@@ -16,6 +16,7 @@ type LoopInfo struct {
 	innermost ir.BlockMap[*Loop]
 	outermost []*Loop
 
+	edits     int // how often a loop has got or lost blocks, or another header
 	clock     int // the last number that a loop was given
 	validFrom int // lower numbers date from before the forest last changed shape
 }
@@ -114,6 +115,7 @@ func (info *LoopInfo) Place(b *ir.Block, l *Loop) {
 		outer.blocks = append(outer.blocks, b)
 	}
 	info.innermost.Set(b, l)
+	info.edits++
 }
 
 // Refresh finds the loops again after any change, with a dominator tree that is already true.

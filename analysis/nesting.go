@@ -27,7 +27,10 @@ func (l *Loop) Depth() int {
 }
 
 // reshaped drops all numbers, after a loop has come, gone or moved.
-func (info *LoopInfo) reshaped() { info.validFrom = info.clock + 1 }
+func (info *LoopInfo) reshaped() {
+	info.validFrom = info.clock + 1
+	info.edits++
+}
 
 // isNumbered numbers the loop's nest if need be. It is false for a loop that is erased.
 func (l *Loop) isNumbered() bool {

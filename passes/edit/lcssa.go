@@ -13,7 +13,7 @@ import (
 
 // FormLCSSA puts a loop and those inside it in LCSSA form. It changes no edge. cx may be nil.
 func FormLCSSA(l *analysis.Loop, cx *passes.Context) {
-	c := loopCloser{loops: l.Info(), cx: cx, exits: map[*analysis.Loop][]*ir.Block{}}
+	c := loopCloser{loops: l.Info(), cx: cx}
 	for _, each := range l.PostOrder() {
 		c.closeAll(c.candidates(each))
 	}
@@ -21,7 +21,7 @@ func FormLCSSA(l *analysis.Loop, cx *passes.Context) {
 
 // CloseValues restores LCSSA form for instructions that have got new uses outside their loops.
 func CloseValues(loops *analysis.LoopInfo, values ...*ir.Instr) {
-	c := loopCloser{loops: loops, exits: map[*analysis.Loop][]*ir.Block{}}
+	c := loopCloser{loops: loops}
 	c.closeAll(slices.Clone(values))
 }
 
@@ -34,29 +34,35 @@ func KeepsLCSSA(loops *analysis.LoopInfo, old *ir.Instr, replacement ir.Value) b
 type loopCloser struct {
 	loops *analysis.LoopInfo
 	cx    *passes.Context
-	exits map[*analysis.Loop][]*ir.Block
 }
 
-func (c *loopCloser) exitsOf(l *analysis.Loop) []*ir.Block {
-	if _, known := c.exits[l]; !known {
-		c.exits[l] = l.Exits()
-	}
-	return c.exits[l]
-}
-
-// candidates lists the values that could be used outside the loop: those of the blocks that
+// candidates lists the values that are used outside the loop. They can only be in the blocks that
 // dominate an exit. Inner loops are closed already.
 func (c *loopCloser) candidates(l *analysis.Loop) []*ir.Instr {
 	var values []*ir.Instr
 	var seen ir.BlockSet
-	for _, exit := range slices.Backward(c.exitsOf(l)) {
+	for _, exit := range slices.Backward(l.Exits()) {
 		for b := c.loops.DomTree().Idom(exit); b != nil && l.Contains(b) && seen.Add(b); b = c.loops.DomTree().Idom(b) {
-			if c.loops.Of(b) == l {
-				values = slices.AppendSeq(values, b.Instrs())
+			if c.loops.Of(b) != l {
+				continue
+			}
+			for in := b.First(); in != nil; in = in.Next() {
+				if isUsedOutside(in, l) {
+					values = append(values, in)
+				}
 			}
 		}
 	}
 	return values
+}
+
+func isUsedOutside(def *ir.Instr, l *analysis.Loop) bool {
+	for u := def.FirstUse(); u != nil; u = u.Next() {
+		if at := u.Block(); at != def.Block() && !l.Contains(at) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *loopCloser) closeAll(work []*ir.Instr) {
@@ -116,9 +122,8 @@ func (c *loopCloser) close(def *ir.Instr, l *analysis.Loop) []*ir.Instr {
 	}
 	c.cx.Did(def, "%v is used outside its loop, so it now leaves through a phi in the exit block", def)
 
-	ssa := NewSSA(def.Type(), def.Name())
 	var phis []*ir.Instr
-	for _, exit := range c.exitsOf(l) {
+	for _, exit := range l.Exits() {
 		if !tree.AvailableIn(def, exit) {
 			continue
 		}
@@ -130,16 +135,24 @@ func (c *loopCloser) close(def *ir.Instr, l *analysis.Loop) []*ir.Instr {
 				outside = append(outside, phi.OperandUse(phi.NumOperands()-1))
 			}
 		}
-		ssa.Define(exit, phi)
 		phis = append(phis, phi)
 	}
-	valueIn := ssa.AtEnd // the definitions are phis, so they hold throughout their blocks
-	recordValueIn := ssa.Known
 	if len(phis) == 1 {
-		valueIn = func(*ir.Block) ir.Value { return phis[0] }
-		recordValueIn = valueIn
+		only := func(*ir.Block) ir.Value { return phis[0] }
+		redirectOutside(def, l, outside, only, only)
+		return phis
 	}
-	for _, u := range outside {
+	ssa := NewSSA(def.Type(), def.Name())
+	for _, phi := range phis {
+		ssa.Define(phi.Block(), phi)
+	}
+	redirectOutside(def, l, outside, ssa.AtEnd, ssa.Known) // the definitions are phis, so they hold throughout their blocks
+	return append(phis, ssa.Inserted...)
+}
+
+// redirectOutside gives some uses of def, and its debug records outside its loop, the value that it has in their blocks.
+func redirectOutside(def *ir.Instr, l *analysis.Loop, uses []*ir.Use, valueIn, recordValueIn func(*ir.Block) ir.Value) {
+	for _, u := range uses {
 		u.Set(valueIn(u.Block()))
 	}
 	for _, record := range ir.RecordsOf(def) {
@@ -147,5 +160,4 @@ func (c *loopCloser) close(def *ir.Instr, l *analysis.Loop) []*ir.Instr {
 			record.Replace(def, recordValueIn(b))
 		}
 	}
-	return append(phis, ssa.Inserted...)
 }

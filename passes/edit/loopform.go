@@ -47,6 +47,9 @@ type loopSimplifier struct {
 
 // cutDeadEntries removes the edges into the middle of the loop, which only unreachable blocks can have.
 func (s loopSimplifier) cutDeadEntries() {
+	if s.Tree.HoldsAll() {
+		return
+	}
 	var dead []*ir.Block
 	for _, b := range s.loop.Blocks()[1:] {
 		for pred := range b.Preds() {
@@ -65,8 +68,8 @@ func (s loopSimplifier) cutDeadEntries() {
 
 // takeUndefinedExits decides a branch on undef in favour of leaving, which gives the loop a trip count.
 func (s loopSimplifier) takeUndefinedExits() {
-	for _, b := range s.loop.Blocks() {
-		if br := b.Last(); br.IsCondBr() && ir.IsUndefOrPoison(br.Operand(0)) && s.loop.IsExiting(b) {
+	for _, b := range s.loop.Exiting() {
+		if br := b.Last(); br.IsCondBr() && ir.IsUndefOrPoison(br.Operand(0)) {
 			s.cx.Did(br, "the branch in %v tests an undefined value, so it may as well leave the loop", b)
 			br.SetOperand(0, ir.ConstBool(br.Operand(0).Type(), !s.loop.Contains(br.Succ(0))))
 		}
@@ -97,6 +100,9 @@ func (s loopSimplifier) placeAfterPred(b *ir.Block, preds []*ir.Block) {
 }
 
 func (s loopSimplifier) dedicateExits() {
+	if s.loop.HasDedicatedExits() {
+		return
+	}
 	for _, exit := range s.loop.Exits() {
 		if dedicated := s.dedicateExit(s.loop, exit, ".loopexit"); dedicated != nil {
 			s.cx.Did(dedicated, "%v is a new exit that only the loop at %v leads to, since other code also reaches %v",
@@ -121,7 +127,7 @@ const maxSeparatedBackedges = 7
 // does not change form an inner loop. It returns the new outer loop, or nil.
 func (s loopSimplifier) separateOuterLoop() *analysis.Loop {
 	header := s.loop.Header()
-	if n := len(s.loop.Latches()); n == 1 || n > maxSeparatedBackedges || s.loop.Preheader() == nil || hasConvergentCall(s.loop) {
+	if s.loop.Latch() != nil || len(s.loop.Latches()) > maxSeparatedBackedges || s.loop.Preheader() == nil || hasConvergentCall(s.loop) {
 		return nil
 	}
 	var steady *ir.Instr
@@ -181,10 +187,10 @@ func hasConvergentCall(l *analysis.Loop) bool {
 }
 
 func (s loopSimplifier) mergeBackedges() {
-	header, latches := s.loop.Header(), s.loop.Latches()
-	if len(latches) == 1 || s.loop.Preheader() == nil {
+	if s.loop.Latch() != nil || s.loop.Preheader() == nil {
 		return
 	}
+	header, latches := s.loop.Header(), s.loop.Latches()
 	if !CanSplitPreds(header, latches) {
 		s.cx.Missed(header, "the loop at %v keeps several backedges: one is an indirect branch", header)
 		return

@@ -19,6 +19,8 @@ const smallFunction = 256
 type Nest struct {
 	loops *analysis.LoopInfo
 	part  *dom.Part // nil for the whole function
+
+	recomputedAt ir.Epoch // of the CFG
 }
 
 // NestOf marks out the nest that holds a loop, while the analyses are still true.
@@ -33,6 +35,11 @@ func NestOf(l *analysis.Loop) Nest {
 // Recompute finds the dominators and the loops again. It returns the new loops, outer ones first.
 // Loops that are gone become erased.
 func (n *Nest) Recompute() []*analysis.Loop {
+	now := n.loops.DomTree().Function().CFGEpoch()
+	if now == n.recomputedAt {
+		return nil
+	}
+	n.recomputedAt = now
 	if blocks := n.recomputeTree(); blocks != nil {
 		return n.loops.RefreshPart(blocks)
 	}

@@ -35,7 +35,7 @@ func Delete(l *analysis.Loop, cx *passes.Context) {
 	case canBypass && isDeadLoop(l, cx):
 		cx.Did(header, "the loop at %v has no effect and nothing uses what it computes, so it is deleted", header)
 		bypassLoop(l, cx)
-	case edit.CanSplitPreds(header, l.Latches()) && !header.IsEHPad() && runsOnce(l, cx):
+	case !header.IsEHPad() && edit.CanSplitPreds(header, []*ir.Block{l.Latch()}) && runsOnce(l, cx):
 		cx.Did(header, "the loop at %v always leaves in its first iteration, so it is no longer a loop", header)
 		induction.BreakBackedge(l, cx)
 	}
@@ -130,15 +130,42 @@ func runsOnce(l *analysis.Loop, cx *passes.Context) bool {
 	if most, ok := scev.For(l, &cx.Cache).MaxBackedges(l); ok && most.IsZero() {
 		return true
 	}
+	if !mayStopAtFirst(l) {
+		return false
+	}
 	order, tangled := induction.ForwardOrder(l)
 	if tangled != nil {
 		return false
 	}
-	run := firstIteration{loop: l, steering: steeringValues(l), values: edit.Clones{}, taken: map[[2]*ir.Block]bool{{l.Preheader(), l.Header()}: true}}
+	run := firstIteration{loop: l, values: edit.Clones{}, taken: map[[2]*ir.Block]bool{{l.Preheader(), l.Header()}: true}}
+	run.steering, _ = steeringValues(l, l.Blocks())
 	for _, b := range order {
 		run.visit(b)
 	}
 	return !run.taken[[2]*ir.Block{l.Latch(), l.Header()}]
+}
+
+// mayStopAtFirst spares most loops the walk through their first iteration. Only a known branch can keep that from
+// the backedge: one that leaves, or one in an inner loop, which may then never end.
+func mayStopAtFirst(l *analysis.Loop) bool {
+	deciding := l.Exiting()
+	for _, b := range l.Blocks() {
+		if l.Info().Of(b) != l {
+			deciding = append(deciding, b)
+		}
+	}
+	steering, dependsOnPath := steeringValues(l, deciding)
+	if dependsOnPath {
+		return true
+	}
+	run := firstIteration{loop: l, steering: steering, values: edit.Clones{}}
+	for _, b := range l.ReversePostOrder() {
+		run.evaluateAll(b, []*ir.Block{l.Preheader()})
+	}
+	return slices.ContainsFunc(deciding, func(b *ir.Block) bool {
+		only := run.target(b.Last())
+		return only != nil && (!l.Contains(only) || l.Info().Of(b) != l)
+	})
 }
 
 // firstIteration follows the edges that a loop's first iteration can take, with each value simplified
@@ -150,42 +177,54 @@ type firstIteration struct {
 	taken    map[[2]*ir.Block]bool
 }
 
-// steeringValues finds the instructions that the branches of a loop's first iteration may depend on.
-func steeringValues(l *analysis.Loop) (found ir.InstrSet) {
-	var work []*ir.Instr
-	for _, b := range l.Blocks() {
+// steeringValues finds the instructions that the branches of some blocks may depend on in a loop's first iteration,
+// and whether one is a phi where paths meet. Those of an inner loop are left out: they are not one value each.
+func steeringValues(l *analysis.Loop, blocks []*ir.Block) (found ir.InstrSet, dependsOnPath bool) {
+	work := make([]*ir.Instr, 0, 16)
+	for _, b := range blocks {
 		work = append(work, b.Last())
 	}
 	for len(work) > 0 {
 		in := work[len(work)-1]
 		work = work[:len(work)-1]
-		if in.Op() == ir.Load || in.Op() == ir.Phi && in.Block() == l.Header() {
+		if in.Op() == ir.Phi && in.Block() == l.Header() {
 			continue
 		}
+		dependsOnPath = dependsOnPath || in.Op() == ir.Phi
 		for _, v := range in.Operands() {
-			if def := ir.AsInstr(v); def != nil && l.Contains(def.Block()) && found.Add(def) {
+			if def := ir.AsInstr(v); def != nil && canEvaluate(def.Op()) && l.Info().Of(def.Block()) == l && found.Add(def) {
 				work = append(work, def)
 			}
 		}
 	}
-	return found
+	return found, dependsOnPath
 }
 
-func (r firstIteration) visit(b *ir.Block) {
+func canEvaluate(op ir.Opcode) bool {
+	return op == ir.Phi || op.IsBinary() || op.IsCast() || op == ir.ICmp || op == ir.Select
+}
+
+// evaluateAll finds the values of a block that is entered from some others.
+func (r *firstIteration) evaluateAll(b *ir.Block, live []*ir.Block) {
+	if r.loop.Info().Of(b) != r.loop {
+		return
+	}
+	for in := range b.Instrs() {
+		if !r.steering.Has(in) {
+			continue
+		}
+		if v := r.evaluate(in, live); v != nil {
+			r.values[in] = v
+		}
+	}
+}
+
+func (r *firstIteration) visit(b *ir.Block) {
 	live := slices.DeleteFunc(slices.Collect(b.Preds()), func(pred *ir.Block) bool { return !r.taken[[2]*ir.Block{pred, b}] })
 	if len(live) == 0 {
 		return
 	}
-	if r.loop.Info().Of(b) == r.loop { // the values of an inner loop are not one value each
-		for in := range b.Instrs() {
-			if !r.steering.Has(in) {
-				continue
-			}
-			if v := r.evaluate(in, live); v != nil {
-				r.values[in] = v
-			}
-		}
-	}
+	r.evaluateAll(b, live)
 	only := r.target(b.Last())
 	for next := range b.Succs() {
 		if only == nil || next == only {
@@ -194,7 +233,7 @@ func (r firstIteration) visit(b *ir.Block) {
 	}
 }
 
-func (r firstIteration) evaluate(in *ir.Instr, live []*ir.Block) (v ir.Value) {
+func (r *firstIteration) evaluate(in *ir.Instr, live []*ir.Block) (v ir.Value) {
 	if in.Op() == ir.Phi {
 		for _, pred := range live {
 			switch incoming := r.values.Of(in.IncomingFrom(pred)); {
@@ -207,9 +246,6 @@ func (r firstIteration) evaluate(in *ir.Instr, live []*ir.Block) (v ir.Value) {
 		}
 		return v
 	}
-	if op := in.Op(); !op.IsBinary() && !op.IsCast() && op != ir.ICmp && op != ir.Select {
-		return nil
-	}
 	operands := in.OperandValues()
 	for i, operand := range operands {
 		if operands[i] = r.values.Of(operand); ir.IsUndefOrPoison(operands[i]) {
@@ -220,7 +256,7 @@ func (r firstIteration) evaluate(in *ir.Instr, live []*ir.Block) (v ir.Value) {
 }
 
 // target is the one block that a terminator goes to, or nil if that is not known.
-func (r firstIteration) target(terminator *ir.Instr) *ir.Block {
+func (r *firstIteration) target(terminator *ir.Instr) *ir.Block {
 	if !terminator.IsCondBr() && terminator.Op() != ir.Switch {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/depend"
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
 	"github.com/optplay/optplay/passes/edit"
@@ -21,18 +22,53 @@ type forwarding struct{ store, load *ir.Instr }
 func LoadElim(f *ir.Function, cx *passes.Context) {
 	edit.SimplifyLoops(f, cx)
 	for _, header := range edit.InnermostHeaders(cx.Loops(f)) {
-		if l := cx.Loops(f).Of(header); storesAndLoads(l) {
+		if l := cx.Loops(f).Of(header); mayLoadWhatItStored(l) {
 			forwardStores(l, cx)
 		}
 	}
 }
 
-// storesAndLoads spares most loops the analyses.
-func storesAndLoads(l *analysis.Loop) bool {
-	has := func(b *ir.Block, op ir.Opcode) bool {
-		return slices.ContainsFunc(slices.Collect(b.Instrs()), func(in *ir.Instr) bool { return in.Op() == op })
+// mayLoadWhatItStored spares most loops the analyses.
+func mayLoadWhatItStored(l *analysis.Loop) bool {
+	type array struct {
+		origin ir.Value
+		size   uint64
 	}
-	return has(l.Header(), ir.Load) && slices.ContainsFunc(l.Blocks(), func(b *ir.Block) bool { return has(b, ir.Store) })
+	arrayOf := func(access *ir.Instr) array {
+		return array{origin(access.Address(), l.Info()), access.AccessType().StoreSize()}
+	}
+	var loaded []array
+	for in := range l.Header().Instrs() {
+		if in.Op() == ir.Load && !l.IsInvariant(in.Address()) && !slices.Contains(loaded, arrayOf(in)) {
+			loaded = append(loaded, arrayOf(in))
+		}
+	}
+	for b := l.Latch(); b != nil && len(loaded) > 0 && l.Contains(b); b = l.Info().DomTree().Idom(b) {
+		for in := range b.Instrs() {
+			if in.Op() == ir.Store && !l.IsInvariant(in.Address()) && slices.Contains(loaded, arrayOf(in)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// origin follows a pointer back through offsets, and from the phis of loops to their first values.
+func origin(pointer ir.Value, loops *analysis.LoopInfo) ir.Value {
+	const maxSteps = 16
+	for range maxSteps {
+		next := facts.UnderlyingObject(pointer)
+		if phi := ir.AsOp(next, ir.Phi); phi != nil && phi.SoleIncoming() != nil {
+			next = phi.SoleIncoming()
+		} else if phi != nil && loops.IsHeader(phi.Block()) && loops.Of(phi.Block()).Entering() != nil {
+			next = phi.IncomingFrom(loops.Of(phi.Block()).Entering())
+		}
+		if next == pointer {
+			break
+		}
+		pointer = next
+	}
+	return pointer
 }
 
 func forwardStores(l *analysis.Loop, cx *passes.Context) {

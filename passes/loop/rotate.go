@@ -241,6 +241,9 @@ func hasInvariantOperands(l *analysis.Loop, in *ir.Instr) bool {
 // mergeCopies adds phis where a value may now come from the header or from its copy.
 func (r *rotation) mergeCopies(copies edit.Clones, preheader *ir.Block) {
 	for in := range r.header.Instrs() {
+		if !in.HasUses() && len(ir.RecordsOf(in)) == 0 {
+			continue
+		}
 		ssa := edit.NewSSA(in.Type(), in.Name())
 		ssa.Define(r.header, in)
 		ssa.Define(preheader, copies.Of(in))

@@ -33,6 +33,9 @@ func foldKnownBranches(l *analysis.Loop, cx *passes.Context) {
 		}
 		return edit.KnownTarget(b.Last())
 	}
+	if !slices.ContainsFunc(l.Blocks(), func(b *ir.Block) bool { return known(b) != nil }) {
+		return
+	}
 	var live ir.BlockSet
 	var folded []*ir.Block
 	loopsBack := false

@@ -112,11 +112,16 @@ func (x *Expander) compareLoops(a, b *analysis.Loop) int {
 // inWritingOrder puts a pointer first, and then the operands that fewer loops change, so that partial
 // results can be hoisted. Constants and negated terms come late.
 func (x *Expander) inWritingOrder(e *scev.Expr) []*scev.Expr {
-	rank := map[bool]int{true: 1}
+	rank := func(isSo bool) int {
+		if isSo {
+			return 1
+		}
+		return 0
+	}
 	ops := slices.Clone(e.Operands())
 	slices.Reverse(ops)
 	slices.SortStableFunc(ops, func(a, b *scev.Expr) int {
-		return cmp.Or(rank[b.Type().IsPointer()]-rank[a.Type().IsPointer()], x.compareLoops(x.loopOf(a), x.loopOf(b)), rank[isNegated(a)]-rank[isNegated(b)])
+		return cmp.Or(rank(b.Type().IsPointer())-rank(a.Type().IsPointer()), x.compareLoops(x.loopOf(a), x.loopOf(b)), rank(isNegated(a))-rank(isNegated(b)))
 	})
 	return ops
 }

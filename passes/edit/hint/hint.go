@@ -13,8 +13,11 @@ import (
 
 // IsSet reports whether a loop has a hint, and not with the value false.
 func IsSet(l *analysis.Loop, name string) bool {
+	if l.Hint(name) == nil {
+		return false
+	}
 	n, hasValue := Number(l, name)
-	return l.Hint(name) != nil && (!hasValue || n != 0)
+	return !hasValue || n != 0
 }
 
 // Number is the value of a hint, if it has one.

@@ -35,8 +35,11 @@ func MayHang(s *scev.Evolution, l *analysis.Loop) *ir.Block {
 // ForwardOrder lists a loop's blocks so that only backedges lead to earlier ones. If a cycle with two
 // ways in makes that impossible, it returns a block on that or after it instead.
 func ForwardOrder(l *analysis.Loop) (order []*ir.Block, tangled *ir.Block) {
+	if len(l.Blocks()) == 1 {
+		return []*ir.Block{l.Header()}, nil
+	}
 	tree := l.Info().DomTree()
-	waiting := map[*ir.Block]int{}
+	waiting := make(map[*ir.Block]int, len(l.Blocks()))
 	isForward := func(from, to *ir.Block) bool { return l.Contains(to) && !tree.Dominates(to, from) }
 	for _, b := range l.Blocks() {
 		for next := range b.Succs() {

@@ -71,16 +71,11 @@ func (e *Editor) Sweep() {
 	e.retired = nil
 }
 
-// SimplifyUsers simplifies what is computed from each of a loop's counters. It changes no edge.
-func SimplifyUsers(l *analysis.Loop, cx *passes.Context) {
-	if !l.IsSimplified() {
-		return
-	}
-	e := NewEditor(l, scev.New(l.Info()), cx)
-	for _, phi := range slices.Collect(l.Header().Phis()) {
+// SimplifyUsers simplifies what is computed from each of the loop's counters. It changes no edge.
+func (e *Editor) SimplifyUsers() {
+	for _, phi := range slices.Collect(e.Loop.Header().Phis()) {
 		e.SimplifyUsersOf(phi)
 	}
-	e.Sweep()
 }
 
 // SimplifyUsersOf simplifies the users of a header phi, and those of the recurrences that are computed
@@ -90,12 +85,12 @@ func (e *Editor) SimplifyUsersOf(phi *ir.Instr) (casts []*ir.Instr) {
 		return nil
 	}
 	type use struct{ user, def *ir.Instr }
-	var work []use
-	seen := map[*ir.Instr]bool{phi: true}
+	work := make([]use, 0, 16)
+	var seen ir.InstrSet
+	seen.Add(phi)
 	pushUsers := func(def *ir.Instr) {
 		for user := range def.Users() {
-			if !seen[user] && e.Loop.Contains(user.Block()) {
-				seen[user] = true
+			if e.Loop.Contains(user.Block()) && seen.Add(user) {
 				work = append(work, use{user, def})
 			}
 		}
@@ -122,8 +117,11 @@ func (e *Editor) SimplifyUsersOf(phi *ir.Instr) (casts []*ir.Instr) {
 
 // IsCheapAtEntry reports whether expressions can be computed in the preheader, within a budget.
 func (e *Editor) IsCheapAtEntry(budget int, exprs ...*scev.Expr) bool {
+	if slices.ContainsFunc(exprs, func(x *scev.Expr) bool { return !e.Scev.IsInvariant(x, e.Loop) }) {
+		return false
+	}
 	at := e.Loop.Preheader().Last()
-	isUnsafe := func(x *scev.Expr) bool { return !e.Scev.IsInvariant(x, e.Loop) || !e.Expander.IsSafe(x, at) }
+	isUnsafe := func(x *scev.Expr) bool { return !e.Expander.IsSafe(x, at) }
 	return !slices.ContainsFunc(exprs, isUnsafe) && !e.Expander.IsExpensive(e.Loop, at, budget, exprs...)
 }
 

@@ -20,11 +20,14 @@ type mover struct {
 	loop      *analysis.Loop
 	preheader *ir.Block
 	speculate bool
-	aa        *alias.Analysis
+	aa        *alias.Analysis // nil until needed
 
-	accesses []*ir.Instr               // of memory, by the loop when the pass began
-	stops    map[*ir.Block][]*ir.Instr // the instructions that control may not get past
-	sure     map[*ir.Block]bool
+	accesses, writes []*ir.Instr // of memory, by the loop when they were first needed
+	hasAccesses      bool
+	lastConflict     *ir.Instr
+
+	stops map[*ir.Block][]*ir.Instr // the instructions that control may not get past
+	sure  map[*ir.Block]bool
 
 	lastStores map[*ir.Block]*ir.Instr // that promotion has put in each exit
 }
@@ -34,21 +37,8 @@ func Run(l *analysis.Loop, cx *passes.Context, speculate bool) {
 	if l.Hint("llvm.licm.disable") != nil {
 		return
 	}
-	m := mover{
-		CFG: edit.InLoopForm(l.Info()), cx: cx, loop: l, preheader: l.Preheader(), speculate: speculate,
-		stops: map[*ir.Block][]*ir.Instr{}, sure: map[*ir.Block]bool{},
-	}
-	m.aa = alias.For(l.Function(), m.Tree, &cx.Cache)
-	for _, b := range l.Blocks() {
-		for in := range b.Instrs() {
-			if touchesMemory(in) {
-				m.accesses = append(m.accesses, in)
-			}
-			if !in.AlwaysContinues() {
-				m.stops[b] = append(m.stops[b], in)
-			}
-		}
-	}
+	m := mover{CFG: edit.InLoopForm(l.Info()), cx: cx, loop: l, preheader: l.Preheader(), speculate: speculate}
+	cfgEpoch := l.Function().CFGEpoch()
 	hasDedicatedExits := l.HasDedicatedExits()
 	if hasDedicatedExits {
 		m.sinkAll()
@@ -59,7 +49,9 @@ func Run(l *analysis.Loop, cx *passes.Context, speculate bool) {
 	if m.preheader != nil && hasDedicatedExits && m.promoteAll() {
 		edit.FormLCSSA(l, nil)
 	}
-	cx.KeepLoops(m.Loops)
+	if l.Function().CFGEpoch() != cfgEpoch {
+		cx.KeepLoops(m.Loops)
+	}
 }
 
 func (m *mover) hoistAll() {

@@ -15,15 +15,57 @@ func isAssume(in *ir.Instr) bool { return in.Intrinsic() == intrinsic.Assume }
 
 func touchesMemory(in *ir.Instr) bool { return in.MayAccessMemory() && !in.IsDroppable() }
 
-// others yields the accesses that are still in the loop, but for one.
-func (m *mover) others(except *ir.Instr) iter.Seq[*ir.Instr] {
+func (m *mover) aliases() *alias.Analysis {
+	if m.aa == nil {
+		m.aa = alias.For(m.loop.Function(), m.Tree, &m.cx.Cache)
+	}
+	return m.aa
+}
+
+func (m *mover) findAccesses() {
+	if m.hasAccesses {
+		return
+	}
+	m.hasAccesses = true
+	for _, b := range m.loop.Blocks() {
+		for in := range b.Instrs() {
+			if !touchesMemory(in) {
+				continue
+			}
+			m.accesses = append(m.accesses, in)
+			if in.MayWriteMemory() {
+				m.writes = append(m.writes, in)
+			}
+		}
+	}
+}
+
+func (m *mover) isInLoop(in *ir.Instr) bool { return !in.IsErased() && m.loop.Contains(in.Block()) }
+
+// among yields those of some accesses that are still in the loop, but for one.
+func (m *mover) among(accesses []*ir.Instr, except *ir.Instr) iter.Seq[*ir.Instr] {
 	return func(yield func(*ir.Instr) bool) {
-		for _, in := range m.accesses {
-			if in != except && !in.IsErased() && m.loop.Contains(in.Block()) && !yield(in) {
+		for _, in := range accesses {
+			if in != except && m.isInLoop(in) && !yield(in) {
 				return
 			}
 		}
 	}
+}
+
+// findConflict looks among some accesses, but for one. It tries the last that it found first, since a call or a store
+// through an unknown pointer gets in the way of nearly all.
+func (m *mover) findConflict(accesses []*ir.Instr, except *ir.Instr, conflicts func(*ir.Instr) bool) *ir.Instr {
+	if last := m.lastConflict; last != nil && last != except && m.isInLoop(last) && conflicts(last) {
+		return last
+	}
+	for other := range m.among(accesses, except) {
+		if other != m.lastConflict && conflicts(other) {
+			m.lastConflict = other
+			return other
+		}
+	}
+	return nil
 }
 
 func readsConstantMemory(in *ir.Instr) bool {
@@ -37,22 +79,24 @@ func (m *mover) conflictIn(in *ir.Instr) *ir.Instr {
 	if !touchesMemory(in) || readsConstantMemory(in) {
 		return nil
 	}
-	aa, writes, compared := m.aa.AcrossIterations(), in.MayWriteMemory(), 0
-	for other := range m.others(in) {
+	m.findAccesses()
+	suspects, writes, compared := m.writes, in.MayWriteMemory(), 0
+	if writes {
+		suspects = m.accesses
+	}
+	return m.findConflict(suspects, in, func(other *ir.Instr) bool {
 		if !other.MayWriteMemory() && (!writes || other.Op() == ir.Load && m.Tree.AvailableAt(in, other)) {
-			continue
+			return false
 		}
 		var effect ir.ModRef
-		if in.IsCall() {
+		if aa := m.aliases().AcrossIterations(); in.IsCall() {
 			effect = aa.ModRefOnCall(other, in)
 		} else {
 			effect = aa.ModRef(other, alias.Of(in))
 		}
-		if compared++; compared > maxComparisons || effect.MayWrite() || writes && effect.MayRead() {
-			return other
-		}
-	}
-	return nil
+		compared++
+		return compared > maxComparisons || effect.MayWrite() || (writes && effect.MayRead())
+	})
 }
 
 // canReadAfterLoop reports whether an instruction would see the same memory once the loop has ended.
@@ -60,8 +104,9 @@ func (m *mover) canReadAfterLoop(in *ir.Instr) bool {
 	if !touchesMemory(in) || readsConstantMemory(in) {
 		return true
 	}
-	for other := range m.others(in) {
-		if other.MayWriteMemory() && (other.Block() != in.Block() || in.ComesBefore(other)) {
+	m.findAccesses()
+	for other := range m.among(m.writes, in) {
+		if other.Block() != in.Block() || in.ComesBefore(other) {
 			return false
 		}
 	}

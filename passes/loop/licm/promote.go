@@ -23,6 +23,11 @@ func (c cell) has(op ir.Opcode) bool {
 }
 
 func (m *mover) promoteAll() (changed bool) {
+	stores := m.storesToFixedAddresses()
+	if len(stores) == 0 {
+		return false
+	}
+	m.findAccesses()
 	exits := m.loop.Exits()
 	isForbidden := m.cx.Setting("disable-licm-promotion", 0) != 0 || len(m.accesses) > m.cx.Setting("licm-mssa-max-acc-promotion", maxPromotedAccesses)
 	if isForbidden || m.loop.Function().HasAttr(ir.AttrPresplitCoroutine) ||
@@ -30,18 +35,48 @@ func (m *mover) promoteAll() (changed bool) {
 		return false
 	}
 	m.lastStores = map[*ir.Block]*ir.Instr{}
-	for _, c := range m.findCells() {
+	for _, c := range m.findCells(slices.DeleteFunc(stores, m.isOverwritten)) {
 		changed = c.has(ir.Store) && m.promote(c, exits) || changed
 	}
 	return changed
 }
 
-func (m *mover) findCells() (cells []cell) {
-	for in := range m.others(nil) {
-		if in.Op() != ir.Load && in.Op() != ir.Store || !m.loop.IsInvariant(in.Address()) {
+func (m *mover) storesToFixedAddresses() (stores []*ir.Instr) {
+	for _, b := range m.loop.Blocks() {
+		for in := b.First(); in != nil; in = in.Next() {
+			if in.Op() == ir.Store && m.loop.IsInvariant(in.Address()) {
+				stores = append(stores, in)
+			}
+		}
+	}
+	return stores
+}
+
+func (m *mover) hasFixedAddress(in *ir.Instr) bool {
+	return (in.Op() == ir.Load || in.Op() == ir.Store) && m.loop.IsInvariant(in.Address())
+}
+
+func (m *mover) haveOneAddress(a, b *ir.Instr) bool {
+	return m.aliases().SameAddress(a.Address(), b.Address())
+}
+
+// isOverwritten reports whether something that cannot be in a store's cell may write its memory. That rules out most
+// cells before they are gathered.
+func (m *mover) isOverwritten(store *ir.Instr) bool {
+	location := alias.Of(store)
+	return m.findConflict(m.writes, store, func(other *ir.Instr) bool {
+		return !m.hasFixedAddress(other) && m.aliases().AcrossIterations().ModRef(other, location).MayWrite()
+	}) != nil
+}
+
+// findCells gathers the cells of some stores.
+func (m *mover) findCells(stores []*ir.Instr) (cells []cell) {
+	for in := range m.among(m.accesses, nil) {
+		isWith := func(other *ir.Instr) bool { return m.haveOneAddress(other, in) }
+		if !m.hasFixedAddress(in) || !slices.ContainsFunc(stores, isWith) {
 			continue
 		}
-		if i := slices.IndexFunc(cells, func(c cell) bool { return m.aa.SameAddress(c[0].Address(), in.Address()) }); i >= 0 {
+		if i := slices.IndexFunc(cells, func(c cell) bool { return isWith(c[0]) }); i >= 0 {
 			cells[i] = append(cells[i], in)
 		} else {
 			cells = append(cells, cell{in})
@@ -109,11 +144,11 @@ func (m *mover) promote(c cell, exits []*ir.Block) bool {
 // effectOfOthers is what the rest of the loop may do to a cell. A volatile read counts as a write, since
 // a device may answer it with one.
 func (m *mover) effectOfOthers(c cell, location alias.Location) (all ir.ModRef) {
-	for other := range m.others(nil) {
+	for other := range m.among(m.accesses, nil) {
 		if slices.Contains(c, other) {
 			continue
 		}
-		effect := m.aa.AcrossIterations().ModRef(other, location)
+		effect := m.aliases().AcrossIterations().ModRef(other, location)
 		if effect.MayWrite() || (effect.MayRead() && other.IsVolatile()) {
 			return ir.ModAndRef
 		}
@@ -145,8 +180,8 @@ func (m *mover) alignmentInPreheader(c cell) (align uint64, readable bool) {
 // thread could race with or that read-only memory would refuse.
 func (m *mover) canStoreInExits(c cell, exits []*ir.Block) bool {
 	object := facts.UnderlyingObject(c[0].Address())
-	isPrivate := alias.IsLocal(object) && m.aa.CapturedBefore(object, m.loop.Header().Last(), true)&ir.CapturesProvenance == 0
-	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); len(m.stops) > 0 && (!hidden || ifUncaptured && !isPrivate) {
+	isPrivate := alias.IsLocal(object) && m.aliases().CapturedBefore(object, m.loop.Header().Last(), true)&ir.CapturesProvenance == 0
+	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); (!hidden || (ifUncaptured && !isPrivate)) && slices.ContainsFunc(m.loop.Blocks(), m.mayStopIn) {
 		return false
 	}
 	if m.alwaysStores(c, exits) {

@@ -17,7 +17,7 @@ func (m *mover) sinkAll() {
 			continue
 		}
 		for in := range b.Backward() {
-			if !edit.IsDead(in) && !in.MayHaveSideEffects() && isMovable(in) && m.isOnlyNeededAfter(in) && m.canReadAfterLoop(in) {
+			if m.isOnlyNeededAfter(in) && !in.MayHaveSideEffects() && isMovable(in) && m.canReadAfterLoop(in) {
 				m.sink(in)
 			}
 			if edit.IsDead(in) {
@@ -30,7 +30,7 @@ func (m *mover) sinkAll() {
 
 // isOnlyNeededAfter also allows an address that the loop's own accesses compute for free.
 func (m *mover) isOnlyNeededAfter(in *ir.Instr) bool {
-	usedAfter := false
+	usedAfter, usedInside := false, false
 	for user := range in.Users() {
 		switch {
 		case !m.loop.Contains(user.Block()):
@@ -39,12 +39,13 @@ func (m *mover) isOnlyNeededAfter(in *ir.Instr) bool {
 				return false
 			}
 			usedAfter = true
-		case in.Op() != ir.GetElementPtr || user.Block() != in.Block() || user.Op() != ir.Load && user.Op() != ir.Store ||
-			!cost.For(in.Function()).IsFree(in):
+		case in.Op() != ir.GetElementPtr || user.Block() != in.Block() || (user.Op() != ir.Load && user.Op() != ir.Store):
 			return false
+		default:
+			usedInside = true
 		}
 	}
-	return usedAfter
+	return usedAfter && (!usedInside || cost.For(in.Function()).IsFree(in))
 }
 
 func (m *mover) sink(in *ir.Instr) {

@@ -19,9 +19,29 @@ const (
 	maxLoopsBefore  = 8
 )
 
+// stopsIn lists the instructions that control may not get past, which a block had when that was first asked.
+func (m *mover) stopsIn(b *ir.Block) []*ir.Instr {
+	stops, known := m.stops[b]
+	if known {
+		return stops
+	}
+	for in := range b.Instrs() {
+		if !in.AlwaysContinues() {
+			stops = append(stops, in)
+		}
+	}
+	if m.stops == nil {
+		m.stops, m.sure = map[*ir.Block][]*ir.Instr{}, map[*ir.Block]bool{}
+	}
+	m.stops[b] = stops
+	return stops
+}
+
+func (m *mover) mayStopIn(b *ir.Block) bool { return len(m.stopsIn(b)) > 0 }
+
 func (m *mover) isSureToRun(in *ir.Instr) bool {
 	b := in.Block()
-	if slices.ContainsFunc(m.stops[b], func(stop *ir.Instr) bool { return stop.Block() == b && stop.ComesBefore(in) }) {
+	if slices.ContainsFunc(m.stopsIn(b), func(stop *ir.Instr) bool { return stop.Block() == b && stop.ComesBefore(in) }) {
 		return false
 	}
 	if _, known := m.sure[b]; !known {
@@ -48,7 +68,7 @@ func (m *mover) allPathsLeadTo(target *ir.Block) bool {
 		if b != m.loop.Header() && m.Loops.IsHeader(b) {
 			innerLoops = append(innerLoops, m.Loops.Of(b))
 		}
-		if len(m.stops[b]) > 0 || len(innerLoops) > maxLoopsBefore {
+		if len(innerLoops) > maxLoopsBefore {
 			return false
 		}
 		for succ := range b.Succs() {
@@ -58,7 +78,7 @@ func (m *mover) allPathsLeadTo(target *ir.Block) bool {
 			}
 		}
 	}
-	return !m.mayHangIn(innerLoops)
+	return !slices.ContainsFunc(before[1:], m.mayStopIn) && !m.mayHangIn(innerLoops)
 }
 
 // mayHangIn reports whether one of some inner loops may never end.
@@ -67,6 +87,7 @@ func (m *mover) mayHangIn(loops []*analysis.Loop) bool {
 		return false
 	}
 	evolution := scev.New(m.Loops)
+	defer evolution.Release()
 	return slices.ContainsFunc(loops, func(l *analysis.Loop) bool {
 		if evolution.MustEnd(l) {
 			return false

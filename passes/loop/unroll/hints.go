@@ -21,6 +21,9 @@ type hints struct {
 func (h hints) asks() bool { return h.enable || h.full || h.count > 0 }
 
 func readHints(l *analysis.Loop) hints {
+	if l.Hints() == nil && (l.Parent() == nil || l.Parent().Hints() == nil) {
+		return hints{}
+	}
 	h := hints{enable: hint.IsSet(l, unrollPrefix+"enable"), full: hint.IsSet(l, unrollPrefix+"full"), noRemainder: hint.IsSet(l, unrollPrefix+"runtime.disable")}
 	h.count, _ = hint.Number(l, unrollPrefix+"count")
 	// A nest that is to be unrolled and jammed must reach that pass as it is.

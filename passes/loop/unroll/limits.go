@@ -84,15 +84,18 @@ func objectionTo(in *ir.Instr) string {
 
 // assumeOnly finds the instructions that serve nothing but llvm.assume, and so leave no code.
 func assumeOnly(l *analysis.Loop) (found ir.InstrSet) {
+	if !l.Function().MayAssume() {
+		return found
+	}
 	for _, b := range slices.Backward(l.Blocks()) {
 		for in := range b.Backward() {
-			only := in.HasUses() && in.Op() != ir.Phi && !in.MayHaveSideEffects() && !in.IsTerminator()
+			only := in.HasUses() && in.Op() != ir.Phi && !in.IsTerminator()
 			for user := range in.Users() {
 				if only = only && found.Has(user); !only {
 					break
 				}
 			}
-			if only || in.Intrinsic() == intrinsic.Assume {
+			if (only && !in.MayHaveSideEffects()) || in.Intrinsic() == intrinsic.Assume {
 				found.Add(in)
 			}
 		}

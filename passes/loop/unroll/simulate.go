@@ -79,14 +79,15 @@ func (s *simulation) runIteration() bool {
 				continue
 			}
 			here := step{in, s.iteration}
-			s.rolled += s.price(in)
-			if s.uncharged[here] = 0; s.folds(in) {
+			price := s.price(in)
+			if s.rolled += price; s.folds(in) {
+				s.uncharged[here] = 0
 				continue
 			}
 			if isRealCall(in) && in.Op() == ir.Call {
 				return false
 			}
-			if s.uncharged[here] = s.price(in); in.MayHaveSideEffects() {
+			if s.uncharged[here] = price; in.MayHaveSideEffects() {
 				s.charge(here)
 			}
 		}

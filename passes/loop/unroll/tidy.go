@@ -17,8 +17,15 @@ import (
 
 // tidyLoop is for a loop that has been peeled, or unrolled in part. The analyses must be up to date.
 func (c *candidate) tidyLoop() {
-	induction.SimplifyUsers(c.loop, new(passes.Context)) // what it would say of every copy is noise
-	reuseLoads(c.loop, &c.cx.Cache)
+	s := scev.New(c.loop.Info())
+	e := induction.NewEditor(c.loop, s, new(passes.Context)) // what it would say of every copy is noise
+	if c.loop.IsSimplified() {
+		e.SimplifyUsers()
+	}
+	loads := loadsIn(c.loop, s) // while scalar evolution is still of use
+	e.Sweep()
+	reuseLoads(loads, c.loop.Info(), &c.cx.Cache)
+	s.Release()
 	tidy(c.loop.ReversePostOrder(), c.loop.Info())
 }
 
@@ -71,32 +78,46 @@ func joinAdditions(outer *ir.Instr, loops *analysis.LoopInfo) *ir.Instr {
 	return inner
 }
 
+// addressedLoad is a plain load. Equal addresses are one expression.
+type addressedLoad struct {
+	*ir.Instr
+	address *scev.Expr
+}
+
+func loadsIn(l *analysis.Loop, s *scev.Evolution) (loads []addressedLoad) {
+	for _, b := range l.ReversePostOrder() {
+		for in := range b.Instrs() {
+			if in.Op() == ir.Load && in.IsSimple() {
+				loads = append(loads, addressedLoad{in, s.Of(in.Address())})
+			}
+		}
+	}
+	return loads
+}
+
 // reuseLoads replaces a load by one of the same address that dominates it, with no write between. One
 // copy often reads as a[i] what the one before read as a[i+1].
-func reuseLoads(l *analysis.Loop, cache *analysis.Cache) {
-	tree, s := l.Info().DomTree(), scev.New(l.Info())
+func reuseLoads(loads []addressedLoad, loops *analysis.LoopInfo, cache *analysis.Cache) {
+	tree := loops.DomTree()
 	var memory *memssa.SSA // of the whole function, so it is built only when needed
-	earlier := map[*scev.Expr]*ir.Instr{}
+	earlier := make(map[*scev.Expr]*ir.Instr, len(loads))
 	var redundant [][2]*ir.Instr
-	for _, b := range l.ReversePostOrder() {
-		for load := range b.Instrs() {
-			if load.Op() != ir.Load || !load.IsSimple() {
+	for _, each := range loads {
+		load, first := each.Instr, earlier[each.address]
+		if load.IsErased() {
+			continue
+		}
+		if first != nil && first.Type() == load.Type() && tree.AvailableAt(first, load) && edit.KeepsLCSSA(loops, load, first) {
+			if memory == nil {
+				memory = memssa.New(tree, alias.Local(tree.Function(), tree, cache))
+			}
+			read, firstRead := memory.Of(load), memory.Of(first)
+			if read != nil && firstRead != nil && memory.Dominates(memory.Clobber(read), firstRead) {
+				redundant = append(redundant, [2]*ir.Instr{load, first})
 				continue
 			}
-			address := s.Of(load.Address())
-			first := earlier[address]
-			if first != nil && first.Type() == load.Type() && tree.AvailableAt(first, load) && edit.KeepsLCSSA(l.Info(), load, first) {
-				if memory == nil {
-					memory = memssa.New(tree, alias.Local(l.Function(), tree, cache))
-				}
-				read, firstRead := memory.Of(load), memory.Of(first)
-				if read != nil && firstRead != nil && memory.Dominates(memory.Clobber(read), firstRead) {
-					redundant = append(redundant, [2]*ir.Instr{load, first})
-					continue
-				}
-			}
-			earlier[address] = load
 		}
+		earlier[each.address] = load
 	}
 	for _, pair := range redundant {
 		edit.ReplaceRedundant(pair[0], pair[1])

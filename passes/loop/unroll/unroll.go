@@ -82,7 +82,7 @@ func examine(l *analysis.Loop, cx *passes.Context, options Options) *candidate {
 	if l.IsErased() {
 		return nil
 	}
-	c := &candidate{cx: cx, hints: readHints(l), measures: measure(l)}
+	c := &candidate{cx: cx, hints: readHints(l)}
 	switch {
 	case c.hints.disabled:
 		cx.Missed(l.Header(), "the loop at %v is not unrolled: its !llvm.loop hints forbid it", l.Header())
@@ -90,7 +90,9 @@ func examine(l *analysis.Loop, cx *passes.Context, options Options) *candidate {
 	case !l.IsSimplified():
 		cx.Missed(l.Header(), "the loop at %v is not unrolled: it cannot be put in loop-simplify form", l.Header())
 		return nil
-	case c.obstacle != nil:
+	}
+	c.measures = measure(l)
+	if c.obstacle != nil {
 		cx.Missed(c.obstacle, "the loop at %v is not unrolled: %v", l.Header(), c.objection)
 		return nil
 	}

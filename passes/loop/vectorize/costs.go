@@ -25,7 +25,7 @@ func (c *candidate) rarity(b *ir.Block) int {
 	if c.isAlwaysRun(b) {
 		return 1
 	}
-	return c.rarities.Get(b)
+	return c.rarities.of(b)
 }
 
 func (c *candidate) scalarTurnCost() (total int) {

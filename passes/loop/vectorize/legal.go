@@ -35,8 +35,10 @@ func (c *candidate) checkShape() *refusal {
 			return c.refuse("it has more than %v instructions", maxInstructions)
 		}
 		isConditional := !c.isAlwaysRun(b)
+		nodes := make([]node, 0, b.Len())
 		for in := range b.Instrs() {
-			c.body = append(c.body, &node{Instr: in, isConditional: isConditional})
+			nodes = append(nodes, node{Instr: in, isConditional: isConditional})
+			c.body = append(c.body, &nodes[len(nodes)-1])
 		}
 	}
 	c.keepsLast = !slices.Equal(c.loop.Exiting(), []*ir.Block{c.latch}) || !c.latch.Last().IsCondBr()

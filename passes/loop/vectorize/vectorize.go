@@ -46,25 +46,50 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	}
 	// Frequencies come only now, since loop form adds blocks, and for all loops at once, since vectorizing does too.
 	isCold := make([]bool, len(all))
-	var rarities ir.BlockMap[int]
 	for i, l := range all {
 		isCold[i] = hint.IsCold(l.Header(), &cx.Cache)
-		if len(l.Children()) == 0 && len(l.Blocks()) > 1 {
-			frequencies := profile.FrequencyAnalysis.Of(f, &cx.Cache)
-			for _, b := range l.Blocks() {
-				rarities.Set(b, max(1, int(math.Round(min(frequencies.Of(l.Header())/frequencies.Of(b), prohibitive)))))
-			}
-		}
 	}
+	rarities := &rarities{cache: &cx.Cache}
 	for i, l := range all {
-		c := &candidate{loop: l, header: l.Header(), cx: cx, options: options, isCold: isCold[i], rarities: &rarities}
+		rarities.loops = all[i:]
+		c := &candidate{loop: l, header: l.Header(), cx: cx, options: options, isCold: isCold[i], rarities: rarities}
 		if no := c.examine(); no != nil {
 			cx.Missed(no.subject, "the loop at %v is not vectorized: "+no.reason, append([]any{c.header}, no.args...)...)
 			continue
 		}
 		c.announce()
+		rarities.find()
 		edit.AddBeside(l, cx, c.build)
 	}
+}
+
+// rarities says in one of how many iterations each block of an innermost loop runs.
+type rarities struct {
+	loops   []*analysis.Loop // those that have not had their turn
+	cache   *analysis.Cache
+	isFound bool
+	blocks  ir.BlockMap[int]
+}
+
+// find must come before the first loop is vectorized. Most functions never need it.
+func (r *rarities) find() {
+	if r.isFound {
+		return
+	}
+	r.isFound = true
+	for _, l := range r.loops {
+		if len(l.Children()) == 0 && len(l.Blocks()) > 1 {
+			frequencies := profile.FrequencyAnalysis.Of(l.Function(), r.cache)
+			for _, b := range l.Blocks() {
+				r.blocks.Set(b, max(1, int(math.Round(min(frequencies.Of(l.Header())/frequencies.Of(b), prohibitive)))))
+			}
+		}
+	}
+}
+
+func (r *rarities) of(b *ir.Block) int {
+	r.find()
+	return r.blocks.Get(b)
 }
 
 // candidate is a loop, and what has been found out about it so far.
@@ -74,7 +99,7 @@ type candidate struct {
 	cx                       *passes.Context
 	options                  Options
 	isCold                   bool
-	rarities                 *ir.BlockMap[int] // in one of how many iterations each block runs
+	rarities                 *rarities
 	hints                    hints
 	model                    cost.Model
 	scev                     *scev.Evolution

@@ -116,7 +116,7 @@ func (n *node) flagsFor(model *ir.Instr) ir.Flags {
 	} else if n.narrowed != nil {
 		flags = ir.Exact | ir.Disjoint
 	}
-	for _, in := range n.members() {
+	for _, in := range n.members {
 		if n.modelFor(in) != model {
 			continue
 		}
@@ -146,9 +146,9 @@ func (n *node) widen(model *ir.Instr, inputs []ir.Value) *ir.Instr {
 	vector, first := vectorOf(len(n.lanes), n.element()), ir.AsInstr(n.lanes[0])
 	switch op := model.Op(); {
 	case op == ir.Load:
-		return withMetadataOf(n.members(), ir.NewLoad(vector, first.Address(), first.Align()))
+		return withMetadataOf(n.members, ir.NewLoad(vector, first.Address(), first.Align()))
 	case op == ir.Store:
-		return withMetadataOf(n.members(), ir.NewStore(inputs[0], first.Address(), first.Align()))
+		return withMetadataOf(n.members, ir.NewStore(inputs[0], first.Address(), first.Align()))
 	case op == ir.Call:
 		if id := model.Intrinsic(); id == intrinsic.Abs && n.narrowed != nil {
 			inputs = append(inputs, vector.Context().Bool(false)) // the least narrow number is no longer out of reach
@@ -169,9 +169,9 @@ func (n *node) widen(model *ir.Instr, inputs []ir.Value) *ir.Instr {
 // removeScalars gives each remaining user of a scalar a lane of the vector instead.
 func (t *tree) removeScalars() {
 	var doomed []*ir.Instr
-	isDoomed := func(in *ir.Instr) bool { return t.nodeOf(in) != nil && !t.kept[in] }
+	isDoomed := func(in *ir.Instr) bool { return t.nodeOf(in) != nil && !slices.Contains(t.kept, in) }
 	for _, n := range t.nodes {
-		for _, in := range n.members() {
+		for _, in := range n.members {
 			if t.nodeOf(in) == n && isDoomed(in) {
 				doomed = append(doomed, in)
 			}

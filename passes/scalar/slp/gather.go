@@ -126,7 +126,7 @@ func (t *tree) isReadyFor(earlier, later *edge) bool {
 	case a.Block() == b.Block():
 		return a.ComesBefore(b)
 	}
-	return t.cx.Cache.DomTree(t.f).Dominates(a.Block(), b.Block())
+	return t.dominators().Dominates(a.Block(), b.Block())
 }
 
 // donorsFor lists the vectors that have any of a gather's lanes.
@@ -140,7 +140,7 @@ func (t *tree) donorsFor(e *edge) (donors []donor) {
 		if isLane(v) {
 			add(donor{vector: ir.AsInstr(v).Operand(0)})
 		}
-		for _, n := range t.nodesOf[v] {
+		for _, n := range t.nodesOf(v) {
 			add(donor{node: n})
 		}
 	}

@@ -121,9 +121,9 @@ func (w *narrowing) fits(lanes []ir.Value) bool { return w.fitsUnsigned(lanes) |
 
 // isPrivate reports whether only the part, and the truncation above it, use a node's scalars.
 func (w *narrowing) isPrivate(n, trunc *node) bool {
-	for _, in := range n.members() {
+	for _, in := range n.members {
 		for user := range in.Users() {
-			users := w.nodesOf[user]
+			users := w.nodesOf(user)
 			if len(users) != 1 || (users[0] != trunc && !slices.Contains(w.part, users[0])) {
 				return false
 			}

@@ -128,21 +128,29 @@ func modelOf(instrs []*ir.Instr) *ir.Instr {
 	fitsAll := func(model *ir.Instr) bool {
 		return all(instrs, func(in *ir.Instr) bool { return canBeLaneOf(model, in) })
 	}
-	for _, preferred := range []ir.Opcode{ir.Shl, ir.Mul, ir.Add, ir.Sub, instrs[0].Op()} {
-		at := slices.IndexFunc(instrs, func(in *ir.Instr) bool { return in.Op() == preferred })
-		if at >= 0 && fitsAll(instrs[at]) {
-			return instrs[at]
+	if instrs[0].Op().IsBinary() {
+		for _, preferred := range [...]ir.Opcode{ir.Shl, ir.Mul, ir.Add, ir.Sub} {
+			at := slices.IndexFunc(instrs, func(in *ir.Instr) bool { return in.Op() == preferred })
+			if at >= 0 && fitsAll(instrs[at]) {
+				return instrs[at]
+			}
 		}
+	}
+	if fitsAll(instrs[0]) {
+		return instrs[0]
 	}
 	return nil
 }
 
 // operationOf finds the one or two things that all lanes do.
 func operationOf(lanes ...ir.Value) operation {
-	if !all(lanes, isInstr) {
-		return operation{}
+	instrs := make([]*ir.Instr, 0, 8)
+	for _, v := range lanes {
+		if !isInstr(v) {
+			return operation{}
+		}
+		instrs = append(instrs, ir.AsInstr(v))
 	}
-	instrs := mapped(lanes, ir.AsInstr)
 	if model := modelOf(instrs); model != nil {
 		return operation{main: model}
 	}
@@ -217,7 +225,7 @@ func (o operation) operandsIn(lane ir.Value) []ir.Value {
 	case op == ir.Phi:
 		return mapped(model.IncomingBlocks(), in.IncomingFrom)
 	}
-	return slices.Clone(in.OperandValues()[:numInputs(in)])
+	return in.OperandValues()[:numInputs(in)]
 }
 
 // commutes reports whether the first two operands of an instruction may change places.

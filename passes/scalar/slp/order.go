@@ -35,8 +35,10 @@ func (t *tree) wish(e *edge) []int {
 	case all(e.lanes, isLane) && isUniform(mapped(e.lanes, func(v ir.Value) ir.Value { return ir.AsInstr(v).Operand(0) })):
 		places = mapped(e.lanes, func(v ir.Value) int { return cost.LaneOf(ir.AsInstr(v).Operand(1)) })
 	}
-	if sorted := slices.Sorted(slices.Values(places)); len(sorted) == 0 || sorted[0] != 0 || !cost.IsIdentity(sorted) {
-		return nil
+	for place := range places {
+		if !slices.Contains(places, place) {
+			return nil
+		}
 	}
 	return places
 }
@@ -45,7 +47,7 @@ func (t *tree) wish(e *edge) []int {
 func elect(wishes [][]int, staying int) (best []int) {
 	wishes = slices.DeleteFunc(wishes, func(wish []int) bool { return wish == nil })
 	most := staying + count(wishes, cost.IsIdentity)
-	for _, group := range groupBy(wishes, func(wish []int) string { return fmt.Sprint(wish) }) {
+	for _, group := range groupBy(slices.DeleteFunc(wishes, cost.IsIdentity), func(wish []int) string { return fmt.Sprint(wish) }) {
 		if len(group) > most {
 			best, most = group[0], len(group)
 		}
@@ -62,7 +64,7 @@ func permuted(lanes []ir.Value, places []int) []ir.Value {
 }
 
 func (n *node) permute(places []int) {
-	n.lanes = permuted(n.lanes, places)
+	n.setLanes(permuted(n.lanes, places))
 	for _, e := range n.operands {
 		e.lanes = permuted(e.lanes, places)
 	}

@@ -12,7 +12,7 @@ import (
 func (t *tree) price() (change int) {
 	for _, n := range t.nodes {
 		change += t.priceNode(n) + t.priceEdge(n.user) + t.priceSpill(n)
-		for _, in := range n.members() {
+		for _, in := range n.members {
 			if t.nodeOf(in) == n {
 				change -= t.priceScalar(n, in)
 			}
@@ -21,9 +21,13 @@ func (t *tree) price() (change int) {
 	var extracted []ir.Value
 	for _, e := range t.gathers {
 		change += t.priceGather(e)
-		extracted = append(extracted, e.lanes...)
+		for _, v := range e.lanes {
+			if isLane(v) {
+				extracted = append(extracted, v)
+			}
+		}
 	}
-	for _, v := range distinct(slices.DeleteFunc(extracted, func(v ir.Value) bool { return !isLane(v) })) {
+	for _, v := range distinct(extracted) {
 		if in := ir.AsInstr(v); t.isOnlyUsedInside(in) {
 			change -= t.prices.Of(in)
 		}
@@ -176,11 +180,11 @@ func (t *tree) priceSpill(n *node) int {
 }
 
 // isUsedOutside reports whether a scalar of the tree is still needed as a scalar.
-func (t *tree) isUsedOutside(v ir.Value) bool {
+func (t *tree) isUsedOutside(v *ir.Instr) bool {
 	for u := range v.Uses() {
 		user := t.nodeOf(u.Instr())
 		isAddress := user != nil && user.isPinned() && user.lanes[0] == ir.Value(u.Instr()) && u.Instr().Address() == v
-		if isAddress || (user == nil && !t.spent[u]) {
+		if isAddress || (user == nil && !slices.Contains(t.spent, u)) {
 			return true
 		}
 	}
@@ -193,10 +197,10 @@ func (t *tree) priceOutsideUses() (price int) {
 		if t.nodeOf(v) == nil {
 			return !isLane(v) || !v.HasOneUse()
 		}
-		return t.isUsedOutside(v)
+		return t.isUsedOutside(ir.AsInstr(v))
 	}
 	for _, n := range t.nodes {
-		needed := slices.DeleteFunc(n.members(), func(in *ir.Instr) bool { return t.nodeOf(in) != n || !t.isUsedOutside(in) })
+		needed := slices.DeleteFunc(slices.Clone(n.members), func(in *ir.Instr) bool { return t.nodeOf(in) != n || !t.isUsedOutside(in) })
 		toExtract := len(needed)
 		for _, in := range needed {
 			extract := t.prices.Extract(vectorOf(len(n.lanes), n.element()), slices.Index(n.lanes, ir.Value(in)))
@@ -211,7 +215,7 @@ func (t *tree) priceOutsideUses() (price int) {
 				price += extract
 				continue
 			}
-			t.kept[in] = true
+			t.kept = append(t.kept, in)
 			price, toExtract = price+keep, toExtract-1
 		}
 	}

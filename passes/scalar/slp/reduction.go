@@ -91,8 +91,21 @@ func (v *vectorizer) reductionAt(root *ir.Instr) *reduction {
 	return r
 }
 
+// continuesBelow reports whether an operand may be a further step of a reduction. Without one, there are too few terms.
+func continuesBelow(root *ir.Instr) bool {
+	for _, v := range root.Operands() {
+		if step := ir.AsOp(v, root.Op()); step != nil && step.HasOneUse() {
+			return true
+		}
+	}
+	return false
+}
+
 // tryReduction returns what has replaced the root, if that is an instruction.
 func (v *vectorizer) tryReduction(root *ir.Instr) *ir.Instr {
+	if !continuesBelow(root) {
+		return nil
+	}
 	r := v.reductionAt(root)
 	if r == nil || len(r.terms) < minTerms || !root.HasUses() {
 		return nil

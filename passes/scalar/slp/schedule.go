@@ -25,8 +25,12 @@ func isNearby(v ir.Value, b *ir.Block) bool {
 
 // canRise reports whether an instruction could stand anywhere earlier in its block.
 func canRise(in *ir.Instr) bool {
-	hasNearbyOperand := slices.ContainsFunc(in.OperandValues(), func(v ir.Value) bool { return isNearby(v, in.Block()) })
-	return !hasNearbyOperand && !hasEffects(in) && (facts.Query{}).SafeToSpeculate(in)
+	for _, v := range in.Operands() {
+		if isNearby(v, in.Block()) {
+			return false
+		}
+	}
+	return !hasEffects(in) && (facts.Query{}).SafeToSpeculate(in)
 }
 
 // canSink reports whether an instruction could stand anywhere later in its block.
@@ -52,7 +56,7 @@ const (
 func (t *tree) placingOf(n *node) placing {
 	r := t.regions[n.main.Block()]
 	isCopied := func(in *ir.Instr) bool { return r != nil && len(r.copiedBy[in]) > 0 }
-	switch members := n.members(); {
+	switch members := n.members; {
 	case n.main.Op() == ir.Phi:
 		return amongPhis
 	case n.hasCopies:
@@ -68,9 +72,9 @@ func (t *tree) placingOf(n *node) placing {
 // canCopy reports whether a value, and any vector that has it, is ready in time for a node in a block to copy it.
 func (t *tree) canCopy(v ir.Value, b *ir.Block) bool {
 	if in := ir.AsInstr(v); in == nil || in.Block() != b {
-		return t.cx.Cache.DomTree(t.f).AvailableIn(v, b)
+		return t.dominators().AvailableIn(v, b)
 	}
-	return all(t.nodesOf[v], func(n *node) bool { return n.placing != atLast })
+	return all(t.nodesOf(v), func(n *node) bool { return n.placing != atLast })
 }
 
 func inBlockOrder(a, b *ir.Instr) int {
@@ -91,11 +95,11 @@ func (n *node) place() *ir.Instr {
 	case n.placing == amongPhis:
 		return n.main.Block().FirstNonPhi()
 	case n.placing == atFirst:
-		return slices.MinFunc(n.members(), inBlockOrder)
+		return slices.MinFunc(n.members, inBlockOrder)
 	case n.placing == atLast:
-		return slices.MaxFunc(n.members(), inBlockOrder)
+		return slices.MaxFunc(n.members, inBlockOrder)
 	}
-	return slices.MaxFunc(n.members(), inBlockOrder).Next()
+	return slices.MaxFunc(n.members, inBlockOrder).Next()
 }
 
 // copied lists the instructions of its own block that a node copies.
@@ -108,11 +112,12 @@ func (n *node) copied() (instrs []*ir.Instr) {
 	return instrs
 }
 
-// dependents lists what must come after an instruction, within the region.
-func (t *tree) dependents(r *region, in *ir.Instr) (list []*ir.Instr) {
-	for user := range in.Users() {
-		if isNearby(user, in.Block()) {
-			list = append(list, user)
+// dependents lists what must come after an instruction, within the region. The next call overwrites the list.
+func (t *tree) dependents(r *region, in *ir.Instr) []*ir.Instr {
+	list := t.lastDependents[:0]
+	for u := in.FirstUse(); u != nil; u = u.Next() {
+		if isNearby(u.Instr(), in.Block()) {
+			list = append(list, u.Instr())
 		}
 	}
 	for _, n := range r.copiedBy[in] {
@@ -120,20 +125,21 @@ func (t *tree) dependents(r *region, in *ir.Instr) (list []*ir.Instr) {
 	}
 	list = append(list, t.followersOf(in, r.last)...)
 	t.effort -= len(list) + 1
-	return slices.DeleteFunc(list, r.last.ComesBefore)
+	t.lastDependents = slices.DeleteFunc(list, r.last.ComesBefore)
+	return t.lastDependents
 }
 
 // bundleOf lists the scalars that must stand with one: those of its nodes, and of any that overlap those.
 func (r *region) bundleOf(in *ir.Instr) []*ir.Instr {
-	bundle := []*ir.Instr{in}
-	var seen []*node
+	bundle := append(make([]*ir.Instr, 0, 4), in)
+	seen := make([]*node, 0, 4)
 	for i := 0; i < len(bundle); i++ {
 		for _, n := range r.nodesOf[bundle[i]] {
 			if slices.Contains(seen, n) {
 				continue
 			}
 			seen = append(seen, n)
-			for _, member := range n.members() {
+			for _, member := range n.members {
 				if !slices.Contains(bundle, member) {
 					bundle = append(bundle, member)
 				}
@@ -152,11 +158,14 @@ func (t *tree) canSchedule(n *node) bool {
 	r := t.regions[n.main.Block()]
 	if r == nil {
 		r = &region{first: n.main, last: n.main, nodesOf: map[*ir.Instr][]*node{}, copiedBy: map[*ir.Instr][]*node{}}
+		if t.regions == nil {
+			t.regions = map[*ir.Block]*region{}
+		}
 		t.regions[n.main.Block()] = r
 	}
-	span := slices.Concat(n.members(), n.copied(), []*ir.Instr{r.first, r.last})
+	span := slices.Concat(n.members, n.copied(), []*ir.Instr{r.first, r.last})
 	r.first, r.last = slices.MinFunc(span, inBlockOrder), slices.MaxFunc(span, inBlockOrder)
-	for _, in := range n.members() {
+	for _, in := range n.members {
 		r.nodesOf[in] = append(r.nodesOf[in], n)
 	}
 	for _, in := range n.copied() {
@@ -174,19 +183,19 @@ func (t *tree) canSchedule(n *node) bool {
 }
 
 func (t *tree) waitsForItself(r *region, bundle []*ir.Instr) bool {
-	reached := map[*ir.Instr]bool{}
-	for work := slices.Clone(bundle); len(work) > 0; {
+	var reached ir.InstrSet
+	for work := append(make([]*ir.Instr, 0, 32), bundle...); len(work) > 0; {
 		in := work[len(work)-1]
 		work = work[:len(work)-1]
 		for _, next := range t.dependents(r, in) {
-			if reached[next] {
+			if reached.Has(next) {
 				continue
 			}
 			if slices.Contains(bundle, next) || t.effort <= 0 {
 				return true
 			}
 			for _, member := range r.bundleOf(next) {
-				reached[member] = true
+				reached.Add(member)
 				work = append(work, member)
 			}
 		}

@@ -18,7 +18,7 @@ func live(instrs []*ir.Instr) []*ir.Instr {
 
 // elementBits is the width of the data that a value is computed from: its widest load nearby, or else its own.
 func elementBits(in *ir.Instr) int {
-	widest, work := 0, []*ir.Instr{in}
+	widest, work := 0, append(make([]*ir.Instr, 0, 40), in)
 	for i := 0; i < min(len(work), 32); i++ {
 		switch next, op := work[i], work[i].Op(); {
 		case next.Type().IsVector():
@@ -110,7 +110,7 @@ func (v *vectorizer) tryGroups(groups [][]*ir.Instr, what string) (changed bool)
 
 // kindOf sorts values roughly: reachable instructions by block and opcode, then constants, then the rest.
 func (v *vectorizer) kindOf(value ir.Value) [2]int {
-	tree := v.cx.Cache.DomTree(v.f)
+	tree := v.dominators()
 	if in := ir.AsInstr(value); in != nil && tree.Reachable(in.Block()) {
 		enter, _ := tree.Span(in.Block())
 		return [2]int{enter, int(in.Op())}
@@ -170,6 +170,9 @@ func sourcesOf(phi *ir.Instr) (sources []ir.Value) {
 }
 
 func (v *vectorizer) startFromPhis(b *ir.Block) {
+	if !b.HasPhis() || b.First().Next().Op() != ir.Phi {
+		return
+	}
 	phis := slices.DeleteFunc(slices.Collect(b.Phis()), func(phi *ir.Instr) bool { return !isElement(phi.Type()) || phi.NumOperands() > maxSources })
 	byType := groupBy(phis, (*ir.Instr).Type)
 	slices.SortStableFunc(byType, func(x, y []*ir.Instr) int { return compareTypes(x[0].Type(), y[0].Type()) })
@@ -189,7 +192,7 @@ func (v *vectorizer) startFromResults(b *ir.Block) {
 			isLoneStore[store] = len(stores) == 1
 		}
 	}
-	for _, in := range slices.Collect(b.Instrs()) {
+	for _, in := range slices.AppendSeq(make([]*ir.Instr, 0, b.Len()), b.Instrs()) {
 		switch op := in.Op(); {
 		case in.IsErased():
 		case op == ir.Phi:
@@ -229,30 +232,34 @@ func (v *vectorizer) searchBelow(value ir.Value, b *ir.Block) {
 	}
 }
 
-// reduceBelow returns the instructions that it has tried in vain as the roots of reductions.
+// reduceBelow returns the binary operations that it has tried in vain as the roots of reductions.
 func (v *vectorizer) reduceBelow(value ir.Value, b *ir.Block) (tried []*ir.Instr) {
-	if !isNearby(value, b) || !v.cx.Cache.DomTree(v.f).Reachable(b) {
+	if !isNearby(value, b) || !v.dominators().Reachable(b) {
 		return nil
 	}
-	work, depths := []*ir.Instr{ir.AsInstr(value)}, map[*ir.Instr]int{}
+	type place struct {
+		in    *ir.Instr
+		depth int
+	}
+	work := append(make([]place, 0, 16), place{in: ir.AsInstr(value)})
+	var seen ir.InstrSet
 	for i := 0; i < len(work) && v.effort > 0; i++ {
-		in := work[i]
+		in, depth := work[i].in, work[i].depth
 		v.effort--
 		if in.IsErased() {
 			continue
 		}
 		if result := v.tryReduction(in); result != nil {
-			work = append(work, result)
+			work = append(work, place{in: result})
 			continue
 		}
-		if !isTriedLater(in) {
+		if in.Op().IsBinary() {
 			tried = append(tried, in)
 		}
 		for _, operand := range in.Operands() {
 			next := ir.AsInstr(operand)
-			if isNearby(operand, b) && !isTriedLater(next) && depths[next] == 0 && depths[in]+1 < maxDepth {
-				depths[next] = depths[in] + 1
-				work = append(work, next)
+			if isNearby(operand, b) && !isTriedLater(next) && depth+1 < maxDepth && seen.Add(next) {
+				work = append(work, place{next, depth + 1})
 			}
 		}
 	}
@@ -399,6 +406,9 @@ func (v *vectorizer) startFromCompares(compares []*ir.Instr, b *ir.Block) {
 	for _, compare := range compares {
 		v.tryOperands(compare)
 	}
+	if len(compares) < 2 {
+		return
+	}
 	// One that steers a select elsewhere may be part of a reduction there.
 	compares = slices.DeleteFunc(live(compares), func(compare *ir.Instr) bool {
 		steersElsewhere := func(user *ir.Instr) bool { return user.Op() == ir.Select && user.Block() != b }
@@ -422,12 +432,15 @@ func (v *vectorizer) startFromCompares(compares []*ir.Instr, b *ir.Block) {
 
 // startFromIndices tries the indices of lookups in one table.
 func (v *vectorizer) startFromIndices(b *ir.Block) {
-	geps := slices.DeleteFunc(slices.Collect(b.Instrs()), func(in *ir.Instr) bool {
-		return in.Op() != ir.GetElementPtr || in.NumOperands() != 2 || in.Type().IsVector() || !isInstr(in.Operand(1))
+	geps := instrsWhere(b, func(in *ir.Instr) bool {
+		return in.Op() == ir.GetElementPtr && in.NumOperands() == 2 && !in.Type().IsVector() && isInstr(in.Operand(1))
 	})
 	for _, lookups := range groupBy(geps, func(gep *ir.Instr) ir.Value { return gep.Operand(0) }) {
 		size := max(1, v.prices.VectorBits/int(lookups[0].Operand(1).Type().SizeInBits()))
 		for part := range slices.Chunk(lookups, size) {
+			if !haveLikeIndices(part) {
+				continue
+			}
 			var indices []*ir.Instr
 			for _, gep := range part {
 				// An address at a fixed distance from another is cheaper to compute from that.
@@ -439,4 +452,17 @@ func (v *vectorizer) startFromIndices(b *ir.Block) {
 			v.tryList(indices, "indices", false)
 		}
 	}
+}
+
+// haveLikeIndices reports whether any two of some lookups have indices that could be lanes of one vector.
+func haveLikeIndices(geps []*ir.Instr) bool {
+	for i, gep := range geps {
+		isLike := func(other *ir.Instr) bool {
+			return isLive(other) && operationOf(gep.Operand(1), other.Operand(1)).main != nil
+		}
+		if isLive(gep) && slices.ContainsFunc(geps[i+1:], isLike) {
+			return true
+		}
+	}
+	return false
 }

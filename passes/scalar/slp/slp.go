@@ -13,18 +13,22 @@ import (
 
 	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/dom"
 	"github.com/optplay/optplay/passes"
 )
 
 type vectorizer struct {
-	f      *ir.Function
-	cx     *passes.Context
-	prices cost.Model
+	f       *ir.Function
+	cx      *passes.Context
+	prices  cost.Model
+	domTree *dom.Tree // nil until needed; the pass changes no edge
 	memory
 
 	gathering []*ir.Instr    // what has been added to move lanes about, for tidy
 	refused   map[ir.ID]bool // the seeds that a remark has spoken of
 	effort    int            // what is left of the budget for one block
+
+	lastDependents []*ir.Instr
 }
 
 // effortPerBlock bounds the time that a huge block takes. A unit is one look at an instruction.
@@ -32,7 +36,7 @@ const effortPerBlock = 2_000_000
 
 // Run vectorizes within each block of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	v := &vectorizer{f: f, cx: cx, prices: cost.For(f).By(cost.Throughput), memory: newMemory(f, cx), refused: map[ir.ID]bool{}}
+	v := &vectorizer{f: f, cx: cx, prices: cost.For(f).By(cost.Throughput)}
 	if v.prices.VectorBits == 0 {
 		cx.Missed(f, "%v is not vectorized: the module names no target that has vector registers", f)
 		return
@@ -41,6 +45,7 @@ func Run(f *ir.Function, cx *passes.Context) {
 		cx.Missed(f, "%v is not vectorized: it is noimplicitfloat", f)
 		return
 	}
+	v.memory, v.refused = newMemory(f, cx), map[ir.ID]bool{}
 	for _, b := range f.PostOrder() {
 		if isCold := b.IsEHPad() || b.Terminator().Op() == ir.Unreachable; isCold {
 			continue
@@ -55,6 +60,13 @@ func Run(f *ir.Function, cx *passes.Context) {
 		}
 	}
 	v.tidy()
+}
+
+func (v *vectorizer) dominators() *dom.Tree {
+	if v.domTree == nil {
+		v.domTree = v.cx.DomTree(v.f)
+	}
+	return v.domTree
 }
 
 // pays prepares a tree and decides on it. The seed itself, which what names, costs so much more as a vector.
@@ -77,7 +89,7 @@ func (t *tree) pays(seed *ir.Instr, what string, extra int) bool {
 
 // refuse makes one remark of a seed, however many groups it is tried in.
 func (v *vectorizer) refuse(seed *ir.Instr, format string, args ...any) {
-	if !v.refused[seed.ID()] {
+	if v.cx.Listening() && !v.refused[seed.ID()] {
 		v.refused[seed.ID()] = true
 		v.cx.Missed(seed, format, args...)
 	}
@@ -110,16 +122,29 @@ func mapped[T, U any](list []T, change func(T) U) []U {
 
 // groupBy splits a list into the elements that share a key, all in order of first appearance.
 func groupBy[T any, K comparable](list []T, key func(T) K) (groups [][]T) {
+	if len(list) == 1 {
+		return [][]T{{list[0]}}
+	}
 	places := map[K]int{}
 	for _, x := range list {
 		k := key(x)
-		if _, isKnown := places[k]; !isKnown {
-			places[k] = len(groups)
+		place, isKnown := places[k]
+		if !isKnown {
+			place, places[k] = len(groups), len(groups)
 			groups = append(groups, nil)
 		}
-		groups[places[k]] = append(groups[places[k]], x)
+		groups[place] = append(groups[place], x)
 	}
 	return groups
+}
+
+func instrsWhere(b *ir.Block, holds func(*ir.Instr) bool) (list []*ir.Instr) {
+	for in := b.First(); in != nil; in = in.Next() {
+		if holds(in) {
+			list = append(list, in)
+		}
+	}
+	return list
 }
 
 func asValues(instrs []*ir.Instr) []ir.Value {

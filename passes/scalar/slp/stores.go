@@ -11,12 +11,14 @@ import (
 func isSeedStore(in *ir.Instr) bool { return in.Op() == ir.Store && hasVectorForm(in) }
 
 func storesByObject(b *ir.Block) [][]*ir.Instr {
-	stores := slices.DeleteFunc(slices.Collect(b.Instrs()), func(in *ir.Instr) bool { return !isSeedStore(in) })
-	return groupBy(stores, objectOf)
+	return groupBy(instrsWhere(b, isSeedStore), objectOf)
 }
 
 func (v *vectorizer) startFromStores(b *ir.Block) {
 	for _, stores := range storesByObject(b) {
+		if len(stores) == 1 {
+			continue
+		}
 		slices.Reverse(stores) // of two stores to one place, the later is the better seed
 		byType := groupBy(stores, (*ir.Instr).AccessType)
 		slices.SortStableFunc(byType, func(x, y []*ir.Instr) int { return compareTypes(x[0].AccessType(), y[0].AccessType()) })

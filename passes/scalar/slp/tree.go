@@ -11,7 +11,8 @@ import (
 // node is one vector instruction, and the scalars that it stands for.
 type node struct {
 	operation
-	lanes    []ir.Value // in the order of the vector
+	lanes    []ir.Value  // in the order of the vector
+	members  []*ir.Instr // the instructions among them that it replaces
 	operands []*edge
 	user     *edge
 	placing  placing
@@ -37,13 +38,13 @@ type tree struct {
 	root     *edge
 	rootAt   *ir.Instr // the root's vector is needed before this; nil if the seed is only some scalars to vectorize
 	seed     seedKind
-	spent    map[*ir.Use]bool // the seed's own uses of the root's lanes, which go away
-	reserved []*ir.Instr      // the seed's own instructions, which a loop may lead round to
-	nodes    []*node          // each before its operands
+	spent    []*ir.Use   // the seed's own uses of the root's lanes, which go away
+	reserved []*ir.Instr // the seed's own instructions, which a loop may lead round to
+	nodes    []*node     // each before its operands
 	gathers  []*edge
-	nodesOf  map[ir.Value][]*node
+	owners   map[*ir.Instr][]*node // the nodes that each is a member of
 	regions  map[*ir.Block]*region
-	kept     map[*ir.Instr]bool // scalars that other code goes on using, as that is cheaper than extracting them
+	kept     []*ir.Instr // scalars that other code goes on using, as that is cheaper than extracting them
 }
 
 type seedKind uint8
@@ -63,40 +64,47 @@ const maxDepth = 12
 
 // newTree starts a tree with nothing in it, which can already score pairs.
 func (v *vectorizer) newTree(seed seedKind) *tree {
-	return &tree{
-		vectorizer: v, seed: seed,
-		spent: map[*ir.Use]bool{}, nodesOf: map[ir.Value][]*node{}, regions: map[*ir.Block]*region{}, kept: map[*ir.Instr]bool{},
-	}
+	return &tree{vectorizer: v, seed: seed}
 }
 
 // growFrom grows a tree for lanes that are needed before an instruction, in place of some uses.
 func (t *tree) growFrom(lanes []ir.Value, at *ir.Instr, spent []*ir.Use) *tree {
-	for _, u := range spent {
-		t.spent[u] = true
-	}
-	t.root, t.rootAt = &edge{lanes: lanes}, at
+	t.root, t.rootAt, t.spent = &edge{lanes: lanes}, at, spent
 	t.grow(t.root, 0)
 	return t
 }
 
+func (t *tree) nodesOf(v ir.Value) []*node { return t.owners[ir.AsInstr(v)] }
+
 func (t *tree) nodeOf(v ir.Value) *node {
-	if nodes := t.nodesOf[v]; len(nodes) > 0 {
+	if nodes := t.nodesOf(v); len(nodes) > 0 {
 		return nodes[0]
 	}
 	return nil
 }
 
-// members are the instructions that a node replaces.
-func (n *node) members() []*ir.Instr {
-	return slices.DeleteFunc(mapped(n.lanes, n.member), func(in *ir.Instr) bool { return in == nil })
+func (n *node) setLanes(lanes []ir.Value) {
+	n.lanes, n.members = lanes, make([]*ir.Instr, 0, len(lanes))
+	for _, lane := range lanes {
+		if in := n.member(lane); in != nil {
+			n.members = append(n.members, in)
+		}
+	}
 }
 
-// distinct drops the repeats of each value but constants.
-func distinct(lanes []ir.Value) (unique []ir.Value) {
-	for _, v := range lanes {
-		if isNumber(v) || !slices.Contains(unique, v) {
+// distinct drops the repeats of each value but constants. If there are none, it returns the same slice.
+func distinct(lanes []ir.Value) []ir.Value {
+	var unique []ir.Value // nil until there is a repeat
+	for i, v := range lanes {
+		isRepeat := slices.Contains(lanes[:i], v) && !isNumber(v)
+		if isRepeat && unique == nil {
+			unique = slices.Clone(lanes[:i])
+		} else if !isRepeat && unique != nil {
 			unique = append(unique, v)
 		}
+	}
+	if unique == nil {
+		return lanes
 	}
 	return unique
 }
@@ -110,13 +118,19 @@ func (t *tree) grow(e *edge, depth int) {
 	}
 	e.source, n.user = n, e
 	t.nodes = append(t.nodes, n)
-	for _, in := range n.members() {
-		t.nodesOf[in] = append(t.nodesOf[in], n)
+	if t.owners == nil {
+		t.owners = map[*ir.Instr][]*node{}
+	}
+	for _, in := range n.members {
+		t.owners[in] = append(t.owners[in], n)
 	}
 	rows := mapped(n.lanes, n.operandsIn)
 	t.alignOperands(n.operation, n.lanes, rows)
-	for i := range rows[0] {
-		n.operands = append(n.operands, &edge{lanes: column(rows, i), user: n, index: i})
+	edges := make([]edge, len(rows[0]))
+	n.operands = make([]*edge, len(edges))
+	for i := range edges {
+		edges[i] = edge{lanes: column(rows, i), user: n, index: i}
+		n.operands[i] = &edges[i]
 	}
 	// Phis go last, so that what they lead round to is reached by the shortest way first.
 	for _, wantsPhis := range []bool{false, true} {
@@ -148,7 +162,7 @@ func (t *tree) nodeFor(lanes []ir.Value, depth int) *node {
 	if o.main == nil || !t.canWiden(o.main) || slices.ContainsFunc(lanes, isOfSeed) {
 		return nil
 	}
-	for _, known := range t.nodesOf[o.main] {
+	for _, known := range t.nodesOf(o.main) {
 		if all(lanes, func(v ir.Value) bool { return slices.Contains(known.lanes, v) }) {
 			return nil // a shuffle of that node gives them
 		}
@@ -167,7 +181,9 @@ func (t *tree) nodeFor(lanes []ir.Value, depth int) *node {
 	case o.alternate != nil && !t.alternatingPays(o, lanes, depth):
 		return nil
 	}
-	return &node{operation: o, lanes: lanes}
+	n := &node{operation: o}
+	n.setLanes(lanes)
+	return n
 }
 
 // isWhole reports whether so many elements are a power of two, or fill some registers exactly.
@@ -190,14 +206,18 @@ func (t *tree) operationFor(lanes []ir.Value) operation {
 }
 
 func (t *tree) canWiden(in *ir.Instr) bool {
-	hasElements := all(in.OperandValues()[:numInputs(in)], func(v ir.Value) bool { return isElement(v.Type()) })
-	return hasElements && isElement(in.AccessType()) && in.Op() != ir.ExtractElement && t.cx.Cache.DomTree(t.f).Reachable(in.Block())
+	for i := range numInputs(in) {
+		if !isElement(in.Operand(i).Type()) {
+			return false
+		}
+	}
+	return isElement(in.AccessType()) && in.Op() != ir.ExtractElement && t.dominators().Reachable(in.Block())
 }
 
 // hasRoomOnEdges reports whether vectors can be built at the end of a phi's predecessors, and taken apart after it.
 func (t *tree) hasRoomOnEdges(phi *ir.Instr) bool {
 	for v, from := range phi.Incoming() {
-		if v == ir.Value(from.Terminator()) || from.Terminator().Op().IsEHPad() || !t.cx.Cache.DomTree(t.f).Reachable(from) {
+		if v == ir.Value(from.Terminator()) || from.Terminator().Op().IsEHPad() || !t.dominators().Reachable(from) {
 			return false
 		}
 	}
@@ -305,7 +325,7 @@ func (t *tree) isAddSub(o operation, lanes []ir.Value) bool {
 // isOnlyUsedInside reports whether an instruction dies with the scalars of the tree.
 func (t *tree) isOnlyUsedInside(in *ir.Instr) bool {
 	for u := range in.Uses() {
-		if !t.spent[u] && t.nodeOf(u.Instr()) == nil {
+		if !slices.Contains(t.spent, u) && t.nodeOf(u.Instr()) == nil {
 			return false
 		}
 	}
