@@ -23,7 +23,8 @@ export function look(page: Page): Promise<Sight> {
       const down = rect.top >= box.top - slack && rect.bottom <= box.bottom + slack;
       const clips = overflowY !== "visible" && display !== "contents";
       if (clipPath !== "none" || (clips && !(across && down))) return false;
-      return isInSight(rect, position === "fixed" ? null : element.parentElement);
+      const isPlaced = element instanceof HTMLElement && (position === "absolute" || position === "fixed");
+      return isInSight(rect, isPlaced ? element.offsetParent : element.parentElement);
     };
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
