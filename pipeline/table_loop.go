@@ -48,7 +48,7 @@ func loopRows() []Row {
 	}, {
 		Name: "loop-reduce", New: OnLoop(loop.ReduceStrength),
 		Summary: "Is classical strength reduction, not LLVM's search: turns multiplications of a loop's counter into phis that add, and moves the exit's test to one.",
-		Weaker:  "LLVM's searches for the formulas that suit the target's addressing modes and registers. This one asks the target nothing, so the results differ.",
+		Weaker:  "LLVM's searches for the formulas that suit the target's addressing modes and registers. This one asks the target nothing, so the results differ. It gives a loop at most 32 new phis.",
 	}, {
 		Name: "loop-rotate", New: func(a Args) passes.Pass { return loop.Rotate(rotateOptions(a)) }, WeighsCosts: true,
 		Summary: "Moves a loop's test from its top to its bottom, behind a guard, so that the body is sure to run.",
