@@ -16,7 +16,7 @@ usage: ./build.sh [COMMAND]
   package        build, then write the site's archive and the npm package to dist
   plugin DIR     write to dist/plugin a command and a site from the Go main package in DIR
   test           get the test tools, build, then run the Go tests and the browser tests
-  bench [PARTS]  build, then measure: size, warm, cold, typing, proof and memory in Chromium, and go natively
+  bench [PARTS]  build, then measure: size, warm, cold, typing, proof, memory and large in Chromium, and go natively
 
 OPTPLAY_QUICK=1 packs the engine in seconds, to a larger file. serve always does.
 OPTPLAY_SHRINK=0 leaves the engine as Go linked it, which is larger and slower.
@@ -104,7 +104,7 @@ run_tests() {
 }
 
 bench() {
-  (($#)) || set -- size warm cold typing proof memory go
+  (($#)) || set -- size warm cold typing proof memory large go
   local part
   for part in "$@"; do
     [[ $part == go || -f web/bench/$part.bench.ts ]] || fail "there is no benchmark '$part'; see ./build.sh help"

@@ -12,6 +12,7 @@ import type {
   MethodOnRun,
   Methods,
   Mode,
+  Outcome,
   Pasted,
   Query,
   Repairs,
@@ -22,6 +23,7 @@ import type {
   StepName,
   View,
 } from "./engine/protocol";
+import { Explaining } from "./explaining";
 import { type Display, type Finding, type Framing, joinLook, splitLook } from "./look";
 import { SourceState } from "./source/state";
 
@@ -73,6 +75,8 @@ export class Experiment implements Source {
   /** Why the engine gave no answer at all. */
   readonly engineError = signal<string | undefined>(undefined);
   readonly busy = signal(true);
+  /** Whether a second run is checking each pass, after the first has given the result. */
+  readonly checking = signal(false);
   /** The share that is done of a long run or replay, while there is one. */
   readonly progress = signal<number | undefined>(undefined);
   /** Whether the user stopped the last run. */
@@ -145,6 +149,8 @@ export class Experiment implements Source {
     source: this.source.kept.value,
   }));
 
+  readonly explaining: Explaining;
+
   readonly #ask: Session;
   readonly #ownsDisplay: boolean;
   /** The pipeline that the keys of the steps that are off belong to. It lags behind the typing. */
@@ -156,6 +162,7 @@ export class Experiment implements Source {
     this.#ownsDisplay = !display;
     this.display = display ?? signal({});
     this.open(linked);
+    this.explaining = new Explaining(this, session);
     effect(() => {
       this.era.value; // A result that was cleared is made again, even of the same texts.
       this.busy.value = true;
@@ -163,6 +170,7 @@ export class Experiment implements Source {
       return () => clearTimeout(timer);
     });
     this.text.start();
+    this.explaining.start();
   }
 
   /** Puts another experiment in the place of this one. */
@@ -213,11 +221,30 @@ export class Experiment implements Source {
   /** Runs the current texts. Editing them does this by itself. */
   async run() {
     const [input, era] = [this.input.value, this.era.value];
-    this.busy.value = true;
-    this.stopped.value = false;
+    const isPresent = () => input === this.input.value && era === this.era.value;
+    batch(() => {
+      this.busy.value = true;
+      this.stopped.value = this.checking.value = false;
+    });
+    const outcome = await this.#request("run", input);
+    if (outcome === null || !isPresent()) return;
+    const checks = Boolean(input.checkEach && outcome?.result);
+    batch(() => {
+      this.busy.value = false;
+      this.checking.value = checks;
+    });
+    if (!checks) return;
+    const checked = await this.#request("check", input);
+    if (checked !== null && isPresent()) this.checking.value = false;
+  }
+
+  /** Takes in what comes of a run. It gives null if that was cancelled, and nothing if the engine failed. */
+  async #request(method: "run" | "check", input: Input): Promise<Outcome | null | undefined> {
+    const era = this.era.value;
     try {
-      const outcome = await this.#ask("run", { ...input, offIn: this.#offIn });
-      if (!outcome || era !== this.era.value) return;
+      const how = { checkEach: method === "check", offIn: this.#offIn, explain: this.#needsTexts() };
+      const outcome = await this.#ask(method, { ...input, ...how });
+      if (!outcome || era !== this.era.value) return null;
       batch(() => {
         // Even an overtaken result is taken, because it is the one that the engine now keeps.
         if (outcome.result) this.#accept(outcome.result, input);
@@ -229,17 +256,24 @@ export class Experiment implements Source {
         this.engineError.value = undefined;
         this.stopped.value = false; // It may have finished before it heard.
       });
+      return outcome;
     } catch (error) {
       this.engineError.value = (error as Error).message;
+      return undefined;
     }
-    if (input === this.input.value && era === this.era.value) this.busy.value = false;
+  }
+
+  /** Whether what is in sight takes more than the output, so that one run which records is quicker than two. */
+  #needsTexts(): boolean {
+    const isOfStep = this.#step.value.name !== undefined || this.mode.value === "diff";
+    return isOfStep || Boolean(this.tab.value && this.input.value.lines);
   }
 
   /** Gives up the current run. The last result stays. */
   stop() {
     this.#ask("run", null).catch(() => null); // A failed engine runs nothing either.
     batch(() => {
-      this.busy.value = false;
+      this.busy.value = this.checking.value = false;
       this.stopped.value = true;
     });
   }

@@ -20,8 +20,8 @@ import (
 
 // renamed holds the types whose own names clash or say too little, as TypeScript has no package before them.
 var renamed = map[string]string{
-	"bridge.run":        "Result",
-	"engine.Result":     "BareResult", // the page sees it only as a part of bridge.run
+	"bridge.outcome":    "SentOutcome", // web/engine/results.ts unpacks it
+	"engine.Result":     "BareResult",  // the page sees it only as a part of bridge.sentRun
 	"engine.Event":      "HistoryEvent",
 	"engine.GraphQuery": "GraphChoice", // the page's GraphQuery also names the run
 	"graph.Edge":        "GraphEdge",

@@ -9,6 +9,9 @@ func interpret(c call, r *engine.Result, p struct {
 	Call string
 }) (engine.Trial, error) {
 	yield() // as before a run
+	if err := r.PrepareLines(c, c.options()); err != nil {
+		return engine.Trial{}, err
+	}
 	return r.Call(c, p.Step, p.Call, c.options())
 }
 

@@ -14,6 +14,9 @@ func history(c call, r *engine.Result, p struct {
 			return engine.History{}, err
 		}
 	}
+	if err := r.Explain(c, c.options()); err != nil {
+		return engine.History{}, err
+	}
 	return r.History(p.Instruction), nil
 }
 

@@ -27,7 +27,10 @@ type linkedInput struct {
 
 func inputLines(c call, r *engine.Result, _ struct{}) (linkedInput, error) {
 	sources, err := r.SourceLines(c, engine.Spot{}, c.options())
-	return linkedInput{sources, r.LineNotes()}, err
+	if err != nil {
+		return linkedInput{}, err
+	}
+	return linkedInput{sources, r.LineNotes()}, nil
 }
 
 // viewLines gives the line of source for each line of what "show" gives.
@@ -35,6 +38,9 @@ func viewLines(c call, r *engine.Result, p viewQuery) ([]int, error) {
 	return r.SourceLines(c, engine.Spot{Step: p.Step, Mode: p.Mode, Only: p.Only}, c.options())
 }
 
-func lineHistory(_ call, r *engine.Result, p struct{ Line int }) (engine.LineHistory, error) {
+func lineHistory(c call, r *engine.Result, p struct{ Line int }) (engine.LineHistory, error) {
+	if err := r.Explain(c, c.options()); err != nil {
+		return engine.LineHistory{}, err
+	}
 	return r.LineHistory(p.Line), nil
 }

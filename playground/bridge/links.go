@@ -12,7 +12,18 @@ type encoded struct {
 	Refusal  string `json:"refusal,omitempty"`
 }
 
-func encodeLink(_ call, p struct{ Experiment link.Experiment }) (encoded, error) {
+// longText is the size of IR from which to deflate it would hold a run up noticeably.
+const longText = 64 << 10
+
+func encodeLink(c call, p struct{ Experiment link.Experiment }) (encoded, error) {
+	c.takeIR(&p.Experiment.IR)
+	if len(p.Experiment.IR) >= longText {
+		yield()
+		c.waitForRuns()
+	}
+	if c.Err() != nil {
+		return encoded{}, c.Err()
+	}
 	p.Experiment.Engine = engine.Version
 	fragment, err := link.Encode(p.Experiment)
 	if err != nil {

@@ -14,6 +14,10 @@ import (
 
 var methods = map[string]method{
 	"run":         plain(runPipeline),
+	"check":       plain(runPipeline), // a run that questions about the last result need not wait for
+	"explain":     aboutRun(explain),
+	"rehearse":    aboutRun(rehearse),
+	"allOn":       aboutRun(instructionsAllOn),
 	"show":        aboutRun(show),
 	"history":     aboutRun(history),
 	"locate":      aboutRun(locate),
@@ -88,43 +92,17 @@ func plain[P, R any](answer func(call, P) (R, error)) method {
 // The reply is null if that is no longer kept.
 func aboutRun[P, R any](answer func(call, *engine.Result, P) (R, error)) method {
 	m := plain(func(c call, about struct{ Run int }) (any, error) {
-		c.mutex.Lock()
-		kept := c.runs[c.Session]
-		c.mutex.Unlock()
-		if kept == nil || kept.ID != about.Run {
+		kept := c.keptRun()
+		if kept.Result == nil || kept.ID != about.Run {
 			return nil, nil
+		}
+		if c.Method != "reduce" { // which the user starts and stops
+			c.about = about.Run
 		}
 		return plain(func(c call, params P) (R, error) { return answer(c, kept.Result, params) }).answer(c)
 	})
 	m.Signature = Signature{Params: reflect.TypeFor[P](), Reply: reflect.TypeFor[R](), IsAboutRun: true}
 	return m
-}
-
-// outcome is the engine's, with a result that the page can ask about.
-type outcome struct {
-	engine.Outcome
-	Result *run `json:"result,omitempty"`
-}
-
-// runPipeline does nothing without an input: such a request only cancels the one before it.
-func runPipeline(c call, input *engine.Input) (*outcome, error) {
-	if input == nil {
-		return nil, nil
-	}
-	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
-	yield()
-	ran, err := engine.Run(c, c.table, *input, c.options())
-	if err != nil || ran.Result == nil {
-		return &outcome{Outcome: ran}, err
-	}
-	kept := &run{c.ID, ran.Result}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.Err() != nil {
-		return nil, c.Err() // a newer run may have finished first
-	}
-	c.runs[c.Session] = kept
-	return &outcome{ran, kept}, nil
 }
 
 type viewQuery struct {
@@ -138,6 +116,9 @@ func show(c call, r *engine.Result, p viewQuery) (engine.View, error) {
 }
 
 func graph(c call, r *engine.Result, query engine.GraphQuery) (engine.Picture, error) {
+	if err := r.PrepareLines(c, c.options()); err != nil {
+		return engine.Picture{}, err
+	}
 	return r.Graph(c, query, c.options())
 }
 
@@ -149,8 +130,14 @@ func share(_ call, r *engine.Result, at engine.Sharing) (engine.Shared, error) {
 	return r.Share(at), nil
 }
 
+// paste leaves the IR out of its reply if that is as it was given.
 func paste(c call, p struct{ IR string }) (engine.Pasted, error) {
-	return engine.Paste(c.table, p.IR), nil
+	c.takeIR(&p.IR)
+	found := engine.Paste(c.table, p.IR)
+	if found.IR == p.IR {
+		found.IR = ""
+	}
+	return found, nil
 }
 
 func checkRules(c call, p struct{ Rules string }) (engine.RuleVerdicts, error) {

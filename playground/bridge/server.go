@@ -1,6 +1,7 @@
 // Package bridge serves package engine to the page, from inside a Web Worker.
 //
-// Each message is JSON text; [Signatures] describes them. A build for js/wasm also has
+// Each message is a line of JSON; [Signatures] describes them. A run's IR and its output follow that line as they
+// are, since to escape and scan them would cost a tenth of the run. A build for js/wasm also has
 // Serve, which a plugin's main function calls with its own table of passes.
 package bridge
 
@@ -8,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/optplay/optplay/pipeline"
@@ -18,6 +20,10 @@ type request struct {
 	ID int `json:"id"`
 	lane
 	Params json.RawMessage `json:"params"`
+
+	text   string // after the first line
+	cancel context.CancelFunc
+	about  int // the ID of the run that it asks about, if it gives way to a newer one
 }
 
 // lane holds one request at a time: a newer one cancels it.
@@ -40,44 +46,57 @@ type response struct {
 	Done    float64 `json:"done,omitempty"`
 }
 
-// run is a result that the page can ask about by the ID of the request that made it.
-type run struct {
-	ID int `json:"run"`
-	*engine.Result
-}
-
 type server struct {
 	table pipeline.Table
 	send  func(message []byte)
 
-	mutex   sync.Mutex
-	cancels map[lane]running
-	runs    map[int]*run // the last good run of each session
+	mutex    sync.Mutex
+	cancels  map[lane]running
+	runs     map[int]run           // the last good run of each session
+	underWay map[int]chan struct{} // of each session that awaits a run; it is closed after the reply
 }
 
 func newServer(table pipeline.Table, send func(message []byte)) *server {
-	return &server{table: table, send: send, cancels: map[lane]running{}, runs: map[int]*run{}}
+	return &server{table: table, send: send, cancels: map[lane]running{}, runs: map[int]run{}, underWay: map[int]chan struct{}{}}
 }
 
 // receive starts on a request, which in time gets exactly one reply or error.
-func (s *server) receive(message []byte) {
+func (s *server) receive(message string) {
 	var r request
-	if err := json.Unmarshal(message, &r); err != nil {
+	line, text, _ := strings.Cut(message, "\n")
+	if err := json.Unmarshal([]byte(line), &r); err != nil {
 		s.respond(response{Type: "error", ID: r.ID, Message: "The engine got a bad request: " + err.Error() + "."})
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
+	r.text, r.cancel = text, cancel
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if older, ok := s.cancels[r.lane]; ok {
+	s.cancelLane(r.lane)
+	s.cancels[r.lane] = running{r.ID, cancel}
+	if r.Method != "run" {
+		go func() { s.respond(s.answer(ctx, &r)) }()
+		return
+	}
+	s.cancelLane(lane{r.Session, "causes"})
+	s.cancelLane(lane{r.Session, "check"})
+	done := make(chan struct{})
+	s.underWay[r.Session] = done
+	go func() {
+		s.respond(s.answer(ctx, &r))
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		close(done)
+		if s.underWay[r.Session] == done {
+			delete(s.underWay, r.Session)
+		}
+	}()
+}
+
+func (s *server) cancelLane(l lane) {
+	if older, ok := s.cancels[l]; ok {
 		older.cancel()
 	}
-	// The search for causes runs the last pipeline again and again, and would hold up the next.
-	if search, ok := s.cancels[lane{r.Session, "causes"}]; ok && r.Method == "run" {
-		search.cancel()
-	}
-	s.cancels[r.lane] = running{r.ID, cancel}
-	go func() { s.respond(s.answer(ctx, &r)) }()
 }
 
 func (s *server) answer(ctx context.Context, r *request) (answer response) {
@@ -114,6 +133,9 @@ func (c call) options() engine.Options {
 		Yield: func() {
 			c.respond(working)
 			yield()
+			if c.about != 0 {
+				c.giveWay()
+			}
 		},
 	}
 }
@@ -122,6 +144,9 @@ func (s *server) respond(r response) {
 	message, err := json.Marshal(r)
 	if err != nil {
 		panic(err) // every reply is plain data
+	}
+	if ran, ok := r.Reply.(*outcome); ok && ran != nil && ran.Result != nil {
+		message = append(append(message, '\n'), ran.Result.Output()...)
 	}
 	s.send(message)
 }

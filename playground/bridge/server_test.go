@@ -27,7 +27,7 @@ func newClient(t *testing.T, table pipeline.Table) *client {
 }
 
 func (c *client) send(id, session int, method, params string) {
-	c.server.receive(fmt.Appendf(nil, `{"id":%d,"session":%d,"method":%q,"params":%s}`, id, session, method, params))
+	c.server.receive(fmt.Sprintf(`{"id":%d,"session":%d,"method":%q,"params":%s}`, id, session, method, params))
 }
 
 func (c *client) expect(part string) {
@@ -100,4 +100,37 @@ func TestARunCancelsTheSearchForCauses(t *testing.T) {
 	c.expect(`"run":3,`)
 	close(resume)
 	c.expect(`"id":2,"reply":null`)
+}
+
+func TestARunSendsItsOutputAndOnlyANewPlan(t *testing.T) {
+	c := newClient(t, pipeline.Builtin())
+	for i, exchange := range []struct {
+		passes  string
+		hasPlan bool
+	}{{"dce", true}, {"dce", false}, {"adce", true}} {
+		c.server.receive(fmt.Sprintf(`{"id":%d,"method":"run","params":{"passes":%q}}`+"\ndeclare\nvoid @f()", i+1, exchange.passes))
+		reply, output, _ := strings.Cut(<-c.answers, "\n")
+		if strings.Contains(reply, `"plan"`) != exchange.hasPlan || !strings.HasSuffix(output, "\ndeclare void @f()\n") {
+			t.Errorf("run %d gives %s\nand the output %s", i+1, reply, output)
+		}
+	}
+}
+
+func TestAnExplanationWaitsForARunAndEndsWithItsResult(t *testing.T) {
+	started, resume := make(chan bool), make(chan bool)
+	wait := pipeline.OnModule(func(*ir.Module, *passes.Context) { started <- true; <-resume })
+	c := newClient(t, pipeline.Builtin().With(pipeline.Row{Name: "wait", Level: pipeline.ModuleLevel, New: wait}))
+	c.send(1, 1, "run", `{"ir":"define void @f() { %dead = add i8 1, 1 ret void }","passes":"dce"}`)
+	c.expect(`"run":1,`)
+	c.send(2, 1, "explain", `{"run":1}`)
+	c.expect(`%dead`)
+	c.send(3, 1, "run", `{"passes":"wait"}`)
+	<-started
+	c.send(4, 1, "explain", `{"run":1}`)
+	c.send(5, 1, "complete", `{}`)
+	c.expect(`"id":5,`)
+	close(resume)
+	if both := <-c.answers + <-c.answers; !strings.Contains(both, `"run":3,`) || !strings.Contains(both, `"id":4,"reply":null`) {
+		t.Errorf("got %s", both)
+	}
 }

@@ -74,7 +74,7 @@ func (c *command) traced() (*engine.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := engine.Run(context.Background(), c.table, engine.Input{IR: input.text, Passes: c.passes, Repair: c.repair, GrowthLimit: c.growthLimit}, engine.Options{})
+	outcome, err := engine.Run(context.Background(), c.table, engine.Input{IR: input.text, Passes: c.passes, Repair: c.repair, Explain: true, GrowthLimit: c.growthLimit}, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (c *command) traced() (*engine.Result, error) {
 	if outcome.Result.Failure != "" {
 		c.warn(outcome.Result.Failure)
 	}
-	return outcome.Result, nil
+	return outcome.Result, outcome.Result.Explain(context.Background(), engine.Options{})
 }
 
 func findInstruction(r *engine.Result, names []string, inOutput bool) (in engine.Instruction, err error) {

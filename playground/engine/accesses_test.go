@@ -140,8 +140,8 @@ func TestAFarAccessIsComparedOnRequest(t *testing.T) {
 func TestTheFlagsOfAliasEvalWorkInThePipelineBox(t *testing.T) {
 	r := mustRun(t, shifting, "aa-eval -print-all-alias-modref-info")
 	for _, part := range []string{"NoAlias:\ti32* %from, i32* %to", "Alias Analysis Evaluator Report"} {
-		if !strings.Contains(r.printed, part) {
-			t.Errorf("%q is not in:\n%s", part, r.printed)
+		if !strings.Contains(r.Printed, part) {
+			t.Errorf("%q is not in:\n%s", part, r.Printed)
 		}
 	}
 }

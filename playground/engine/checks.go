@@ -3,11 +3,14 @@ package engine
 // The verdicts of Input.CheckEach, in the tree of steps.
 
 import (
+	"context"
 	"errors"
+	"iter"
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/checkeach"
 )
 
 // FailureKind says what sort of failure ended a run.
@@ -17,11 +20,11 @@ type FailureKind string
 const (
 	PassFailure  FailureKind = "pass"  // a pass crashed, gave up, made invalid IR or broke a claim
 	CheckFailure FailureKind = "check" // Input.CheckEach found an input on which a pass changed the outcome
-	LimitFailure FailureKind = "limit" // the IR or the trace grew too large
+	LimitFailure FailureKind = "limit" // the IR or the tree grew too large
 )
 
 func kindOf(err error) FailureKind {
-	if _, ok := errors.AsType[traceLimit](err); ok {
+	if _, ok := errors.AsType[runLimit](err); ok {
 		return LimitFailure
 	}
 	if _, ok := errors.AsType[*ir.GrowthError](err); ok {
@@ -40,6 +43,25 @@ type Check struct {
 	Status string `json:"status" jsonschema:"enum=proved,enum=same,enum=differs,enum=unchecked"`
 	Inputs int    `json:"inputs,omitempty"` // that showed no difference
 	Text   string `json:"text"`             // such as "no difference on 24 inputs", with why anything could not be run
+}
+
+// foretellChanges tells of each pass that runs whether it will change the IR. An earlier run of the same texts knows.
+func (r *Result) foretellChanges(ctx context.Context, earlier *Result) iter.Seq[bool] {
+	if earlier == nil || earlier.Plan != r.Plan || earlier.source != r.source {
+		twin, err := r.reload()
+		if err != nil {
+			return nil
+		}
+		return checkeach.Rehearse(ctx, r.pipeline, twin)
+	}
+	return func(yield func(bool) bool) {
+		for _, s := range earlier.Steps {
+			hasRun := s.step != nil && !s.step.IsManager() && s.Skipped == ""
+			if hasRun && !yield(s.Changed) {
+				return
+			}
+		}
+	}
 }
 
 // noteVerdict is called when the pass's step has just ended. No step begins inside a pass's, so it is the last.

@@ -22,7 +22,7 @@ type Fate struct {
 // fateKinds are in order of how much of the instruction is left.
 var fateKinds = []string{"deleted", "replaced", "kept"}
 
-func (r *Result) fatesOf(in Instruction) (fates []Fate) {
+func (r explainedRun) fatesOf(in Instruction) (fates []Fate) {
 	for _, fate := range r.trace.Fates(ir.ID(in)) {
 		summary := fate.Kind + " in " + fate.Function
 		if fate.Copies > 1 {

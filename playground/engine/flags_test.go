@@ -30,7 +30,7 @@ func TestFlagsHoldInTheRunItsReplayAndItsCommand(t *testing.T) {
 		if strings.Count(r.output, "call void @use") != 2 || !strings.Contains(r.output, `"target-features"="+avx"`) {
 			t.Errorf("the flags did not hold:\n%s", r.output)
 		}
-		if m, err := r.replay(t.Context(), place{visits: -1}, Options{}); err != nil || countInstructions(m) != r.InstructionsAfter {
+		if m, err := r.replay(t.Context(), r.Steps[0].end, Options{}); err != nil || countInstructions(m) != r.InstructionsAfter {
 			t.Errorf("the replay differs: %v", err)
 		}
 		expectText(t, r.Command, "opt -S -passes='loop-unroll' -unroll-count=2 -mtriple=x86_64 -mattr=+avx")

@@ -96,9 +96,15 @@ func (r *Result) siteOf(ctx context.Context, s *sheet, spot Spot, about trace.Li
 	if here.liveModule, err = r.liveAt(ctx, at, options); err != nil || about.Global == 0 {
 		return here, err
 	}
-	here.f, _ = here.global(r.trace.GlobalName(about.Global, at.trace)).(*ir.Function)
+	r.told.Lock() // the explanation may still be growing
+	defer r.told.Unlock()
+	e := s.explanation
+	if !e.covers(at, at) {
+		return here, nil
+	}
+	here.f, _ = here.global(e.trace.GlobalName(about.Global, e.at(at).trace)).(*ir.Function)
 	if here.f != nil && about.Instr != 0 {
-		here.in = nthInstr(here.f, r.trace.Ordinal(about, at.trace))
+		here.in = nthInstr(here.f, e.trace.Ordinal(about, e.at(at).trace))
 	}
 	return here, nil
 }

@@ -79,7 +79,7 @@ ret i8 %low`
 func TestHintsReplayOnlyOnce(t *testing.T) {
 	runs := 0
 	table := testTable().With(pipeline.Row{Name: "count", Level: pipeline.FunctionLevel, New: pipeline.OnFunction(func(*ir.Function, *passes.Context) { runs++ })})
-	outcome, _ := Run(t.Context(), table, Input{IR: counting, Passes: "count,drop-xor"}, Options{})
+	outcome, _ := Run(t.Context(), table, Input{IR: counting, Passes: "count,drop-xor", Explain: true}, Options{})
 	r := outcome.Result
 	for range 3 {
 		mustHint(t, r, spotInView(t, r, "drop-xor", UnitMode, "%next", 1))

@@ -40,9 +40,17 @@ type Event struct {
 // mostRemarksOfEvent keeps a value that a pass names again and again from filling its history.
 const mostRemarksOfEvent = 3
 
-// History follows an instruction through the run.
+// History follows an instruction through the run. It has no events if [Result.Explain] fails.
 func (r *Result) History(of Instruction) History {
 	h := History{Instruction: of, Events: []Event{}}
+	if e, ok := r.explained(); ok {
+		return e.fillHistory(h)
+	}
+	return h
+}
+
+func (r explainedRun) fillHistory(h History) History {
+	of := h.Instruction
 	pending := r.trace.History(ir.ID(of))
 	if pending == nil {
 		return h
@@ -56,9 +64,9 @@ func (r *Result) History(of Instruction) History {
 	for _, index := range r.stepsByEnd() {
 		step := &r.Steps[index]
 		switch {
-		case len(pending) > 0 && pending[0].At < step.end.trace:
+		case len(pending) > 0 && pending[0].At < r.at(step.end).trace:
 			var last trace.Event
-			for ; len(pending) > 0 && pending[0].At < step.end.trace; pending = pending[1:] {
+			for ; len(pending) > 0 && pending[0].At < r.at(step.end).trace; pending = pending[1:] {
 				last = pending[0]
 				h.Events = append(h.Events, newEvent(last, index))
 			}
@@ -114,7 +122,7 @@ func newEvent(e trace.Event, step int) Event {
 
 // explain chooses the remarks that are closest to an event: those about the instruction, or else those that
 // name it, or else those about its block or an operand that it lost.
-func (r *Result) explain(e trace.Event, step int) []Remark {
+func (r explainedRun) explain(e trace.Event, step int) []Remark {
 	for _, isClose := range []func(trace.Mention) bool{
 		func(m trace.Mention) bool { return m.IsSubject && (m.ID == e.Was || m.ID == e.Is) },
 		func(m trace.Mention) bool { return m.ID == e.Was || m.ID == e.Is },
@@ -129,12 +137,12 @@ func (r *Result) explain(e trace.Event, step int) []Remark {
 }
 
 // remarksOf picks from the remarks of a pass. A group has none of its own.
-func (r *Result) remarksOf(index int, wanted func(trace.Mention) bool) (remarks []Remark) {
+func (r explainedRun) remarksOf(index int, wanted func(trace.Mention) bool) (remarks []Remark) {
 	step := &r.Steps[index]
 	if !r.isLeaf(index) {
 		return nil
 	}
-	for _, m := range r.trace.Mentions(step.start.remarks, step.end.remarks) {
+	for _, m := range r.trace.Mentions(r.at(step.start).remarks, r.at(step.end).remarks) {
 		if len(remarks) < mostRemarksOfEvent && wanted(m) && !slices.Contains(remarks, r.remarks[m.Remark]) {
 			remarks = append(remarks, r.remarks[m.Remark])
 		}

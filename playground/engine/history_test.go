@@ -150,11 +150,12 @@ func TestHistoriesAgreeWithDiffs(t *testing.T) {
 }
 
 func checkHistories(t *testing.T, r *Result) {
+	whole := mustExplain(t, r)
 	diffs := map[int]map[Instruction]bool{}
 	isInDiff := func(e Event) bool {
 		if diffs[e.Step] == nil {
 			diffs[e.Step] = map[Instruction]bool{}
-			diff := r.trace.Diff(r.Steps[e.Step].start.trace, r.Steps[e.Step].end.trace, "")
+			diff := whole.diffOf(&r.Steps[e.Step], "")
 			for i, line := range diff.Lines {
 				if diff.Marks[i] != ' ' {
 					diffs[e.Step][Instruction(line.Instr)] = true
@@ -164,7 +165,7 @@ func checkHistories(t *testing.T, r *Result) {
 		return diffs[e.Step][e.Other] && e.Other != 0 || slices.ContainsFunc(e.Instructions, func(in Instruction) bool { return diffs[e.Step][in] })
 	}
 	inOutput := map[Instruction]bool{}
-	for _, line := range r.trace.Lines(r.output, r.trace.Now()) {
+	for _, line := range whole.trace.Lines(r.output, whole.trace.Now()) {
 		inOutput[Instruction(line.Instr)] = line.Instr != 0
 	}
 	for in := range Instruction(2000) {

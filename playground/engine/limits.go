@@ -15,8 +15,17 @@ const (
 
 // Tests lower these.
 var (
-	mostTraceSteps = 500_000
-	mostTraceBytes = 512 << 20
+	mostTreeSteps    = 500_000
+	mostPrintedBytes = 256 << 20
+	mostTraceBytes   = 512 << 20
+
+	// A run on more instructions is explained a window at a time. That begins so many visits before the step that is
+	// asked about, and moves on once it holds so many bytes.
+	mostExplainedInstructions = 50_000
+	windowReach               = int32(5_000)
+	mostWindowBytes           = 64 << 20
+
+	mostModuleBytes = 32 << 20 // in the texts of the whole module that are kept
 )
 
 func checkInputSize(text string) error {
@@ -29,19 +38,23 @@ func checkInputSize(text string) error {
 	}
 }
 
-// traceLimit is the error of a run that was stopped between two passes, so that its module is sound.
-type traceLimit string
+// runLimit is the error of a run that was stopped between two passes, so that its module is sound.
+type runLimit string
 
-func (limit traceLimit) Error() string {
-	return "the run was stopped at the limit of " + string(limit) + "; the optplay command keeps no trace, and has no such limit"
+func (limit runLimit) Error() string {
+	return "the run was stopped at the limit of " + string(limit) + "; the optplay command has no such limit"
 }
 
 func (b *treeBuilder) checkSize() error {
 	switch {
-	case len(b.Steps) > mostTraceSteps:
-		return traceLimit(fmt.Sprintf("%d steps", mostTraceSteps))
-	case b.trace.Bytes()+b.log.Len()+b.remarkBytes > mostTraceBytes:
-		return traceLimit(fmt.Sprintf("%d MiB of trace", mostTraceBytes>>20))
+	case len(b.Steps) > mostTreeSteps:
+		return runLimit(fmt.Sprintf("%d steps", mostTreeSteps))
+	case b.log.Len() > mostPrintedBytes:
+		return runLimit(fmt.Sprintf("%d MiB of printed text", mostPrintedBytes>>20))
 	}
 	return nil
+}
+
+func errTraceLimit() error {
+	return fmt.Errorf("the texts and remarks of these steps are over the limit of %d MiB", mostTraceBytes>>20)
 }

@@ -27,9 +27,8 @@ func TestARunStopsAtALimitAndKeepsItsSteps(t *testing.T) {
 		lowered      int
 		passes, want string
 	}{
-		{&mostTraceSteps, 100, "sroa,dce", "100 steps"},
-		{&mostTraceBytes, 1 << 20, "sroa" + strings.Repeat(",reg2mem,sroa", 10), "1 MiB of trace"},
-		{&mostTraceBytes, 1 << 20, "sroa" + strings.Repeat(",print", 50), "1 MiB of trace"},
+		{&mostTreeSteps, 100, "sroa,dce", "100 steps"},
+		{&mostPrintedBytes, 1 << 20, "sroa" + strings.Repeat(",print", 50), "1 MiB of printed text"},
 	} {
 		usual := *c.limit
 		*c.limit = c.lowered
@@ -50,14 +49,14 @@ func TestARunStopsAtALimitAndKeepsItsSteps(t *testing.T) {
 }
 
 func TestProgressRisesWithTheFunctionsDone(t *testing.T) {
-	p, err := pipeline.Builtin().Parse("globaldce,cgscc(inline,function(sroa,loop(indvars),dce)),function(dce)")
+	p, err := planFor(t.Context(), pipeline.Builtin(), Input{Passes: "globaldce,cgscc(inline,function(sroa,loop(indvars),dce)),function(dce)"}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var reports []float64
 	hooks := watchProgress(p, Options{Progress: func(done float64) { reports = append(reports, done) }})
 	report := func(*pipeline.Visit) error { hooks.Yield(); return nil }
-	if err := p.Run(t.Context(), irtest.Parse(t, irtest.Functions(10)), nil, pipeline.Hooks{Enter: hooks.Enter, Leave: report}); err != nil {
+	if err := p.pipeline.Run(t.Context(), irtest.Parse(t, irtest.Functions(10)), nil, pipeline.Hooks{Enter: hooks.Enter, Leave: report}); err != nil {
 		t.Fatal(err)
 	}
 	if last := reports[len(reports)-1]; !slices.IsSorted(reports) || reports[0] != 0 || last < 0.9 || last > 1 {

@@ -33,7 +33,11 @@ var tellingPasses = []string{"gvn", "licm", "tailcallelim", "inline", "loop-vect
 // LineNotes sums up the remarks on each line that has any, in order of line.
 func (r *Result) LineNotes() []LineNote {
 	byLine := map[int]LineNote{}
-	for _, said := range r.saidOfLines() {
+	e, ok := r.linked()
+	if !ok {
+		return []LineNote{}
+	}
+	for _, said := range e.saidOfLines() {
 		note := byLine[said.Line]
 		if note.Count == 0 || slices.Compare(r.weightOf(said), r.weightOf(note.Leading)) >= 0 {
 			note.Leading, note.IsTelling = said, r.isTelling(said)
@@ -69,13 +73,10 @@ func (r *Result) weightOf(said Said) []int {
 }
 
 // saidOfLines lists the remarks that have a line, in order. One that a pass repeats is there once.
-func (r *Result) saidOfLines() (all []Said) {
-	if !r.trace.HasSourceLines() {
-		return nil
-	}
+func (r explainedRun) saidOfLines() (all []Said) {
 	seen, overtaken := map[Remark]bool{}, r.overtakenRemarks()
 	for index, step := range r.Steps {
-		for i := step.start.remarks; r.isLeaf(index) && i < step.end.remarks; i++ {
+		for i := r.at(step.start).remarks; r.isLeaf(index) && i < r.at(step.end).remarks; i++ {
 			if remark := r.remarks[i]; remark.Line != 0 && !seen[remark] {
 				seen[remark], all = true, append(all, Said{remark, index, overtaken[i]})
 			}
@@ -86,7 +87,7 @@ func (r *Result) saidOfLines() (all []Said) {
 
 // overtakenRemarks tells of each remark whether its instruction is gone from the output, or a later run of its
 // pass did something to it after all.
-func (r *Result) overtakenRemarks() []bool {
+func (r explainedRun) overtakenRemarks() []bool {
 	remains := map[ir.ID]bool{}
 	for _, in := range r.trace.Instructions(r.trace.Now()) {
 		remains[in.ID] = true

@@ -10,17 +10,26 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/playground/lines"
 	"github.com/optplay/optplay/playground/trace"
 )
 
-// linkSource has a run follow the lines of its input, if there are any.
-func (r *Result) linkSource(m *ir.Module, recorder *trace.Recorder) {
-	if locator, err := lines.Attach(m, r.input.Lines); err != nil {
-		r.Warnings = append(r.Warnings, err.Error())
-	} else if locator != nil {
-		recorder.LinkSource(locator.Line)
+// linked explains the run if its lines are linked, and otherwise reports false.
+func (r *Result) linked() (explainedRun, bool) {
+	if !r.hasLines {
+		return explainedRun{}, false
 	}
+	return r.explained()
+}
+
+// showsLines reports whether a graph or a call comes with lines of source. A large run is not explained for their sake.
+func (r *Result) showsLines() bool { return r.hasLines && (!r.IsLarge || r.isExplained()) }
+
+// PrepareLines does the long part of finding the lines for a graph or a call, in a way that can be cancelled.
+func (r *Result) PrepareLines(ctx context.Context, options Options) error {
+	if r.showsLines() {
+		_ = r.Explain(ctx, options) // if it fails, they do without lines
+	}
+	return ctx.Err()
 }
 
 // sourceLine gives the line of an instruction in a module that was replayed to a place.
@@ -30,12 +39,14 @@ func (r *Result) sourceLine(in *ir.Instr, at place) int {
 
 // sourceLinesIn goes by the order of the instructions, since a replay may give new ones other identities.
 func (r *Result) sourceLinesIn(f *ir.Function, at place) map[ir.ID]int {
-	if !r.trace.HasSourceLines() {
+	if !r.showsLines() {
 		return nil
 	}
-	// The zero place stands for the input, which the trace begins by listing.
-	moment := max(at.trace, r.Steps[0].start.trace)
-	inOrder := r.trace.SourceLinesIn(print.New(f.Module()).Ref(f), moment)
+	e, ok := r.explained()
+	if !ok {
+		return nil
+	}
+	inOrder := e.trace.SourceLinesIn(print.New(f.Module()).Ref(f), e.at(at).trace)
 	if len(inOrder) != f.NumInstrs() {
 		return nil // a pass failed halfway
 	}
@@ -49,17 +60,17 @@ func (r *Result) sourceLinesIn(f *ir.Function, at place) map[ir.ID]int {
 // SourceLines gives the line of source for each line of the text that a spot is in. It is empty if no lines are linked.
 func (r *Result) SourceLines(ctx context.Context, within Spot, options Options) ([]int, error) {
 	all := []int{}
-	if !r.trace.HasSourceLines() {
+	if !r.hasLines {
 		return all, nil
 	}
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, within, options)
+	s, err := r.followedSheet(ctx, within, options)
 	if err != nil {
 		return nil, err
 	}
 	for _, about := range s.about {
-		all = append(all, r.trace.SourceLine(about.Instr))
+		all = append(all, r.told.whole.trace.SourceLine(about.Instr))
 	}
 	return all, nil
 }
@@ -100,10 +111,14 @@ const mostSurvivors = 50
 // LineHistory follows all the instructions of a line through the run.
 func (r *Result) LineHistory(line int) LineHistory {
 	h := LineHistory{Line: line, Events: []LineEvent{}, Survivors: []Survivor{}}
-	if line <= 0 || !r.trace.HasSourceLines() {
-		return h
+	if e, ok := r.linked(); ok && line > 0 {
+		return e.fillLineHistory(h)
 	}
-	start := r.Steps[0].start.trace
+	return h
+}
+
+func (r explainedRun) fillLineHistory(h LineHistory) LineHistory {
+	line, start := h.Line, r.at(place{}).trace
 	survivors := r.onLine(line, r.trace.Now())
 	h.Before, h.After = len(r.onLine(line, start)), len(survivors)
 	for _, each := range survivors[:min(len(survivors), mostSurvivors)] {
@@ -118,7 +133,7 @@ func (r *Result) LineHistory(line int) LineHistory {
 		}
 	}
 	for _, index := range r.stepsByEnd() {
-		end := r.Steps[index].end.trace
+		end := r.at(r.Steps[index].end).trace
 		tally, functions := r.trace.TallyOnSourceLine(line, start, end)
 		start = end
 		if functions != nil || remarks[index] != nil {
@@ -128,7 +143,7 @@ func (r *Result) LineHistory(line int) LineHistory {
 	return h
 }
 
-func (r *Result) onLine(line int, at trace.Moment) []trace.Listed {
+func (r explainedRun) onLine(line int, at trace.Moment) []trace.Listed {
 	return slices.DeleteFunc(r.trace.Instructions(at), func(in trace.Listed) bool { return r.trace.SourceLine(in.ID) != line })
 }
 

@@ -66,9 +66,9 @@ func TestALineTableChangesNothingInARun(t *testing.T) {
 				language, standard = "c++", "-std=c++20"
 			}
 			input := compiled(t, string(source), language, standard)
-			linked := runLinked(t, input)
+			linked := mustExplain(t, runLinked(t, input))
 			input.Lines = ""
-			plain := runLinked(t, input)
+			plain := mustExplain(t, runLinked(t, input))
 			if !linked.trace.HasSourceLines() || plain.trace.HasSourceLines() {
 				t.Fatalf("only one run should have lines; the warnings are %q", linked.Warnings)
 			}

@@ -12,13 +12,12 @@ import (
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/print"
-	"github.com/optplay/optplay/playground/trace"
 	"github.com/optplay/optplay/playground/words"
 )
 
 type liveModule struct {
 	*ir.Module
-	moment   trace.Moment
+	moment   int32 // how many changes came before it
 	names    *print.Printer
 	analyses analysis.Cache
 
@@ -35,10 +34,10 @@ type writing struct {
 }
 
 // theInput stands for a moment in the list of recent modules.
-const theInput trace.Moment = -1
+const theInput = -1
 
 // live gives the module at a moment, and makes it only if it is not among the recent ones.
-func (c *recent) live(moment trace.Moment, build func() (*liveModule, error)) (*liveModule, error) {
+func (c *recent) live(moment int32, build func() (*liveModule, error)) (*liveModule, error) {
 	switch {
 	case c.modules[0] != nil && c.modules[0].moment == moment:
 	case c.modules[1] != nil && c.modules[1].moment == moment:
@@ -55,7 +54,7 @@ func (c *recent) live(moment trace.Moment, build func() (*liveModule, error)) (*
 }
 
 func (r *Result) liveAt(ctx context.Context, at place, options Options) (*liveModule, error) {
-	return r.recent.live(at.trace, func() (*liveModule, error) {
+	return r.recent.live(at.changes, func() (*liveModule, error) {
 		m, err := r.replay(ctx, at, options)
 		return &liveModule{Module: m}, err
 	})
@@ -63,11 +62,11 @@ func (r *Result) liveAt(ctx context.Context, at place, options Options) (*liveMo
 
 func (r *Result) liveInput() (*liveModule, error) {
 	return r.recent.live(theInput, func() (*liveModule, error) {
-		read, err := r.input.load(r.given, r.given != r.source)
+		read, err := r.input.load(r.input.IR, r.input.IR != r.source)
 		if err != nil {
 			return nil, err
 		}
-		m := &liveModule{Module: read.Module, lines: strings.Split(r.given, "\n"), written: map[ir.ID]writing{}}
+		m := &liveModule{Module: read.Module, lines: strings.Split(r.input.IR, "\n"), written: map[ir.ID]writing{}}
 		m.findWritings(read.Origin)
 		return m, nil
 	})

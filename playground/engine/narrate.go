@@ -32,7 +32,7 @@ func (r *Result) Narrate(ctx context.Context, index int, order string, options O
 	if err != nil {
 		return told, err
 	}
-	cx, ended := new(passes.Context), 0
+	cx, ended := new(passes.Context), int32(0)
 	var recorder *stepper.Recorder
 	listen := func(v *pipeline.Visit) {
 		if ended >= step.start.visits && v.Kind == pipeline.PassVisit && v.Step.Row.Narrates {

@@ -75,6 +75,15 @@ func mustRun(t testing.TB, source, passes string) *Result {
 	return outcome.Result
 }
 
+func mustExplain(t *testing.T, r *Result) explainedRun {
+	t.Helper()
+	if err := r.Explain(t.Context(), Options{}); err != nil {
+		t.Fatal(err)
+	}
+	whole, _ := r.explained()
+	return whole
+}
+
 func mustShow(t *testing.T, r *Result, name string, mode Mode) View {
 	t.Helper()
 	view, err := r.Show(t.Context(), slices.IndexFunc(r.Steps, func(s Step) bool { return s.Name == name }), mode, Options{})
@@ -86,10 +95,16 @@ func mustShow(t *testing.T, r *Result, name string, mode Mode) View {
 
 func outline(r *Result) string {
 	var text strings.Builder
+	overview, err := r.Overview(context.Background(), "", Options{})
+	if err != nil {
+		return err.Error()
+	}
+	edits := overview.Edits
 	for _, s := range r.Steps {
 		text.WriteString("\n" + strings.Repeat("  ", s.Depth) + strings.TrimSpace(s.Name+" "+s.Unit))
 		if s.Changed {
-			fmt.Fprintf(&text, " +%d -%d ~%d >%d", s.Added, s.Removed, s.Modified, s.Moved)
+			fmt.Fprintf(&text, " +%d -%d ~%d >%d", s.Added, s.Removed, edits[0][0], edits[0][1])
+			edits = edits[1:]
 		}
 		if s.Implicit {
 			text.WriteString(" (implicit)")

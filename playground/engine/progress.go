@@ -2,28 +2,30 @@ package engine
 
 // How far a run has come. Each step of the expanded pipeline is taken to cost the same on every function.
 
-import "github.com/optplay/optplay/pipeline"
+import (
+	"time"
+
+	"github.com/optplay/optplay/pipeline"
+)
 
 type meter struct {
-	places map[*pipeline.Step]int // in preorder
-	done   float64                // from 0 to 1; it never goes back
+	*Plan
+	latest *pipeline.Step
+	done   float64 // from 0 to 1; it never goes back
 
 	// Of the step that is going through the module:
-	first, length        int // its place, and how many steps it stands for
+	first, length        int // its place in preorder, and how many steps it stands for
 	functions            int
 	finished, inProgress int // counts of functions
 }
 
 // watchProgress gives the hooks that report on a run of p, and yield.
-func watchProgress(p *pipeline.Pipeline, options Options) pipeline.Hooks {
+func watchProgress(p *Plan, options Options) pipeline.Hooks {
 	if options.Progress == nil {
 		return pipeline.Hooks{Yield: options.Yield}
 	}
-	m := &meter{places: map[*pipeline.Step]int{}}
-	for s := range p.All() {
-		m.places[s] = len(m.places)
-	}
-	return pipeline.Hooks{Enter: m.enter, Yield: func() { options.pause(m.done) }}
+	m := &meter{Plan: p}
+	return pipeline.Hooks{Enter: m.enter, Yield: func() { options.pause(m.read()) }}
 }
 
 func (o Options) pause(done float64) {
@@ -35,22 +37,35 @@ func (o Options) pause(done float64) {
 	}
 }
 
+// timeSlice is how long work of our own goes on between two pauses.
+type timeSlice struct{ start time.Time }
+
+func newTimeSlice() timeSlice { return timeSlice{time.Now()} }
+
+func (s timeSlice) isOver() bool { return time.Since(s.start) >= 20*time.Millisecond }
+
 func (m *meter) enter(v *pipeline.Visit) {
-	place, known := m.places[v.Step]
+	m.latest = v.Step
 	switch {
-	case !known:
-		return
 	case v.Unit.Level == pipeline.ModuleLevel:
-		m.start(v, place)
+		m.start(v)
 	case v.Parent.Unit.Level == pipeline.ModuleLevel:
-		m.finished, m.inProgress = m.finished+m.inProgress, len(v.Unit.Functions())
+		m.finished, m.inProgress = m.finished+m.inProgress, max(len(v.Unit.SCC), 1)
 	}
-	within := float64(m.finished*m.length+m.inProgress*(place-m.first)) / float64(max(m.functions, 1))
-	m.done = max(m.done, (float64(m.first)+min(within, float64(m.length)))/float64(len(m.places)))
 }
 
-func (m *meter) start(v *pipeline.Visit, place int) {
-	m.first, m.length, m.finished, m.inProgress = place, 0, 0, 0
+func (m *meter) placeOf(s *pipeline.Step) int { return m.labels[s].index - firstLabel }
+
+func (m *meter) read() float64 {
+	if m.latest != nil {
+		within := float64(m.finished*m.length+m.inProgress*(m.placeOf(m.latest)-m.first)) / float64(max(m.functions, 1))
+		m.done = max(m.done, (float64(m.first)+min(within, float64(m.length)))/float64(len(m.Labels)-firstLabel))
+	}
+	return m.done
+}
+
+func (m *meter) start(v *pipeline.Visit) {
+	m.first, m.length, m.finished, m.inProgress = m.placeOf(v.Step), 0, 0, 0
 	if v.Kind != pipeline.ManagerVisit || v.Step.Inner == pipeline.ModuleLevel {
 		return
 	}

@@ -74,17 +74,17 @@ func admitRules(ctx context.Context, table pipeline.Table, text string, options 
 }
 
 // useRules notes what the rules mean for a run. opt has no pass for them.
-func (r *Result) useRules(own ownRules, passes repair.Passes) {
-	if !r.pipeline.RunsRules() {
+func (p *Plan) useRules(own ownRules, passes repair.Passes) {
+	if !p.pipeline.RunsRules() {
 		if own.text != "" {
 			passes.Text = followedByRules(own.table, passes.Text)
-			r.WithRules = passes.String()
+			p.WithRules = passes.String()
 		}
 		return
 	}
-	r.rules = own.text
-	r.Warnings = append(r.Warnings, own.warnings...)
-	r.Command = "optplay -rules " + rulesFile + strings.TrimPrefix(r.Command, "optplay")
+	p.rules = own.text
+	p.warnings = append(p.warnings, own.warnings...)
+	p.Command = "optplay -rules " + rulesFile + strings.TrimPrefix(p.Command, "optplay")
 }
 
 func followedByRules(table pipeline.Table, passes string) string {

@@ -1,13 +1,14 @@
 // Package engine runs a pipeline on IR and keeps what each step did, for a person to look through.
 //
-// [Run] gives the tree of steps, and [Result.Show] the IR, the diff and the remarks of any one of them.
+// [Run] gives the output and the tree of steps, from a run that nobody listens to. [Result.Show] gives the IR, the
+// diff and the remarks of any step, for which the pipeline runs again as far as it must.
 // Everything that it returns is plain data, tagged as the page reads it.
 package engine
 
 import (
 	"context"
 	"errors"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/optplay/optplay/check"
@@ -16,8 +17,7 @@ import (
 	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/driver"
-	"github.com/optplay/optplay/playground/repair"
-	"github.com/optplay/optplay/playground/trace"
+	"github.com/optplay/optplay/playground/lines"
 )
 
 // Input is an experiment's two texts.
@@ -39,6 +39,10 @@ type Input struct {
 	CheckAnalyses bool   `json:"checkAnalyses,omitempty"` // as -verify-analysis-invalidation
 	CheckEach     bool   `json:"checkEach,omitempty"`     // as -check-each; fills in Step.Check
 
+	// Explain gathers the texts and the remarks in the first run, unless the IR is large. That takes about twice as
+	// long, but saves a second run for one who will ask about a step at once.
+	Explain bool `json:"explain,omitempty"`
+
 	// GrowthLimit is the command's -max-growth, in bytes. It is no part of the JSON, so that no link can raise it.
 	GrowthLimit int64 `json:"-"`
 
@@ -51,6 +55,8 @@ type Options struct {
 	Yield func()
 	// Progress, if set, is told at those times what share of a run or a replay is done, by an estimate from 0 to 1.
 	Progress func(done float64)
+	// Previous, if set, is an earlier result with the same table. Run takes over what it can.
+	Previous *Result
 }
 
 // Outcome is either a result, or a fault in one or both of the texts.
@@ -62,94 +68,80 @@ type Outcome struct {
 	HasPair       bool    `json:"hasPair,omitempty"` // the IR has a @src and a @tgt, for [Prove]
 }
 
-// Result is a finished run. It holds text, and no IR until a question needs some. It is safe for concurrent use.
+// Result is a finished run. It holds no IR until a question needs some. It is safe for concurrent use.
 type Result struct {
-	Steps    []Step   `json:"steps"` // in preorder; the first is the whole pipeline
+	*Plan    `json:"-"`
+	Steps    []Step   `json:"-"` // in preorder; the first is the whole pipeline
 	Warnings []string `json:"warnings,omitempty"`
+	Printed  string   `json:"printed,omitempty"` // by passes such as print<domtree>
 	Failure  string   `json:"failure,omitempty"` // why the run stopped early, or gave invalid IR
 
 	FailureKind FailureKind `json:"failureKind,omitempty"` // set with Failure
 
-	InstructionsBefore int      `json:"instructionsBefore"`
-	InstructionsAfter  int      `json:"instructionsAfter"`
-	Milliseconds       float64  `json:"milliseconds"`
-	Command            string   `json:"command"`             // asks opt for the same, in a POSIX shell
-	Arguments          []string `json:"arguments"`           // the same without the quoting, and from -passes on
-	WithRules          string   `json:"withRules,omitempty"` // the pipeline and then the pass "rules", if there are right rules that it does not run
+	InstructionsBefore int     `json:"instructionsBefore"`
+	InstructionsAfter  int     `json:"instructionsAfter"`
+	Milliseconds       float64 `json:"milliseconds"`
 
-	Functions      []string          `json:"functions,omitempty"`      // the names of all that had a body at some time
-	Summaries      map[string]string `json:"summaries,omitempty"`      // a sentence on each pass, by its name without parameters
-	Differences    map[string]string `json:"differences,omitempty"`    // likewise, where it is known to differ from LLVM's
-	Switched       *Switched         `json:"switched,omitempty"`       // nil if every step is on
-	Expanded       string            `json:"expanded,omitempty"`       // the pipeline with its presets spelled out, if it has any
-	ExpansionLoses string            `json:"expansionLoses,omitempty"` // how that differs from the preset, if it does
+	Functions []string `json:"functions,omitempty"` // the names of all that had a body at some time
+	// IsLarge says that the texts of all steps would take much memory. Only those near a step that is shown are made.
+	IsLarge bool `json:"isLarge,omitempty"`
 
-	input Input
-	typed repair.Passes // its pipeline, after any repair
-	table pipeline.Table
-
-	source   string        // after any repair
-	ran      repair.Passes // spelled out, if a step is off
-	passes   string        // that, as text
-	rules    string        // those that ran
-	pipeline *pipeline.Pipeline
-	trace    *trace.Trace
-	remarks  []Remark
-	printed  string
+	input    Input
+	source   string // the IR after any repair
+	hasLines bool   // of source
 	output   string // empty if a pass failed
 
-	lastChange int // how many visits had ended when the last pass to change anything did
+	scopes       []*Scope
+	sizes        []int32 // how many instructions there were at first, and after each visit
+	failedMidway bool    // the run stopped inside a pass, and not after one
 
-	given  string // the IR before any repair
 	recent recent
+	told   findings
 }
+
+// Output is the module that the pipeline left, or "" if a pass failed.
+func (r *Result) Output() string { return r.output }
 
 // Run parses both texts and runs the pipeline. Its only error is that of ctx.
 func Run(ctx context.Context, table pipeline.Table, input Input, options Options) (Outcome, error) {
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
-	own, err := admitRules(ctx, table, input.Rules, options)
+	plan, err := planFor(ctx, table, input, options)
 	if err != nil {
 		return Outcome{}, err
 	}
-	table = own.table
 	started := time.Now()
-	p, passes, pipelineErr := parsePipeline(table, input.Passes, input.Repair)
-	input.reading = passes.Table(table).Flags().ParseOptions()
+	input.reading = plan.reading
 	read, irErr := input.load(input.IR, input.Repair)
 	outcome := Outcome{
 		IRFault:       faultIn(input.IR, irErr),
-		PipelineFault: faultIn(input.Passes, pipelineErr),
-		Repairs:       Repairs{IR: read.Repairs, Passes: passes.Notices, PassesFix: passes.Mended()},
+		PipelineFault: faultIn(input.Passes, plan.fault),
+		Repairs:       Repairs{IR: read.Repairs, Passes: plan.typed.Notices, PassesFix: plan.typed.Mended()},
 	}
 	outcome.HasPair = irErr == nil && check.HasPair(read.Module)
-	if pipelineErr != nil || irErr != nil {
+	if plan.fault != nil || irErr != nil {
 		return outcome, nil
+	}
+	if !input.Repair {
+		outcome.Repairs.Passes = nil // they are among the warnings
 	}
 
 	m := read.Module
-	r := &Result{source: read.Text, ran: passes, passes: passes.String(), pipeline: p, InstructionsBefore: countInstructions(m)}
-	r.input, r.typed, r.table = input, passes, table
-	r.describePresets()
-	r.switchOff(ctx, options)
-	r.Arguments = r.pipeline.OptArguments()
-	r.Command = command(r.pipeline.Program(), r.Arguments, input)
-	r.useRules(own, passes)
-	r.given = input.IR
-	r.Warnings = append(r.Warnings, read.Warnings...)
-	if !input.Repair {
-		r.Warnings, outcome.Repairs.Passes = append(r.Warnings, passes.Notices...), nil
+	r := &Result{Plan: plan, input: input, source: read.Text, InstructionsBefore: countInstructions(m)}
+	r.IsLarge, r.Warnings = r.InstructionsBefore > mostExplainedInstructions, slices.Concat(read.Warnings, plan.warnings)
+	if r.hasLines, err = lines.CanAttach(m, input.Lines); err != nil {
+		r.Warnings = append(r.Warnings, err.Error())
 	}
-	for _, w := range p.Warnings {
-		r.Warnings = append(r.Warnings, describeWarning(w))
+	if earlier := options.Previous; earlier != nil && earlier.Plan == plan {
+		r.makeRoomAsIn(earlier)
 	}
 
-	err = r.runTraced(ctx, m, options)
+	err = r.runPasses(ctx, m, options)
 	if ctx.Err() != nil {
 		return Outcome{}, ctx.Err()
 	}
-	if limit, ok := errors.AsType[traceLimit](err); ok {
+	if limit, ok := errors.AsType[runLimit](err); ok {
 		r.output, err = print.Module(m), limit
 	} else if err == nil || errors.As(err, new(*driver.InvalidResult)) {
 		r.output = print.Module(m)
@@ -157,32 +149,17 @@ func Run(ctx context.Context, table pipeline.Table, input Input, options Options
 	if err != nil {
 		r.Failure, r.FailureKind = err.Error(), kindOf(err)
 	}
-	r.InstructionsAfter = r.InstructionsBefore + r.Steps[0].Added - r.Steps[0].Removed
 	r.Milliseconds = time.Since(started).Seconds() * 1000
 	outcome.Result = r
 	return outcome, nil
 }
 
-// command asks a program to run a pipeline with the switches of an input.
-func command(program string, arguments []string, input Input) string {
-	text := program + " -S -passes=" + repair.Quote(strings.TrimPrefix(arguments[0], "-passes="))
-	for _, flag := range arguments[1:] {
-		text += " " + repair.QuoteFlag(flag)
-	}
-	if input.ShowAnalyses {
-		text += " -debug-pass-manager"
-	}
-	if input.CheckAnalyses {
-		text += " -verify-analysis-invalidation"
-	}
-	return text
-}
-
-func describeWarning(w pipeline.Warning) string {
-	if w.Suggestion == "" {
-		return w.Message
-	}
-	return w.Message + "\ntry: " + w.Suggestion
+// makeRoomAsIn expects about as many steps for each instruction as another run had, and never many more in all.
+func (r *Result) makeRoomAsIn(earlier *Result) {
+	const spare = 1.05
+	share := min(float64(r.InstructionsBefore+1)/float64(earlier.InstructionsBefore+1), 1)
+	visits := int(float64(len(earlier.sizes)) * share * spare)
+	r.Steps, r.sizes = make([]Step, 0, visits), make([]int32, 0, visits)
 }
 
 func countInstructions(m *ir.Module) int {

@@ -1,14 +1,12 @@
 package engine
 
-// What there is to see of one step. Functions and diffs are read from the trace; a whole module is
-// replayed, so that it is numbered exactly as opt would.
+// What there is to see of one step. Functions, diffs and remarks are read from its explanation.
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/optplay/optplay/ir/print"
 	"github.com/optplay/optplay/playground/trace"
 )
 
@@ -38,9 +36,15 @@ type View struct {
 	Pairs   []int      `json:"pairs,omitempty"`   // each removed line that starts a version which the next replaces
 	Before  []LineText `json:"before,omitempty"`  // how kept lines used to read, if they were numbered otherwise
 
+	RemarkList
+	Printed string `json:"printed,omitempty"` // by passes such as print<domtree>
+}
+
+// RemarkList is the first of a step's remarks.
+type RemarkList struct {
 	Remarks     []Remark `json:"remarks,omitempty"`
 	MoreRemarks int      `json:"moreRemarks,omitempty"` // how many were left out
-	Printed     string   `json:"printed,omitempty"`     // by passes such as print<domtree>
+	AreUnheard  bool     `json:"areUnheard,omitempty"`  // nobody listened, since the step is a large part of a large run
 }
 
 // mostRemarks bounds a view of a step that has many others inside it.
@@ -57,32 +61,50 @@ func (r *Result) ShowOnly(ctx context.Context, index int, mode Mode, function st
 	if err != nil {
 		return View{}, err
 	}
-	remarks := r.remarks[step.start.remarks:step.end.remarks]
+	if mode != UnitMode && mode != ModuleMode && mode != DiffMode {
+		return View{}, fmt.Errorf("there is no mode %q", mode)
+	}
+	view.Printed = r.Printed[step.start.printed:step.end.printed]
+	isOfModule := step.showsModule(mode)
+	if isOfModule {
+		if view.Text, err = r.moduleAt(ctx, step.end, options); err != nil {
+			return View{}, err
+		}
+	}
+	if isOfModule && r.IsLarge && step.end.visits-step.start.visits > windowReach && !r.isExplained() {
+		view.AreUnheard = true
+		return view, nil
+	}
+	err = r.explainBetween(ctx, step.start, step.end, options, func(e *explanation) {
+		view.RemarkList = chooseRemarks(e.remarksIn(step), function)
+		if mode == DiffMode {
+			diff := e.diffOf(step, function)
+			view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
+		} else if !isOfModule {
+			view.Text = e.unitAfter(step)
+		}
+	})
+	return view, err
+}
+
+func (s *Step) showsModule(mode Mode) bool {
+	return mode == ModuleMode || (mode == UnitMode && s.Unit == "")
+}
+
+func (e *explanation) diffOf(step *Step, function string) trace.Diff {
+	return e.trace.Diff(e.at(step.start).trace, e.at(step.end).trace, function)
+}
+
+func (e *explanation) unitAfter(step *Step) string {
+	return e.trace.Text(step.functions, e.at(step.end).trace)
+}
+
+func chooseRemarks(remarks []Remark, function string) RemarkList {
 	if function != "" {
 		remarks = slices.DeleteFunc(slices.Clone(remarks), func(each Remark) bool { return each.Function != function })
 	}
-	view.MoreRemarks = max(len(remarks)-mostRemarks, 0)
-	view.Remarks = remarks[:len(remarks)-view.MoreRemarks]
-	view.Printed = r.printed[step.start.printed:step.end.printed]
-
-	switch {
-	case mode == DiffMode:
-		diff := r.trace.Diff(step.start.trace, step.end.trace, function)
-		view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
-	case mode == UnitMode && step.Unit != "":
-		view.Text = r.trace.Text(step.functions, step.end.trace)
-	case mode != UnitMode && mode != ModuleMode:
-		err = fmt.Errorf("there is no mode %q", mode)
-	case r.output != "" && step.end.visits >= r.lastChange:
-		view.Text = r.output
-	default:
-		m, err := r.replay(ctx, step.end, options)
-		if err != nil {
-			return View{}, err
-		}
-		view.Text = print.Module(m)
-	}
-	return view, err
+	shown := min(len(remarks), mostRemarks)
+	return RemarkList{Remarks: remarks[:shown], MoreRemarks: len(remarks) - shown}
 }
 
 func (r *Result) step(index int) (*Step, error) {

@@ -44,13 +44,15 @@ type sheet struct {
 	about  []trace.Line
 	before []LineText
 	input  *liveModule // for the input
+
+	explanation *explanation // for any other text: the one whose identities about has
 }
 
 // InstructionAt finds the instruction on a spot's line.
 func (r *Result) InstructionAt(ctx context.Context, spot Spot, options Options) (Instruction, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, spot, options)
+	s, err := r.followedSheet(ctx, spot, options)
 	if err != nil {
 		return 0, err
 	}
@@ -62,7 +64,7 @@ func (r *Result) InstructionAt(ctx context.Context, spot Spot, options Options) 
 func (r *Result) InstructionNamed(ctx context.Context, within Spot, function, value string, options Options) (Instruction, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, within, options)
+	s, err := r.followedSheet(ctx, within, options)
 	if err != nil {
 		return 0, err
 	}
@@ -91,7 +93,7 @@ func (r *Result) InstructionNamed(ctx context.Context, within Spot, function, va
 func (r *Result) LinesOf(ctx context.Context, within Spot, wanted []Instruction, options Options) ([]int, error) {
 	r.recent.Lock()
 	defer r.recent.Unlock()
-	s, err := r.sheetOf(ctx, within, options)
+	s, err := r.followedSheet(ctx, within, options)
 	if err != nil {
 		return nil, err
 	}
@@ -102,6 +104,17 @@ func (r *Result) LinesOf(ctx context.Context, within Spot, wanted []Instruction,
 		}
 	}
 	return lines, nil
+}
+
+// followedSheet gives a sheet whose instructions can be followed through the run: it is of the whole explanation.
+func (r *Result) followedSheet(ctx context.Context, within Spot, options Options) (*sheet, error) {
+	if err := r.Explain(ctx, options); err != nil {
+		return nil, err
+	}
+	if s := r.recent.sheet; s != nil && s.input == nil && s.explanation != r.told.whole.explanation {
+		r.recent.sheet = nil
+	}
+	return r.sheetOf(ctx, within, options)
 }
 
 func (r *Result) sheetOf(ctx context.Context, within Spot, options Options) (*sheet, error) {
@@ -125,17 +138,34 @@ func (r *Result) sheetOf(ctx context.Context, within Spot, options Options) (*sh
 			_, s.about[i] = s.at(Spot{Line: i})
 		}
 	case DiffMode:
-		diff := r.trace.Diff(step.start.trace, step.end.trace, within.Only)
-		s.lines, s.about, s.before = strings.Split(diff.Text, "\n"), diff.Lines, diff.Before
+		err = r.explainBetween(ctx, step.start, step.end, options, func(e *explanation) {
+			diff := e.diffOf(step, within.Only)
+			s.lines, s.about, s.before, s.explanation = strings.Split(diff.Text, "\n"), diff.Lines, diff.Before, e
+		})
 	default:
-		view, err := r.Show(ctx, index, mode, options)
-		if err != nil {
-			return nil, err
-		}
-		s.lines, s.about = strings.Split(view.Text, "\n"), r.trace.Lines(view.Text, step.end.trace)
+		err = r.fillSheet(ctx, s, step, options)
+	}
+	if err != nil {
+		return nil, err
 	}
 	r.recent.sheet = s
 	return s, nil
+}
+
+// fillSheet reads the text after a step.
+func (r *Result) fillSheet(ctx context.Context, s *sheet, step *Step, options Options) (err error) {
+	text := ""
+	if step.showsModule(s.mode) {
+		if text, err = r.moduleAt(ctx, step.end, options); err != nil {
+			return err
+		}
+	}
+	return r.explainBetween(ctx, step.end, step.end, options, func(e *explanation) {
+		if !step.showsModule(s.mode) {
+			text = e.unitAfter(step)
+		}
+		s.lines, s.about, s.explanation = strings.Split(text, "\n"), e.trace.Lines(text, e.at(step.end).trace), e
+	})
 }
 
 // at gives a spot's line and what that shows. Outside the text both are empty.

@@ -1,12 +1,12 @@
 package engine
 
-// The tree of steps, built from the managers' visits.
+// The tree of steps, built from the managers' visits. This runs before the answer, on up to half a million visits,
+// so it prints nothing, and allocates nothing for a step.
 
 import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/optplay/optplay/analysis"
@@ -15,33 +15,24 @@ import (
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/checkeach"
 	"github.com/optplay/optplay/playground/driver"
-	"github.com/optplay/optplay/playground/trace"
 )
 
 // Step is a pass on a unit, a manager, or a manager's turn on one of its units. A manager that
 // took a single turn and did nothing else is one step with that turn.
 type Step struct {
-	Name     string `json:"name"` // empty for a turn
-	Depth    int    `json:"depth"`
-	Unit     string `json:"unit,omitempty"`     // "@f", "%header in @f" or "@f, @g"; empty for the module
-	Implicit bool   `json:"implicit,omitempty"` // a pass that its manager runs unasked
-	Skipped  string `json:"skipped,omitempty"`  // why it did not run
-	Key      string `json:"key,omitempty"`      // for Input.Off; empty if the step cannot be switched off
-	Failed   bool   `json:"failed,omitempty"`   // the run stopped at this pass
+	*Label
+	*Scope
+	Analyses *Analyses // empty unless Input.ShowAnalyses asks
+	Check    *Check    // of a pass that changed the IR, if Input.CheckEach asks
 
-	// About lists, by index in Result.Functions, the functions of the unit, or those that a module pass changed.
-	About    []int    `json:"about,omitempty"`
-	Analyses Analyses `json:"analyses,omitzero"` // only if Input.ShowAnalyses asks
-	Check    *Check   `json:"check,omitempty"`   // of a pass that changed the IR, if Input.CheckEach asks
-
+	Depth   int
+	Skipped string // why it did not run
 	// What it did on balance, in instructions. A step can change other things and have no counts.
-	Changed  bool `json:"changed,omitempty"`
-	Added    int  `json:"added,omitempty"`
-	Removed  int  `json:"removed,omitempty"`
-	Modified int  `json:"modified,omitempty"`
-	Moved    int  `json:"moved,omitempty"`
+	Added, Removed int
+	Changed        bool
+	Failed         bool // the run stopped at this pass
 
-	functions  []ir.ID // of the unit, unless that is the module
+	skip       uint8 // the pipeline.Skip
 	start, end place
 }
 
@@ -53,147 +44,119 @@ type Analyses struct {
 	Kept     []string `json:"kept,omitempty"` // still true after the step changed the IR
 }
 
-// place is a point in a run, by how much of everything had been recorded.
+// noAnalyses is shared by all steps that have none, and is never written.
+var noAnalyses = &Analyses{}
+
+// place is a point in a run.
 type place struct {
-	trace   trace.Moment
-	remarks int
-	printed int
-	visits  int // that have ended
-}
-
-// Remark is a pass's account of something that it did, or could not do.
-type Remark struct {
-	Pass   string `json:"pass"`
-	Text   string `json:"text"` // after "file.c:3:5: ", if the IR has debug information
-	Missed bool   `json:"missed,omitempty"`
-
-	Function string `json:"function,omitempty"` // the one that it is about, if any
-	Line     int    `json:"line,omitempty"`     // of source, if lines are linked
+	visits  int32 // that have ended; the end of the run counts as one more
+	changes int32 // of those, the passes that changed the IR: places with the same count have the same module
+	printed int32 // bytes
 }
 
 type treeBuilder struct {
 	*Result
-	recorder *trace.Recorder
-	log      strings.Builder
-	visits   int        // that have ended
-	open     []openStep // outermost first
-
-	remarkBytes int
-	numbers     map[ir.ID]int // of functions, their indices in Functions
+	census *census
+	scopes *scopes
+	log    strings.Builder
+	now    place
+	open   []openStep // outermost first
+	label  *Label     // of the last pass or manager to begin
 }
 
 type openStep struct {
 	index    int
 	children int
-
-	// For a module pass, the functions and the epoch that it began with.
-	functions []*ir.Function
-	epoch     ir.Epoch
+	before   tally
 }
 
-// runTraced runs the pipeline and fills in the steps, even if a pass fails.
-func (r *Result) runTraced(ctx context.Context, m *ir.Module, options Options) error {
-	b := &treeBuilder{Result: r, recorder: trace.NewRecorder(m), numbers: map[ir.ID]int{}}
-	r.Differences = map[string]string{}
-	r.Summaries = map[string]string{"module": "The whole pipeline."}
-	for s := range r.pipeline.All() {
-		r.Summaries[s.Name] = s.Summary()
-		if !s.IsManager() && s.Row.Weaker != "" {
-			r.Differences[s.Name] = s.Row.Weaker
-		}
-	}
-	r.trace = b.recorder.Trace
-	r.linkSource(m, b.recorder)
-	b.number(pipeline.Unit{Level: pipeline.ModuleLevel, Module: m}.Functions())
-	b.begin(Step{Name: "module"})
-	cx := &passes.Context{Log: &b.log, OnRemark: b.remark}
-	cx.OnWarning = func(message string) { r.Warnings = append(r.Warnings, message) }
+// runPasses runs the pipeline and fills in the steps, even if a pass fails.
+func (r *Result) runPasses(ctx context.Context, m *ir.Module, options Options) error {
+	cx := &passes.Context{OnWarning: func(message string) { r.Warnings = append(r.Warnings, message) }}
 	var hooks []pipeline.Hooks
+	b := &treeBuilder{Result: r, label: &r.Labels[rootLabel]}
 	if r.input.CheckEach {
-		hooks = append(hooks, checkeach.Hooks(ctx, checkeach.Options{Report: b.noteVerdict, Yield: options.Yield}))
+		checking, release := context.WithCancel(ctx)
+		defer release()
+		changes := r.foretellChanges(checking, options.Previous)
+		hooks = append(hooks, checkeach.Hooks(checking, checkeach.Options{Report: b.noteVerdict, Yield: options.Yield, Changes: changes}))
 	}
 	if r.input.CheckAnalyses {
 		hooks = append(hooks, pipeline.CheckClaims(cx)) // leaves last, so that the tree has the pass that it blames
 	}
-	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave}, watchProgress(r.pipeline, options))
+	hooks = append(hooks, pipeline.Hooks{Enter: b.enter, Leave: b.leave}, watchProgress(r.Plan, options))
 	if r.input.ShowAnalyses {
 		hooks = append(hooks, pipeline.WatchAnalyses(cx, b.noteAnalysis))
 	}
+	var explained *explanation
+	if r.input.Explain && !r.IsLarge {
+		explained = newExplanation(m, cx, 0, r.input.linkLines(m))
+		hooks = append(hooks, pipeline.Hooks{Enter: explained.enter, Leave: explained.leave})
+	}
+
+	b.census, b.scopes, cx.Log = newCensus(m), newScopes(m), &b.log
+	r.sizes = append(r.sizes, int32(b.census.instructions))
+	b.begin(b.label, b.scopes.all[0])
 	err := driver.Run(ctx, r.pipeline, m, cx, hooks...)
-	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Visit.Kind == pipeline.PassVisit {
-		b.Steps[len(b.Steps)-1].Failed = true
+	if ctx.Err() != nil {
+		return err
 	}
-	for len(b.open) > 0 && ctx.Err() == nil {
-		b.end()
+	b.finish(err)
+	if explained != nil {
+		explained.finish()
+		r.told.whole = &telling{explanation: explained}
 	}
-	r.printed = b.log.String()
 	return err
 }
 
-func (b *treeBuilder) here() place {
-	return place{b.trace.Now(), len(b.remarks), b.log.Len(), b.visits}
+func (b *treeBuilder) finish(err error) {
+	if failure, ok := errors.AsType[*pipeline.PassError](err); ok && failure.Visit.Kind == pipeline.PassVisit {
+		last := len(b.Steps) - 1
+		b.Steps[last].Failed, b.failedMidway = true, b.open[len(b.open)-1].index == last
+	}
+	b.now.visits++
+	b.now.printed = int32(b.log.Len())
+	for len(b.open) > 0 {
+		b.end()
+	}
+	b.InstructionsAfter, b.Printed = b.census.instructions, b.log.String()
+	b.Functions, b.Result.scopes = b.scopes.functions, b.scopes.all
 }
 
 func (b *treeBuilder) enter(v *pipeline.Visit) {
-	step := Step{Skipped: v.Skipped.String(), Implicit: v.Kind == pipeline.PassVisit && v.Step.Implicit}
+	label := &b.Labels[turnLabel]
 	if v.Kind != pipeline.UnitVisit {
-		step.Name, step.Key = v.Step.Label(), v.Step.Key
-	}
-	if v.Unit.Level != pipeline.ModuleLevel {
-		step.Unit, step.functions = b.describe(v.Unit)
-		step.About = b.number(v.Unit.Functions())
+		label = b.labelOf(v.Step, b.label)
+		b.label = label
 	}
 	b.open[len(b.open)-1].children++
-	b.begin(step)
-	if v.Kind == pipeline.PassVisit && v.Unit.Level == pipeline.ModuleLevel && step.Skipped == "" {
-		open := &b.open[len(b.open)-1]
-		open.functions, open.epoch = v.Unit.Functions(), v.Unit.Module.Epoch()
+	step := b.begin(label, b.scopes.of(&v.Unit))
+	if v.Skipped != pipeline.NotSkipped {
+		step.Skipped, step.skip = v.Skipped.String(), uint8(v.Skipped)
 	}
 }
 
-// number gives the indices of some functions in Functions, and adds those that are new.
-func (b *treeBuilder) number(functions []*ir.Function) (indices []int) {
-	for _, f := range functions {
-		index, known := b.numbers[f.ID()]
-		if !known {
-			index = len(b.Functions)
-			b.numbers[f.ID()], b.Functions = index, append(b.Functions, b.recorder.Name(f))
-		}
-		indices = append(indices, index)
+func (b *treeBuilder) begin(label *Label, scope *Scope) *Step {
+	index := len(b.Steps)
+	if index == cap(b.Steps) {
+		b.Steps = slices.Grow(b.Steps, index+1) // append would grow it by a quarter at a time
 	}
-	return indices
-}
-
-func (b *treeBuilder) noteAnalysis(e pipeline.AnalysisEvent) {
-	b.Steps[b.open[len(b.open)-1].index].Analyses.add(e.Event, e.Name)
-}
-
-func (a *Analyses) add(event analysis.Event, names ...string) {
-	list := [...]*[]string{analysis.Computed: &a.Computed, analysis.Reused: &a.Reused, analysis.Dropped: &a.Dropped, analysis.Kept: &a.Kept}[event]
-	for _, name := range names {
-		if !slices.Contains(*list, name) {
-			*list = append(*list, name)
-		}
-	}
-}
-
-func (b *treeBuilder) begin(step Step) {
-	step.Depth, step.start = len(b.open), b.here()
-	b.open = append(b.open, openStep{index: len(b.Steps)})
-	b.Steps = append(b.Steps, step)
+	b.Steps = b.Steps[:index+1]
+	step := &b.Steps[index]
+	step.Label, step.Scope, step.Analyses = label, scope, noAnalyses
+	step.Depth, step.start = len(b.open), b.now
+	b.open = append(b.open, openStep{index: index, before: b.census.tally})
+	return step
 }
 
 func (b *treeBuilder) leave(v *pipeline.Visit) error {
-	b.recorder.Record(v.Unit.Function)
-	if b.visits++; v.Changed && v.Kind == pipeline.PassVisit {
-		b.lastChange = b.visits
-	}
 	last := b.open[len(b.open)-1]
-	b.Steps[last.index].Changed = v.Changed
-	if last.functions != nil && v.Changed {
-		isUntouched := func(f *ir.Function) bool { return f.Module() != nil && f.Epoch() <= last.epoch }
-		b.Steps[last.index].About = b.number(slices.DeleteFunc(last.functions, isUntouched))
+	if v.Changed {
+		b.noteChange(v, last)
 	}
+	b.now.visits++
+	b.now.printed = int32(b.log.Len())
+	b.sizes = append(b.sizes, int32(b.census.instructions))
 	b.end()
 	if v.Kind == pipeline.ManagerVisit && last.children == 1 && b.Steps[last.index+1].Name == "" {
 		b.mergeWithTurn(last.index)
@@ -201,72 +164,59 @@ func (b *treeBuilder) leave(v *pipeline.Visit) error {
 	return b.checkSize()
 }
 
+func (b *treeBuilder) noteChange(v *pipeline.Visit, open openStep) {
+	step := &b.Steps[open.index]
+	step.Changed = true
+	if b.census.epoch != v.Unit.Module.Epoch() {
+		b.now.changes++
+	}
+	b.census.update(v.Unit.Function)
+	if v.Kind == pipeline.PassVisit && v.Unit.Level == pipeline.ModuleLevel {
+		step.Scope = b.scopes.ofChanges(b.census.changes[open.before.changeCount:])
+	}
+}
+
 // end closes the innermost open step.
 func (b *treeBuilder) end() {
-	step := &b.Steps[b.open[len(b.open)-1].index]
-	step.end = b.here()
-	tally := b.trace.Tally(step.start.trace, step.end.trace)
-	step.Added, step.Removed, step.Modified, step.Moved = tally.Added, tally.Removed, tally.Modified, tally.Moved
-	if b.open = b.open[:len(b.open)-1]; len(b.open) > 0 && step.Changed {
+	open := &b.open[len(b.open)-1]
+	step := &b.Steps[open.index]
+	step.end = b.now
+	b.open = b.open[:len(b.open)-1]
+	if !step.Changed {
+		return
+	}
+	step.Added, step.Removed = b.census.since(open.before)
+	if len(b.open) > 0 {
 		b.Steps[b.open[len(b.open)-1].index].Changed = true
 	}
 }
 
 // mergeWithTurn saves a level of the tree. The manager is the last step to have ended.
-func (b *treeBuilder) mergeWithTurn(manager int) {
-	turn := &b.Steps[manager+1]
-	turn.Name, turn.Key, turn.end = b.Steps[manager].Name, b.Steps[manager].Key, b.Steps[manager].end
-	turn.Analyses.add(analysis.Computed, b.Steps[manager].Analyses.Computed...)
-	b.Steps = append(b.Steps[:manager], b.Steps[manager+1:]...)
-	for i := manager; i < len(b.Steps); i++ {
+func (b *treeBuilder) mergeWithTurn(index int) {
+	manager, turn := &b.Steps[index], &b.Steps[index+1]
+	turn.Label, turn.end = manager.Label, manager.end
+	if manager.Analyses != noAnalyses {
+		turn.noteAnalyses(analysis.Computed, manager.Analyses.Computed...)
+	}
+	b.Steps = slices.Delete(b.Steps, index, index+1)
+	for i := index; i < len(b.Steps); i++ {
 		b.Steps[i].Depth--
 	}
 }
 
-// mostNames bounds the label of a call-graph component, which can have thousands of functions.
-const mostNames = 3
+func (b *treeBuilder) noteAnalysis(e pipeline.AnalysisEvent) {
+	b.Steps[b.open[len(b.open)-1].index].noteAnalyses(e.Event, e.Name)
+}
 
-func (b *treeBuilder) describe(unit pipeline.Unit) (label string, functions []ir.ID) {
-	var names []string
-	for i, f := range unit.Functions() {
-		if functions = append(functions, f.ID()); i < mostNames {
-			names = append(names, b.recorder.Name(f))
+func (s *Step) noteAnalyses(event analysis.Event, names ...string) {
+	if s.Analyses == noAnalyses {
+		s.Analyses = &Analyses{}
+	}
+	a := s.Analyses
+	list := [...]*[]string{analysis.Computed: &a.Computed, analysis.Reused: &a.Reused, analysis.Dropped: &a.Dropped, analysis.Kept: &a.Kept}[event]
+	for _, name := range names {
+		if !slices.Contains(*list, name) {
+			*list = append(*list, name)
 		}
 	}
-	label = strings.Join(names, ", ")
-	if more := len(functions) - len(names); more > 0 {
-		label += " and " + strconv.Itoa(more) + " more"
-	}
-	if unit.Loop != nil {
-		label = b.recorder.Name(unit.Loop.Header()) + " in " + label
-	}
-	return label, functions
-}
-
-func (b *treeBuilder) remark(r passes.Remark) {
-	pass, _, _ := strings.Cut(b.Steps[len(b.Steps)-1].Name, "<")
-	b.recorder.Mention(len(b.remarks), r.Subject, r.Args)
-	text := r.Text(b.recorder.Name, b.recorder.TypeName)
-	if position := r.Position(); position != "" {
-		text = position + ": " + text
-	}
-	b.remarks = append(b.remarks, Remark{
-		Pass: pass, Text: text, Missed: r.Missed, Function: b.functionOf(r.Subject), Line: b.recorder.SourceLine(r.Subject),
-	})
-	b.remarkBytes += len(b.remarks[len(b.remarks)-1].Text)
-}
-
-// functionOf names the function that a remark belongs to: that of the running pass, or else that of its subject.
-func (b *treeBuilder) functionOf(subject ir.Value) string {
-	if about := b.Steps[len(b.Steps)-1].About; len(about) == 1 {
-		return b.Functions[about[0]]
-	}
-	f, _ := subject.(*ir.Function)
-	if local, ok := subject.(interface{ Function() *ir.Function }); ok {
-		f = local.Function()
-	}
-	if f == nil {
-		return ""
-	}
-	return b.recorder.Name(f)
 }

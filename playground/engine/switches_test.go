@@ -30,8 +30,11 @@ func TestAStepThatIsOffStaysInTheTreeAndLeavesWhatIsShared(t *testing.T) {
 	if step := stepNamed(r, "drop-xor"); step.Skipped != "switched off" || step.Key != "drop-xor#1" {
 		t.Errorf("the step is %+v", step)
 	}
-	if want := (&Switched{Keys: []string{"drop-xor#1"}, InstructionsAllOn: 9}); !reflect.DeepEqual(r.Switched, want) || r.InstructionsAfter != 12 {
+	if want := (&Switched{Keys: []string{"drop-xor#1"}}); !reflect.DeepEqual(r.Switched, want) || r.InstructionsAfter != 12 {
 		t.Errorf("got %+v and %d instructions", r.Switched, r.InstructionsAfter)
+	}
+	if count, err := r.InstructionsAllOn(t.Context(), Options{}); count != 9 || err != nil {
+		t.Errorf("with all on, %d instructions: %v", count, err)
 	}
 	expectText(t, r.Command, "opt -S -passes='function(swap-sub,hoist-mul)'")
 	if embed := r.Share(Sharing{Site: "https://example.org"}).Embed; strings.Contains(embed, "drop-xor") {
@@ -90,7 +93,7 @@ func TestAnalysesOfEachStep(t *testing.T) {
 		"require<domtree>": {Reused: both[:1]},
 		"simplifycfg":      {Dropped: both},
 	} {
-		if got := stepNamed(r, name).Analyses; !reflect.DeepEqual(got, want) {
+		if got := stepNamed(r, name).Analyses; !reflect.DeepEqual(*got, want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}

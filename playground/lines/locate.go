@@ -26,9 +26,9 @@ func Attach(m *ir.Module, table string) (*Locator, error) {
 	if table == "" {
 		return nil, nil
 	}
-	rows, err := readTable(table, functions)
+	rows, err := rowsToAttach(table, functions)
 	if err != nil {
-		return nil, fmt.Errorf("the lines of the source are not linked to the IR: %w", err)
+		return nil, err
 	}
 	locator := &Locator{functions: map[string]int{}}
 	marks := map[int]*ir.MDNode{0: nil}
@@ -45,6 +45,24 @@ func Attach(m *ir.Module, table string) (*Locator, error) {
 		}
 	}
 	return locator, nil
+}
+
+// CanAttach reports whether [Attach] would give a locator, and its error, but changes nothing.
+func CanAttach(m *ir.Module, table string) (bool, error) {
+	functions := definitions(m)
+	if hasOwn := slices.ContainsFunc(functions, hasDebugInfo); hasOwn || table == "" {
+		return hasOwn, nil
+	}
+	_, err := rowsToAttach(table, functions)
+	return err == nil, err
+}
+
+func rowsToAttach(table string, functions []*ir.Function) ([]row, error) {
+	rows, err := readTable(table, functions)
+	if err != nil {
+		return nil, fmt.Errorf("the lines of the source are not linked to the IR: %w", err)
+	}
+	return rows, nil
 }
 
 func hasDebugInfo(f *ir.Function) bool { return f.Metadata(ir.MDDbg) != nil }

@@ -45,6 +45,9 @@ func NewRecorder(m *ir.Module) *Recorder {
 	return r
 }
 
+// Stop ends the recording. The trace stays as it is.
+func (r *Recorder) Stop() { r.module.Basic(ir.LabelType).Context().SetObserver(nil) }
+
 // Record brings the trace up to date. If only one function's body can have changed, naming that
 // function saves looking at the epochs of the others.
 func (r *Recorder) Record(only *ir.Function) {

@@ -1,4 +1,5 @@
-// default<O2> in an engine that has already run it, beside the peer.
+// default<O2> in an engine that has already run it, beside the peer. It is timed as the page asks for it after a key,
+// from the request to the output and the unpacked tree.
 
 import { openEngine, optimize } from "../tests/driver";
 import { expect } from "../tests/fixtures";
@@ -28,6 +29,7 @@ test("warm", async ({ page, context, host, peer }) => {
     for (const output of outputs) expect(output).toContain(" = phi ");
     rows[name] = {
       lines: lineCount(ir),
+      steps: warm[0]?.ours.steps,
       ...sideBySide(
         warm.map(({ ours }) => ours.milliseconds),
         warm.map(({ peers }) => peers.milliseconds),
@@ -35,5 +37,5 @@ test("warm", async ({ page, context, host, peer }) => {
       "lines out": outputs.map(lineCount).join(" / "),
     };
   }
-  report("Warm default<O2>, medians", rows);
+  report("Warm default<O2>, to output and tree, medians", rows);
 });

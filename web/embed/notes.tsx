@@ -20,11 +20,11 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
   const repairs = experiment.repairs.value;
   const warnings = [repairs.ir, repairs.passes, result.value?.warnings].flatMap((sentences) => sentences ?? []);
   const view = isAnswered ? experiment.view.value : undefined;
-  const { remarks = [], moreRemarks } = view ?? {};
+  const { remarks = [], moreRemarks, note, wait: remarksWait } = view ? experiment.explaining.remarks.value : {};
   const printed = experiment.tab.value === "printed" ? undefined : view?.printed;
   const differences = isAnswered && result.value ? differencesAt(result.value, selected.value) : [];
   const hasManyFunctions = selected.value === 0 && (result.value?.functions?.length ?? 0) > 1;
-  if (errors.length + warnings.length + remarks.length + differences.length === 0 && !printed) return null;
+  if (errors.length + warnings.length + remarks.length + differences.length === 0 && !printed && !note) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div class="notes" tabIndex={0}>
@@ -47,7 +47,7 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
       ))}
       {printed && <pre {...staleness(wait)}>{printed}</pre>}
       {remarks.map(({ pass, text, missed, function: name }, i) => (
-        <p key={i} class={missed ? "missed" : "done"} {...staleness(wait)}>
+        <p key={i} class={missed ? "missed" : "done"} {...staleness(wait ?? remarksWait)}>
           <b>{missed ? `${pass} missed` : pass}</b> {hasManyFunctions && name && `${name}: `}
           {text}
         </p>
@@ -56,6 +56,7 @@ export function Notes({ experiment, covered }: { experiment: Experiment; covered
         <p key={sentences}>{sentences}</p>
       ))}
       {moreRemarks && <p>{moreRemarks.toLocaleString("en")} more.</p>}
+      {note && <p>{note}</p>}
     </div>
   );
 }

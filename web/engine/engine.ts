@@ -1,6 +1,7 @@
 // A handle on the worker: requests as promises, and a restart after a crash or a hang.
 
 import type { Method, Methods, Request, Response } from "./protocol";
+import { sessionOver } from "./results";
 
 /** Seconds of silence after which the worker counts as stuck. A busy one reports between passes. */
 const patience = { firstTry: 8, secondTry: 40 };
@@ -9,10 +10,11 @@ const largeRequest = 200_000;
 
 interface Call {
   request: Request;
+  text?: string;
   retried: boolean;
-  resolve(reply: unknown): void;
+  resolve(answer: { reply: unknown; text?: string }): void;
   reject(error: Error): void;
-  onProgress?(reply: unknown): void;
+  onProgress?(reply: never): void;
   onWorking?(done: number): void;
 }
 
@@ -28,7 +30,7 @@ export type Session = <M extends Method>(
 /** What differs between a browser and Node. */
 export interface Host {
   compile(): Promise<WebAssembly.Module>;
-  /** Starts a worker. `receive` hears each response as JSON text, and a crash if the worker fails. */
+  /** Starts a worker. `receive` hears each response as text, and a crash if the worker fails. */
   spawn(receive: (message: string) => void): Thread;
 }
 
@@ -58,14 +60,13 @@ export class Engine {
 
   openSession(): Session {
     const session = ++this.#lastId;
-    return async (method, params, onProgress, onWorking) => {
+    return sessionOver(async (method, params, extras) => {
       const module = await this.#compile();
       const request = { id: ++this.#lastId, session, method, params };
-      const reply = await new Promise((resolve, reject) => {
-        this.#send({ request, retried: false, resolve, reject, onProgress, onWorking }, module);
-      });
-      return reply as Methods[typeof method]["reply"] | null;
-    };
+      return new Promise((resolve, reject) =>
+        this.#send({ request, retried: false, resolve, reject, ...extras }, module),
+      );
+    });
   }
 
   /** Starts the download before anything is asked. A failure shows when something is. */
@@ -86,7 +87,7 @@ export class Engine {
     this.#worker ??= this.#spawn(module);
     if (this.#calls.size === 0) this.#watch(module);
     this.#calls.set(call.request.id, call);
-    const message = JSON.stringify(call.request);
+    const message = JSON.stringify(call.request) + (call.text ? `\n${call.text}` : "");
     this.#hasLargeWork ||= message.length > largeRequest;
     this.#worker.post(message);
   }
@@ -94,11 +95,13 @@ export class Engine {
   #spawn(module: WebAssembly.Module): Thread {
     const worker = this.#host.spawn((message) => {
       if (worker !== this.#worker) return;
-      const response: Response = JSON.parse(message);
+      const lineEnd = message.indexOf("\n");
+      const response: Response = JSON.parse(lineEnd < 0 ? message : message.slice(0, lineEnd));
+      const text = lineEnd < 0 ? undefined : message.slice(lineEnd + 1);
       this.#silentSeconds = 0;
       if (response.type === "crash") this.#restart(module, response.message);
-      else if (response.type === "reply") this.#take(response.id)?.resolve(response.reply);
-      else if (response.type === "progress") this.#calls.get(response.id)?.onProgress?.(response.reply);
+      else if (response.type === "reply") this.#take(response.id)?.resolve({ reply: response.reply, text });
+      else if (response.type === "progress") this.#calls.get(response.id)?.onProgress?.(response.reply as never);
       else if (response.type === "error") this.#take(response.id)?.reject(new Error(response.message));
       else if (response.done) this.#calls.get(response.id)?.onWorking?.(response.done);
     });
@@ -141,7 +144,7 @@ export class Engine {
     this.#calls.clear();
     this.#onRestart?.(cause);
     for (const call of calls) {
-      if (!isWanted(call, calls)) call.resolve(null);
+      if (!isWanted(call, calls)) call.resolve({ reply: null });
       else if (call.retried) call.reject(new Error(`The engine failed twice: ${cause}.`));
       else this.#send({ ...call, retried: true }, module);
     }

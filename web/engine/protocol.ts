@@ -1,9 +1,22 @@
 // The messages between the page and the engine. What each method takes and gives is generated from Go, in messages.ts.
-// Offsets count UTF-16 code units, as JavaScript does.
+// Each is a line of JSON, which a long text may follow. Offsets count UTF-16 code units, as JavaScript does.
 
-import type { GraphNode, Input, Linked, Methods, Spot } from "./messages";
+import type { GraphNode, Input, Linked, Methods as SentMethods, SentOutcome, Spot } from "./messages";
+import type { Result } from "./results";
 
 export type * from "./messages";
+
+export type { Result, Step } from "./results";
+
+export type Outcome = Omit<SentOutcome, "result"> & { result?: Result };
+
+type Running = { params: SentMethods["run"]["params"]; reply: Outcome };
+
+/** What a session takes and gives. */
+export interface Methods extends Omit<SentMethods, "run" | "check"> {
+  run: Running;
+  check: Running;
+}
 
 export type Method = keyof Methods;
 
@@ -11,12 +24,12 @@ export type Method = keyof Methods;
 export type MethodOnRun = { [M in Method]: Methods[M]["params"] extends { run: number } ? M : never }[Method];
 
 /** A request cancels any earlier one of the same session and method. */
-export interface Request<M extends Method = Method> {
+export interface Request {
   id: number;
   /** Names one user of a shared engine. The engine keeps the last good run of each. */
   session: number;
-  method: M;
-  params: Methods[M]["params"];
+  method: Method;
+  params: unknown;
 }
 
 export type Response =
@@ -35,7 +48,7 @@ export function crashMessage(cause: unknown): string {
 }
 
 /** All that decides a run besides its two texts. A link holds it too. */
-export type Setup = Omit<Input, "ir" | "passes" | "repair" | "offIn" | "lines">;
+export type Setup = Omit<Input, "ir" | "passes" | "repair" | "offIn" | "lines" | "explain">;
 
 /** A second pipeline, to compare with the first on the same IR. */
 export type Rival = Pick<Linked, "compare" | Extract<keyof Linked, `with${string}`>>;

@@ -62,11 +62,10 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
   const blamed = result?.steps.find(({ check }) => check?.status === "differs");
   if (result?.failure && blamed) throw new CheckError(result.failure, blamed.name);
   if (result?.failure) throw new Error(result.failure);
-  const view = result && (await ask("show", { run: result.run, step: 0, mode: "module" }));
-  if (!view) throw new Error("The engine restarted before it gave the result.");
+  if (!result) throw new Error("The engine restarted before it gave the result.");
   return {
-    ir: view.text,
-    printed: view.printed ?? "",
+    ir: result.output,
+    printed: result.printed ?? "",
     warnings: result.warnings ?? [],
     repairs: [...(repairs?.ir ?? []), ...(repairs?.passes ?? [])],
     checks: result.steps.flatMap(({ name, unit = "", check }) =>

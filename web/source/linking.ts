@@ -53,12 +53,21 @@ export class Linking {
       if (!experiment.wait.value) this.#ran.value = experiment.input.peek();
     });
     const doing = () => "Linking the lines";
-    this.#input = experiment.answer("inputLines", { question: () => (this.run.value ? {} : undefined), doing });
+    // The lines take the text of every step, which a large run keeps only once a history has been asked for.
+    const isReady = () =>
+      experiment.explaining.isIdle.value &&
+      (!experiment.result.value?.isLarge || Boolean(this.clicked.value ?? this.input.value));
+    this.#input = experiment.answer("inputLines", {
+      question: () => (this.run.value ? {} : undefined),
+      isReady,
+      doing,
+    });
     this.#view = experiment.answer("viewLines", {
       question: () => {
         const view = experiment.view.value;
         return view && view.run === this.run.value ? { step: view.step, mode: view.mode, only: view.only } : undefined;
       },
+      isReady,
       doing,
     });
     this.#input.start();

@@ -22,7 +22,7 @@ export async function openEngine(page: Page, host: Host): Promise<JSHandle<Sessi
   return page.evaluateHandle(`import("./${release}/driver.js").then((driver) => driver.session)`);
 }
 
-/** Runs a pipeline as the page does, with its trace, and fetches the module that it leaves. */
+/** Runs a pipeline as the page does for a key, up to the output and the tree. */
 export function optimize(engine: JSHandle<Session>, ir: string, passes: string) {
   return engine.evaluate(
     async (ask, input) => {
@@ -31,7 +31,7 @@ export function optimize(engine: JSHandle<Session>, ir: string, passes: string) 
       const result = outcome?.result;
       if (!result || result.failure) throw new Error(result?.failure ?? JSON.stringify(outcome));
       const view = await ask("show", { run: result.run, step: 0, mode: "module" });
-      return { ir: view?.text ?? "", milliseconds: performance.now() - start };
+      return { ir: view?.text ?? "", steps: result.steps.length, milliseconds: performance.now() - start };
     },
     { ir, passes, repair: true },
   );

@@ -175,12 +175,13 @@ function StatusLine({ experiment, address, compiling, children }: RenderableProp
   const opening = address.opening.value && !experiment.engineError.value;
   const result = opening ? undefined : experiment.result.value;
   const busy = opening || experiment.busy.value;
+  const hasMoreToCome = experiment.checking.value || experiment.explaining.isPending.value;
   const hasAnswered = useRef(false);
   hasAnswered.current ||= !busy;
   const whatIsAwaited = hasAnswered.current ? "Running…" : "Loading the engine…";
   const isStale = Boolean(experiment.wait.value);
   return (
-    <footer class="status" data-busy={busy || compiling.isBusy.value}>
+    <footer class="status" data-busy={busy || hasMoreToCome || compiling.isBusy.value}>
       {children}
       {result ? (
         <>

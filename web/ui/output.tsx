@@ -2,8 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import type { Mode, Step, View } from "../engine/protocol";
+import type { Mode, Step } from "../engine/protocol";
 import type { Experiment } from "../experiment";
+import type { Remarks as RemarkList } from "../explaining";
 import { followingOf } from "../following";
 import { LineHistoryPanel } from "../source/history";
 import { CheckDetails } from "./checks";
@@ -40,7 +41,9 @@ export function OutputPane({ experiment }: { experiment: Experiment }) {
           <ViewText experiment={experiment} layout={layout} label="Result" />
         </StepText>
       )}
-      {view && hasRemarks && <Remarks view={view} unit={step?.unit} />}
+      {view && hasRemarks && (
+        <Remarks {...experiment.explaining.remarks.value} printed={view.printed} unit={step?.unit} />
+      )}
       <HistoryPanel experiment={experiment} />
       <LineHistoryPanel experiment={experiment} />
       <Invitation experiment={experiment} isApt={!tab} />
@@ -138,16 +141,23 @@ function Modes({ experiment, step, tab }: { experiment: Experiment; step: Step |
   );
 }
 
-function Remarks({ view: { remarks, moreRemarks, printed }, unit }: { view: View; unit: string | undefined }) {
+function Remarks({
+  remarks,
+  moreRemarks,
+  note,
+  wait,
+  printed,
+  unit,
+}: RemarkList & { printed?: string; unit?: string }) {
   const isPlain = (name: string, text: string) =>
     unit === name || unit?.endsWith(` in ${name}`) || text.split(/[\s,:]/).includes(name);
-  if (!remarks && !printed) return null;
+  if (!remarks && !printed && !note) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="remarks" aria-label="Remarks" tabIndex={0}>
       {printed && <pre>{printed}</pre>}
       {remarks && (
-        <ul>
+        <ul {...staleness(wait)}>
           {remarks.map(({ pass, text, missed, function: name }, i) => (
             <li key={i} class={missed ? "missed" : "done"}>
               <span class="sign" aria-hidden="true">
@@ -163,6 +173,7 @@ function Remarks({ view: { remarks, moreRemarks, printed }, unit }: { view: View
         </ul>
       )}
       {moreRemarks && <p>{moreRemarks.toLocaleString("en")} more. Select a step further in to see them.</p>}
+      {note && <p>{note}</p>}
     </section>
   );
 }

@@ -6,14 +6,15 @@ import type { Experiment } from "../experiment";
 
 /** Takes the experiments on the page: one, or the two that are compared. It stays hidden for the first second. */
 export function Progress({ experiments }: { experiments: Experiment[] }) {
-  const running = experiments.filter((each) => each.busy.value);
-  const working = experiments.filter((each) => each.busy.value || each.progress.value !== undefined);
+  const running = experiments.filter((each) => each.busy.value || each.checking.value);
+  const working = experiments.filter((each) => running.includes(each) || each.progress.value !== undefined);
   const seconds = useSeconds(working.length > 0);
   const stopped = experiments.filter((each) => each.stopped.value);
 
   if (seconds > 0 && working.length > 0) {
     const done = Math.min(...working.map((each) => each.progress.value ?? 0));
-    const label = running.length > 0 ? "Running" : "Replaying";
+    const doing = running.some((each) => each.busy.value) ? "Running" : "Checking";
+    const label = running.length > 0 ? doing : "Replaying";
     return (
       <div class="progress">
         {label}, {seconds} s

@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Result, Step } from "../engine/protocol";
+import type { Edits } from "../explaining";
 import { CheckMark, headline } from "./checks";
 import { passOf } from "./differences";
 import { analysisEvents, isOff, type Row } from "./outline";
@@ -14,18 +15,20 @@ interface RowProps {
 interface TreeItemProps extends RowProps {
   id: string;
   result: Result;
+  /** They come after the tree. */
+  edits: Edits | undefined;
   /** Whether the user switched off this very step. */
   off: boolean;
   selected: boolean;
 }
 
-/** Moving the selection redraws two rows of the hundreds. All else that a row shows comes with a new Row. */
+/** Moving the selection redraws two rows of the hundreds. All else but the edits comes with a new Row. */
 export function TreeItem(props: TreeItemProps) {
-  return useMemo(() => drawItem(props), [props.row, props.selected]);
+  return useMemo(() => drawItem(props), [props.row, props.selected, props.edits]);
 }
 
-function drawItem({ id, row, result, off, selected, onClick }: TreeItemProps) {
-  const { step } = row;
+function drawItem({ id, row, result, edits, off, selected, onClick }: TreeItemProps) {
+  const step = { ...row.step, ...edits };
   const description = `${[step.name, step.unit].filter(Boolean).join(" ")}: ${describe(step)}`;
   const differences = !step.changed && !step.skipped && result.differences?.[passOf(step)];
   const title = [
@@ -105,7 +108,9 @@ const amounts = [
   ["moved", "↕"],
 ] as const;
 
-function Amounts({ step }: { step: Step }) {
+type CountedStep = Step & Partial<Edits>;
+
+function Amounts({ step }: { step: CountedStep }) {
   const counts = amounts
     .filter(([kind]) => step[kind])
     .map(([kind, sign]) => <span key={kind} class={kind}>{`${sign}${step[kind]}`}</span>);
@@ -115,7 +120,7 @@ function Amounts({ step }: { step: Step }) {
   return <span class="amounts">{counts.length > 0 ? counts : word}</span>;
 }
 
-function describe(step: Step): string {
+function describe(step: CountedStep): string {
   if (isOff(step)) return "switched off";
   if (step.failed && !step.changed) return "failed";
   if (step.skipped) return `skipped, ${step.skipped}`;

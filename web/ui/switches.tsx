@@ -1,7 +1,7 @@
 // What the user can switch in a run: the options of the Passes pane, and any one step.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Experiment } from "../experiment";
 import { Notice } from "./parts";
 
@@ -88,8 +88,19 @@ export function toggleStep(experiment: Experiment, key: string) {
 /** Says which steps are off, and what they were worth. */
 export function SwitchedNotice({ experiment }: { experiment: Experiment }) {
   const result = experiment.result.value;
+  const allOn = useMemo(
+    () =>
+      experiment.answer("allOn", {
+        question: () => experiment.result.value?.switched && {},
+        isReady: () => !experiment.busy.value,
+        doing: () => "Running all the passes",
+      }),
+    [experiment],
+  );
+  useLayoutEffect(() => allOn.start(), [allOn]);
   if (!result?.switched) return null;
-  const { keys, instructionsAllOn } = result.switched;
+  const { keys } = result.switched;
+  const instructionsAllOn = allOn.ownWait.value ? -1 : (allOn.shown.value?.reply ?? -1);
   const more = result.instructionsAfter - instructionsAllOn;
   const difference = more === 0 ? "as many as" : `${Math.abs(more)} ${more > 0 ? "more" : "fewer"} than`;
   const isCompared = instructionsAllOn >= 0 && !result.failure;

@@ -114,6 +114,7 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
     if (!target.closest(".marker, .switch")) bringOutputIntoView(scroller.current);
   };
 
+  const edits = experiment.explaining.edits.value;
   const off = result.switched?.keys ?? [];
   return (
     <div
@@ -138,6 +139,7 @@ function Tree({ experiment, result, label, filter, previous, next }: TreeProps) 
               id={`${id}-${row.index}`}
               row={row}
               result={result}
+              edits={edits.get(row.index)}
               off={off.includes(row.step.key ?? "")}
               selected={row === current}
               onClick={onClick}
