@@ -62,3 +62,16 @@ define i32 @swap_bytes(i32 %x) {
   %r = or i32 %abc, %d
   ret i32 %r
 }
+
+; Factoring the constant out would undo mul-distributes.
+define i32 @constant_is_not_factored(i32 %x) {
+  %next = add i32 %x, 1
+  %scaled = mul i32 %next, 3
+  ret i32 %scaled
+}
+
+define i32 @multiple_less_its_factor(i32 %x) {
+  %scaled = mul i32 %x, 3
+  %rest = sub i32 3, %scaled
+  ret i32 %rest
+}
