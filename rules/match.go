@@ -244,7 +244,7 @@ func (m *matcher) selectLane(lane int) bool {
 // finish tests what is left once the shape has matched.
 func (m *matcher) finish() bool {
 	r, admitted := m.rewrite, false
-	if m.failed = false; !m.wellTyped(r.pattern) {
+	if m.failed = false; r.hasBitCast && !m.wellTyped(r.pattern) {
 		return false // a bitcast between other shapes
 	}
 	lanes := m.lanes()

@@ -248,6 +248,7 @@ func (p *parser) operation(n *node) {
 	}
 	p.next()
 	n.op = op
+	p.hasBitCast = p.hasBitCast || (op.opcode == ir.BitCast && !p.inResult)
 	p.flags(n)
 	if op.signature == comparison {
 		p.predicateOf(n)

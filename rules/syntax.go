@@ -28,6 +28,8 @@ type rewrite struct {
 	types   []typeVar
 	derived []derivation
 	byLane  bool // the pattern has a constant that may differ from lane to lane
+
+	hasBitCast bool // in the pattern: the one operation that may be valid IR, and yet not of types that a rule can mean
 }
 
 type nodeKind uint8

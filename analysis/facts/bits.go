@@ -19,7 +19,7 @@ func (q Query) SignBits(v ir.Value) int {
 	q.Branches = false // as in opt
 	q = q.about(v)
 	if a := q.recalled(signBits, v); a != nil {
-		return int(a.signBits)
+		return int(a.number)
 	}
 	return q.computeSignBits(v)
 }

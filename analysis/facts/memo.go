@@ -1,4 +1,4 @@
-// The memo of known bits and sign bits. An answer depends on the question's place and depth, but seldom on much of
+// The memo of known bits, sign bits and digests. An answer depends on the question's place and depth, but seldom on much of
 // either. So while one is worked out, the memo notes what it relies on, and then gives it to each question that would
 // have had the same: a memo saves time, and never changes an answer.
 
@@ -33,6 +33,7 @@ const (
 	bitsWithoutBranches topic = iota
 	bitsWithBranches
 	signBits
+	digest
 )
 
 // extent says how much of a question's place matters.
@@ -55,11 +56,11 @@ type reliance struct {
 type answer struct {
 	bits apint.Known
 	reliance
-	about    ir.ID
-	signBits int32
-	older    int16 // the answer before it about the same value, or -1
-	depth    int8
-	topic    topic
+	number uint64 // of sign bits, or a digest
+	about  ir.ID
+	older  int16 // the answer before it about the same value, or -1
+	depth  int8
+	topic  topic
 }
 
 // fits reports whether a question about the same value would get this answer.
@@ -114,10 +115,13 @@ func (q Query) workOut(t topic, v ir.Value, id ir.ID) *answer {
 	m, outer := q.Memo, q.Memo.current
 	m.current, q.hasFixedDepth = reliance{place: q.Instr, deepest: q.depth}, false
 	var bits apint.Known
-	var count int
-	if t == signBits {
-		count = q.computeSignBits(v)
-	} else {
+	var number uint64
+	switch t {
+	case signBits:
+		number = uint64(q.computeSignBits(v))
+	case digest:
+		number = uint64(q.computeDigest(v))
+	default:
 		bits = q.computeKnown(v)
 	}
 	if len(m.answers) == maxAnswers {
@@ -126,7 +130,7 @@ func (q Query) workOut(t topic, v ir.Value, id ir.ID) *answer {
 	older, i := m.newestAbout(id), len(m.answers)
 	m.answers = append(m.answers, answer{})
 	a := &m.answers[i]
-	a.bits, a.signBits, a.reliance = bits, int32(count), m.current
+	a.bits, a.number, a.reliance = bits, number, m.current
 	a.about, a.topic, a.depth, a.older = id, t, int8(q.depth), older
 	m.newest[id%ir.ID(len(m.newest))], m.current = int16(i), outer
 	return a
@@ -148,7 +152,7 @@ func (q Query) recalled(t topic, v ir.Value) *answer {
 	return nil
 }
 
-// Whatever Known and SignBits call must read the place through block or instr, and compare the depth through exhausted
+// Whatever Known, SignBits and Digest call must read the place through block or instr, and compare the depth through exhausted
 // or levelsLeft. It may ask of Query.Instr only whether it is placed, and in which function.
 
 // block is that of the query's place.

@@ -32,6 +32,9 @@ func TestAMemoChangesNoAnswer(t *testing.T) {
 				if got, want := q.Known(v), afresh.Known(v); got != want {
 					t.Fatalf("the bits of %%%s are %v, but the memo says %v", v.Name(), want, got)
 				}
+				if q.Digest(v) != afresh.Digest(v) {
+					t.Fatalf("the memo has another digest of %%%s", v.Name())
+				}
 				if got, want := q.SignBits(v), afresh.SignBits(v); got != want {
 					t.Fatalf("%%%s has %d sign bits, but the memo says %d", v.Name(), want, got)
 				}

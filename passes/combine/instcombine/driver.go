@@ -30,6 +30,7 @@ type combiner struct {
 	order     ir.BlockMap[int] // each reachable block's place in reverse post-order, from 1
 	aliases   *alias.Analysis
 	scopes    scopeUses
+	settled   *settled
 
 	visited  *ir.Instr
 	made     []*ir.Instr // during this visit
@@ -46,17 +47,20 @@ const (
 	baseFuel     = 512
 )
 
-// Run goes over a function until nothing changes, or maxIterations times. It changes no edge.
-func Run(f *ir.Function, cx *passes.Context, maxIterations int) {
+func newCombiner(f *ir.Function, cx *passes.Context) *combiner {
 	c := &combiner{f: f, cx: cx, q: facts.For(f, &cx.Cache), fuel: baseFuel + fuelPerInstr*f.NumInstrs()}
-	c.q.Branches = true
+	c.q.Branches, c.settled = true, settledIn(f, &cx.Cache)
 	c.onAdded = func(in *ir.Instr) {
 		c.made = append(c.made, in)
 		c.work.postpone(in)
 	}
 	c.place = func(in *ir.Instr) ir.Value { return c.b.Add(in, "") }
+	return c
+}
 
-	blocks := f.ReversePostOrder()
+// Run goes over a function until nothing changes, or maxIterations times. It changes no edge.
+func Run(f *ir.Function, cx *passes.Context, maxIterations int) {
+	c, blocks := newCombiner(f, cx), f.ReversePostOrder()
 	for i, b := range blocks {
 		c.order.Set(b, i+1)
 	}
@@ -98,7 +102,7 @@ func (c *combiner) drain() {
 			c.tellDead(in)
 		case c.fuel > 0 && c.order.Get(in.Block()) != 0:
 			c.sink(in)
-			c.visit(in)
+			c.visitUnlessSettled(in)
 		}
 	}
 }
@@ -142,7 +146,7 @@ func (c *combiner) keepTailMark(old *ir.Instr, result ir.Value) {
 	}
 }
 
-func (c *combiner) tryEach(peepholes []*peephole, in *ir.Instr) bool {
+func (c *combiner) tryEach(peepholes []listed, in *ir.Instr) bool {
 	for _, p := range peepholes {
 		if v := p.apply(c, in); v != nil {
 			c.finish(in, v, p.name, p.sentence)

@@ -82,7 +82,13 @@ func ops(list ...ir.Opcode) []ir.Opcode { return list }
 // ids lists intrinsics for a peephole.
 func ids(list ...intrinsic.ID) []intrinsic.ID { return list }
 
-type staged [numStages][]*peephole
+// listed repeats a peephole's function, so that trying a list of them reads one stretch of memory.
+type listed struct {
+	apply func(c *combiner, in *ir.Instr) ir.Value
+	*peephole
+}
+
+type staged [numStages][]listed
 
 type peepholeIndex struct {
 	byOpcode    [ir.NumOpcodes]staged
@@ -99,11 +105,11 @@ var peepholeTable = sync.OnceValue(func() *peepholeIndex {
 	}
 	for _, p := range all {
 		for _, op := range p.on {
-			index.byOpcode[op][p.stage] = append(index.byOpcode[op][p.stage], &p)
+			index.byOpcode[op][p.stage] = append(index.byOpcode[op][p.stage], listed{p.apply, &p})
 		}
 		for id, stages := range index.byIntrinsic {
 			if slices.Contains(p.calls, id) || slices.Contains(p.on, ir.Call) {
-				stages[p.stage] = append(stages[p.stage], &p)
+				stages[p.stage] = append(stages[p.stage], listed{p.apply, &p})
 			}
 		}
 	}
