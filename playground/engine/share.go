@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/link"
 )
 
 // Shared holds the forms of an experiment. Each has the IR as it was read, repairs included.
@@ -17,6 +18,7 @@ type Shared struct {
 	Markdown string `json:"markdown"`
 	Test     string `json:"test,omitempty"` // for lit and FileCheck; empty if a pass failed, or rules ran
 	Embed    string `json:"embed"`
+	Lesson   string `json:"lesson"`          // the blocks of one step
 	Frame    string `json:"frame,omitempty"` // an embed without scripts; empty if there is no link
 
 	Explorer string `json:"explorer,omitempty"` // a link to Compiler Explorer; empty if opt lacks a pass, or no link can hold the IR
@@ -28,6 +30,8 @@ type Sharing struct {
 	Fragment string `json:"fragment"` // that of the experiment's link, or empty if it is too large for one
 	Step     int    `json:"step"`     // the index of the selected one
 	View     string `json:"view"`     // as in a link
+
+	Source link.Source `json:"source,omitzero"` // only if the IR is just what it gives
 }
 
 // whatThisIs follows our name, so that nobody reports our result to LLVM as LLVM's.
@@ -36,13 +40,13 @@ const whatThisIs = ", an independent implementation of LLVM 22's optimizer"
 // Share writes the experiment out.
 func (r *Result) Share(at Sharing) Shared {
 	site, fragment := strings.TrimSuffix(at.Site, "/")+"/", at.Fragment
-	source := strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(r.source, "\uFEFF"), "\r\n", "\n"), "\n") + "\n"
+	source := asFile(r.source)
 	end := absentFrom(source, "EOF")
 	shared := Shared{
 		Command:  r.Command + " <<'" + end + "'\n" + source + end + "\n",
-		Markdown: fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
-		Embed: `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" +
-			"<opt-play" + r.embedAttributes(at) + "><pre>" + html.EscapeString(source) + "</pre></opt-play>\n",
+		Markdown: sourceBlock(at.Source) + fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
+		Embed:    `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" + r.embedElement(at, source),
+		Lesson:   r.lessonStep(at, source),
 	}
 	if r.rules != "" {
 		shared.Markdown += "\nwhere " + rulesFile + " is:\n\n" + fenced(rulesLanguage, r.rules)
@@ -56,7 +60,7 @@ func (r *Result) Share(at Sharing) Shared {
 	if fragment != "" {
 		shared.Markdown += "\n[Open in optplay](<" + site + fragment + ">)\n"
 		shared.Frame = `<iframe src="` + html.EscapeString(site+"embed.html"+fragment) +
-			`" title="optplay" width="100%" height="420" loading="lazy"></iframe>` + "\n"
+			`" title="optplay" width="100%" height="` + frameHeight(at) + `" loading="lazy"></iframe>` + "\n"
 	}
 	if r.pipeline.RunsRules() {
 		return r.withRules(shared, source)
@@ -67,16 +71,17 @@ func (r *Result) Share(at Sharing) Shared {
 	return shared
 }
 
-func (r *Result) embedAttributes(at Sharing) string {
-	attribute := func(name, value string) string { return " " + name + `="` + html.EscapeString(value) + `"` }
-	attributes := attribute("passes", r.passes)
-	if step := r.nameInEmbed(at.Step); step != "" {
-		attributes += attribute("step", step)
+// frameHeight leaves room for a source or a drawing.
+func frameHeight(at Sharing) string {
+	if view, _, _ := strings.Cut(at.View, "/"); at.Source.Text != "" || view == "graph" || view == "steps" {
+		return "760"
 	}
-	if at.View != "" {
-		attributes += attribute("view", at.View)
-	}
-	return attributes
+	return "420"
+}
+
+// asFile gives a text with plain line ends, the last included.
+func asFile(text string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\n") + "\n"
 }
 
 // nameInEmbed names a step as a lesson does: "gvn on @f #2". The root has no name. Nor has a step that is

@@ -10,6 +10,7 @@ import (
 
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/link"
 )
 
 const hostileIR = `; </script> $(touch pwned) ` + "```` `touch pwned`" + ` it's
@@ -61,6 +62,20 @@ func TestMarkdownPastesBackAsTheSameExperiment(t *testing.T) {
 	got := Paste(pipeline.Builtin(), shared.Markdown)
 	if strings.TrimSpace(got.IR) != strings.TrimSpace(twoFunctions) || got.Passes != "mem2reg,dce" {
 		t.Errorf("got %+v from\n%s", got, shared.Markdown)
+	}
+}
+
+func TestASourceGoesAlongAsText(t *testing.T) {
+	r, _ := share(t, twoFunctions, "dce")
+	shared := r.Share(Sharing{Source: link.Source{Text: "\nint f() { return 1; } // </pre>", Language: link.C, Flags: `-DX="><b>`, Lines: "0;1:1"}})
+	want := `<opt-play passes="dce" language="c" flags="-DX=&#34;&gt;&lt;b&gt;" lines="0;1:1"><pre>` +
+		"\n\nint f() { return 1; } // &lt;/pre&gt;\n</pre><pre>"
+	if !strings.Contains(shared.Embed, want) {
+		t.Error(shared.Embed)
+	}
+	pasted := Paste(pipeline.Builtin(), shared.Markdown)
+	if !strings.HasPrefix(shared.Markdown, "```c\n") || strings.TrimSpace(pasted.IR) != strings.TrimSpace(twoFunctions) {
+		t.Errorf("got %+v from\n%s", pasted, shared.Markdown)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/optplay/optplay/internal/irtest"
+	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/engine"
 	"github.com/optplay/optplay/playground/lines"
 	"github.com/optplay/optplay/playground/link"
 )
@@ -125,5 +127,23 @@ func TestAStoredTableMustFit(t *testing.T) {
 		if (faults == nil) != (c.complaint == "") || (faults != nil && !strings.Contains(faults[0].Message, c.complaint)) {
 			t.Errorf("the faults are %v; want %q", faults, c.complaint)
 		}
+	}
+}
+
+func TestASharedStepReadsBackAsItsExperiment(t *testing.T) {
+	source := link.Source{Text: "\n/*\n```\n```step\n*/\n", Language: link.CXX, Level: "O1", Flags: "-DA\n-DB", Lines: "0;1:1"}
+	outcome, err := engine.Run(t.Context(), pipeline.Builtin(), engine.Input{IR: function, Passes: "mem2reg"}, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := len(outcome.Result.Steps) - 1
+	steps, fault := Read(outcome.Result.Share(engine.Sharing{Step: last, View: "diff", Source: source}).Lesson)
+	if fault != nil {
+		t.Fatal(*fault)
+	}
+	source.Flags = "-DA -DB"
+	want := link.Experiment{IR: function, Passes: "mem2reg", Step: link.Step{Name: "mem2reg", Unit: "@f"}, View: "diff", Source: source}
+	if diff := cmp.Diff(want, steps[0].Experiment); diff != "" || len(steps) != 1 {
+		t.Errorf("%d steps, and (-want +got):\n%s", len(steps), diff)
 	}
 }

@@ -1643,6 +1643,7 @@ export interface Sharing {
    * as in a link
    */
   view: string;
+  source?: Source;
 }
 /**
  * Shared holds the forms of an experiment. Each has the IR as it was read, repairs included.
@@ -1658,6 +1659,10 @@ export interface Shared {
    */
   test?: string;
   embed: string;
+  /**
+   * the blocks of one step
+   */
+  lesson: string;
   /**
    * an embed without scripts; empty if there is no link
    */

@@ -31,6 +31,7 @@ const forms: { form: Form; label: string; hint: string }[] = [
   { form: "test", label: "Lit test", hint: "The CHECK lines hold optplay’s output. Run it to see if opt agrees." },
   { form: "embed", label: "Embed", hint: "A live example for a web page." },
   { form: "frame", label: "Iframe", hint: "The same, for a site that allows no scripts." },
+  { form: "lesson", label: "Lesson", hint: "One step, for the Markdown file of a lesson of your own." },
 ];
 
 export function ShareButton(props: Props) {
@@ -104,7 +105,9 @@ function useAnswers({ experiment, address }: Props) {
         const link = linking.shown.value?.reply;
         if (link === undefined) return undefined;
         const [url, fragment] = [new URL(".", location.href).href, link && new URL(link).hash];
-        return { url, fragment, step: experiment.selected.value, view: experiment.linked.value.view ?? "" };
+        const { view = "", source } = experiment.linked.value;
+        const isOfSource = experiment.source.isCurrent.value;
+        return { url, fragment, step: experiment.selected.value, view, source: isOfSource ? source : undefined };
       },
       isReady: () => !experiment.wait.value,
       doing: () => "Writing it out",
