@@ -34,6 +34,14 @@ type Analysis[T any] struct {
 	Compute func(*ir.Function, *Cache) T
 	// Compare says how a result that a pass kept up to date differs from a fresh one, or returns nil.
 	Compare func(kept, fresh T) error
+	// Release, if not nil, takes back the memory of a result that [Cache.DropStale] drops.
+	Release func(T)
+}
+
+func (a *Analysis[T]) release(result any) {
+	if a.Release != nil {
+		a.Release(result.(T))
+	}
 }
 
 // Event is something that the cache did.
@@ -80,6 +88,7 @@ type entry struct {
 	reads  Input
 	epoch  ir.Epoch
 	result any
+	owner  interface{ release(result any) }
 	check  func() error // of a result that a pass has kept, until it is checked
 }
 
@@ -91,7 +100,7 @@ func (a *Analysis[T]) Of(f *ir.Function, c *Cache) T {
 	}
 	c.Drop(f, a.Name)
 	result := a.Compute(f, c)
-	c.store(f, &entry{name: a.Name, reads: a.Reads, result: result})
+	c.store(f, &entry{name: a.Name, reads: a.Reads, result: result, owner: a})
 	c.tell(Computed, a.Name, f)
 	return result
 }
@@ -110,7 +119,7 @@ func (a *Analysis[T]) Cached(f *ir.Function, c *Cache) (result T, ok bool) {
 // [Cache.CheckClaims] tests it.
 func (a *Analysis[T]) Keep(f *ir.Function, c *Cache, result T) {
 	check := func() error { return a.Compare(result, a.Compute(f, new(Cache))) }
-	c.store(f, &entry{name: a.Name, reads: a.Reads, result: result, check: check})
+	c.store(f, &entry{name: a.Name, reads: a.Reads, result: result, owner: a, check: check})
 }
 
 func (c *Cache) store(f *ir.Function, fresh *entry) {
@@ -136,9 +145,16 @@ func (c *Cache) Drop(f *ir.Function, name string) {
 // DropAll forgets every analysis of a function.
 func (c *Cache) DropAll(f *ir.Function) { c.dropIf(f, func(*entry) bool { return true }) }
 
-// DropStale frees the results that are no longer true. They would never be returned in any case.
+// DropStale frees the results that are no longer true. They would never be returned in any case. Their memory may be
+// used again, so the caller must hold none of them. The managers call it between passes.
 func (c *Cache) DropStale(f *ir.Function) {
-	c.dropIf(f, func(e *entry) bool { return f.Module() == nil || e.epoch != e.reads.epoch(f) })
+	c.dropIf(f, func(e *entry) bool {
+		isStale := f.Module() == nil || e.epoch != e.reads.epoch(f)
+		if isStale {
+			e.owner.release(e.result)
+		}
+		return isStale
+	})
 }
 
 func (c *Cache) dropIf(f *ir.Function, chosen func(*entry) bool) {

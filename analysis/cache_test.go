@@ -4,11 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/internal/irtest"
 	"github.com/optplay/optplay/ir"
+	"pgregory.net/rapid"
 )
 
 func TestAResultLastsUntilWhatItReadsChanges(t *testing.T) {
@@ -53,4 +52,23 @@ func TestRefreshKeepsTheLoopsThatRemain(t *testing.T) {
 			t.Fatalf("%d kept and %d added, of %d", len(kept), len(added), len(loops.PreOrder()))
 		}
 	})
+}
+
+func TestOnlyDropStaleReleasesAResult(t *testing.T) {
+	f := irtest.Parse(t, "define i8 @f(i8 %x) {\n  %y = add i8 %x, 1\n  %z = add i8 %y, 1\n  ret i8 %z\n}").Function("f")
+	var released []int
+	sizes := &analysis.Analysis[int]{Name: "size", Reads: analysis.Instructions,
+		Compute: func(f *ir.Function, _ *analysis.Cache) int { return f.NumInstrs() },
+		Release: func(size int) { released = append(released, size) }}
+	var cache analysis.Cache
+	for range 2 {
+		sizes.Of(f, &cache) // the second replaces a stale result, which the caller may still hold
+		cache.DropStale(f)
+		f.Entry().First().ReplaceWith(f.Args()[0])
+	}
+	cache.DropStale(f)
+	cache.DropStale(f)
+	if !slices.Equal(released, []int{2}) {
+		t.Errorf("released %v, want only the last result, and once", released)
+	}
 }

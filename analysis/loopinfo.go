@@ -15,6 +15,7 @@ type LoopInfo struct {
 	tree      *dom.Tree
 	innermost ir.BlockMap[*Loop]
 	outermost []*Loop
+	traits    ir.BlockMap[blockTraits]
 
 	edits     int // how often a loop has got or lost blocks, or another header
 	clock     int // the last number that a loop was given
@@ -50,9 +51,9 @@ func (info *LoopInfo) find(postOrder []*ir.Block, known map[*ir.Block]*Loop) {
 }
 
 func (info *LoopInfo) discover(header *ir.Block, known map[*ir.Block]*Loop) {
-	var work []*ir.Block
+	work := make([]*ir.Block, 0, 16)
 	for pred := range header.Preds() {
-		if info.tree.Reachable(pred) && info.tree.Dominates(header, pred) {
+		if info.tree.Dominates(header, pred) && info.tree.Reachable(pred) {
 			work = append(work, pred)
 		}
 	}
@@ -63,21 +64,25 @@ func (info *LoopInfo) discover(header *ir.Block, known map[*ir.Block]*Loop) {
 	if l == nil {
 		l = new(Loop)
 	}
-	*l = Loop{info: info, blocks: []*ir.Block{header}}
+	*l = Loop{info: info}
+	size := 1
 	info.innermost.Set(header, l)
 	for len(work) > 0 {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		if inner := info.Of(b); inner == nil && info.tree.Reachable(b) {
 			info.innermost.Set(b, l)
+			size++
 			work = slices.AppendSeq(work, b.Preds())
 		} else if inner != nil {
 			if inner = inner.Outermost(); inner != l {
 				inner.parent = l
+				size += cap(inner.blocks)
 				work = slices.AppendSeq(work, inner.Header().Preds())
 			}
 		}
 	}
+	l.blocks = append(make([]*ir.Block, 0, size), header)
 }
 
 // DomTree is the dominator tree that the loops were found with. Whoever keeps one up to date keeps both.

@@ -25,13 +25,23 @@ func (l *Loop) currentOutline() *outline {
 	return &l.outline
 }
 
+// mayLeaveParent is false if the loop's exits are known already, and all are in the loop around it.
+func (l *Loop) mayLeaveParent() bool {
+	o := l.currentOutline()
+	return !o.hasExits || slices.ContainsFunc(o.exits, func(exit *ir.Block) bool { return !l.parent.Contains(exit) })
+}
+
 func (l *Loop) outlineWithExits() *outline {
 	o := l.currentOutline()
 	if o.hasExits {
 		return o
 	}
 	var seen ir.BlockSet
+	onlyOwn := !slices.ContainsFunc(l.children, (*Loop).mayLeaveParent)
 	for _, b := range l.blocks {
+		if onlyOwn && l.info.Of(b) != l {
+			continue
+		}
 		leaves := false
 		for succ := range b.Succs() {
 			if !l.Contains(succ) {
@@ -61,6 +71,47 @@ func (l *Loop) ReversePostOrder() []*ir.Block {
 		slices.Reverse(o.order)
 	}
 	return slices.Clone(o.order)
+}
+
+// OwnBlocks is ReversePostOrder without the blocks of inner loops.
+func (l *Loop) OwnBlocks() []*ir.Block { return l.BlocksWithin(0) }
+
+// BlocksWithin is ReversePostOrder without the loops that are more than so many levels inside this one. It steps over
+// those that have one exit, so the depth of a nest costs nothing.
+func (l *Loop) BlocksWithin(levels int) []*ir.Block {
+	if len(l.children) == 0 {
+		return l.ReversePostOrder()
+	}
+	deepest := l.Depth() + levels
+	isTooDeep := func(b *ir.Block) bool { return l.info.Of(b) != l && l.info.Of(b).Depth() > deepest }
+	type frame struct {
+		block *ir.Block
+		next  int // edge
+	}
+	var seen ir.BlockSet
+	seen.Add(l.Header())
+	order, stack := make([]*ir.Block, 0, min(len(l.blocks), 16)), append(make([]frame, 0, 16), frame{block: l.Header()})
+	for len(stack) > 0 {
+		top := &stack[len(stack)-1]
+		if top.next == top.block.NumSuccs() {
+			if !isTooDeep(top.block) {
+				order = append(order, top.block)
+			}
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		b := top.block.Succ(top.next)
+		top.next++
+		for l.Contains(b) && seen.Add(b) {
+			if !isTooDeep(b) || !l.info.IsHeader(b) || len(l.info.Of(b).outlineWithExits().exits) != 1 {
+				stack = append(stack, frame{block: b})
+				break
+			}
+			b = l.info.Of(b).outline.exits[0]
+		}
+	}
+	slices.Reverse(order)
+	return order
 }
 
 // Exiting lists the blocks that have an edge out of the loop.

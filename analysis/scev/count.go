@@ -274,12 +274,5 @@ func (s *Evolution) MustEnd(l *analysis.Loop) bool {
 	if !f.HasAttr(ir.AttrMustProgress) && l.Hint("llvm.loop.mustprogress") == nil {
 		return false
 	}
-	for _, b := range l.Blocks() {
-		for in := range b.Instrs() {
-			if in.MayHaveSideEffects() && !(in.Op() == ir.Store && in.IsSimple()) {
-				return false
-			}
-		}
-	}
-	return true
+	return !l.Has(analysis.MayBeSeen)
 }

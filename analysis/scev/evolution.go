@@ -41,9 +41,8 @@ type Evolution struct {
 	counting    int
 	provisional []*Expr // their ranges were found while a count was missing
 
-	guards      map[*ir.Block][]guard
-	normalLoops map[*analysis.Loop]bool
-	proving     bool
+	guards  map[*ir.Block][]guard
+	proving bool
 }
 
 // New starts on the function of some loops.
@@ -54,9 +53,9 @@ func New(loops *analysis.LoopInfo) *Evolution {
 	return s
 }
 
-// Analysis is the cached form.
+// Analysis is the cached form. A pass must not keep it, or its expressions, for a later pass.
 var Analysis = &analysis.Analysis[*Evolution]{
-	Name: "scalar-evolution", Reads: analysis.Instructions,
+	Name: "scalar-evolution", Reads: analysis.Instructions, Release: (*Evolution).Release,
 	Compute: func(f *ir.Function, c *analysis.Cache) *Evolution { return New(c.Loops(f)) },
 }
 

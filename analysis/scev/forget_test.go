@@ -30,3 +30,22 @@ func TestFactsGoWithTheirPromises(t *testing.T) {
 		t.Error("the or is still taken for a sum")
 	}
 }
+
+func TestReleasedMemoryCarriesNoFacts(t *testing.T) {
+	f := irtest.Parse(t, `
+		define i32 @f(i32 %x) {
+			%twice = mul i32 %x, 2
+			ret i32 %twice
+		}`).Function("f")
+	loops, twice := new(analysis.Cache).Loops(f), f.Entry().First()
+	for range 3 {
+		s := scev.New(loops)
+		if s.Of(twice).Has(scev.NUW) {
+			t.Fatal("an earlier Evolution was told that the product fits, and this one was not")
+		}
+		if s.Bytes(s.Of(twice.Operand(0)), s.Of(twice.Operand(1))); !s.Of(twice).Has(scev.NUW) {
+			t.Fatal("the promise was not noted")
+		}
+		s.Release()
+	}
+}

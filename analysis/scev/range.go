@@ -173,9 +173,6 @@ type valueBits struct {
 
 func (s *Evolution) bitsOf(unknown *Expr) *valueBits {
 	notes, now := s.notes(unknown), s.module.Epoch()
-	if in := ir.AsInstr(unknown.value); s.facts.Memo == nil && in != nil && in.Op() != ir.Load {
-		s.facts.Memo = new(facts.Memo)
-	}
 	if notes.bits == nil {
 		known := s.facts.Known(unknown.value)
 		notes.bits = &valueBits{epoch: now, known: known, zeros: min(known.MinTrailingZeros(), unknown.Width())}

@@ -44,7 +44,8 @@ const tableSize = 128
 var released = sync.Pool{New: func() any {
 	return &Evolution{
 		exprs: exprTable{buckets: make([]*Expr, tableSize)}, values: valueTable{slots: make([]description, tableSize)},
-		counts: map[*analysis.Loop]*Counts{}, guards: map[*ir.Block][]guard{}, normalLoops: map[*analysis.Loop]bool{},
+		counts: map[*analysis.Loop]*Counts{}, guards: map[*ir.Block][]guard{},
+		facts: facts.Query{Memo: new(facts.Memo)},
 	}
 }}
 
@@ -56,15 +57,11 @@ func (s *Evolution) Release() {
 	clear(s.provisional[:cap(s.provisional)])
 	clear(s.counts)
 	clear(s.guards)
-	clear(s.normalLoops)
-	if s.facts.Memo != nil {
-		*s.facts.Memo = facts.Memo{}
-	}
 	*s = Evolution{
 		stocks: stocks{s.stocks.exprs.emptied(), s.stocks.operands.emptied(), s.stocks.notes.emptied(), s.stocks.guards.emptied()},
 		exprs:  exprTable{buckets: s.exprs.buckets[:tableSize]}, values: valueTable{slots: s.values.slots[:tableSize]},
 		facts: facts.Query{Memo: s.facts.Memo}, log: s.log[:0], provisional: s.provisional[:0],
-		counts: s.counts, guards: s.guards, normalLoops: s.normalLoops,
+		counts: s.counts, guards: s.guards,
 	}
 	released.Put(s)
 }

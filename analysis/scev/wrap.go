@@ -103,18 +103,7 @@ func (s *Evolution) checkedBeforeBackedge(v *ir.Instr, l *analysis.Loop) bool {
 
 // HasNoAbnormalExits reports whether nothing in a loop can throw, or stop the program, or hang in a call.
 func (s *Evolution) HasNoAbnormalExits(l *analysis.Loop) bool {
-	normal, known := s.normalLoops[l]
-	if !known {
-		normal = !slices.ContainsFunc(l.Blocks(), func(b *ir.Block) bool {
-			in := b.First()
-			for in != nil && in.AlwaysContinues() {
-				in = in.Next()
-			}
-			return in != nil
-		})
-		s.normalLoops[l] = normal
-	}
-	return normal
+	return !l.Has(analysis.MayStop)
 }
 
 // NeverWraps reports whether an affine recurrence has NUW or NSW, and tries to prove it first: from

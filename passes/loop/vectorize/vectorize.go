@@ -60,6 +60,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 		c.announce()
 		rarities.find()
 		edit.AddBeside(l, cx, c.build)
+		cx.DropStale(f)
 	}
 }
 
