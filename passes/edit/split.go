@@ -103,21 +103,30 @@ func (g CFG) interpose(b *ir.Block, preds []*ir.Block, name, phiSuffix string) *
 	}
 	g.recordInterposed(middle)
 
+	type entry struct {
+		value ir.Value
+		from  *ir.Block
+	}
+	entries := make([]entry, 0, 4)
 	for phi := range b.Phis() {
-		merged := ir.NewPhi(phi.Type(), len(preds))
+		entries = entries[:0]
 		for i := phi.NumOperands() - 1; i >= 0; i-- {
 			if from := phi.IncomingBlock(i); moved.Has(from) {
-				merged.AddIncoming(phi.Operand(i), from)
+				entries = append(entries, entry{phi.Operand(i), from})
 				dropEntry(phi, i)
 			}
 		}
-		if sole := merged.SoleIncoming(); sole != nil && !(g.LCSSA && g.isExit(middle)) {
-			merged.Erase()
-			phi.AddIncoming(sole, middle)
-		} else {
-			merged.Named(phi.Name() + phiSuffix).InsertBefore(br)
-			phi.AddIncoming(merged, middle)
+		differs := func(e entry) bool { return e.value != entries[0].value }
+		if !slices.ContainsFunc(entries, differs) && !(g.LCSSA && g.isExit(middle)) {
+			phi.AddIncoming(entries[0].value, middle)
+			continue
 		}
+		merged := ir.NewPhi(phi.Type(), len(preds))
+		for _, e := range entries {
+			merged.AddIncoming(e.value, e.from)
+		}
+		merged.Named(phi.Name() + phiSuffix).InsertBefore(br)
+		phi.AddIncoming(merged, middle)
 	}
 	return middle
 }

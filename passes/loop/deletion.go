@@ -66,6 +66,9 @@ func isDeadLoop(l *analysis.Loop, cx *passes.Context) bool {
 			}
 		}
 	}
+	if result != nil && !cx.Listening() {
+		return false // the rest could only choose a remark
+	}
 	for _, b := range l.Blocks() {
 		for in := range b.Instrs() {
 			if in.MayHaveSideEffects() && !in.IsDroppable() || in.Type().IsTokenLike() && in.HasUses() {
@@ -150,7 +153,7 @@ func runsOnce(l *analysis.Loop, cx *passes.Context) bool {
 func mayStopAtFirst(l *analysis.Loop) bool {
 	deciding := l.Exiting()
 	for _, b := range l.Blocks() {
-		if l.Info().Of(b) != l {
+		if l.Info().Of(b) != l && isTest(b.Last()) && !isInInnerLoop(b.Last().Operand(0), l) {
 			deciding = append(deciding, b)
 		}
 	}
@@ -159,13 +162,19 @@ func mayStopAtFirst(l *analysis.Loop) bool {
 		return true
 	}
 	run := firstIteration{loop: l, steering: steering, values: edit.Clones{}}
-	for _, b := range l.ReversePostOrder() {
+	for _, b := range l.OwnBlocks() {
 		run.evaluateAll(b, []*ir.Block{l.Preheader()})
 	}
 	return slices.ContainsFunc(deciding, func(b *ir.Block) bool {
 		only := run.target(b.Last())
 		return only != nil && (!l.Contains(only) || l.Info().Of(b) != l)
 	})
+}
+
+func isTest(terminator *ir.Instr) bool { return terminator.IsCondBr() || terminator.Op() == ir.Switch }
+
+func isInInnerLoop(v ir.Value, l *analysis.Loop) bool {
+	return !l.IsInvariant(v) && l.Info().Of(ir.AsInstr(v).Block()) != l
 }
 
 // firstIteration follows the edges that a loop's first iteration can take, with each value simplified
@@ -206,9 +215,6 @@ func canEvaluate(op ir.Opcode) bool {
 
 // evaluateAll finds the values of a block that is entered from some others.
 func (r *firstIteration) evaluateAll(b *ir.Block, live []*ir.Block) {
-	if r.loop.Info().Of(b) != r.loop {
-		return
-	}
 	for in := range b.Instrs() {
 		if !r.steering.Has(in) {
 			continue
@@ -257,7 +263,7 @@ func (r *firstIteration) evaluate(in *ir.Instr, live []*ir.Block) (v ir.Value) {
 
 // target is the one block that a terminator goes to, or nil if that is not known.
 func (r *firstIteration) target(terminator *ir.Instr) *ir.Block {
-	if !terminator.IsCondBr() && terminator.Op() != ir.Switch {
+	if !isTest(terminator) {
 		return nil
 	}
 	switch condition := ir.AsConst(r.values.Of(terminator.Operand(0))); {

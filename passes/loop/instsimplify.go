@@ -3,8 +3,6 @@ package loop
 // loop-instsimplify tidies a loop between other loop passes, without leaving LCSSA form as instsimplify would.
 
 import (
-	"slices"
-
 	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -13,21 +11,18 @@ import (
 	"github.com/optplay/optplay/passes/edit/simplify"
 )
 
-// revisitedLevels is how far below a loop all blocks are looked at. Those further down have had their turn with so
-// many loops already, and get another only if they change, or else a nest would take quadratic time.
+// revisitedLevels is how far inside a loop the pass looks. The blocks further in have had their turn with so many
+// loops already, and get another only if one of them changes. Otherwise a nest would take quadratic time.
 const revisitedLevels = 2
 
 // InstSimplify replaces the instructions of a loop that equal an existing value, until none is left.
 func InstSimplify(l *analysis.Loop, cx *passes.Context) {
 	query := facts.Query{Dom: l.Info().DomTree()}
-	started, deepest := l.Function().Epoch(), l.Depth()+revisitedLevels
+	levels := revisitedLevels
 	for again := true; again; {
 		again = false
 		var unused []*ir.Instr
-		for _, b := range l.ReversePostOrder() {
-			if b.Epoch() <= started && l.Info().Of(b).Depth() > deepest {
-				continue
-			}
+		for _, b := range l.BlocksWithin(levels) {
 			for in := range b.Instrs() {
 				if in.HasUses() {
 					found := simplify.Explain(in, query)
@@ -35,8 +30,11 @@ func InstSimplify(l *analysis.Loop, cx *passes.Context) {
 						continue
 					}
 					cx.Did(in, "%v becomes %v (%v): %v", in, found.Value, found.Name, found.Sentence)
-					// Only a phi can have been passed already.
-					again = again || slices.ContainsFunc(slices.Collect(in.Users()), func(user *ir.Instr) bool { return user.Op() == ir.Phi })
+					for user := range in.Users() {
+						below := l.Info().Of(user.Block()).Depth() - l.Depth()
+						isPassed := user.Op() == ir.Phi || below > levels
+						again, levels = again || isPassed, max(levels, below)
+					}
 					ir.ReplaceAllUses(in, found.Value)
 				}
 				unused = append(unused, in)

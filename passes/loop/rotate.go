@@ -157,7 +157,10 @@ func (r *rotation) hasPhiOnlyForExit() bool {
 func (r *rotation) rotate() {
 	preheader, latch := r.loop.Preheader(), r.loop.Latch()
 	exit, body := r.edges()
-	r.nest = edit.NestOf(r.loop)
+	// Marking out the nest takes time in step with it, and most rotations only move two blocks in the tree.
+	if exit.SinglePred() == nil || len(r.Tree.Children(r.header)) != 2 {
+		r.nest = edit.NestOf(r.loop)
+	}
 	r.cx.Did(r.header, "the test in %v is copied before the loop and moved to its end, so %v always runs once the loop is entered", r.header, body)
 	if body.SinglePred() == nil { // it heads an inner loop, whose preheader the header was
 		body = r.SplitPreds(body, []*ir.Block{r.header}, ".preheader")
@@ -170,7 +173,7 @@ func (r *rotation) rotate() {
 		}
 	}
 	edit.DropPhiEntries(r.header, preheader, true)
-	r.mergeCopies(copies, preheader)
+	r.mergeCopies(copies, preheader, body)
 	r.loop.SetHeader(body)
 
 	dominated := slices.Clone(r.Tree.Children(r.header))
@@ -239,16 +242,24 @@ func hasInvariantOperands(l *analysis.Loop, in *ir.Instr) bool {
 }
 
 // mergeCopies adds phis where a value may now come from the header or from its copy.
-func (r *rotation) mergeCopies(copies edit.Clones, preheader *ir.Block) {
+func (r *rotation) mergeCopies(copies edit.Clones, preheader, body *ir.Block) {
+	// Throughout the loop a value is what it is in the body. Searching for that would be quadratic in a deep nest.
+	isDeep := slices.ContainsFunc(r.loop.Children(), func(inner *analysis.Loop) bool { return len(inner.Children()) > 0 })
 	for in := range r.header.Instrs() {
-		if !in.HasUses() && len(ir.RecordsOf(in)) == 0 {
+		hasRecords := len(ir.RecordsOf(in)) > 0
+		if !in.HasUses() && !hasRecords {
 			continue
 		}
+		skipsSearch := isDeep && !hasRecords // records follow the value only where the search has been
 		ssa := edit.NewSSA(in.Type(), in.Name())
 		ssa.Define(r.header, in)
 		ssa.Define(preheader, copies.Of(in))
 		for _, u := range slices.Collect(in.Uses()) {
-			if user := u.Instr(); user.Op() == ir.Phi || user.Block() != r.header {
+			switch at := u.Block(); {
+			case at == r.header && u.Instr().Op() != ir.Phi:
+			case at != r.header && r.loop.Contains(at) && skipsSearch:
+				u.Set(ssa.AtEnd(body))
+			default:
 				ssa.Rewrite(u)
 			}
 		}

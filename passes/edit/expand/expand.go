@@ -63,6 +63,9 @@ func (x *Expander) IsSafe(e *scev.Expr, at *ir.Instr) bool {
 // Expand returns the value of an expression just before an instruction, which is not a phi. The
 // expression must be safe there, unless the program is sure to have made its divisions by then.
 func (x *Expander) Expand(e *scev.Expr, at *ir.Instr) ir.Value {
+	if e.Kind() == scev.Constant {
+		return x.write(e, at)
+	}
 	at = x.hoisted(e, at)
 	if v := x.written[site{e, at}]; v != nil && (ir.AsInstr(v) == nil || !ir.AsInstr(v).IsErased()) {
 		return v
@@ -81,8 +84,12 @@ func (x *Expander) hoisted(e *scev.Expr, at *ir.Instr) *ir.Instr {
 		return at
 	}
 	l := x.loops.Of(at.Block())
-	for ; l != nil && l.Preheader() != nil && x.s.IsAvailableAtEntry(e, l); l = l.Parent() {
-		at = l.Preheader().Last()
+	for ; l != nil && x.s.IsAvailableAtEntry(e, l); l = l.Parent() {
+		preheader := l.Preheader()
+		if preheader == nil {
+			break
+		}
+		at = preheader.Last()
 	}
 	if l == nil || !x.s.IsComputable(e, l) || !x.s.IsAvailableIn(e, l.Header()) || l.Header().FirstInsertionPoint() == nil {
 		return at

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
@@ -208,7 +209,7 @@ func (p *pass) settled(br, test *ir.Instr, last *scev.Expr) ir.Value {
 // have come to in the end.
 func (p *pass) predicateExits() (changed bool) {
 	l, total := p.Loop, p.Scev.Counts(p.Loop).Exact
-	if total == nil || p.hasSideEffects() || !p.IsCheapAtEntry(math.MaxInt, total) {
+	if total == nil || l.Has(analysis.HasSideEffects) || !p.IsCheapAtEntry(math.MaxInt, total) {
 		return false
 	}
 	branches := p.exitBranches()

@@ -3,6 +3,7 @@ package indvars
 // This file computes the values that a loop ends with directly, so that the loop may become dead.
 
 import (
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes/edit"
@@ -35,7 +36,7 @@ func (p *pass) rewriteExitValues() {
 			}
 		}
 	}
-	freesLoop := isAllKnown && len(found) > 0 && len(p.Loop.Exiting()) == 1 && !p.hasSideEffects()
+	freesLoop := isAllKnown && len(found) > 0 && len(p.Loop.Exiting()) == 1 && !p.Loop.Has(analysis.HasSideEffects)
 	for _, value := range found {
 		phi, old := value.phi, value.phi.Operand(value.entry)
 		if value.isExpensive && !freesLoop {
@@ -82,17 +83,6 @@ func (p *pass) feedsSideEffect(v *ir.Instr) bool {
 			if !seen[user] && p.Loop.Contains(user.Block()) {
 				seen[user] = true
 				work = append(work, user)
-			}
-		}
-	}
-	return false
-}
-
-func (p *pass) hasSideEffects() bool {
-	for _, b := range p.Loop.Blocks() {
-		for in := range b.Instrs() {
-			if in.MayHaveSideEffects() {
-				return true
 			}
 		}
 	}

@@ -55,10 +55,7 @@ func Run(l *analysis.Loop, cx *passes.Context, speculate bool) {
 }
 
 func (m *mover) hoistAll() {
-	for _, b := range m.loop.ReversePostOrder() {
-		if m.Loops.Of(b) != m.loop {
-			continue
-		}
+	for _, b := range m.loop.OwnBlocks() {
 		for in := range b.Instrs() {
 			if !m.hasInvariantOperands(in) || !m.tryHoist(in) {
 				m.regroup(in)

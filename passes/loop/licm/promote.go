@@ -6,6 +6,7 @@ package licm
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -43,7 +44,10 @@ func (m *mover) promoteAll() (changed bool) {
 
 func (m *mover) storesToFixedAddresses() (stores []*ir.Instr) {
 	for _, b := range m.loop.Blocks() {
-		for in := b.First(); in != nil; in = in.Next() {
+		if !m.Loops.BlockHas(b, analysis.Stores) {
+			continue
+		}
+		for in := range b.Instrs() {
 			if in.Op() == ir.Store && m.loop.IsInvariant(in.Address()) {
 				stores = append(stores, in)
 			}
@@ -181,7 +185,7 @@ func (m *mover) alignmentInPreheader(c cell) (align uint64, readable bool) {
 func (m *mover) canStoreInExits(c cell, exits []*ir.Block) bool {
 	object := facts.UnderlyingObject(c[0].Address())
 	isPrivate := alias.IsLocal(object) && m.aliases().CapturedBefore(object, m.loop.Header().Last(), true)&ir.CapturesProvenance == 0
-	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); (!hidden || (ifUncaptured && !isPrivate)) && slices.ContainsFunc(m.loop.Blocks(), m.mayStopIn) {
+	if hidden, ifUncaptured := alias.HiddenOnUnwind(object); (!hidden || (ifUncaptured && !isPrivate)) && m.loop.Has(analysis.MayStop) {
 		return false
 	}
 	if m.alwaysStores(c, exits) {

@@ -12,10 +12,7 @@ import (
 
 // sinkAll goes backward, so that sinking an instruction frees its operands to follow.
 func (m *mover) sinkAll() {
-	for _, b := range slices.Backward(m.loop.ReversePostOrder()) {
-		if m.Loops.Of(b) != m.loop {
-			continue
-		}
+	for _, b := range slices.Backward(m.loop.OwnBlocks()) {
 		for in := range b.Backward() {
 			if m.isOnlyNeededAfter(in) && !in.MayHaveSideEffects() && isMovable(in) && m.canReadAfterLoop(in) {
 				m.sink(in)

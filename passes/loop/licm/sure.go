@@ -37,7 +37,7 @@ func (m *mover) stopsIn(b *ir.Block) []*ir.Instr {
 	return stops
 }
 
-func (m *mover) mayStopIn(b *ir.Block) bool { return len(m.stopsIn(b)) > 0 }
+func (m *mover) mayStopIn(b *ir.Block) bool { return m.Loops.BlockHas(b, analysis.MayStop) }
 
 func (m *mover) isSureToRun(in *ir.Instr) bool {
 	b := in.Block()
@@ -52,7 +52,7 @@ func (m *mover) isSureToRun(in *ir.Instr) bool {
 
 func (m *mover) allPathsLeadTo(target *ir.Block) bool {
 	var leadsThere ir.BlockSet
-	before := []*ir.Block{target}
+	before := append(make([]*ir.Block, 0, 32), target)
 	for i := 0; i < len(before); i++ {
 		if i > maxBlocksBefore {
 			return false

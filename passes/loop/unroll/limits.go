@@ -39,10 +39,14 @@ type measures struct {
 	objection string
 }
 
-func measure(l *analysis.Loop) measures {
+// measure stops early once the size has passed a limit.
+func measure(l *analysis.Loop, limit int) measures {
 	m := measures{assumeOnly: assumeOnly(l)}
 	model := cost.For(l.Function())
 	for _, b := range l.Blocks() {
+		if m.size > limit {
+			break
+		}
 		for in := range b.Instrs() {
 			if m.length++; m.assumeOnly.Has(in) {
 				continue

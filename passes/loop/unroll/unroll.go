@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/scev"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/passes"
@@ -44,6 +46,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 		if c := examine(l, cx, options); c != nil {
 			c.carryOut(c.choose())
 		}
+		cx.DropStale(f)
 	}
 }
 
@@ -90,8 +93,11 @@ func examine(l *analysis.Loop, cx *passes.Context, options Options) *candidate {
 	case !l.IsSimplified():
 		cx.Missed(l.Header(), "the loop at %v is not unrolled: it cannot be put in loop-simplify form", l.Header())
 		return nil
+	case len(l.Children()) > 0 && !c.hints.asks() && !isTuned(cx) && isHopelessNest(l, cx, options):
+		cx.Missed(l.Header(), "the loop at %v is not unrolled: it holds other loops, and how often it runs is not a known constant", l.Header())
+		return nil
 	}
-	c.measures = measure(l)
+	c.measures = measure(l, math.MaxInt)
 	if c.obstacle != nil {
 		cx.Missed(c.obstacle, "the loop at %v is not unrolled: %v", l.Header(), c.objection)
 		return nil
@@ -102,6 +108,36 @@ func examine(l *analysis.Loop, cx *passes.Context, options Options) *candidate {
 	c.countTrips()
 	c.suitToWideMachine(options)
 	return c
+}
+
+// isTuned reports whether any flag about unrolling was given, beyond the budget for known counts, which -O3 implies.
+func isTuned(cx *passes.Context) bool {
+	for flag := range cx.Settings {
+		if strings.HasPrefix(flag, "unroll-") && flag != "unroll-threshold-default" {
+			return true
+		}
+	}
+	return false
+}
+
+// isHopelessNest spares an outer loop a look at all that is inside it, which in a deep nest takes quadratic time. Such a
+// loop is never peeled. If it may run many times, it takes a remainder loop and room for two copies.
+func isHopelessNest(l *analysis.Loop, cx *passes.Context, options Options) bool {
+	buffer := cost.For(l.Function()).LoopBuffer
+	if mayHaveRemainder := *cmp.Or(options.Runtime, new(buffer > 0)); mayHaveRemainder {
+		budget := buffer
+		if options.Runtime != nil {
+			budget = max(buffer, defaultBudget)
+		}
+		if m := measure(l, budget); m.sizeWith(2) <= budget {
+			return false
+		}
+	}
+	counts := scev.Analysis.Of(l.Function(), &cx.Cache).Counts(l)
+	if most := tripsOf(counts.ConstantMax); most > 0 && most <= maxUpperBound {
+		return false
+	}
+	return !slices.ContainsFunc(l.Exiting(), func(b *ir.Block) bool { return tripsOf(counts.Exits[b].Exact) > 0 })
 }
 
 // tripsOf is 0 for a count that is unknown, or too large to matter.

@@ -63,6 +63,7 @@ func (u *unswitcher) duplicateForBest(allowed bool) bool {
 	} else {
 		u.cx.Did(best.test, "%v does not change in the loop, so it now chooses between copies of the loop", best.parts[0])
 	}
+	u.prepareToChange()
 	u.duplicate(best)
 	return true
 }

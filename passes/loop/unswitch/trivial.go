@@ -14,10 +14,10 @@ import (
 func (u *unswitcher) hoistExits() (changed bool) {
 	var seen ir.BlockSet
 	for b := u.loop.Header(); u.Loops.Of(b) == u.loop && seen.Add(b); b = b.Succ(0) {
-		if slices.ContainsFunc(slices.Collect(b.Instrs()), cannotBeSkipped) {
+		test := b.Last()
+		if test.IsUncondBr() || slices.ContainsFunc(slices.Collect(b.Instrs()), cannotBeSkipped) {
 			break
 		}
-		test := b.Last()
 		if !(test.IsCondBr() && u.hoistBranch(test) || test.Op() == ir.Switch && u.hoistCases(test)) {
 			break
 		}
@@ -54,6 +54,7 @@ func (u *unswitcher) hoistBranch(br *ir.Instr) bool {
 		return false
 	}
 	u.cx.Did(br, "%v does not change in the loop, so the exit that %v takes on it is now taken before the loop", c.parts[0], b)
+	u.prepareToChange()
 	fork, preheader := u.splitPreheader()
 	target := u.entranceFrom(fork, b, exit, c.isWhole && exit.UniquePred() != nil, 1)
 	if c.isWhole {
@@ -109,6 +110,7 @@ func (u *unswitcher) hoistCases(sw *ir.Instr) bool {
 		return false
 	}
 	u.cx.Did(sw, "%v does not change in the loop, so the cases of %v that leave it are now tested before it", sw.Operand(0), b)
+	u.prepareToChange()
 	fork, preheader := u.splitPreheader()
 	targets := map[*ir.Block]*ir.Block{}
 	for _, exit := range exits {

@@ -15,7 +15,10 @@ type unswitcher struct {
 	edit.CFG
 	cx   *passes.Context
 	loop *analysis.Loop
-	nest edit.Nest
+
+	// These are noted before the first change, since that takes time in step with the whole nest.
+	nest   edit.Nest
+	blocks []*ir.Block
 }
 
 // Options choose which branches move.
@@ -29,8 +32,7 @@ func Run(l *analysis.Loop, cx *passes.Context, options Options) {
 	if !l.IsSimplified() {
 		return
 	}
-	u := unswitcher{edit.InLoopForm(l.Info()), cx, l, edit.NestOf(l)}
-	blocks := slices.Clone(l.Outermost().Blocks())
+	u := unswitcher{CFG: edit.InLoopForm(l.Info()), cx: cx, loop: l}
 	changed := false
 	if options.Trivial {
 		changed = u.hoistExits()
@@ -41,13 +43,19 @@ func Run(l *analysis.Loop, cx *passes.Context, options Options) {
 	if !changed {
 		return
 	}
-	again := slices.DeleteFunc(u.nest.Restore(cx, blocks...), func(added *analysis.Loop) bool {
+	again := slices.DeleteFunc(u.nest.Restore(cx, u.blocks...), func(added *analysis.Loop) bool {
 		return added.Depth() > l.Depth() && !l.IsErased() // it comes with the copy around it
 	})
 	if !l.IsErased() {
 		again = append(again, l)
 	}
 	cx.Revisit(again...)
+}
+
+func (u *unswitcher) prepareToChange() {
+	if u.blocks == nil {
+		u.nest, u.blocks = edit.NestOf(u.loop), slices.Clone(u.loop.Outermost().Blocks())
+	}
 }
 
 // condition is what is invariant in a test: all of it, or some operands of a tree of ands or of ors.

@@ -72,10 +72,8 @@ func (u *unswitcher) leavesAlone(side *ir.Block, steps []*ir.Instr) bool {
 	if side == header || !u.loop.Contains(side) {
 		return false
 	}
-	path := []*ir.Block{header}
-	ir.DepthFirst(side, func(b *ir.Block) bool { return b != header && u.loop.Contains(b) }, func(b *ir.Block) { path = append(path, b) })
 	aa, writes := alias.For(u.loop.Function(), u.Tree, &u.cx.Cache).AcrossIterations(), 0
-	for _, b := range path {
+	isHarmless := func(b *ir.Block) bool {
 		for in := range b.Instrs() {
 			if !in.MayWriteMemory() {
 				continue
@@ -85,8 +83,17 @@ func (u *unswitcher) leavesAlone(side *ir.Block, steps []*ir.Instr) bool {
 				return false
 			}
 		}
+		return true
 	}
-	return true
+	// Every way round has these two, and a counter in memory is written in one of them.
+	latch := u.loop.Latch()
+	isLeftAlone := isHarmless(header) && isHarmless(latch)
+	ir.DepthFirst(side, func(b *ir.Block) bool {
+		isBetween := b != header && u.loop.Contains(b)
+		isLeftAlone = isLeftAlone && (!isBetween || b == latch || isHarmless(b))
+		return isLeftAlone && isBetween
+	}, func(*ir.Block) {})
+	return isLeftAlone
 }
 
 // branchOnRecomputed ends a block with the test as the first iteration will make it.
