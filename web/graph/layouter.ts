@@ -31,6 +31,8 @@ export class Layouter {
   }
 
   stop() {
+    // One that is ended while it imports its script reports an error, which is not about the next one.
+    if (this.#worker) this.#worker.onerror = (event) => event.preventDefault();
     this.#worker?.terminate();
     this.#abandon?.();
     this.#worker = this.#abandon = undefined;

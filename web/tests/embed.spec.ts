@@ -135,7 +135,7 @@ test("a printer's text, a graph or a stepper is the main view, and nothing is cl
     element.setAttribute("passes", "dce,sccp");
     element.setAttribute("view", "steps/2");
   });
-  await expect(page.locator(".graph-foot")).toContainText("sccp at work on @collatz");
+  await expect(page.locator(".graph-foot")).toContainText("sccp on @collatz");
   await page.getByRole("button", { name: "Step forward" }).click();
   await expect(page.getByRole("slider", { name: "Position" })).toHaveValue("3");
   await page.locator("opt-play").evaluate((element) => element.remove());
