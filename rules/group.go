@@ -1,4 +1,4 @@
-// The rewrites that share a root, sorted by the shapes of its operands.
+// The rewrites that share a root, sorted by its predicate and the shapes of its operands.
 
 package rules
 
@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/optplay/optplay/ir"
+	"github.com/optplay/optplay/ir/intrinsic"
 )
 
 // shape is an instruction's opcode, or one of the three below.
@@ -22,7 +23,8 @@ const (
 func shapeOf(v ir.Value) shape {
 	switch v := v.(type) {
 	case *ir.Instr:
-		if opcodeTraits[v.Op()] != 0 { // no pattern can tell the others apart
+		isPlainCall := v.Op() == ir.Call && v.Intrinsic() == intrinsic.None
+		if opcodeTraits[v.Op()] != 0 && !isPlainCall { // no pattern can tell the others apart
 			return v.Op()
 		}
 	case *ir.Const:
@@ -30,6 +32,8 @@ func shapeOf(v ir.Value) shape {
 	}
 	return otherShape
 }
+
+func allows(wanted, found shape) bool { return wanted == found || wanted == anyShape }
 
 func (n *node) shape() shape {
 	switch n.kind {
@@ -65,7 +69,7 @@ func (c candidate) swapped() candidate {
 func nextFit(candidates []candidate, o *Operation, has *[maxOperands]traits) []candidate {
 	for i := range candidates {
 		c := &candidates[i]
-		if c.needs[0]&^has[0]|c.needs[1]&^has[1]|c.needs[2]&^has[2] == 0 && c.preds.has(o.Predicate) && o.Flags.Has(c.flags) {
+		if c.needs[0]&^has[0]|c.needs[1]&^has[1]|c.needs[2]&^has[2] == 0 && o.Flags.Has(c.flags) {
 			return candidates[i:]
 		}
 	}
@@ -76,40 +80,57 @@ func nextFit(candidates []candidate, o *Operation, has *[maxOperands]traits) []c
 type group struct {
 	encoded  string
 	decoding sync.Once
-	shelf
+	all      []candidate // in the order in which they are tried
 }
 
-// shelf holds candidates in the order in which they are tried, and the smaller shelves that have been asked for so far.
+// outline is what is cheapest to learn of an operation.
+type outline struct {
+	root          int32 // its key
+	pred          ir.Predicate
+	first, second shape
+}
+
+func (o outline) hash() uint {
+	return ((uint(o.root)*31+uint(o.pred))*31+uint(o.first))*31 + uint(o.second)
+}
+
+// shelves is a hash table that holds, for each outline met so far, the candidates that allow it. Goroutines read it
+// without a lock. If two add to one chain at once, a shelf is lost, and is made again later.
+type shelves [1024]atomic.Pointer[shelf]
+
 type shelf struct {
-	all     []candidate
-	byShape [anyShape]atomic.Pointer[shelf]
+	outline
+	candidates []candidate
+	next       *shelf
 }
 
-// candidates lists the rewrites that may match an operation, going by its opcode and those of its first two operands.
+// candidates lists the rewrites that may match an operation, going by its outline.
 func (t *Table) candidates(o *Operation) []candidate {
-	k := keyOf(o.Op, o.Intrinsic)
-	if int(k) >= len(t.groups) || t.groups[k] == nil {
+	k := int(keyOf(o.Op, o.Intrinsic))
+	if k >= len(t.groups) || t.groups[k] == nil {
 		return nil
 	}
-	g := t.groups[k]
-	g.decoding.Do(func() { g.all = t.decodeGroup(g.encoded) })
-	return g.narrowed(0, shapeOf(o.Operands[0])).narrowed(1, shapeOf(o.Operands[1])).all
-}
-
-// narrowed gives the candidates that allow an operand some shape.
-func (s *shelf) narrowed(operand int, to shape) *shelf {
-	part := s.byShape[to].Load()
-	if part != nil {
-		return part
-	}
-	part = new(shelf)
-	for i := range s.all {
-		if wanted := s.all[i].shapes[operand]; wanted == to || wanted == anyShape {
-			part.all = append(part.all, s.all[i])
+	wanted := outline{int32(k), o.Predicate, shapeOf(o.Operands[0]), shapeOf(o.Operands[1])}
+	chain := &t.shelves[wanted.hash()%uint(len(t.shelves))]
+	for s := chain.Load(); s != nil; s = s.next {
+		if s.outline == wanted {
+			return s.candidates
 		}
 	}
-	s.byShape[to].Store(part)
-	return part
+	s := &shelf{wanted, t.allowing(wanted), chain.Load()}
+	chain.Store(s)
+	return s.candidates
+}
+
+func (t *Table) allowing(o outline) (some []candidate) {
+	g := t.groups[o.root]
+	g.decoding.Do(func() { g.all = t.decodeGroup(g.encoded) })
+	for i := range g.all {
+		if c := &g.all[i]; c.preds.has(o.pred) && allows(c.shapes[0], o.first) && allows(c.shapes[1], o.second) {
+			some = append(some, *c)
+		}
+	}
+	return some
 }
 
 const anyPredicate = ^predicateSet(0)

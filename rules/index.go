@@ -81,6 +81,7 @@ func (r *rewrite) appendNeeds(to []byte) []byte {
 
 // useIndex makes the table ready to match.
 func (t *Table) useIndex(index string) {
+	t.shelves = new(shelves)
 	for d := (decoder{index}); d.rest != ""; {
 		k := int(operators()[d.text()].key())
 		if k >= len(t.groups) {

@@ -46,32 +46,32 @@ const (
 
 // node is an operand or an operation, in a pattern or a result.
 type node struct {
-	kind     nodeKind
-	slot     int // its place in pattern or in fresh
-	typ      int // index of its typeVar
-	name     string
-	inResult bool
-	same     *node // what a repeated name stands for
-	value    *expr // of a computed node, or what a nameless symbol must equal
+	// What the matcher reads comes first, so that it lies close together.
+	kind        nodeKind
+	once        bool
+	ordered     bool
+	byLane      bool         // a K constant, or an expression of one
+	bindsType   bool         // the first node of its type in the pattern
+	poisonLanes bool         // a constant that may have poison lanes
+	reachesRoot bool         // if it is poison, so is the root
+	reused      bool         // the result depends on it
+	flags       ir.Flags     // required in a pattern, set in a result
+	preds       predicateSet // what a comparison in a pattern may ask
+	slot        int          // its place in pattern or in fresh
+	typ         int          // index of its typeVar
+	op          *operator
+	operands    []*node
+	same        *node // what a repeated name stands for
+	value       *expr // of a computed node, or what a nameless symbol must equal
 
-	op       *operator
-	operands []*node
-	settling *node    // the operand that is the false of a land, or the true of a lor
-	flags    ir.Flags // required in a pattern, set in a result
+	pred     *expr // what a comparison in a result asks
 	flagsIf  []conditionalFlags
-	preds    predicateSet // what a comparison in a pattern may ask
-	pred     *expr        // what a comparison in a result asks
+	settling *node // the operand that is the false of a land, or the true of a lor
+	name     string
 	predName string
-	once     bool
-	ordered  bool
-	whole    bool // its C constants have no poison lanes
-
-	byLane      bool     // a K constant, or an expression of one
-	bindsType   bool     // the first node of its type in the pattern
-	poisonLanes bool     // a constant that may have poison lanes
-	reachesRoot bool     // if it is poison, so is the root
-	reused      bool     // the result depends on it
-	asked       ir.Flags // flags that an expression looks at
+	inResult bool
+	whole    bool     // its C constants have no poison lanes
+	asked    ir.Flags // flags that an expression looks at
 }
 
 // isExposed reports whether poison that the pattern would have hidden can show in the result.

@@ -21,7 +21,8 @@ type Rule struct {
 // Table is a list of rules, ready to be matched. It is safe for concurrent use.
 type Table struct {
 	passages []*passage
-	groups   []*group      // by the key of the root
+	groups   []*group // by the key of the root
+	shelves  *shelves
 	applied  *applications // nil if the rules are trusted
 }
 

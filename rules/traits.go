@@ -70,15 +70,20 @@ func flagTraits(flags ir.Flags) traits {
 	return traitIf(flags.Has(ir.NUW), hasNUW) | traitIf(flags.Has(ir.NSW), hasNSW) | traitIf(flags.Has(ir.Exact), isExact)
 }
 
-// valueTraits says what a value is, and gives its ID. A constant that is not a plain integer may be anything.
+// valueTraits says what a value is, and gives its ID. A constant that is not a plain number or null may be anything.
 func valueTraits(v ir.Value) (traits, ir.ID) {
 	switch v := v.(type) {
 	case *ir.Instr:
 		return opcodeTraits[v.Op()], v.ID()
 	case *ir.Const:
-		if v.Kind() == ir.IntConst {
+		switch {
+		case v.Kind() == ir.IntConst:
 			n := v.Int()
 			return numberTraits(n) | traitIf(n.ActiveBits() >= n.Width()-1, isLarge), v.ID()
+		case v.Kind() == ir.FloatConst:
+			return isConstant, v.ID()
+		case v.Kind() == ir.ZeroConst && v.Type().IsPointer():
+			return isConstant | isZero, v.ID()
 		}
 		return firstOpcode - 1, v.ID()
 	case nil:

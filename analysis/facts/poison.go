@@ -109,11 +109,11 @@ func spreadsPoison(id intrinsic.ID) bool {
 
 // MustBeDefined reports whether it is undefined behaviour for one operand to be poison.
 func MustBeDefined(in *ir.Instr, operand int) bool {
-	return in.Op().IsIntDivRem() && operand == 1 || rejectsUndef(in, operand)
+	return in.Op().IsIntDivRem() && operand == 1 || RejectsUndef(in, operand)
 }
 
-// rejectsUndef reports whether it is undefined behaviour for any bit of an operand to be undef or poison.
-func rejectsUndef(in *ir.Instr, operand int) bool {
+// RejectsUndef reports whether it is undefined behaviour for any bit of an operand to be undef or poison.
+func RejectsUndef(in *ir.Instr, operand int) bool {
 	switch in.Op() {
 	case ir.Load, ir.CmpXchg, ir.AtomicRMW, ir.Switch:
 		return operand == 0
@@ -154,7 +154,7 @@ func reachesUB(v ir.Value, poison bool) bool {
 		for i := range in.NumOperands() {
 			switch {
 			case !slices.Contains(tainted, in.Operand(i)):
-			case rejectsUndef(in, i) || poison && MustBeDefined(in, i):
+			case RejectsUndef(in, i) || poison && MustBeDefined(in, i):
 				return true
 			case poison && PropagatesPoison(in, i):
 				tainted = append(tainted, in)

@@ -14,7 +14,7 @@ import (
 // that leaves unused. It creates no instruction, and leaves the control flow alone.
 func InstSimplify(f *ir.Function, cx *passes.Context) {
 	q := facts.For(f, &cx.Cache)
-	var round []*ir.Instr
+	round := make([]*ir.Instr, 0, f.NumInstrs())
 	for b := range f.Blocks() {
 		for in := range b.Instrs() {
 			round = append(round, in)

@@ -40,10 +40,11 @@ func Run(f *ir.Function, cx *passes.Context) {
 	c := &combiner{cx, alias.Local(f, nil, &cx.Cache), cost.For(f), facts.Query{Dom: cx.DomTree(f)}}
 	c.narrowTruncations(f)
 	before := f.Epoch()
-	var calls []*ir.Instr
+	var calls, instrs []*ir.Instr
 	for _, b := range f.PostOrder() {
 		// Last first, so that an expression is met at its root.
-		for _, in := range slices.Collect(b.Backward()) {
+		instrs = slices.AppendSeq(instrs[:0], b.Backward())
+		for _, in := range instrs {
 			if in.Op() == ir.Call {
 				calls = append(calls, in)
 			} else if !in.IsErased() && in.HasUses() {

@@ -30,6 +30,7 @@ type combiner struct {
 	order     ir.BlockMap[int] // each reachable block's place in reverse post-order, from 1
 	aliases   *alias.Analysis
 	scopes    scopeUses
+	retyping  retyping
 	settled   *settled
 
 	visited  *ir.Instr
@@ -159,6 +160,9 @@ func (c *combiner) tryEach(peepholes []listed, in *ir.Instr) bool {
 // finish carries out and reports a rewrite, and queues whatever it may have opened up.
 func (c *combiner) finish(in *ir.Instr, result ir.Value, name, sentence string) {
 	c.fuel--
+	if !c.cx.Listening() && !c.cx.Narrator.Listening() {
+		name, sentence = "", "" // any other string is allocated when it becomes an argument of Did
+	}
 	fresh := ir.AsInstr(result)
 	switch {
 	case c.dropping:

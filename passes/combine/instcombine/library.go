@@ -14,26 +14,25 @@ import (
 )
 
 func libraryPeepholes() []peephole {
-	call := ops(ir.Call)
 	return []peephole{
 		{name: "library-constant", sentence: "The arguments are known well enough to give the result without the call.",
-			on: call, apply: (*combiner).libraryConstant},
+			onLibrary: true, apply: (*combiner).libraryConstant},
 		{name: "library-intrinsic", sentence: "The optimizer knows more about the intrinsic that does the same.",
-			on: call, apply: (*combiner).libraryIntrinsic},
+			onLibrary: true, apply: (*combiner).libraryIntrinsic},
 		{name: "simpler-output", sentence: "A simpler function prints the same.",
-			on: call, apply: (*combiner).simplerOutput},
+			onLibrary: true, apply: (*combiner).simplerOutput},
 		{name: "realloc-of-null", sentence: "With nothing to resize, realloc is malloc.",
-			on: call, apply: (*combiner).reallocOfNull},
+			onLibrary: true, apply: (*combiner).reallocOfNull},
 		{name: "memcmp-for-equality", sentence: "Only equality is asked about, which is cheaper than order.",
-			on: call, apply: (*combiner).memcmpForEquality},
+			onLibrary: true, apply: (*combiner).memcmpForEquality},
 		{name: "known-text", sentence: "So much is known of the arguments that something simpler gives the result.",
-			on: call, apply: (*combiner).knownText},
+			onLibrary: true, apply: (*combiner).knownText},
 		{name: "known-length", sentence: "It is known how many bytes are written, so a plain copy or fill does it.",
-			on: call, apply: (*combiner).knownLength},
+			onLibrary: true, apply: (*combiner).knownLength},
 		{name: "needless-check", sentence: "The object is large enough, or its size is unknown, so the check cannot fail.",
-			on: call, apply: (*combiner).needlessCheck},
+			onLibrary: true, apply: (*combiner).needlessCheck},
 		{name: "accessed-arguments", sentence: "The function accesses this memory, so the pointer must be valid.",
-			on: call, apply: (*combiner).accessedArguments},
+			onLibrary: true, calls: ids(intrinsic.Memcpy, intrinsic.Memmove, intrinsic.Memset), apply: (*combiner).accessedArguments},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apfloat"
@@ -153,7 +154,7 @@ func (c *combiner) withArgument(old *ir.Instr, argument ir.Value) ir.Value {
 
 // mayRepeatArgument reports whether two uses of a call's first argument would see the same value.
 func (c *combiner) mayRepeatArgument(call *ir.Instr) bool {
-	return call.HasArgAttr(0, ir.AttrNoUndef) || c.q.NotUndef(call.Operand(0))
+	return facts.RejectsUndef(call, 0) || c.q.NotUndef(call.Operand(0))
 }
 
 func (c *combiner) powerByExponent(call *ir.Instr) ir.Value {

@@ -14,7 +14,8 @@ import (
 type peephole struct {
 	name, sentence string
 	on             []ir.Opcode    // the opcodes that it looks at,
-	calls          []intrinsic.ID // or the intrinsics
+	calls          []intrinsic.ID // or the intrinsics,
+	onLibrary      bool           // or every call that has a libraryName
 	stage          stage
 	// apply returns nil if it has left the IR as it was. Otherwise it returns the instruction itself,
 	// changed in place; or c.drop(); or a replacement, which may be an instruction that is in no block yet.
@@ -92,6 +93,7 @@ type staged [numStages][]listed
 
 type peepholeIndex struct {
 	byOpcode    [ir.NumOpcodes]staged
+	ofLibrary   staged
 	byIntrinsic map[intrinsic.ID]*staged
 }
 
@@ -104,12 +106,17 @@ var peepholeTable = sync.OnceValue(func() *peepholeIndex {
 		}
 	}
 	for _, p := range all {
+		add := func(to *staged) { to[p.stage] = append(to[p.stage], listed{p.apply, &p}) }
 		for _, op := range p.on {
-			index.byOpcode[op][p.stage] = append(index.byOpcode[op][p.stage], listed{p.apply, &p})
+			add(&index.byOpcode[op])
+		}
+		onEveryCall := slices.Contains(p.on, ir.Call)
+		if onEveryCall || p.onLibrary {
+			add(&index.ofLibrary)
 		}
 		for id, stages := range index.byIntrinsic {
-			if slices.Contains(p.calls, id) || slices.Contains(p.on, ir.Call) {
-				stages[p.stage] = append(stages[p.stage], listed{p.apply, &p})
+			if onEveryCall || slices.Contains(p.calls, id) {
+				add(stages)
 			}
 		}
 	}
@@ -122,6 +129,9 @@ func peepholesFor(in *ir.Instr) *staged {
 		if stages := index.byIntrinsic[in.Intrinsic()]; stages != nil {
 			return stages
 		}
+	}
+	if in.Op() == ir.Call && libraryName(in) != "" {
+		return &index.ofLibrary
 	}
 	return &index.byOpcode[in.Op()]
 }

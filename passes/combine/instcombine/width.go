@@ -38,6 +38,13 @@ type retyping struct {
 	built []ir.Value  // the replacement of each, once it is made
 }
 
+// startRetyping ends the retyping before, and takes over its lists.
+func (c *combiner) startRetyping(cast *ir.Instr, to *ir.Type) *retyping {
+	r := &c.retyping
+	*r = retyping{c: c, cast: cast, to: to, inner: r.inner[:0], path: r.path[:0]}
+	return r
+}
+
 // isFree reports whether a value exists in the new type already.
 func (r *retyping) isFree(v ir.Value) bool {
 	in := ir.AsInstr(v)
@@ -223,7 +230,7 @@ func (r *retyping) counterpart(in *ir.Instr) *ir.Instr {
 func (c *combiner) computeNarrow(trunc *ir.Instr) ir.Value {
 	source, to := trunc.Operand(0), trunc.Type()
 	narrowed := func(t *ir.Type) ir.Value {
-		r := &retyping{c: c, cast: trunc, to: t}
+		r := c.startRetyping(trunc, t)
 		if (t.IsVector() || shouldChangeType(source.Type(), t)) && r.accepts(source, r.canNarrow) && r.isClosed() {
 			return r.build(source)
 		}
@@ -243,7 +250,7 @@ func (c *combiner) computeWide(ext *ir.Instr) ir.Value {
 	if feedsOnlyTrunc(ext) || !shouldChangeType(source.Type(), to) {
 		return nil
 	}
-	r := &retyping{c: c, cast: ext, to: to}
+	r := c.startRetyping(ext, to)
 	added := to.Bits() - widthOf(source)
 	if ext.Op() == ir.ZExt {
 		dirty, ok := r.canZeroExtend(source)

@@ -61,8 +61,10 @@ func Run(f *ir.Function, cx *passes.Context) {
 		isReachable.Add(b)
 		budget += 8 * b.Len()
 	}
+	var instrs []*ir.Instr
 	for b := range f.Blocks() {
-		for _, in := range slices.Collect(b.Instrs()) {
+		instrs = slices.AppendSeq(instrs[:0], b.Instrs())
+		for _, in := range instrs {
 			if isReachable.Has(b) && !in.IsErased() && concernsVectors(in) {
 				visit(in)
 			}
