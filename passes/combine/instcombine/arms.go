@@ -3,6 +3,8 @@
 package instcombine
 
 import (
+	"slices"
+
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apint"
@@ -133,8 +135,9 @@ func (c *combiner) selectEqualValue(choice *ir.Instr) ir.Value {
 			continue
 		}
 		simpler := simplify.Assuming(v, old, equal, c.q)
-		// Anything else might be turned back by the other pair.
-		isFinal := simpler != nil && (isImmediate(simpler) || isImmediate(equal) || simpler == equal)
+		// Anything else might be turned back, by the other pair or by demanded bits.
+		isPartOfArm := simpler == equal && ir.AsInstr(v) != nil && slices.Contains(ir.AsInstr(v).OperandValues(), equal)
+		isFinal := simpler != nil && (isImmediate(simpler) || isImmediate(equal) || isPartOfArm)
 		if isFinal && simpler != v && (c.q.NotUndef(equal) || (isImmediate(simpler) && c.q.NotUndef(simpler))) {
 			return c.setOperand(choice, arm, simpler)
 		}

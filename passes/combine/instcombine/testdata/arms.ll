@@ -97,3 +97,19 @@ define i8 @pick(i1 %p, i1 %q) {
   %out = select i1 %p, i8 21, i8 %mid
   ret i8 %out
 }
+
+; With one condition for all lanes this is no ||, and inverting the condition would be undone.
+define <2 x i1> @one_condition_for_lanes(i1 %c, <2 x i1> %lanes) {
+  %r = select i1 %c, <2 x i1> %lanes, <2 x i1> splat (i1 true)
+  ret <2 x i1> %r
+}
+
+; %low could stand for the arm, but it is computed from the arm, and demanded bits would put that back.
+define i16 @equal_value_is_no_simpler(i16 noundef %n) {
+  %clamped = call i16 @llvm.umin.i16(i16 %n, i16 1000)
+  %low = and i16 %clamped, 255
+  %fits = icmp eq i16 %n, %low
+  %kept = select i1 %fits, i16 %clamped, i16 0
+  %r = and i16 %kept, 7
+  ret i16 %r
+}
