@@ -8,7 +8,7 @@ test("a long run shows its progress, and can be stopped and run again", async ({
   const [worker] = page.workers();
   const status = page.getByRole("contentinfo");
   const bar = status.getByRole("progressbar", { name: "Running" });
-  await play.pipeline.fill(`module(${"verify,".repeat(19_000)}globaldce)`);
+  await play.pipeline.fill(`module(${"ipsccp,".repeat(19_000)}globaldce)`);
   await expect.poll(() => bar.evaluate((element: HTMLProgressElement) => element.value)).toBeGreaterThan(0);
 
   await play.button("Stop").click();
