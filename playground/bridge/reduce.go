@@ -8,9 +8,6 @@ import (
 	"github.com/optplay/optplay/playground/engine"
 )
 
-// progressInterval is the time between reports that only count the tries.
-const progressInterval = 250 * time.Millisecond
-
 // reduce keeps the output matching a pattern or, if that is empty, keeps the run's failure.
 func reduce(c call, r *engine.Result, p struct{ Pattern string }) (engine.Reduction, error) {
 	var matches func(string) bool

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/optplay/optplay/pipeline"
 	"github.com/optplay/optplay/playground/engine"
@@ -125,13 +126,19 @@ func (s *server) dispatch(ctx context.Context, r *request) (any, error) {
 	return method.answer(call{ctx, s, r})
 }
 
+// progressInterval is the time between reports that only say how far the work is.
+const progressInterval = 250 * time.Millisecond
+
 // options let other requests in during long work, and tell the page that it goes on, and how far it is.
 func (c call) options() engine.Options {
-	working := response{Type: "working", ID: c.ID}
+	working, lastReport := response{Type: "working", ID: c.ID}, time.Now()
 	return engine.Options{
 		Progress: func(done float64) { working.Done = done },
 		Yield: func() {
-			c.respond(working)
+			if time.Since(lastReport) >= progressInterval {
+				c.respond(working)
+				lastReport = time.Now()
+			}
 			yield()
 			if c.about != 0 {
 				c.giveWay()

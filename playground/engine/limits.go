@@ -11,6 +11,9 @@ import (
 const (
 	mostInputBytes = 32 << 20
 	mostGrowth     = 1 << 30 // however large the input
+
+	mostModuleBytes          = 32 << 20 // in the texts of the whole module that are kept
+	mostStandingInstructions = 100_000  // in the inputs of all replays that are left standing
 )
 
 // Tests lower these.
@@ -24,8 +27,6 @@ var (
 	mostExplainedInstructions = 50_000
 	windowReach               = int32(5_000)
 	mostWindowBytes           = 64 << 20
-
-	mostModuleBytes = 32 << 20 // in the texts of the whole module that are kept
 )
 
 func checkInputSize(text string) error {

@@ -31,7 +31,7 @@ const stepsBack = 6
 // Rehearse leaves replays standing along the run, so that the module at any step is soon to be had.
 func (r *Result) Rehearse(ctx context.Context, options Options) error {
 	kept := &r.told.modules
-	for _, share := range stands {
+	for _, share := range stands[:min(len(stands), r.mostCursors()-1)] {
 		stand := place{visits: int32(share * float64(len(r.sizes)-1))}
 		err := r.drive(ctx, options, func() (done float64, err error) {
 			if c := kept.latestBefore(stand.visits); c != nil && c.visits == stand.visits {
@@ -106,13 +106,15 @@ func (r *Result) stopsOnTheWayTo(at place) (stops []place) {
 	return append(stops, at)
 }
 
+// mostCursors is how many replays may stand, each with a module of its own.
+func (r *Result) mostCursors() int {
+	return max(min(mostStandingInstructions/(r.InstructionsBefore+1), len(stands)+2), 1)
+}
+
 // keepCursor drops the replay that has gone unused for longest, if there are enough.
 func (r *Result) keepCursor(c *cursor) {
-	kept, most := &r.told.modules, len(stands)+2
-	if r.IsLarge {
-		most = 1
-	}
-	if len(kept.cursors) == most {
+	kept := &r.told.modules
+	if len(kept.cursors) == r.mostCursors() {
 		kept.cursors = slices.Delete(kept.cursors, 0, 1)
 	}
 	kept.cursors = append(kept.cursors, c)
