@@ -44,10 +44,12 @@ type runner struct {
 	budget    ir.Budget // only passes draw on it, so a run stops at the same place whoever watches it
 	current   *Visit    // the innermost one that is open
 	lastYield time.Time
+	hasWorked bool     // a pass has run since the last pause
 	schedule  schedule // of the call-graph manager that is running
 	repeats   repeats
 
-	hasWideIntegers bool // in the module as it was given
+	hasWarnedOfCosts bool
+	hasWideIntegers  bool // in the module as it was given
 }
 
 // panicked takes a panic with an error for a pass's way to give up, as verify does, and any other for a bug.
@@ -97,8 +99,10 @@ func (r *runner) visit(v *Visit, work func() error) error {
 
 // pause lets others run if they are due a turn, and reports whether the run has been cancelled.
 func (r *runner) pause() error {
+	mayBeDue := r.hasWorked // in WebAssembly, to read the clock costs more than a visit that runs no pass
+	r.hasWorked = false
 	for _, h := range r.hooks {
-		if h.Yield != nil && time.Since(r.lastYield) >= yieldInterval {
+		if mayBeDue && h.Yield != nil && time.Since(r.lastYield) >= yieldInterval {
 			h.Yield()
 			r.lastYield = time.Now()
 		}
@@ -159,13 +163,17 @@ func (r *runner) pass(v *Visit) error {
 }
 
 func (r *runner) apply(v *Visit) {
+	r.hasWorked = v.Unit.Level != FunctionLevel // a function pass may be known to be idle
 	switch unit, before := v.Unit, r.module.Epoch(); unit.Level {
 	case ModuleLevel:
 		v.Step.pass.(passes.ModulePass)(unit.Module, r.cx)
 	case SCCLevel:
 		v.Step.pass.(passes.SCCPass)(unit.SCC, r.cx)
 	case FunctionLevel:
-		r.unlessIdle(v.Step, unit.Function, func() { v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx) })
+		r.unlessIdle(v.Step, unit.Function, func() {
+			r.hasWorked = true
+			v.Step.pass.(passes.FunctionPass)(unit.Function, r.cx)
+		})
 		if unit.Function.Epoch() > before {
 			unit.Function.CompactIndexes()
 		}

@@ -12,9 +12,6 @@ type encoded struct {
 	Refusal  string `json:"refusal,omitempty"`
 }
 
-// longText is the size of IR from which to deflate it would hold a run up noticeably.
-const longText = 64 << 10
-
 func encodeLink(c call, p struct{ Experiment link.Experiment }) (encoded, error) {
 	c.takeIR(&p.Experiment.IR)
 	if len(p.Experiment.IR) >= longText {

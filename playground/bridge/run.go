@@ -26,6 +26,9 @@ type sentRun struct {
 	NewPlan *engine.Plan   `json:"plan,omitempty"` // unless it is that of the session's last result
 }
 
+// longText is the size of IR from which to read or deflate it holds the next key up noticeably.
+const longText = 64 << 10
+
 // takeIR fills in the IR from the message's text, if it has one.
 func (c call) takeIR(ir *string) {
 	if c.text != "" {
@@ -39,8 +42,9 @@ func runPipeline(c call, input *engine.Input) (*outcome, error) {
 		return nil, nil
 	}
 	c.takeIR(&input.IR)
-	// Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
-	yield()
+	if len(input.IR) >= longText {
+		yield() // Keystrokes that queued up while the worker was busy get to cancel this run before it starts.
+	}
 	options := c.options()
 	options.Previous = c.keptRun().Result
 	ran, err := engine.Run(c, c.table, *input, options)

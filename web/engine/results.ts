@@ -53,7 +53,19 @@ export function sessionOver(send: Send): Session {
     const { plan: newPlan, outline, ...rest } = outcome.result;
     plan = (newPlan ?? plan) as Plan;
     last = { run: rest.run, output, printed: rest.printed };
-    return { ...outcome, result: { ...plan, ...rest, output, steps: unpack(outline, plan.labels) } } satisfies Outcome;
+    const { labels } = plan;
+    let steps: Step[] | undefined;
+    const result: Result = {
+      ...plan,
+      ...rest,
+      output,
+      // optimize() seldom needs them.
+      get steps() {
+        steps ??= unpack(outline, labels);
+        return steps;
+      },
+    };
+    return { ...outcome, result } satisfies Outcome;
   }
 
   async function show(query: Query, onWorking?: (done: number) => void) {

@@ -59,7 +59,8 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
   const { irFault, pipelineFault, result, repairs } = (await ask("run", input)) ?? {};
   if (irFault) throw new InputError("ir", irFault);
   if (pipelineFault) throw new InputError("passes", pipelineFault);
-  const blamed = result?.steps.find(({ check }) => check?.status === "differs");
+  const checked = (input.checkEach && result?.steps) || [];
+  const blamed = checked.find(({ check }) => check?.status === "differs");
   if (result?.failure && blamed) throw new CheckError(result.failure, blamed.name);
   if (result?.failure) throw new Error(result.failure);
   if (!result) throw new Error("The engine restarted before it gave the result.");
@@ -68,7 +69,7 @@ async function run(ask: Session, input: Input): Promise<Api.Optimized> {
     printed: result.printed ?? "",
     warnings: result.warnings ?? [],
     repairs: [...(repairs?.ir ?? []), ...(repairs?.passes ?? [])],
-    checks: result.steps.flatMap(({ name, unit = "", check }) =>
+    checks: checked.flatMap(({ name, unit = "", check }) =>
       check
         ? [{ pass: name, unit, proved: check.status === "proved", inputs: check.inputs ?? 0, text: check.text }]
         : [],

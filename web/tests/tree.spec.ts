@@ -12,6 +12,22 @@ test("shows the nesting, and how much each step changed", async ({ play }) => {
   await expect(play.step("dce @g: no change")).toHaveAttribute("aria-posinset", "3");
 });
 
+test("a key gives the output and the tree first, and the remarks once the typing pauses", async ({ play, page }) => {
+  await page.clock.install();
+  await play.open(identity("f"), "mem2reg");
+  const remarks = page.getByRole("region", { name: "Remarks" }).getByRole("list");
+  await expect(remarks).toContainText("%slot");
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await play.ir.fill(identity("g").replaceAll("%slot", "%cell"));
+  await page.clock.runFor(100);
+  await expect(play.output).toContainText("define i32 @g");
+  await expect(play.step(/^mem2reg @g/)).toHaveAccessibleName("mem2reg @g: changed, 3 removed");
+  await expect(remarks).toHaveAttribute("data-stale", "true");
+  await page.clock.resume();
+  await expect(remarks).toContainText("%cell");
+  await expect(play.step(/^mem2reg @g/)).toHaveAccessibleName(/3 removed, 1 modified$/);
+});
+
 test("shows the function, the module or the diff after the selected step", async ({ play }) => {
   await play.open(identity("f") + identity("g"), "mem2reg,dce");
   await play.step(/^mem2reg @f/).click();
