@@ -66,7 +66,7 @@ func (s simplifier) byOpcode(op ir.Opcode, flags ir.Flags, x, y ir.Value) Result
 		if op == ir.Mul {
 			like = ir.And
 		}
-		return inner.binary(like, 0, x, y)
+		return by(inner.binary(like, 0, x, y).Value, "arithmetic-on-one-bit", "On one bit, adding or subtracting is xor and multiplying is and, which simplifies here.")
 	}
 	return Result{}
 }

@@ -160,11 +160,11 @@ func (s simplifier) compareCasts(p ir.Predicate, x, y ir.Value) Result {
 		return Result{}
 	}
 	if other := ir.AsOp(y, op); other != nil && other.Operand(0).Type() == source.Type() {
-		return s.compare(p, 0, source, other.Operand(0))
+		return beforeCast(s.compare(p, 0, source, other.Operand(0)))
 	}
 	if c := ir.AsConst(y); c != nil {
 		if narrow := fold.Cast(back, c, source.Type()); narrow != nil && fold.Cast(op, narrow, x.Type()) == y {
-			return s.compare(p, 0, source, narrow)
+			return beforeCast(s.compare(p, 0, source, narrow))
 		}
 		// As unsigned numbers, the negative values lie above a constant that does not fit, and the rest below.
 		if _, isNumber := ir.AsIntOrSplat(c); isNumber && op == ir.SExt && p.IsUnsigned() {
@@ -172,10 +172,18 @@ func (s simplifier) compareCasts(p ir.Predicate, x, y ir.Value) Result {
 			if p.IsGreater() {
 				sign = ir.SLT
 			}
-			return s.compare(sign, 0, source, ir.Zero(source.Type()))
+			return beforeCast(s.compare(sign, 0, source, ir.Zero(source.Type())))
 		}
 	}
 	return Result{}
+}
+
+func beforeCast(inner Result) Result {
+	return by(inner.Value, "compare-before-cast", "The cast loses nothing, so the value before it decides the comparison.")
+}
+
+func beforeSameStep(inner Result) Result {
+	return by(inner.Value, "compare-before-same-step", "Both sides take the same step, which keeps their order, so the values before it decide.")
 }
 
 // keepsOrder reports whether an addition cannot wrap in the sense that a predicate cares about.
@@ -198,7 +206,7 @@ func (s simplifier) compareSameStep(p ir.Predicate, x, y ir.Value) Result {
 	}
 	op, both := a.Op(), a.Flags()&b.Flags()
 	if op == ir.Shl && a.Operand(0) == b.Operand(0) && both.Has(ir.NUW) && !p.IsSigned() && s.q.IsNonZero(a.Operand(0)) {
-		return s.compare(p, 0, a.Operand(1), b.Operand(1))
+		return beforeSameStep(s.compare(p, 0, a.Operand(1), b.Operand(1)))
 	}
 	var injective bool
 	switch op {
@@ -212,7 +220,7 @@ func (s simplifier) compareSameStep(p ir.Predicate, x, y ir.Value) Result {
 		injective = both.Has(ir.NSW) || both.Has(ir.NUW) && !p.IsSigned()
 	}
 	if injective && a.Operand(1) == b.Operand(1) {
-		return s.compare(p, 0, a.Operand(0), b.Operand(0))
+		return beforeSameStep(s.compare(p, 0, a.Operand(0), b.Operand(0)))
 	}
 	return Result{}
 }
@@ -234,7 +242,7 @@ func (s simplifier) compareSums(p ir.Predicate, x, y ir.Value) Result {
 			}
 			zero := ir.Value(ir.Zero(x.Type()))
 			if result := s.compare(p, 0, cmp.Or(a[1], zero), cmp.Or(b[1], zero)); result.Value != nil {
-				return result
+				return by(result.Value, "compare-without-shared-term", "Both sides have the same term, and no wrapping can change the answer, so what is left of them decides.")
 			}
 		}
 	}

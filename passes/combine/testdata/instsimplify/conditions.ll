@@ -102,3 +102,29 @@ same:
   %r = sub i8 %x, %y
   ret i8 %r
 }
+
+define i1 @successor_is_greater(i32 %x) {
+  %next = add nsw i32 %x, 1
+  %r = icmp sgt i32 %next, %x
+  ret i1 %r
+}
+
+define i1 @same_shift_on_both_sides(i32 %x, i32 %n) {
+  %next = add nsw i32 %x, 1
+  %left = shl nsw i32 %next, %n
+  %right = shl nsw i32 %x, %n
+  %r = icmp sgt i32 %left, %right
+  ret i1 %r
+}
+
+define i1 @bit_added_to_itself(i1 %x) {
+  %r = add i1 %x, %x
+  ret i1 %r
+}
+
+define i1 @sign_from_bits(i32 %x, i32 %y) {
+  %low = and i32 %x, 255
+  %some = and i32 %low, %y
+  %r = icmp slt i32 %some, 0
+  ret i1 %r
+}
