@@ -29,8 +29,10 @@ func (l *Loop) Hints() *ir.MDNode {
 func (l *Loop) Hint(name string) *ir.MDNode {
 	if hints := l.Hints(); hints != nil {
 		for i := 1; i < hints.NumOperands(); i++ {
-			if hint := hints.NodeAt(i); hint != nil && hint.Operand(0) == ir.MDString(name) {
-				return hint
+			if hint := hints.NodeAt(i); hint != nil {
+				if own, isNamed := hint.Operand(0).(ir.MDString); isNamed && string(own) == name {
+					return hint
+				}
 			}
 		}
 	}

@@ -22,7 +22,16 @@ type Count struct {
 // Counts is the count of a whole loop, and of each exiting block as if it were the only one.
 type Counts struct {
 	Count
-	Exits map[*ir.Block]Count
+	exiting []*ir.Block
+	exits   []Count
+}
+
+// Exit is the count of an exiting block.
+func (c *Counts) Exit(b *ir.Block) Count {
+	if i := slices.Index(c.exiting, b); i >= 0 {
+		return c.exits[i]
+	}
+	return Count{}
 }
 
 // Counts counts a loop.
@@ -89,17 +98,17 @@ func (s *Evolution) TripMultiple(backedges *Expr) uint64 {
 }
 
 func (s *Evolution) countLoop(l *analysis.Loop) *Counts {
-	counts := &Counts{Exits: map[*ir.Block]Count{}}
 	exiting := slices.DeleteFunc(l.Exiting(), func(b *ir.Block) bool {
 		br := b.Last()
 		return br.IsCondBr() && (ir.IsOne(br.Operand(0)) && l.Contains(br.Succ(0)) || ir.IsZero(br.Operand(0)) && l.Contains(br.Succ(1)))
 	})
+	counts := &Counts{exiting: exiting, exits: make([]Count, len(exiting))}
 	for i, b := range exiting {
 		var count Count
 		if l.Latch() != nil && s.tree.Dominates(b, l.Latch()) {
 			count = s.completed(l, s.countExit(exit{l, len(exiting) == 1}, b.Last()))
 		}
-		if counts.Exits[b] = count; i == 0 {
+		if counts.exits[i] = count; i == 0 {
 			counts.Count = count
 		} else {
 			counts.Count = s.earlier(counts.Count, count, SeqUMin)

@@ -12,9 +12,12 @@ import (
 
 // forgetWeakened does nothing in the middle of a question, when the IR cannot have changed.
 func (s *Evolution) forgetWeakened() {
-	if s.depth > 0 || s.weakenedAt == s.module.WeakenedAt() {
-		return
+	if s.depth == 0 && s.weakenedAt != s.module.WeakenedAt() {
+		s.forgetPromises()
 	}
+}
+
+func (s *Evolution) forgetPromises() {
 	s.weakenedAt = s.module.WeakenedAt() // which outdates the ranges and the bits in all notes
 	if slices.ContainsFunc(s.disjoint, func(or *ir.Instr) bool { return !or.Has(ir.Disjoint) }) {
 		s.disjoint = nil

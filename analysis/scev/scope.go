@@ -46,8 +46,11 @@ func (s *Evolution) finalValue(e *Expr, scope *analysis.Loop) *Expr {
 		}
 	}
 	trips := TripCount(count)
+	if trips == 0 || trips > maxRun+1 {
+		return e
+	}
 	run := startRun(l)
-	if trips == 0 || trips > maxRun+1 || run.value(in, 0) == nil {
+	if run.value(in, 0) == nil {
 		return e
 	}
 	for range trips - 1 {
@@ -61,6 +64,9 @@ func (s *Evolution) finalValue(e *Expr, scope *analysis.Loop) *Expr {
 
 // countByRunning runs a loop whose test depends only on constants, such as one that doubles a counter.
 func (s *Evolution) countByRunning(l *analysis.Loop, condition ir.Value, staysIf bool) *Expr {
+	if !mayBeConstant(condition, l, 0) {
+		return nil
+	}
 	run := startRun(l)
 	for n := range int64(maxRun) {
 		result, ok := ir.AsInt(run.value(condition, 0))
@@ -72,6 +78,27 @@ func (s *Evolution) countByRunning(l *analysis.Loop, condition ir.Value, staysIf
 		run.advance()
 	}
 	return nil
+}
+
+// mayBeConstant is false for most values that a run of a loop does not find, and needs no run.
+func mayBeConstant(v ir.Value, l *analysis.Loop, depth int) bool {
+	const levels = 2
+	in := ir.AsInstr(v)
+	switch {
+	case in == nil:
+		_, isConstant := v.(ir.Constant)
+		return isConstant
+	case !l.Contains(in.Block()):
+		return false
+	case in.Op() == ir.Phi || depth == levels:
+		return true
+	}
+	for _, operand := range in.Operands() {
+		if !mayBeConstant(operand, l, depth+1) {
+			return false
+		}
+	}
+	return true
 }
 
 // loopRun holds the constants that a loop's instructions have in one iteration; nil for the others.

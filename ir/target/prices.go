@@ -82,13 +82,14 @@ type pricedOperation struct {
 }
 
 // hash looks at a few bytes only. A Go map would hash four whole strings for each instruction that is priced.
-func (op *Operation) hash() (h uint8) {
-	for _, word := range [...]string{op.Name, op.Element, op.From, op.Variant} {
-		if n := len(word); n > 0 {
-			h = 31*h + 7*word[0] + 3*word[n/2] + word[n-1] + uint8(n)
+func (op *Operation) hash() uint8 {
+	ends := func(word string) uint8 {
+		if n := len(word); n > 1 {
+			return 7*word[0] + 3*word[n-2] + word[n-1] + uint8(n)
 		}
+		return 0
 	}
-	return h
+	return ends(op.Name) + 31*ends(op.Element) + 17*ends(op.From) + 5*ends(op.Variant)
 }
 
 // Prices returns what an operation costs by its number of lanes.

@@ -278,11 +278,13 @@ func MakeInvariant(l *analysis.Loop, v ir.Value) bool {
 // SimplifyLoops puts all of a function's loops in loop form.
 func SimplifyLoops(f *ir.Function, cx *passes.Context) {
 	loops := cx.Loops(f)
-	cfg := CFG{Tree: loops.DomTree(), Loops: loops}
+	cfg, before := CFG{Tree: loops.DomTree(), Loops: loops}, f.CFGEpoch()
 	for _, l := range slices.Clone(loops.TopLevel()) {
 		cfg.SimplifyLoop(l, cx)
 	}
-	cx.KeepLoops(loops)
+	if f.CFGEpoch() != before {
+		cx.KeepLoops(loops)
+	}
 }
 
 // InnermostHeaders names the innermost loops, for a pass whose changes make the loops be found anew.

@@ -89,7 +89,7 @@ func (w *evolutionWriter) counts(l *analysis.Loop) {
 	perExit := func(kind string, of func(scev.Count) *scev.Expr) {
 		for _, b := range exiting {
 			if len(exiting) > 1 {
-				w.printf("  %sexit count for %s: %s\n", kind, b.Name(), w.count(of(counts.Exits[b])))
+				w.printf("  %sexit count for %s: %s\n", kind, b.Name(), w.count(of(counts.Exit(b))))
 			}
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/optplay/optplay/passes/edit/simplify"
 )
 
-// revisitedLevels is how far inside a loop the pass looks. The blocks further in have had their turn with so many
-// loops already, and get another only if one of them changes. Otherwise a nest would take quadratic time.
+// revisitedLevels is how far inside a loop a pass looks. The blocks further in have had their turn with so many
+// loops already, and get another only for a reason. Otherwise a nest would take quadratic time.
 const revisitedLevels = 2
 
 // InstSimplify replaces the instructions of a loop that equal an existing value, until none is left.

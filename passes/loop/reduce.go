@@ -71,7 +71,7 @@ func (r *reducer) findProducts() []*ir.Instr {
 	var products []*ir.Instr
 	var isProduct ir.InstrSet
 	usesProduct := func(v ir.Value) bool { return ir.AsInstr(v) != nil && isProduct.Has(ir.AsInstr(v)) }
-	for _, b := range r.l.ReversePostOrder() {
+	for _, b := range r.l.BlocksWithin(r.levelsReached()) {
 		for in := range b.Instrs() {
 			if in.Op() == ir.Phi || !scev.Describes(in.Type()) || in.MayHaveSideEffects() {
 				continue
@@ -91,6 +91,21 @@ func (r *reducer) findProducts() []*ir.Instr {
 	return slices.DeleteFunc(products, func(in *ir.Instr) bool {
 		return !slices.ContainsFunc(slices.Collect(in.Users()), func(user *ir.Instr) bool { return !isProduct.Has(user) })
 	})
+}
+
+// levelsReached is how far inside the loop its counters are computed with. To look through all of a deep nest for
+// each of its loops would take quadratic time.
+func (r *reducer) levelsReached() int {
+	levels := revisitedLevels
+	var seen ir.InstrSet
+	for work := slices.Collect(r.l.Header().Phis()); len(work) > 0; work = work[1:] {
+		for user := range work[0].Users() {
+			if user.Op() != ir.Phi && user.Op() != ir.Load && r.l.Contains(user.Block()) && seen.Add(user) {
+				levels, work = max(levels, r.l.Info().Of(user.Block()).Depth()-r.l.Depth()), append(work, user)
+			}
+		}
+	}
+	return levels
 }
 
 // varyingFactor is an operand that changes in the loop and that an instruction multiplies, or nil.
@@ -188,7 +203,7 @@ func (r *reducer) replaceTestOf(counter *ir.Instr) {
 	if branch == nil {
 		return
 	}
-	count, end := r.s.Counts(r.l).Exits[branch.Block()], r.l.Preheader().Last()
+	count, end := r.s.Counts(r.l).Exit(branch.Block()), r.l.Preheader().Last()
 	for _, iv := range r.made {
 		if count.Exact == nil || iv.phi == counter || !r.canEndLoop(iv, count, branch) {
 			continue

@@ -20,6 +20,14 @@ func IsSet(l *analysis.Loop, name string) bool {
 	return !hasValue || n != 0
 }
 
+// HasAny reports whether a loop is told anything but that it must progress, which clang says of nearly all.
+func HasAny(l *analysis.Loop) bool {
+	hints := l.Hints()
+	return hints != nil && slices.ContainsFunc(hints.Operands()[1:], func(md ir.Metadata) bool {
+		return nameOf(md) != "" && nameOf(md) != "llvm.loop.mustprogress"
+	})
+}
+
 // Number is the value of a hint, if it has one.
 func Number(l *analysis.Loop, name string) (int, bool) {
 	if hint := l.Hint(name); hint != nil {

@@ -29,7 +29,7 @@ func (p *pass) exitBranches() (branches []*ir.Instr) {
 
 func (p *pass) staysIfTrue(br *ir.Instr) bool { return p.Loop.Contains(br.Succ(0)) }
 
-func (p *pass) countOf(br *ir.Instr) scev.Count { return p.Scev.Counts(p.Loop).Exits[br.Block()] }
+func (p *pass) countOf(br *ir.Instr) scev.Count { return p.Scev.Counts(p.Loop).Exit(br.Block()) }
 
 func (p *pass) setCondition(br *ir.Instr, condition ir.Value) {
 	p.Retire(br.Operand(0))

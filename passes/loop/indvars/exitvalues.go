@@ -63,7 +63,7 @@ func (p *pass) exitValueOf(phi *ir.Instr, entry int) (exitValue, bool) {
 	}
 	isUsable := func(e *scev.Expr) bool { return e != nil && s.IsInvariant(e, l) && p.Expander.IsSafe(e, at) }
 	formula := s.AtScope(s.Of(in), l.Parent())
-	if count := s.Counts(l).Exits[from].Exact; !isUsable(formula) && count != nil && s.Of(in).Loop() == l {
+	if count := s.Counts(l).Exit(from).Exact; !isUsable(formula) && count != nil && s.Of(in).Loop() == l {
 		formula = s.AtIteration(s.Of(in), count)
 	}
 	if !isUsable(formula) || len(formula.Operands()) > 0 && p.feedsSideEffect(in) {

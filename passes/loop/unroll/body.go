@@ -47,8 +47,11 @@ func (b *body) carried(from *ir.Block, in edit.Clones) []ir.Value {
 
 // copyLoop copies the loop to before a block. Nothing leads to the copy yet, and the exits' phis do not know it.
 func (b *body) copyLoop(suffix string, before *ir.Block) edit.Clones {
-	clones := edit.Clones{}
-	var code []*ir.Instr
+	length := 0
+	for _, block := range b.blocks {
+		length += block.Len()
+	}
+	clones, code := make(edit.Clones, len(b.blocks)+length), make([]*ir.Instr, 0, length)
 	for _, block := range clones.Blocks(b.blocks, suffix, b.header.Function(), before) {
 		code = slices.AppendSeq(code, block.Instrs())
 	}

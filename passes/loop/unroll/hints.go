@@ -21,7 +21,7 @@ type hints struct {
 func (h hints) asks() bool { return h.enable || h.full || h.count > 0 }
 
 func readHints(l *analysis.Loop) hints {
-	if l.Hints() == nil && (l.Parent() == nil || l.Parent().Hints() == nil) {
+	if !hint.HasAny(l) && (l.Parent() == nil || !hint.HasAny(l.Parent())) {
 		return hints{}
 	}
 	h := hints{enable: hint.IsSet(l, unrollPrefix+"enable"), full: hint.IsSet(l, unrollPrefix+"full"), noRemainder: hint.IsSet(l, unrollPrefix+"runtime.disable")}

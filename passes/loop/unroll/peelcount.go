@@ -55,6 +55,10 @@ func (c *candidate) peelAsAsked(peeled int) plan {
 
 // settlePhis is the longest that any phi of the header takes to become invariant, if that is within a limit.
 func (c *candidate) settlePhis(most int) (peeled int) {
+	maySettle := func(phi *ir.Instr) bool { return !stepsFrom(phi, phi.IncomingFrom(c.latch)) }
+	if !slices.ContainsFunc(c.phis, maySettle) {
+		return 0
+	}
 	// A value's delay is how many iterations it takes; one that has none yet may never settle.
 	delays := map[*ir.Instr]int{}
 	delayOf := func(v ir.Value) (int, bool) {
@@ -83,6 +87,12 @@ func (c *candidate) settlePhis(most int) (peeled int) {
 		}
 	}
 	return peeled
+}
+
+// stepsFrom reports whether a value is a phi with something added, or the like. Such a phi never settles.
+func stepsFrom(phi *ir.Instr, next ir.Value) bool {
+	in := ir.AsInstr(next)
+	return in != nil && in.Op() != ir.Phi && slices.Contains(in.OperandValues(), ir.Value(phi))
 }
 
 // outcome is the result of a comparison.

@@ -19,7 +19,7 @@ import (
 )
 
 func (c *candidate) objectionToRemainder(p plan) string {
-	backedges := c.counts.Exits[c.latch].Exact
+	backedges := c.counts.Exit(c.latch).Exact
 	switch {
 	case len(c.exiting) > 1:
 		return "it has several exits, so a remainder loop would save few tests"
@@ -89,7 +89,7 @@ func (c *candidate) addRemainder(copies int) []*ir.Block {
 func (s *split) number(n int) ir.Value { return ir.ConstInt(s.trips.Type(), int64(n)) }
 
 func (s *split) computeCounts() {
-	at, backedges := s.preheader.Last(), s.counts.Exits[s.latch].Exact
+	at, backedges := s.preheader.Last(), s.counts.Exit(s.latch).Exact
 	x, b := expand.New(s.scev, "unroll"), edit.Before(at)
 	trips := x.Expand(s.scev.Plus(backedges, 1), at)
 	if s.trips = s.frozenIfNeeded(trips); s.trips != trips {

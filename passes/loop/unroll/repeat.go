@@ -22,7 +22,7 @@ type exitTest struct {
 func (c *candidate) exitTests() (tests []exitTest) {
 	for _, b := range c.exiting {
 		if br := b.Last(); br.IsCondBr() {
-			t := exitTest{block: b, trips: tripsOf(c.counts.Exits[b].Exact), multiple: c.multipleAt(b)}
+			t := exitTest{block: b, trips: tripsOf(c.counts.Exit(b).Exact), multiple: c.multipleAt(b)}
 			if c.loop.Contains(br.Succ(0)) {
 				t.edge = 1
 			}

@@ -137,7 +137,7 @@ func isHopelessNest(l *analysis.Loop, cx *passes.Context, options Options) bool 
 	if most := tripsOf(counts.ConstantMax); most > 0 && most <= maxUpperBound {
 		return false
 	}
-	return !slices.ContainsFunc(l.Exiting(), func(b *ir.Block) bool { return tripsOf(counts.Exits[b].Exact) > 0 })
+	return !slices.ContainsFunc(l.Exiting(), func(b *ir.Block) bool { return tripsOf(counts.Exit(b).Exact) > 0 })
 }
 
 // tripsOf is 0 for a count that is unknown, or too large to matter.
@@ -152,7 +152,7 @@ func (c *candidate) countTrips() {
 	least := func(a, b int) int { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 	c.counts = c.scev.Counts(c.loop)
 	for _, b := range c.exiting {
-		c.trips = least(c.trips, tripsOf(c.counts.Exits[b].Exact))
+		c.trips = least(c.trips, tripsOf(c.counts.Exit(b).Exact))
 	}
 	c.maxTrips = least(c.trips, tripsOf(c.counts.ConstantMax))
 	c.multiple = max(c.trips, 1)
@@ -165,7 +165,7 @@ func (c *candidate) countTrips() {
 
 // multipleAt divides the number of the iteration, counted from 1, in which a block leaves the loop.
 func (c *candidate) multipleAt(exiting *ir.Block) int {
-	if n := c.scev.TripMultiple(c.counts.Exits[exiting].Exact); n <= math.MaxInt32 {
+	if n := c.scev.TripMultiple(c.counts.Exit(exiting).Exact); n <= math.MaxInt32 {
 		return max(int(n), 1)
 	}
 	return 1

@@ -189,7 +189,7 @@ func isShiftedLoad(v ir.Value) bool {
 
 func (r *reduction) tryTerms(uses []*ir.Use) bool {
 	lanes := mapped(uses, (*ir.Use).Value)
-	if all(lanes, isNumber) {
+	if all(lanes, isNumber) || (len(r.vectors) == 0 && r.isRepeat(lanes, uses[0])) {
 		return false
 	}
 	vector := vectorOf(len(lanes), r.root.Type())

@@ -13,8 +13,7 @@ import (
 // region is the part of a block from the first scalar of the tree to the last.
 type region struct {
 	first, last *ir.Instr
-	nodes       []*node // those whose scalars must move together
-	nodesOf     map[*ir.Instr][]*node
+	nodes       []*node               // those whose scalars must move together
 	copiedBy    map[*ir.Instr][]*node // a node does not use a lane that it copies yet, but it will
 }
 
@@ -129,24 +128,25 @@ func (t *tree) dependents(r *region, in *ir.Instr) []*ir.Instr {
 	return t.lastDependents
 }
 
-// bundleOf lists the scalars that must stand with one: those of its nodes, and of any that overlap those.
-func (r *region) bundleOf(in *ir.Instr) []*ir.Instr {
-	bundle := append(make([]*ir.Instr, 0, 4), in)
+// appendBundle adds to a list the scalars that must stand with one: those of its nodes, and of any that overlap those.
+func (t *tree) appendBundle(list []*ir.Instr, in *ir.Instr) []*ir.Instr {
+	start := len(list)
+	list = append(list, in)
 	seen := make([]*node, 0, 4)
-	for i := 0; i < len(bundle); i++ {
-		for _, n := range r.nodesOf[bundle[i]] {
-			if slices.Contains(seen, n) {
+	for i := start; i < len(list); i++ {
+		for _, n := range t.owners[list[i]] {
+			if n.placing != afterBundle || slices.Contains(seen, n) {
 				continue
 			}
 			seen = append(seen, n)
 			for _, member := range n.members {
-				if !slices.Contains(bundle, member) {
-					bundle = append(bundle, member)
+				if !slices.Contains(list[start:], member) {
+					list = append(list, member)
 				}
 			}
 		}
 	}
-	return bundle
+	return list
 }
 
 // canSchedule adds a node to its region, unless one of its scalars has to wait for another of them.
@@ -157,27 +157,32 @@ func (t *tree) canSchedule(n *node) bool {
 	}
 	r := t.regions[n.main.Block()]
 	if r == nil {
-		r = &region{first: n.main, last: n.main, nodesOf: map[*ir.Instr][]*node{}, copiedBy: map[*ir.Instr][]*node{}}
+		r = &region{first: n.main, last: n.main}
 		if t.regions == nil {
 			t.regions = map[*ir.Block]*region{}
 		}
 		t.regions[n.main.Block()] = r
 	}
-	span := slices.Concat(n.members, n.copied(), []*ir.Instr{r.first, r.last})
-	r.first, r.last = slices.MinFunc(span, inBlockOrder), slices.MaxFunc(span, inBlockOrder)
-	for _, in := range n.members {
-		r.nodesOf[in] = append(r.nodesOf[in], n)
+	copied := n.copied()
+	for _, in := range slices.Concat(n.members, copied) {
+		if in.ComesBefore(r.first) {
+			r.first = in
+		} else if r.last.ComesBefore(in) {
+			r.last = in
+		}
 	}
-	for _, in := range n.copied() {
+	if r.copiedBy == nil && len(copied) > 0 {
+		r.copiedBy = map[*ir.Instr][]*node{}
+	}
+	for _, in := range copied {
 		r.copiedBy[in] = append(r.copiedBy[in], n)
 	}
-	if !t.waitsForItself(r, r.bundleOf(n.main)) {
+	if !t.waitsForItself(r, t.appendBundle(make([]*ir.Instr, 0, 16), n.main)) {
 		r.nodes = append(r.nodes, n)
 		return true
 	}
-	isThis := func(other *node) bool { return other == n }
-	for _, in := range span {
-		r.nodesOf[in], r.copiedBy[in] = slices.DeleteFunc(r.nodesOf[in], isThis), slices.DeleteFunc(r.copiedBy[in], isThis)
+	for _, in := range copied {
+		r.copiedBy[in] = slices.DeleteFunc(r.copiedBy[in], func(other *node) bool { return other == n })
 	}
 	return false
 }
@@ -194,9 +199,10 @@ func (t *tree) waitsForItself(r *region, bundle []*ir.Instr) bool {
 			if slices.Contains(bundle, next) || t.effort <= 0 {
 				return true
 			}
-			for _, member := range r.bundleOf(next) {
+			known := len(work)
+			work = t.appendBundle(work, next)
+			for _, member := range work[known:] {
 				reached.Add(member)
-				work = append(work, member)
 			}
 		}
 	}
@@ -219,7 +225,7 @@ func (t *tree) schedule(r *region) {
 	unitOf := map[*ir.Instr]*unit{}
 	find := func(in *ir.Instr) *unit {
 		if unitOf[in] == nil {
-			u := &unit{instrs: slices.SortedFunc(slices.Values(r.bundleOf(in)), inBlockOrder)}
+			u := &unit{instrs: slices.SortedFunc(slices.Values(t.appendBundle(nil, in)), inBlockOrder)}
 			for _, member := range u.instrs {
 				unitOf[member] = u
 			}

@@ -72,10 +72,11 @@ func (v *vectorizer) tryList(list []*ir.Instr, what string, onlyFull bool) bool 
 		return false
 	}
 	return v.windows(len(list), elementBits(list[0]), onlyFull, func(start, end int) bool {
-		if !all(list[start:end], isLive) {
+		lanes := asValues(list[start:end])
+		if !all(list[start:end], isLive) || v.isRepeat(lanes, nil) {
 			return false
 		}
-		t := v.newTree(someScalars).growFrom(asValues(list[start:end]), nil, nil)
+		t := v.newTree(someScalars).growFrom(lanes, nil, nil)
 		if !t.pays(list[start], what, 0) {
 			return false
 		}

@@ -29,6 +29,9 @@ type vectorizer struct {
 	effort    int            // what is left of the budget for one block
 
 	lastDependents []*ir.Instr
+
+	failed   map[attempt][]ir.Value // the lanes of each
+	failedAt ir.Epoch
 }
 
 // effortPerBlock bounds the time that a huge block takes. A unit is one look at an instruction.
@@ -67,6 +70,27 @@ func (v *vectorizer) dominators() *dom.Tree {
 		v.domTree = v.cx.DomTree(v.f)
 	}
 	return v.domTree
+}
+
+// attempt is a tree that has not paid.
+type attempt struct {
+	first, last ir.ID
+	length      int
+	spent       *ir.Use // the first
+}
+
+// isRepeat reports whether some lanes have been tried since the last change, and notes that they now are. The search
+// comes to the same operands from many seeds, and to the same terms from each step of a sum.
+func (v *vectorizer) isRepeat(lanes []ir.Value, firstSpent *ir.Use) bool {
+	if now := v.f.Epoch(); v.failed == nil || v.failedAt != now {
+		v.failed, v.failedAt = map[attempt][]ir.Value{}, now
+	}
+	key := attempt{lanes[0].ID(), lanes[len(lanes)-1].ID(), len(lanes), firstSpent}
+	if slices.Equal(v.failed[key], lanes) {
+		return true
+	}
+	v.failed[key] = lanes
+	return false
 }
 
 // pays prepares a tree and decides on it. The seed itself, which what names, costs so much more as a vector.

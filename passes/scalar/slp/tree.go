@@ -112,18 +112,12 @@ func distinct(lanes []ir.Value) []ir.Value {
 func (t *tree) grow(e *edge, depth int) {
 	t.effort -= (8 + len(e.lanes)/4) * len(e.lanes)
 	n := t.nodeFor(distinct(e.lanes), depth)
-	if n == nil || !t.canSchedule(n) {
+	if n == nil || !t.admit(n) {
 		t.gathers = append(t.gathers, e)
 		return
 	}
 	e.source, n.user = n, e
 	t.nodes = append(t.nodes, n)
-	if t.owners == nil {
-		t.owners = map[*ir.Instr][]*node{}
-	}
-	for _, in := range n.members {
-		t.owners[in] = append(t.owners[in], n)
-	}
 	rows := mapped(n.lanes, n.operandsIn)
 	t.alignOperands(n.operation, n.lanes, rows)
 	edges := make([]edge, len(rows[0]))
@@ -140,6 +134,23 @@ func (t *tree) grow(e *edge, depth int) {
 			}
 		}
 	}
+}
+
+// admit makes a node the owner of its scalars, if they can stand together.
+func (t *tree) admit(n *node) bool {
+	if t.owners == nil {
+		t.owners = map[*ir.Instr][]*node{}
+	}
+	for _, in := range n.members {
+		t.owners[in] = append(t.owners[in], n)
+	}
+	if t.canSchedule(n) {
+		return true
+	}
+	for _, in := range n.members {
+		t.owners[in] = t.owners[in][:len(t.owners[in])-1]
+	}
+	return false
 }
 
 // repeatedEdge finds an earlier operand of a phi that comes from the same block, and so must be the same value.
