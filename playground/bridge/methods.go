@@ -126,8 +126,8 @@ func causes(c call, r *engine.Result, _ struct{}) ([]engine.Cause, error) {
 	return r.Causes(c, c.options())
 }
 
-func share(_ call, r *engine.Result, at engine.Sharing) (engine.Shared, error) {
-	return r.Share(at), nil
+func share(c call, r *engine.Result, at engine.Sharing) (engine.Shared, error) {
+	return r.Share(c, at, c.options()), c.Err()
 }
 
 // paste leaves the IR out of its reply if that is as it was given.

@@ -116,10 +116,13 @@ func (k *checker) checkPage(path string) error {
 		return err
 	}
 	var fresh records
-	failedBefore := k.failed
-	for _, example := range examples {
+	failedBefore, updated := k.failed, page
+	for index, example := range examples {
 		k.examples++
 		output, err := k.run(example)
+		if err == nil && example.Record != nil {
+			updated, err = k.checkRecord(path, updated, index, example)
+		}
 		if err == nil && !k.update {
 			err = k.compare(recorded, example, output)
 		}
@@ -131,6 +134,11 @@ func (k *checker) checkPage(path string) error {
 	}
 	if !k.update || k.failed > failedBefore {
 		return nil
+	}
+	if updated != page {
+		if err := writeOutput(path, updated, nil); err != nil {
+			return err
+		}
 	}
 	return fresh.write(path)
 }
@@ -154,17 +162,18 @@ func (k *checker) checkLesson(path, page string) {
 	}
 }
 
+const adviceToUpdate = "  try: optplay check -update, if that is intended"
+
 func (k *checker) compare(recorded records, example embeds.Example, output string) error {
-	const advice = "  try: optplay check -update, if that is intended"
 	if recorded == nil {
 		k.unrecorded++
 		return nil
 	}
 	switch want, ok := recorded.find(example); {
 	case !ok:
-		return errors.New("this example is new or was edited, so it has no recorded output\n" + advice)
+		return errors.New("this example is new or was edited, so it has no recorded output\n" + adviceToUpdate)
 	case want != output:
-		return errors.New("the output has changed\n" + udiff.Unified("recorded", "now", want, output) + advice)
+		return errors.New("the output has changed\n" + udiff.Unified("recorded", "now", want, output) + adviceToUpdate)
 	}
 	return nil
 }
@@ -177,23 +186,32 @@ func (k *checker) run(example embeds.Example) (string, error) {
 	if err := lines.Check(example.Lines, example.IR, example.Source); err != nil {
 		return "", err
 	}
-	ctx, input := context.Background(), engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: !example.Unrepaired}
+	ctx := context.Background()
 	if example.ShowsProof {
-		return proofsOf(ctx, engine.ProofQuery{IR: input.IR, Repair: input.Repair})
+		return proofsOf(ctx, engine.ProofQuery{IR: example.IR, Repair: !example.Unrepaired})
 	}
+	result, err := k.resultOf(ctx, example)
+	if err != nil {
+		return "", err
+	}
+	view, err := result.Show(ctx, 0, engine.ModuleMode, engine.Options{})
+	return strings.TrimRight(view.Text+view.Printed, "\n") + "\n", err
+}
+
+func (k *checker) resultOf(ctx context.Context, example embeds.Example) (*engine.Result, error) {
+	input := engine.Input{IR: example.IR, Passes: example.Passes, Rules: example.Rules, Off: example.Off, Repair: !example.Unrepaired}
 	outcome, err := engine.Run(ctx, k.table, input, engine.Options{})
 	switch {
 	case err != nil:
-		return "", err
+		return nil, err
 	case outcome.IRFault != nil:
-		return "", faultInIR(*outcome.IRFault)
+		return nil, faultInIR(*outcome.IRFault)
 	case outcome.PipelineFault != nil:
-		return "", fmt.Errorf("the pipeline: %s", outcome.PipelineFault.Message)
+		return nil, fmt.Errorf("the pipeline: %s", outcome.PipelineFault.Message)
 	case outcome.Result.Failure != "":
-		return "", errors.New(outcome.Result.Failure)
+		return nil, errors.New(outcome.Result.Failure)
 	}
-	view, err := outcome.Result.Show(ctx, 0, engine.ModuleMode, engine.Options{})
-	return strings.TrimRight(view.Text+view.Printed, "\n") + "\n", err
+	return outcome.Result, nil
 }
 
 // proofsOf takes a wrong pair for a result like any other, since a page may well show one.

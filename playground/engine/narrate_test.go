@@ -33,7 +33,7 @@ func TestNarrateTellsTheSelectedPassOrTheFirstInsideIt(t *testing.T) {
 }
 
 func TestACommandWithOurOwnPrinterDoesNotNameOpt(t *testing.T) {
-	shared := mustRun(t, countingLoop, "print<liveness>").Share(Sharing{})
+	shared := mustRun(t, countingLoop, "print<liveness>").Share(t.Context(), Sharing{}, Options{})
 	if !strings.HasPrefix(shared.Command, "optplay -S ") || !strings.HasPrefix(shared.Test, "; RUN: optplay ") || shared.Explorer != "" {
 		t.Errorf("got %+v", shared)
 	}

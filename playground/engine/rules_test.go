@@ -38,7 +38,7 @@ func TestOnlyRightRulesRunAndReplaysHaveThemToo(t *testing.T) {
 }
 
 func TestSharedFormsKeepTheRules(t *testing.T) {
-	shared := runRules(t, "rules").Share(Sharing{Site: "https://example.org/", Fragment: "#v1=abc"})
+	shared := runRules(t, "rules").Share(t.Context(), Sharing{Site: "https://example.org/", Fragment: "#v1=abc"}, Options{})
 	got, err := exec.Command("sh", "-c", `optplay() { cat "$2" -; }; `+shared.Command).CombinedOutput()
 	if err != nil || string(got) != rightRule+twice {
 		t.Errorf("got %s, %v", got, err)

@@ -4,6 +4,7 @@ package engine
 // Each has its own way to keep the user's text from being taken for anything but text.
 
 import (
+	"context"
 	"html"
 	"strconv"
 	"strings"
@@ -38,14 +39,15 @@ type Sharing struct {
 const whatThisIs = ", an independent implementation of LLVM 22's optimizer"
 
 // Share writes the experiment out.
-func (r *Result) Share(at Sharing) Shared {
+func (r *Result) Share(ctx context.Context, at Sharing, options Options) Shared {
 	site, fragment := strings.TrimSuffix(at.Site, "/")+"/", at.Fragment
 	source := asFile(r.source)
 	end := absentFrom(source, "EOF")
+	element := r.embedElement(ctx, at, source, options)
 	shared := Shared{
 		Command:  r.Command + " <<'" + end + "'\n" + source + end + "\n",
 		Markdown: sourceBlock(at.Source) + fenced("llvm", source) + "\n" + fenced("sh", r.Command+" input.ll\n"),
-		Embed:    `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" + r.embedElement(at, source),
+		Embed:    `<script defer src="` + html.EscapeString(site) + `embed.js"></script>` + "\n" + element,
 		Lesson:   r.lessonStep(at, source),
 	}
 	if r.rules != "" {

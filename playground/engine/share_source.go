@@ -3,6 +3,7 @@ package engine
 // The forms of an experiment that carry its C or C++ beside its IR.
 
 import (
+	"context"
 	"html"
 	"strings"
 
@@ -40,13 +41,22 @@ func asLines(settings ...setting) string {
 }
 
 // embedElement writes the <opt-play> of an IR text.
-func (r *Result) embedElement(at Sharing, text string) string {
-	attributes := ` passes="` + html.EscapeString(r.passes) + `"` + asAttributes(setting{"step", r.nameInEmbed(at.Step)}, setting{"view", at.View})
+func (r *Result) embedElement(ctx context.Context, at Sharing, text string, options Options) string {
+	step := r.nameInEmbed(at.Step)
+	if step == "" {
+		at.Step = 0
+	}
+	attributes := ` passes="` + html.EscapeString(r.passes) + `"` + asAttributes(setting{"step", step}, setting{"view", at.View})
 	blocks := "<pre>" + html.EscapeString(text) + "</pre>"
 	if at.Source.Text != "" {
 		attributes += asAttributes(setting{"language", at.Source.Language}) + asAttributes(settingsOf(at.Source)...)
 		// A browser drops a line end that follows <pre>, and that must not be one of the source's own.
 		blocks = "<pre>\n" + html.EscapeString(asFile(at.Source.Text)) + "</pre>" + blocks
+	}
+	// An embed works without a record, so one that cannot be made is left out.
+	if record, err := r.Record(ctx, at.Step, at.View, options); err == nil && record != "" {
+		attributes += asAttributes(setting{"recorded", Seal(r.passes, step, at.View, text)})
+		blocks += "<details open><summary>Result</summary><pre>" + html.EscapeString(record) + "\n</pre></details>"
 	}
 	return "<opt-play" + attributes + ">" + blocks + "</opt-play>\n"
 }

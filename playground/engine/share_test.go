@@ -37,7 +37,7 @@ func share(t *testing.T, source, passes string) (*Result, Shared) {
 	if err != nil || outcome.Result == nil {
 		t.Fatal(err, outcome.IRFault, outcome.PipelineFault)
 	}
-	return outcome.Result, outcome.Result.Share(Sharing{Site: "https://example.org/play", Fragment: "#v1=abc"})
+	return outcome.Result, outcome.Result.Share(t.Context(), Sharing{Site: "https://example.org/play", Fragment: "#v1=abc"}, Options{})
 }
 
 func TestTheShellGivesOptExactlyTheTwoTexts(t *testing.T) {
@@ -67,9 +67,9 @@ func TestMarkdownPastesBackAsTheSameExperiment(t *testing.T) {
 
 func TestASourceGoesAlongAsText(t *testing.T) {
 	r, _ := share(t, twoFunctions, "dce")
-	shared := r.Share(Sharing{Source: link.Source{Text: "\nint f() { return 1; } // </pre>", Language: link.C, Flags: `-DX="><b>`, Lines: "0;1:1"}})
-	want := `<opt-play passes="dce" language="c" flags="-DX=&#34;&gt;&lt;b&gt;" lines="0;1:1"><pre>` +
-		"\n\nint f() { return 1; } // &lt;/pre&gt;\n</pre><pre>"
+	shared := r.Share(t.Context(), Sharing{Source: link.Source{Text: "\nint f() { return 1; } // </pre>", Language: link.C, Flags: `-DX="><b>`, Lines: "0;1:1"}}, Options{})
+	want := `<opt-play passes="dce" language="c" flags="-DX=&#34;&gt;&lt;b&gt;" lines="0;1:1" recorded="` + Seal("dce", "", "", twoFunctions) +
+		"\"><pre>\n\nint f() { return 1; } // &lt;/pre&gt;\n</pre><pre>"
 	if !strings.Contains(shared.Embed, want) {
 		t.Error(shared.Embed)
 	}
@@ -81,7 +81,7 @@ func TestASourceGoesAlongAsText(t *testing.T) {
 
 func TestMarkdownPastesBackWithItsRules(t *testing.T) {
 	r := runRules(t, "rules")
-	markdown := r.Share(Sharing{}).Markdown
+	markdown := r.Share(t.Context(), Sharing{}, Options{}).Markdown
 	for _, text := range []string{markdown, strings.ReplaceAll(markdown, "\n", "\r\n")} {
 		got := Paste(pipeline.Builtin(), text)
 		if got.Rules == "" || got.Rules != r.rules || got.Passes != "rules" || strings.TrimSpace(got.IR) != strings.TrimSpace(r.source) {
@@ -98,12 +98,12 @@ func TestAnEmbedKeepsTheStepAndTheView(t *testing.T) {
 	}
 	last := len(outcome.Result.Steps) - 1
 	for step, want := range map[int]string{
-		last:     `" step="dce on @f #2" view="diff">`,
-		last - 1: `" step="dce on @f" view="diff">`,
-		last - 2: `" view="diff">`, // it is off
-		0:        `" view="diff">`,
+		last:     `" step="dce on @f #2" view="diff"`,
+		last - 1: `" step="dce on @f" view="diff"`,
+		last - 2: `" view="diff"`, // it is off
+		0:        `" view="diff"`,
 	} {
-		embed := outcome.Result.Share(Sharing{Step: step, View: "diff"}).Embed
+		embed := outcome.Result.Share(t.Context(), Sharing{Step: step, View: "diff"}, Options{}).Embed
 		if !strings.Contains(embed, want) || strings.Contains(embed, "step=") != strings.Contains(want, "step=") {
 			t.Errorf("step %d gave %s", step, embed)
 		}

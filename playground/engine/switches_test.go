@@ -37,7 +37,7 @@ func TestAStepThatIsOffStaysInTheTreeAndLeavesWhatIsShared(t *testing.T) {
 		t.Errorf("with all on, %d instructions: %v", count, err)
 	}
 	expectText(t, r.Command, "opt -S -passes='function(swap-sub,hoist-mul)'")
-	if embed := r.Share(Sharing{Site: "https://example.org"}).Embed; strings.Contains(embed, "drop-xor") {
+	if embed := r.Share(t.Context(), Sharing{Site: "https://example.org"}, Options{}).Embed; strings.Contains(embed, "drop-xor") {
 		t.Errorf("the embed is %s", embed)
 	}
 	if replayed := mustShow(t, r, "swap-sub", ModuleMode).Text; !strings.Contains(replayed, "xor") {

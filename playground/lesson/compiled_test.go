@@ -137,7 +137,7 @@ func TestASharedStepReadsBackAsItsExperiment(t *testing.T) {
 		t.Fatal(err)
 	}
 	last := len(outcome.Result.Steps) - 1
-	steps, fault := Read(outcome.Result.Share(engine.Sharing{Step: last, View: "diff", Source: source}).Lesson)
+	steps, fault := Read(outcome.Result.Share(t.Context(), engine.Sharing{Step: last, View: "diff", Source: source}, engine.Options{}).Lesson)
 	if fault != nil {
 		t.Fatal(*fault)
 	}

@@ -177,18 +177,22 @@ func unknownKey(key string) string {
 	return fmt.Sprintf("a step has no key %.40q; it has %s", key, strings.Join(keys, ", "))
 }
 
-// setSelection reads "licm on %loop in @f #2", which is how the page heads the output, and then which of several.
-func (s *Step) setSelection(value string) string {
-	selected := &s.Experiment.Step
-	if at := strings.LastIndex(value, " #"); at >= 0 {
+func (s *Step) setSelection(value string) (complaint string) {
+	s.Experiment.Step, complaint = ReadSelection(value)
+	return complaint
+}
+
+// ReadSelection reads "licm on %loop in @f #2", which is how the page heads the output, and then which of several.
+func ReadSelection(value string) (selected link.Step, complaint string) {
+	if at := strings.LastIndex(value, " #"); at > strings.LastIndexByte(value, '"') {
 		n, err := strconv.Atoi(value[at+2:])
 		if err != nil || n < 1 {
-			return "after # comes a number from 1, as in: instcombine on @f #2"
+			return selected, "after # comes a number from 1, as in: instcombine on @f #2"
 		}
 		value, selected.Nth = value[:at], n-1
 	}
 	selected.Name, selected.Unit, _ = strings.Cut(value, " on ")
-	return ""
+	return selected, ""
 }
 
 func (s *Step) setView(value string) string {

@@ -61,12 +61,12 @@ class Gap extends WidgetType {
 /** One for every text, or each would draw its margin anew. */
 const numbers = lineNumbers();
 
-/** Shows an experiment's view as it is. */
-export function outputEditor(experiment: Experiment): EditorView {
+/** Shows an experiment's view as it is, or a stand-in until there is one. */
+export function outputEditor(experiment: Experiment, standIn: ReadonlySignal<Listing | undefined>): EditorView {
   const { view } = experiment;
   return listingEditor(
     "Result",
-    computed(() => view.value && { ...view.value, subject: `${view.value.step} ${view.value.mode}` }),
+    computed(() => (view.value ? { ...view.value, subject: `${view.value.step} ${view.value.mode}` } : standIn.value)),
     litView(experiment, () => ({ view: view.value })),
   );
 }

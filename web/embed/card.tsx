@@ -11,6 +11,7 @@ import { staleness } from "../ui/waiting";
 import { Editor } from "./editor";
 import { late } from "./late";
 import { Notes } from "./notes";
+import type { Recorded } from "./record";
 import { Result, resultViewFor } from "./result";
 import { useStacking } from "./stacking";
 
@@ -27,6 +28,7 @@ export interface Options {
 
 interface CardProps {
   experiment: Experiment;
+  recorded: Recorded;
   /** The author's example, which `reset` brings back. */
   original: Linked;
   reset(): void;
@@ -35,7 +37,7 @@ interface CardProps {
   options: Options;
 }
 
-export function Card({ experiment, original, reset, fragment, options }: CardProps) {
+export function Card({ experiment, recorded, original, reset, fragment, options }: CardProps) {
   const { readonly, theme, reveal, playground } = options;
   const revealed = useSignal(false);
   const result = useRef<HTMLDivElement>(null);
@@ -44,12 +46,18 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
   const showsProof = experiment.showsProof.value;
   const link = playground && fragment.value && playground + fragment.value;
   const answer = showsProof ? ProofState.of(experiment).answer : experiment.text;
-  const [card, isStacked] = useStacking(experiment, original);
+  const isAsleep = recorded.isAsleep.value;
+  const [card, isStacked] = useStacking(experiment, original, experiment.view.value ?? recorded.view.value);
   const offersProof = experiment.hasPair.value && original.view !== "proof";
+  // Each of these buttons is about to go, and the keyboard should not lose its place.
+  const keepPlace = () => result.current?.focus({ preventScroll: true });
   const uncover = () => {
     revealed.value = true;
-    // The button is about to go, and the keyboard should not lose its place.
-    result.current?.focus({ preventScroll: true });
+    keepPlace();
+  };
+  const explore = () => {
+    recorded.wake();
+    keepPlace();
   };
   return (
     <div
@@ -58,7 +66,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
       data-stacked={isStacked}
       data-theme={theme}
       data-readonly={readonly}
-      aria-busy={experiment.busy.value}
+      aria-busy={experiment.busy.value && !isAsleep}
     >
       <div class="bar pipeline">
         <span class="title">Passes</span>
@@ -69,7 +77,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           </a>
         )}
       </div>
-      {experiment.source.isShown.value && <Source {...{ experiment, covered, link }} />}
+      {experiment.source.isShown.value && <Source {...{ experiment, covered, link }} onPress={() => recorded.wake()} />}
       <div class="halves" data-drawn={resultViewFor(original.view ?? "")?.isDrawn}>
         <div class="side">
           <div class="bar">
@@ -82,9 +90,14 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
           </div>
           <Editor create={irEditor} experiment={experiment} readonly={readonly} />
         </div>
-        <div class="side" ref={result} tabIndex={-1} {...staleness(answer.wait.value)}>
+        <div class="side" ref={result} tabIndex={-1} {...staleness(isAsleep ? undefined : answer.wait.value)}>
           <div class="bar">
             <span class="title">{showsProof ? "Verdict" : "After"}</span>
+            {!covered && isAsleep && (
+              <button type="button" title="Run it here, for its remarks and its steps" onClick={explore}>
+                Explore
+              </button>
+            )}
             {!covered && !showsProof && <Controls experiment={experiment} />}
             {!covered && <ViewButton experiment={experiment} view={original.view ?? ""} />}
             {!covered && offersProof && <ViewButton experiment={experiment} view="proof" />}
@@ -96,7 +109,7 @@ export function Card({ experiment, original, reset, fragment, options }: CardPro
               </button>
             </div>
           ) : (
-            <Result experiment={experiment} />
+            <Result experiment={experiment} recorded={recorded} />
           )}
         </div>
       </div>

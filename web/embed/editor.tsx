@@ -10,10 +10,11 @@ interface EditorProps {
   experiment: Experiment;
   readonly?: boolean;
   hidden?: boolean;
+  onPointerDown?(): void;
 }
 
 /** Its lines wrap, since a reader would not look for the end of an instruction behind a scroll bar. */
-export function Editor({ create, experiment, readonly, hidden }: EditorProps) {
+export function Editor({ create, experiment, readonly, ...attributes }: EditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const lock = useMemo(() => new Compartment(), []);
   const view = useMemo(() => create(experiment), [create, experiment]);
@@ -26,5 +27,5 @@ export function Editor({ create, experiment, readonly, hidden }: EditorProps) {
   useLayoutEffect(() => {
     view.dispatch({ effects: lock.reconfigure(readonly ? EditorState.readOnly.of(true) : []) });
   }, [view, readonly]);
-  return <div class="editor" ref={host} hidden={hidden} />;
+  return <div class="editor" ref={host} {...attributes} />;
 }

@@ -2,7 +2,7 @@
 // the editors and the engine, so this file and what it imports must stay small.
 
 import { upgradeBlocks } from "./blocks";
-import { readExperiment, sourceAttributes } from "./markup";
+import { readExperiment, readRecord, sourceAttributes } from "./markup";
 import type * as View from "./view";
 
 export interface Source {
@@ -13,11 +13,12 @@ export interface Source {
   playground?: string;
 }
 
-const generalAttributes = ["passes", "step", "view", "readonly", "theme", "reveal", "playground"];
+const generalAttributes = ["passes", "step", "view", "recorded", "readonly", "theme", "reveal", "playground"];
 
 const waitingStyle = `
   :host { display: block; margin: 1em 0; }
   :host([hidden]) { display: none; }
+  :host([reveal][recorded]) ::slotted(:last-child) { display: none; }
   slot.bare { display: block; overflow-x: auto; white-space: pre; font-family: monospace; }
   .excuse { margin: 0.5em 0; padding-left: 0.75em; border-left: 3px solid #c93; font-size: 0.875em; }`;
 
@@ -100,7 +101,7 @@ function elementClass(source: Source): CustomElementConstructor {
 
     #update() {
       if (!this.isConnected) return;
-      this.#embed?.show(readExperiment(this), (name) => this.getAttribute(name), source.playground);
+      this.#embed?.show(readExperiment(this), (name) => this.getAttribute(name), source.playground, readRecord(this));
     }
   };
 }

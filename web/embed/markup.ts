@@ -15,14 +15,29 @@ export function runLineIn(text: string): RegExpExecArray | null {
 
 /** Gives the texts of an <opt-play>. With a `language`, its first block is the source of the second. */
 export function readExperiment(element: HTMLElement): Linked {
-  const [first, second] = element.querySelectorAll("pre:not(.linenos *)");
-  const [language, passes] = [element.getAttribute("language"), element.getAttribute("passes")];
-  const hasSource = (language === "c" || language === "c++") && first && second;
+  const [first, second] = blocksIn(element);
+  const [language, passes] = [languageOf(element), element.getAttribute("passes")];
+  const hasSource = language && first && second;
   if (!hasSource) return readIR(textOf(first ?? element), passes);
   const [target, flags, level, lines] = sourceAttributes.map((name) => element.getAttribute(name) ?? undefined);
   // Blank lines at its top stay, as the table counts them.
   const text = unindent(textOf(first));
   return { ...readIR(textOf(second), passes), source: { text, language, target, flags, level, lines } };
+}
+
+/** Gives the text of the block after the IR, which is the result if the element is `recorded`. */
+export function readRecord(element: HTMLElement): string {
+  const block = blocksIn(element)[languageOf(element) ? 2 : 1];
+  return block ? dedent(textOf(block)) : "";
+}
+
+function blocksIn(element: HTMLElement) {
+  return element.querySelectorAll("pre:not(.linenos *)");
+}
+
+function languageOf(element: HTMLElement) {
+  const language = element.getAttribute("language");
+  return language === "c" || language === "c++" ? language : undefined;
 }
 
 /** Without `passes`, a RUN line names the pipeline. */

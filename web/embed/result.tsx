@@ -1,12 +1,14 @@
 // The result's side of an embed: the IR after a step, or another view of that step.
 
 import type { ComponentType } from "preact";
+import { useCallback } from "preact/hooks";
 import { outputEditor } from "../editor/output";
 import type { Experiment } from "../experiment";
 import { ProofView } from "../proof/view";
 import { Waiting } from "../ui/waiting";
 import { Editor } from "./editor";
 import { late } from "./late";
+import type { Recorded } from "./record";
 
 interface Props {
   experiment: Experiment;
@@ -32,18 +34,19 @@ export function resultViewFor(view: string): ResultView | undefined {
   return views.get(view.split("/")[0]);
 }
 
-export function Result({ experiment }: Props) {
-  const Body = resultViewFor(experiment.tab.value)?.Body ?? Text;
-  return <Body experiment={experiment} />;
+export function Result({ experiment, recorded }: Props & { recorded: Recorded }) {
+  const Body = resultViewFor(experiment.tab.value)?.Body;
+  return Body ? <Body experiment={experiment} /> : <Text experiment={experiment} recorded={recorded} />;
 }
 
-function Text({ experiment }: Props) {
-  const view = experiment.view.value;
+function Text({ experiment, recorded }: Props & { recorded: Recorded }) {
+  const [view, record] = [experiment.view.value, recorded.view.value];
+  const create = useCallback(() => outputEditor(experiment, recorded.view), [experiment, recorded]);
   return (
     <>
-      <Pending experiment={experiment} />
+      {!recorded.isAsleep.value && <Pending experiment={experiment} isEmpty={!view && !record} />}
       {view?.mode === "diff" && !view.text && <p class="cover">Nothing changed.</p>}
-      <Editor create={outputEditor} experiment={experiment} hidden={!view?.text} />
+      <Editor create={create} experiment={experiment} hidden={!(view ?? record)?.text} />
     </>
   );
 }
@@ -52,7 +55,7 @@ function Printed({ experiment }: Props) {
   const view = experiment.view.value;
   return (
     <>
-      <Pending experiment={experiment} />
+      <Pending experiment={experiment} isEmpty={!view} />
       {view && !view.printed && <p class="cover">Nothing was printed.</p>}
       {view?.printed && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -64,12 +67,12 @@ function Printed({ experiment }: Props) {
   );
 }
 
-function Pending({ experiment }: Props) {
+function Pending({ experiment, isEmpty }: Props & { isEmpty: boolean }) {
   const wait = experiment.text.wait.value;
   return (
     <>
       <Waiting wait={wait} controlsRun />
-      {!experiment.view.value && <p class="cover">{!wait?.isBusy && "No result"}</p>}
+      {isEmpty && <p class="cover">{!wait?.isBusy && "No result"}</p>}
     </>
   );
 }

@@ -17,11 +17,13 @@ interface Props {
   covered: boolean;
   /** The address of this experiment in the playground. */
   link: string | undefined;
+  /** Hears a press on the source, whose lines take the engine. */
+  onPress(): void;
 }
 
 const lockedEditor = (experiment: Experiment) => sourceEditor(experiment, { readOnly: true });
 
-export default function Source({ experiment, covered, link }: Props) {
+export default function Source({ experiment, covered, link, onPress }: Props) {
   const { language, level, flags, target } = experiment.source.program.value;
   const settings = [target, level && `-${level}`, flags].filter(Boolean).join(" ");
   const caveat = caveatOf(experiment);
@@ -36,7 +38,7 @@ export default function Source({ experiment, covered, link }: Props) {
           </a>
         )}
       </div>
-      <Editor create={lockedEditor} experiment={experiment} />
+      <Editor create={lockedEditor} experiment={experiment} onPointerDown={onPress} />
       {caveat && (
         <p class="aside" role="status">
           {caveat}

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Linked } from "../engine/protocol";
+import type { Linked, View } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { resultViewFor } from "./result";
 
@@ -10,7 +10,7 @@ import { resultViewFor } from "./result";
 const widths = { character: 7.9, margins: 60, leastSide: 320, leastDrawing: 560 };
 
 /** Gives the reference for the embed's box, and whether to stack: it does if a side would cut an instruction in two. */
-export function useStacking(experiment: Experiment, original: Linked) {
+export function useStacking(experiment: Experiment, original: Linked, shown: View | undefined) {
   const card = useRef<HTMLDivElement>(null);
   const width = useSignal(0);
   useLayoutEffect(() => {
@@ -27,7 +27,7 @@ export function useStacking(experiment: Experiment, original: Linked) {
   // It never shrinks, and ignores edits, so that the panes do not jump under the reader's hands.
   const longest = useMemo(() => ({ length: longestInstruction(original.ir) }), [original.ir]);
   const isEdited = experiment.ir.value !== original.ir || experiment.passes.value !== original.passes;
-  if (!isEdited) longest.length = Math.max(longest.length, longestInstruction(experiment.view.value?.text ?? ""));
+  if (!isEdited) longest.length = Math.max(longest.length, longestInstruction(shown?.text ?? ""));
 
   const leastSide = resultViewFor(original.view ?? "")?.isDrawn ? widths.leastDrawing : widths.leastSide;
   const side = Math.max(longest.length * widths.character + widths.margins, leastSide);

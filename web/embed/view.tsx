@@ -1,6 +1,6 @@
 // A live embed: the state of one example, on the engine that all of a page's embeds share.
 
-import { computed, type ReadonlySignal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal } from "@preact/signals";
 import { render } from "preact";
 import { Answer } from "../answer";
 import { browserHost } from "../engine/browser";
@@ -8,6 +8,7 @@ import { Engine, type Session } from "../engine/engine";
 import type { Linked, StepName, View } from "../engine/protocol";
 import { Experiment } from "../experiment";
 import { Card, type Options } from "./card";
+import { Recorded, unseal } from "./record";
 import { sheet } from "./styles";
 
 const engine = new Engine(browserHost);
@@ -21,9 +22,10 @@ export async function readLink(url: string): Promise<Linked> {
 
 export class Embed {
   readonly #root: ShadowRoot;
-  readonly #session = withoutModuleHeader(engine.openSession());
+  readonly #recorded = new Recorded(withoutModuleHeader(engine.openSession()));
   #live: { experiment: Experiment; fragment: ReadonlySignal<string | undefined> } | undefined;
-  #original: Linked | undefined;
+  /** The example that was last opened, in JSON. */
+  #opened = "";
 
   /** Takes over a shadow root. */
   constructor(root: ShadowRoot) {
@@ -42,8 +44,9 @@ export class Embed {
   /**
    * Shows an example, or the same one with other attributes, which keeps the reader's edits.
    * `site` is the playground to link to if no attribute names one, relative to this bundle.
+   * `recordText` is the block that the markup has after the IR.
    */
-  show(example: Linked, attribute: (name: string) => string | null, site?: string) {
+  show(example: Linked, attribute: (name: string) => string | null, site?: string, recordText = "") {
     const step = attribute("step");
     const original = {
       ...example,
@@ -51,11 +54,17 @@ export class Embed {
       view: attribute("view") ?? example.view,
     };
     if (original.view === "output") original.view = undefined;
+    const [recorded, record] = [this.#recorded, unseal(recordText, example, attribute)];
+    const isFirst = !this.#live;
     this.#live ??= this.#begin(original);
     const { experiment, fragment } = this.#live;
     const reset = () => experiment.restore(original);
-    if (JSON.stringify(original) !== JSON.stringify(this.#original)) experiment.open(original);
-    this.#original = original;
+    batch(() => {
+      if (JSON.stringify(original) !== this.#opened) experiment.open(original);
+      recorded.open(experiment, record);
+    });
+    this.#opened = JSON.stringify(original);
+    if (isFirst) recorded.follow(experiment);
 
     const options: Options = {
       readonly: attribute("readonly") !== null,
@@ -63,7 +72,7 @@ export class Embed {
       reveal: attribute("reveal") ?? undefined,
       playground: webAddress(attribute("playground") ?? (site && new URL(site, import.meta.url).href)),
     };
-    render(<Card {...{ experiment, original, reset, fragment, options }} />, this.#root);
+    render(<Card {...{ experiment, recorded, original, reset, fragment, options }} />, this.#root);
   }
 
   /** Frees the editors and a graph's worker, as a site that changes pages in place would pile them up. */
@@ -72,11 +81,11 @@ export class Embed {
   }
 
   #begin(original: Linked) {
-    const experiment = new Experiment(this.#session, original);
+    const experiment = new Experiment(this.#recorded.session, original);
     const encoding = new Answer({
       sources: [],
       question: () => ({ experiment: experiment.linked.value }),
-      ask: (params) => this.#session("encodeLink", params),
+      ask: (params) => this.#recorded.session("encodeLink", params),
       doing: () => "Writing the link",
     });
     encoding.start();

@@ -1,14 +1,16 @@
 // Hosts that a test can reconfigure or take down: one for the site, and one for somebody's docs.
 
 import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateSync } from "node:zlib";
 import type { Linked } from "../engine/protocol";
-import { test as base } from "./fixtures";
+import { test as base, identity, optplay } from "./fixtures";
 
 export const repository = fileURLToPath(new URL("../../", import.meta.url));
 
@@ -71,6 +73,18 @@ export function escapeHTML(text: string): string {
 
 export function embed(ir: string, attributes = 'passes="mem2reg"'): string {
   return `<opt-play ${attributes}><pre>${escapeHTML(ir)}</pre></opt-play>`;
+}
+
+/** An embed of mem2reg, whose record the command has written. */
+export function recordedEmbed(attributes = ""): string {
+  const folder = mkdtempSync(join(tmpdir(), "optplay-"));
+  const page = join(folder, "page.html");
+  const unrecorded = embed(identity("f"), `passes="mem2reg" recorded ${attributes}`);
+  writeFileSync(page, unrecorded.replace("</opt-play>", "<details><pre></pre></details></opt-play>"));
+  optplay(["check", "-update", page]);
+  const markup = readFileSync(page, "utf8");
+  rmSync(folder, { recursive: true });
+  return markup;
 }
 
 export function fragment(experiment: Linked): string {

@@ -96,6 +96,7 @@ test("the Embed form keeps the step and the view", async ({ play, page }) => {
   const markup = await play.copied("Copy text");
   await page.route("**/docs.html", (route) => route.fulfill({ contentType: "text/html", body: markup }));
   await page.goto(`${play.site}docs.html`);
+  await page.getByRole("button", { name: "Explore" }).click(); // which only an embed with a true seal has
   await expect(page.locator("option:checked")).toHaveText('dce on @"g #1"');
   await expect(page.getByRole("textbox", { name: "Result" })).toHaveText(/@f.*ret i32 %x.*@"g #1".*ret i32 %x/);
 });

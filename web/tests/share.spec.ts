@@ -41,11 +41,21 @@ test("hostile text stays text in the dialog and in the embed markup", async ({ p
       const parsed = new DOMParser().parseFromString(`<body>${markup}`, "text/html");
       const embed = parsed.querySelector("opt-play");
       const tags = [...parsed.body.querySelectorAll("*")].map((each) => each.localName);
-      return { tags, ir: embed?.textContent, passes: embed?.getAttribute("passes"), src: parsed.scripts[0]?.src };
+      return {
+        tags,
+        ir: embed?.firstChild?.textContent,
+        passes: embed?.getAttribute("passes"),
+        src: parsed.scripts[0]?.src,
+      };
     },
     await play.copied("Copy text"),
   );
-  expect(parsed).toEqual({ tags: ["script", "opt-play", "pre"], ir, passes, src: `${play.site}embed.js` });
+  expect(parsed).toEqual({
+    tags: ["script", "opt-play", "pre", "details", "summary", "pre"],
+    ir,
+    passes,
+    src: `${play.site}embed.js`,
+  });
   await expect(page.locator("img[src]")).toHaveCount(0);
 });
 

@@ -20,13 +20,14 @@ import (
 type Example struct {
 	Line       int
 	IR, Passes string
-	Source     string // the C or C++ that the IR was compiled from
-	Lines      string // the table that links the two
-	Rules      string // only a link holds them
-	Off        string // the steps that a link switches off
-	Unrepaired bool   // whether a link has its texts read as opt reads them
-	ShowsProof bool   // whether it opens on the verdicts on its pairs
-	Err        error  // why a link could not be read
+	Source     string  // the C or C++ that the IR was compiled from
+	Lines      string  // the table that links the two
+	Rules      string  // only a link holds them
+	Off        string  // the steps that a link switches off
+	Unrepaired bool    // whether a link has its texts read as opt reads them
+	ShowsProof bool    // whether it opens on the verdicts on its pairs
+	Record     *Record // the result that an element carries, if it does
+	Err        error   // why a link or a record could not be read
 }
 
 // InHTML gives the examples of a page, in order.
@@ -70,8 +71,9 @@ func read(element *html.Node) (Example, bool) {
 }
 
 func readElement(embed *html.Node) Example {
-	blocks, source := blocksIn(embed), ""
-	if language := value(embed, "language"); (language == link.C || language == link.CXX) && len(blocks) > 1 {
+	record, blocks, err := takeRecord(embed, blocksIn(embed))
+	source := ""
+	if hasLanguage(embed) && len(blocks) > 1 {
 		source, blocks = strings.TrimRight(textOf(blocks[0]), " \t\n"), blocks[1:]
 	}
 	text := textOf(append(blocks, embed)[0])
@@ -83,7 +85,13 @@ func readElement(embed *html.Node) Example {
 		example.Source, example.Lines = source, value(embed, "lines")
 	}
 	example.ShowsProof = value(embed, "view") == link.ProofView
+	example.Record, example.Err = record, err
 	return example
+}
+
+func hasLanguage(embed *html.Node) bool {
+	language := value(embed, "language")
+	return language == link.C || language == link.CXX
 }
 
 func readLink(address string) (Example, bool) {
