@@ -156,8 +156,10 @@ export class Address {
   async #openLink() {
     const entry = this.#entry;
     this.opening.value = true;
-    const reply = await this.#ask("decodeLink", { url: location.hash }).catch(() => null);
-    // Without a reply the engine has failed, and the page's "Try again" comes back here.
+    const reply = await this.#ask("decodeLink", { url: location.hash }).catch((error: Error) =>
+      this.#experiment.fail(error),
+    );
+    // If the engine has failed, the page's "Try again" comes back here.
     if (!reply || entry !== this.#entry) return;
     if (reply.experiment?.lesson) this.lesson.value = reply.experiment.lesson;
     if (reply.experiment) this.#openUntagged(reply.experiment);
@@ -207,6 +209,7 @@ export class Address {
     this.#written = "";
     this.opening.value = false;
     this.#entries.push(this.#snapshot());
+    this.#experiment.run(); // Nothing was run while the link waited.
   }
 
   #leaveEntry() {

@@ -163,14 +163,26 @@ export class Experiment implements Source {
     this.display = display ?? signal({});
     this.open(linked);
     this.explaining = new Explaining(this, session);
-    effect(() => {
-      this.era.value; // A result that was cleared is made again, even of the same texts.
-      this.busy.value = true;
-      const timer = setTimeout(() => this.run(), typingPause(this.input.value));
-      return () => clearTimeout(timer);
-    });
+    this.#runOnChange();
     this.text.start();
     this.explaining.start();
+  }
+
+  /** An edit waits for more typing. An experiment that is opened runs before the page is drawn, even if its texts are the same. */
+  #runOnChange() {
+    let lastEra: number | undefined;
+    effect(() => {
+      const [input, isNew] = [this.input.value, this.era.value !== lastEra];
+      lastEra = this.era.value;
+      this.busy.value = true;
+      let isOvertaken = false;
+      const run = () => isOvertaken || this.isOpening.peek() || this.run();
+      if (isNew) queueMicrotask(run);
+      else setTimeout(run, typingPause(input));
+      return () => {
+        isOvertaken = true;
+      };
+    });
   }
 
   /** Puts another experiment in the place of this one. */
@@ -267,6 +279,14 @@ export class Experiment implements Source {
   #needsTexts(): boolean {
     const isOfStep = this.#step.value.name !== undefined || this.mode.value === "diff";
     return isOfStep || Boolean(this.tab.value && this.input.value.lines);
+  }
+
+  /** Ends the wait for a result, which a failed engine will not give. */
+  fail({ message }: Error) {
+    batch(() => {
+      this.engineError.value = message;
+      this.busy.value = false;
+    });
   }
 
   /** Gives up the current run. The last result stays. */

@@ -1,11 +1,13 @@
 // The download before the first result.
 
-import { firstDownload } from "../tests/download";
+import { downloadOfLink, downloadOfOpening } from "../tests/download";
 import { test } from "../tests/hosts";
 import { report } from "./figures";
 
-test("size", async ({ page, host }) => {
-  const { files, gzipped, plain } = await firstDownload(page, host);
-  const rows = Object.fromEntries(files.map(({ file, ...sizes }) => [file, sizes]));
-  report("Downloaded before the first result", { ...rows, all: { bytes: plain, gzipped } });
-});
+for (const [name, measure] of Object.entries({ "a link": downloadOfLink, "the opening page": downloadOfOpening })) {
+  test(`size of ${name}`, async ({ page, host }) => {
+    const { files, gzipped, plain } = await measure(page, host);
+    const rows = Object.fromEntries(files.map(({ file, ...sizes }) => [file, sizes]));
+    report(`Downloaded before the result of ${name}`, { ...rows, all: { bytes: plain, gzipped } });
+  });
+}

@@ -71,12 +71,15 @@ export function linkEngine(main, wasm) {
 }
 
 /**
- * Writes node.js, which runs the optplay.pack beside it, and its worker.
+ * Writes a script that runs the optplay.pack beside it, and its worker.
  * @param {string} outdir
+ * @param {Record<string, string>} entry
+ * @param {import("esbuild").BuildOptions} [options]
  */
-export function bundleForNode(outdir) {
+export function bundleForNode(outdir, entry = { node: "web/npm/node.ts" }, options) {
   bundle({
-    entryPoints: { node: "web/npm/node.ts", "node-worker": "web/engine/node-worker.ts" },
+    ...options,
+    entryPoints: { ...entry, "node-worker": "web/engine/node-worker.ts" },
     platform: "node",
     // xz-decompress is CommonJS, and requires one of Node's modules.
     banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },

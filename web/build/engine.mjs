@@ -18,13 +18,21 @@ const recipe = [
 ];
 
 /**
- * Writes the packed engine and its worker. The last engine of each main package is kept in dist/cache.
+ * The folder that keeps the last engine of a main package.
+ * @param {string} main
+ */
+export function cacheOf(main) {
+  return join("dist/cache", digest([resolve(main)]));
+}
+
+/**
+ * Writes the packed engine and its worker.
  * @param {string} main the folder of a Go main package
  * @param {string} outdir
  * @param {string} [command] a native command with the same passes
  */
 export async function writeEngine(main, outdir, command) {
-  const cache = join("dist/cache", digest([resolve(main)]));
+  const cache = cacheOf(main);
   const linked = join(cache, "linked.wasm");
   linkEngine(main, linked);
   const inputs = [linked, ...recipe].map((file) => readFileSync(file));

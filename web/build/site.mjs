@@ -8,7 +8,8 @@ import { copyFileSync, readdirSync, readFileSync, renameSync, writeFileSync } fr
 import { basename, join } from "node:path";
 import { bundle, emptyFolder, writeLicenses } from "./common.mjs";
 import { writeCompiler } from "./compiler.mjs";
-import { writeEngine } from "./engine.mjs";
+import { cacheOf, writeEngine } from "./engine.mjs";
+import { record } from "./recordings.mjs";
 
 const [main = "cmd/wasm", site = "dist/site", command] = process.argv.slice(2);
 const pages = ["index.html", "embed.html"];
@@ -24,11 +25,26 @@ const outdir = join(site, "release");
 emptyFolder(site);
 await writeEngine(main, outdir, command);
 const COMPILER = JSON.stringify(await writeCompiler(site, outdir));
-bundle({ entryPoints: ["web/main.tsx"], define: { COMPILER }, loader: { ".c": "text", ".ll": "text" }, outdir });
+const LESSONS = JSON.stringify(lessons);
+const loader = /** @type {const} */ ({ ".c": "text", ".ll": "text" });
+const recordings = record(join(outdir, "optplay.pack"), cacheOf(main), { define: { LESSONS }, loader });
+bundle({ entryPoints: ["web/start.ts"], outdir });
+bundle({
+  entryPoints: { main: "web/main.tsx", extras: "web/ui/extras.ts" },
+  external: ["./start.js"],
+  define: { COMPILER, OPENING: readFileSync(join(recordings, "opening.json"), "utf8") },
+  loader,
+  splitting: true,
+  chunkNames: "shared", // index.html names it. Two entry points have just one.
+  outdir,
+});
 bundle({ entryPoints: ["web/graph/layout-worker.ts"], format: "iife", outdir });
-bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS: JSON.stringify(lessons) }, outdir });
+bundle({ entryPoints: { lessons: "web/lessons/library.ts" }, define: { LESSONS }, outdir });
 copyFileSync("web/icon.svg", join(outdir, "icon.svg"));
 const pageFiles = readdirSync(outdir);
+// A page that is kept for use offline has its engine, so it needs none of these.
+for (const { name } of lessons)
+  copyFileSync(join(recordings, `lesson-${name}.json`), join(outdir, `lesson-${name}.json`));
 bundle({
   entryPoints: ["web/embed/view.tsx", "web/embed/frame.ts"],
   loader: { ".css": "text" },

@@ -69,9 +69,9 @@ export class Engine {
     });
   }
 
-  /** Starts the download before anything is asked. A failure shows when something is. */
-  prefetch() {
-    this.#compile().catch(() => {});
+  /** Fetches and compiles the engine, as the first request also does. */
+  async load() {
+    await this.#compile();
   }
 
   // The module is compiled here so that it outlives a worker.

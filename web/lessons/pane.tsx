@@ -3,24 +3,13 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LessonStep } from "../engine/protocol";
 import { IconButton } from "../ui/icons";
-import { DismissibleNotice, Notice } from "../ui/parts";
+import { DismissibleNotice } from "../ui/parts";
 import type { Node } from "./library";
 import { lineOf } from "./outline";
 import { prose } from "./prose";
 import type { Lesson, Lessons } from "./state";
 
-export function LessonsButton({ lessons }: { lessons: Lessons }) {
-  const isOpen = lessons.isOpen.value;
-  const toggle = () => (isOpen ? lessons.close() : lessons.showList());
-  return (
-    <button type="button" class="quiet lessons-toggle" aria-expanded={isOpen} onClick={toggle}>
-      Lessons
-    </button>
-  );
-}
-
 export function LessonPane({ lessons }: { lessons: Lessons }) {
-  if (!lessons.isOpen.value) return null;
   const lesson = lessons.lesson.value;
   const close = () => {
     lessons.close();
@@ -44,17 +33,6 @@ export function LessonPane({ lessons }: { lessons: Lessons }) {
       </DismissibleNotice>
       {lesson ? <Reading key={lesson} lessons={lessons} lesson={lesson} /> : <List lessons={lessons} />}
     </aside>
-  );
-}
-
-/** It stands over the live panes, where a presenter sees it too. */
-export function SelectNotice({ lessons }: { lessons: Lessons }) {
-  const fault = lessons.selectFault.value;
-  if (!fault) return null;
-  return (
-    <Notice kind="error">
-      <p>{fault.replace(/\n\s*/, "; ")}</p>
-    </Notice>
   );
 }
 

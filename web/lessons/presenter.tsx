@@ -11,19 +11,6 @@ import type { Presenting } from "./presenting";
 import { prose } from "./prose";
 import { spotlit } from "./spotlight";
 
-export function PresentButton({ presenting }: { presenting: Presenting }) {
-  return (
-    <button
-      type="button"
-      class="quiet present"
-      title="Large type, one step at a time"
-      onClick={() => presenting.start()}
-    >
-      Present
-    </button>
-  );
-}
-
 export function Presenter({ presenting }: { presenting: Presenting }) {
   return presenting.isOn.value ? <Bar presenting={presenting} /> : null;
 }

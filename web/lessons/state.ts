@@ -1,12 +1,15 @@
 // Which lesson is open, and at which step. The address's query says both, as in "?lesson=ssa&step=2",
 // and its fragment holds the experiment as it always does, with the whole lesson if that is not built in.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Address } from "../address";
 import { typed } from "../draft";
+import type { Playback } from "../engine/playback";
 import type { LessonStep } from "../engine/protocol";
 import type { AnswerOnRun, Experiment } from "../experiment";
 import { readText } from "../files";
+import { importScript } from "../scripts";
+import { until } from "../until";
 import { outline, type Part } from "./outline";
 
 type Library = typeof import("./library");
@@ -45,12 +48,13 @@ export class Lessons {
   readonly #selection: AnswerOnRun<"checkSelect">;
   readonly #experiment: Experiment;
   readonly #address: Address;
+  readonly #playback: Playback;
   #library: Library | undefined;
-  #failedLoads = 0;
   /** Counts what the user asked for, so that a slow answer cannot overtake a later one. */
   #turn = 0;
 
-  constructor(experiment: Experiment, address: Address) {
+  constructor(experiment: Experiment, address: Address, playback: Playback) {
+    this.#playback = playback;
     this.#experiment = experiment;
     this.#address = address;
     this.#selection = experiment.answer("checkSelect", {
@@ -111,7 +115,7 @@ export class Lessons {
     const turn = ++this.#turn;
     this.#show(named !== null, last?.name === named ? last : undefined, undefined);
     // Only the engine can tell whether the fragment holds one.
-    if (named === null || named === ownName) await untilOpened(this.#address);
+    if (named === null || named === ownName) await until(() => !this.#address.opening.value);
     if (turn !== this.#turn) return;
 
     const own = this.#address.lesson.value;
@@ -157,10 +161,7 @@ export class Lessons {
   }
 
   async #loadLibrary(): Promise<Library> {
-    // A browser remembers that a module failed to load, so another try needs another address.
-    const script = new URL(`./lessons.js${this.#failedLoads ? `?${this.#failedLoads}` : ""}`, import.meta.url);
-    const library: Library = await import(script.href).catch(() => {
-      this.#failedLoads++;
+    const library = await importScript<Library>("lessons.js").catch(() => {
       throw new Error("The lessons could not be loaded. Check the connection, and open them again");
     });
     this.#library = library;
@@ -171,9 +172,12 @@ export class Lessons {
     return library;
   }
 
-  #named(library: Library, name: string): Promise<Lesson> {
+  async #named(library: Library, name: string): Promise<Lesson> {
     const [own, builtIn] = [this.#address.lesson.value, library.builtIn.find((each) => each.name === name)];
-    if (builtIn) return this.#read(library, name, builtIn.text);
+    if (builtIn) {
+      await this.#playback.add(new URL(`./lesson-${name}.json`, import.meta.url));
+      return this.#read(library, name, builtIn.text);
+    }
     if (name === ownName && own) {
       return this.#read(library, name, own).catch((error: Error) => {
         throw new Error(`The lesson in this link was not opened: ${error.message}`);
@@ -191,14 +195,4 @@ export class Lessons {
     const { title = "Untitled lesson", parts } = outline(library.parse(text));
     return { name, text, title, parts, steps };
   }
-}
-
-function untilOpened({ opening }: Address): Promise<void> {
-  return new Promise((resolve) => {
-    effect(function (this: { dispose(): void }) {
-      if (opening.value) return;
-      this.dispose();
-      resolve();
-    });
-  });
 }

@@ -1,46 +1,49 @@
 // The whole page: a header, the pipeline, the three panes and a status line.
 
-import { type Signal, useSignal } from "@preact/signals";
+import { type Signal, untracked, useComputed, useSignal } from "@preact/signals";
 import type { RenderableProps } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { type Address, longestFragment } from "../address";
-import { whatThisIs } from "../credit";
-import type { Engine } from "../engine/engine";
-import { examples } from "../examples";
+import type { Comparison } from "../comparison";
+import { isRecorded, type Playback } from "../engine/playback";
 import type { Experiment } from "../experiment";
-import { LessonPane, LessonsButton, SelectNotice } from "../lessons/pane";
-import { Curtain, PresentButton, Presenter, SlideText } from "../lessons/presenter";
-import { Presenting } from "../lessons/presenting";
+import type { Presenting } from "../lessons/presenting";
 import type { Lessons } from "../lessons/state";
 import { Reducer } from "../reducer";
 import { OwnRules } from "../rules";
 import { Compiling } from "../source/compiling";
 import { type InputProps, SourcePane } from "../source/pane";
-import { CompareButton, ComparedPanes, SecondPipeline, useComparison } from "./compare";
-import { HelpButton } from "./help";
 import { IRPane, PipelineBar } from "./inputs";
+import { ExtrasNotice, extras, late, loadExtras } from "./late";
+import { Masthead } from "./masthead";
 import { OpenButton } from "./opening";
 import { OutputPane } from "./output";
 import { CopyButton, DismissibleNotice, Notice } from "./parts";
 import { PassesPane } from "./passes";
 import { Progress } from "./progress";
-import { RecentButton } from "./recent";
-import { FailureActions, ReduceButton, ReduceDialog, ReducedNotice } from "./reduce";
+import { FailureActions, ReduceButton, ReducedNotice } from "./reduce";
 import { IgnoredNotice } from "./repairs";
 import { RulesButton, RulesPane } from "./rules";
-import { ShareButton } from "./share";
 import { staleness } from "./waiting";
+
+const ComparedPanes = late((extras) => extras.ComparedPanes);
+const Curtain = late((extras) => extras.Curtain);
+const LessonPane = late((extras) => extras.LessonPane);
+const Presenter = late((extras) => extras.Presenter);
+const ReduceDialog = late((extras) => extras.ReduceDialog);
+const SecondPipeline = late((extras) => extras.SecondPipeline);
+const SlideText = late((extras) => extras.SlideText);
 
 interface Props {
   experiment: Experiment;
   address: Address;
-  engine: Engine;
+  engine: Playback;
   restart: Signal<string | undefined>;
   lessons: Lessons;
 }
 
 export function App({ experiment, address, engine, restart, lessons }: Props) {
-  const presenting = useMemo(() => new Presenting(experiment, lessons), [experiment]);
+  const [presenting, present] = usePresenting(experiment, lessons);
   const comparison = useComparison(experiment, engine);
   const fileFailure = useSignal<string | undefined>(undefined);
   const rules = useMemo(() => new OwnRules(experiment), [experiment]);
@@ -51,29 +54,15 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
   };
   return (
     <>
-      <header class="masthead">
-        <h1>
-          opt<span>play</span>
-        </h1>
-        <p>An {whatThisIs}</p>
-        <div class="tools">
-          <ExamplePicker address={address} />
-          <RecentButton address={address} />
-          <LessonsButton lessons={lessons} />
-          <CompareButton experiment={experiment} />
-          <PresentButton presenting={presenting} />
-        </div>
-        <HelpButton />
-        <CopyButton label="Copy link" text={() => address.link()} disabled={address.overflowed.value} />
-        <ShareButton experiment={experiment} address={address} />
-      </header>
-      <Presenter presenting={presenting} />
-      <LessonPane lessons={lessons} />
+      <Masthead {...{ experiment, address, lessons }} onPresent={present} />
+      {presenting && <Presenter presenting={presenting} />}
+      {lessons.isOpen.value && <LessonPane lessons={lessons} />}
       <main>
-        <SlideText presenting={presenting} />
+        {presenting && <SlideText presenting={presenting} />}
         <PipelineBar experiment={experiment} title={comparison && "Pipeline A"} />
         {comparison && <SecondPipeline comparison={comparison} />}
-        <Notices experiment={experiment} address={address} restart={restart} />
+        <Notices {...{ experiment, address, engine, restart }} />
+        <ExtrasNotice />
         <SelectNotice lessons={lessons} />
         <ReducedNotice reducer={reducer} address={address} />
         <DismissibleNotice kind="error" cause={fileFailure}>
@@ -97,37 +86,57 @@ export function App({ experiment, address, engine, restart, lessons }: Props) {
               <OutputPane experiment={experiment} />
             </>
           )}
-          <Curtain presenting={presenting} />
+          {presenting && <Curtain presenting={presenting} />}
         </div>
       </main>
       {reducer.isOpen.value && <ReduceDialog reducer={reducer} experiment={experiment} />}
-      <StatusLine {...{ experiment, address, compiling }}>
+      <StatusLine {...{ experiment, address, compiling, engine }}>
         <Progress experiments={comparison ? [experiment, comparison.b] : [experiment]} />
       </StatusLine>
     </>
   );
 }
 
-function ExamplePicker({ address }: { address: Address }) {
-  const pick = (select: HTMLSelectElement) => {
-    const example = examples[select.selectedIndex - 1];
-    select.selectedIndex = 0;
-    if (example) address.visit(example);
+/** Gives the state of presenting, which is made when that is first started, and a way to start. */
+function usePresenting(experiment: Experiment, lessons: Lessons) {
+  const made = useSignal<Presenting | undefined>(undefined);
+  const start = async () => {
+    const loaded = await loadExtras();
+    made.value ??= loaded && new loaded.Presenting(experiment, lessons);
+    made.value?.start();
   };
+  return [made.value, start] as const;
+}
+
+/** Gives the comparison while it is open. It is made when it is first opened. */
+function useComparison(experiment: Experiment, engine: Playback): Comparison | undefined {
+  const made = useRef<Comparison>(undefined);
+  const isOpen = useComputed(() => experiment.rival.value.compare);
+  const loaded = isOpen.value && extras();
+  if (!loaded) return undefined;
+  made.current ??= untracked(() => new loaded.Comparison(experiment, engine.openSession()));
+  return made.current;
+}
+
+/** A lesson's fault stands over the live panes, where a presenter sees it too. */
+function SelectNotice({ lessons }: { lessons: Lessons }) {
+  const fault = lessons.selectFault.value;
+  if (!fault) return null;
   return (
-    <select class="quiet" aria-label="Examples" onChange={(event) => pick(event.currentTarget)}>
-      <option hidden>Examples</option>
-      {examples.map(({ title }) => (
-        <option key={title}>{title}</option>
-      ))}
-    </select>
+    <Notice kind="error">
+      <p>{fault.replace(/\n\s*/, "; ")}</p>
+    </Notice>
   );
 }
 
-function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "address" | "restart">) {
-  const error = experiment.engineError.value;
+function Notices({ experiment, address, engine, restart }: Omit<Props, "lessons">) {
+  const error = experiment.engineError.value ?? engine.failure.value;
   const versions = address.versions.value;
-  const retry = () => (address.opening.value ? address.arrive().then(() => experiment.run()) : experiment.run());
+  const retry = async () => {
+    engine.prefetch();
+    if (address.opening.value) await address.arrive();
+    if (!address.opening.value) experiment.run();
+  };
   return (
     <>
       {error && (
@@ -171,14 +180,15 @@ function Notices({ experiment, address, restart }: Pick<Props, "experiment" | "a
   );
 }
 
-function StatusLine({ experiment, address, compiling, children }: RenderableProps<InputProps>) {
+type StatusProps = RenderableProps<InputProps & Pick<Props, "engine">>;
+
+function StatusLine({ experiment, address, compiling, engine, children }: StatusProps) {
   const opening = address.opening.value && !experiment.engineError.value;
-  const result = opening ? undefined : experiment.result.value;
   const busy = opening || experiment.busy.value;
-  const hasMoreToCome = experiment.checking.value || experiment.explaining.isPending.value;
-  const hasAnswered = useRef(false);
-  hasAnswered.current ||= !busy;
-  const whatIsAwaited = hasAnswered.current ? "Running…" : "Loading the engine…";
+  const isLoading = !engine.isLive.value && !engine.failure.value;
+  const result = opening || (busy && isLoading) ? undefined : experiment.result.value;
+  const hasMoreToCome = isLoading || experiment.checking.value || experiment.explaining.isPending.value;
+  const whatIsAwaited = engine.isLive.value ? "Running…" : "Loading the engine…";
   const isStale = Boolean(experiment.wait.value);
   return (
     <footer class="status" data-busy={busy || hasMoreToCome || compiling.isBusy.value}>
@@ -188,7 +198,8 @@ function StatusLine({ experiment, address, compiling, children }: RenderableProp
           <p data-stale={isStale}>
             {experiment.rival.value.compare && "A: "}
             <b>{result.instructionsBefore.toLocaleString("en")}</b> →{" "}
-            <b>{result.instructionsAfter.toLocaleString("en")}</b> instructions, {Math.ceil(result.milliseconds)} ms
+            <b>{result.instructionsAfter.toLocaleString("en")}</b> instructions
+            {!isRecorded(result.run) && `, ${Math.ceil(result.milliseconds)} ms`}
             {experiment.stale.value && " (last good result)"}
           </p>
           <code {...staleness(experiment.wait.value)}>{result.command}</code>

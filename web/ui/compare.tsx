@@ -1,9 +1,7 @@
-// Two pipelines on one IR: the button that opens the second, both trees, and the difference between the results.
+// Two pipelines on one IR: the box of the second, both trees, and the difference between the results.
 
-import { untracked, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Comparison, type Shown } from "../comparison";
-import type { Engine } from "../engine/engine";
+import type { Comparison, Shown } from "../comparison";
 import type { Experiment } from "../experiment";
 import { PipelineBar } from "./inputs";
 import { OutputPane } from "./output";
@@ -14,35 +12,6 @@ import { bringIntoView } from "./phone";
 import { IgnoredNotice } from "./repairs";
 import { useLayout, ViewText } from "./text";
 import { staleness, Waiting } from "./waiting";
-
-/** Gives the comparison while it is open. It is made when it is first opened. */
-export function useComparison(experiment: Experiment, engine: Engine): Comparison | undefined {
-  const made = useRef<Comparison>(undefined);
-  const isOpen = useComputed(() => experiment.rival.value.compare);
-  if (!isOpen.value) return undefined;
-  made.current ??= untracked(() => new Comparison(experiment, engine.openSession()));
-  return made.current;
-}
-
-export function CompareButton({ experiment }: { experiment: Experiment }) {
-  const { rival } = experiment;
-  const toggle = () => {
-    rival.value = { with: experiment.passes.value, ...rival.value, compare: !rival.value.compare || undefined };
-    experiment.frame({ side: undefined });
-    requestAnimationFrame(() => document.querySelector<HTMLElement>(".pipeline + .pipeline .cm-content")?.focus());
-  };
-  return (
-    <button
-      type="button"
-      class="quiet"
-      title="Run a second pipeline on the same IR"
-      aria-pressed={Boolean(rival.value.compare)}
-      onClick={toggle}
-    >
-      Compare
-    </button>
-  );
-}
 
 export function SecondPipeline({ comparison }: { comparison: Comparison }) {
   const { b } = comparison;

@@ -1,6 +1,5 @@
 // The Help dialog: how to get IR, what the signs mean, and the keys.
 
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { whatThisIs } from "../credit";
 import { Dialog } from "./dialog";
@@ -50,22 +49,7 @@ const shortcuts: Entry[] = [
   [keys(command, "F"), "Search the IR or the output"],
 ];
 
-export function HelpButton() {
-  const isOpen = useSignal(false);
-  const show = (value: boolean) => () => {
-    isOpen.value = value;
-  };
-  return (
-    <>
-      <button type="button" class="quiet" onClick={show(true)}>
-        Help
-      </button>
-      {isOpen.value && <HelpDialog onClose={show(false)} />}
-    </>
-  );
-}
-
-function HelpDialog({ onClose }: { onClose(): void }) {
+export function HelpDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Help" class="help" onClose={onClose}>
       <p>

@@ -9,22 +9,7 @@ import { allKept, type Kept, keep, mostKept } from "../recent";
 import { functionsInSource } from "../source/state";
 import { Dialog } from "./dialog";
 
-export function RecentButton({ address }: { address: Address }) {
-  const isOpen = useSignal(false);
-  const show = (value: boolean) => () => {
-    isOpen.value = value;
-  };
-  return (
-    <>
-      <button type="button" class="quiet" title="What you have edited in this browser" onClick={show(true)}>
-        Recent
-      </button>
-      {isOpen.value && <RecentDialog address={address} onClose={show(false)} />}
-    </>
-  );
-}
-
-function RecentDialog({ address, onClose }: { address: Address; onClose(): void }) {
+export function RecentDialog({ address, onClose }: { address: Address; onClose(): void }) {
   const list = useSignal<Kept[] | undefined>(undefined);
   const deleted = useSignal<Kept | undefined>(undefined);
   const body = useRef<HTMLDivElement>(null);

@@ -34,22 +34,7 @@ const forms: { form: Form; label: string; hint: string }[] = [
   { form: "lesson", label: "Lesson", hint: "One step, for the Markdown file of a lesson of your own." },
 ];
 
-export function ShareButton(props: Props) {
-  const isOpen = useSignal(false);
-  const show = (value: boolean) => () => {
-    isOpen.value = value;
-  };
-  return (
-    <>
-      <button type="button" class="primary" onClick={show(true)}>
-        Share
-      </button>
-      {isOpen.value && <ShareDialog {...props} onClose={show(false)} />}
-    </>
-  );
-}
-
-function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void }) {
+export function ShareDialog({ experiment, address, onClose }: Props & { onClose(): void }) {
   const { linking, sharing } = useAnswers({ experiment, address });
   const link = (!linking.wait.value && linking.shown.value?.reply) || "";
   const whyNoLink = link ? undefined : explainAbsence(linking, experiment);

@@ -1,17 +1,12 @@
 // What the output pane can show of a step besides its text.
 
+import { computed } from "@preact/signals";
 import type { ComponentType } from "preact";
-import type { Source } from "../answer";
+import type { Source, Wait } from "../answer";
 import type { Experiment } from "../experiment";
-import { GraphState } from "../graph/state";
-import { GraphTab } from "../graph/tab";
-import { ProofState } from "../proof/state";
-import { ProofView } from "../proof/view";
 import { RunState } from "../run/state";
-import { RunTab } from "../run/tab";
 import { canBeSteppedThrough } from "../steps/offer";
-import { StepsState } from "../steps/state";
-import { StepsTab } from "../steps/tab";
+import { extras, extrasFailed, late } from "./late";
 
 export interface Tab {
   /** Links hold it, so it never changes. After a slash, `experiment.tab` may say more, which the tab reads. */
@@ -19,7 +14,7 @@ export interface Tab {
   label: string;
   Body: ComponentType<{ experiment: Experiment }>;
   /** What tells whether the tab's view is current. */
-  source(experiment: Experiment): Source;
+  source(experiment: Experiment): Pick<Source, "wait">;
   /** Whether the step's remarks stay below it. */
   hasRemarks?: boolean;
   /** Whether it is about the IR as it was typed, whatever step is selected. */
@@ -28,27 +23,37 @@ export interface Tab {
   applies?(experiment: Experiment): boolean;
 }
 
+/** Stands for a view whose code has not come. */
+const unloaded = {
+  wait: computed<Wait>(() => ({ message: "This view has not been loaded.", isBusy: !extrasFailed.value })),
+};
+
 export const tabs: Tab[] = [
   {
     name: "graph",
     label: "Graph",
-    Body: GraphTab,
-    source: (experiment) => GraphState.of(experiment).drawing,
+    Body: late((extras) => extras.GraphTab),
+    source: (experiment) => extras()?.GraphState.of(experiment).drawing ?? unloaded,
     hasRemarks: true,
   },
   {
     name: "steps",
     label: "Steps",
-    Body: StepsTab,
-    source: (experiment) => StepsState.of(experiment).drawing,
+    Body: late((extras) => extras.StepsTab),
+    source: (experiment) => extras()?.StepsState.of(experiment).drawing ?? unloaded,
     applies: (experiment) => canBeSteppedThrough(experiment, experiment.result.value?.steps[experiment.selected.value]),
   },
-  { name: "run", label: "Run", Body: RunTab, source: (experiment) => RunState.of(experiment).call },
+  {
+    name: "run",
+    label: "Run",
+    Body: late((extras) => extras.RunTab),
+    source: (experiment) => RunState.of(experiment).call,
+  },
   {
     name: "proof",
     label: "Proof",
-    Body: ProofView,
-    source: (experiment) => ProofState.of(experiment).answer,
+    Body: late((extras) => extras.ProofView),
+    source: (experiment) => extras()?.ProofState.of(experiment).answer ?? unloaded,
     isOfInput: true,
     applies: (experiment) => experiment.hasPair.value,
   },
