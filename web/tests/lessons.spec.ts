@@ -13,7 +13,7 @@ test("a lesson's steps load beside it, and one Back returns to the user's own wo
   await play.pipeline.fill("adce");
   expect(fetched.join()).not.toContain("lessons.js");
   await play.button("Lessons").click();
-  await expect(pane.getByRole("listitem")).toHaveCount(20);
+  await expect(pane.getByRole("listitem")).toHaveCount(21);
 
   await pane.getByRole("link", { name: "Rotation and LICM" }).click();
   await expect(play.output).toContainText("the sdiv may trap");
