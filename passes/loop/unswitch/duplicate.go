@@ -10,6 +10,7 @@ import (
 )
 
 func (u *unswitcher) duplicate(c candidate) {
+	hadDeadBlocks := !u.Tree.HoldsAll()
 	if c.test.Op() == ir.Select {
 		// A select, unlike the branch that it becomes, tolerates a condition that is poison.
 		at := c.test
@@ -64,7 +65,12 @@ func (u *unswitcher) duplicate(c candidate) {
 	if c.isWhole {
 		edit.BranchTo(test, kept, true)
 	}
-	deleteDead(fork.Function(), &copied)
+	dead, areAll := deadAround(fork, blocks, exits, &copied)
+	if hadDeadBlocks || !areAll {
+		reachable := fork.Function().Reachable()
+		dead = slices.DeleteFunc(slices.Collect(fork.Function().Blocks()), reachable.Has)
+	}
+	deleteDead(dead, &copied)
 }
 
 // isSureToRun reports whether the test is reached in the first iteration, before any other choice.
@@ -123,10 +129,24 @@ func copyFor(test *ir.Instr, to *ir.Block, blocks, exits []*ir.Block, copied *ir
 	return clones.Block(blocks[0])
 }
 
-// deleteDead erases the blocks that the decided tests have cut off.
-func deleteDead(f *ir.Function, copied *ir.BlockSet) {
-	reachable := f.Reachable()
-	dead := slices.DeleteFunc(slices.Collect(f.Blocks()), reachable.Has)
+// deadAround finds the blocks of a loop and its copies that the decided tests have cut off, without a search of the
+// whole function. They are all that is cut off if what followed each exit is still reached.
+func deadAround(fork *ir.Block, blocks, exits []*ir.Block, copied *ir.BlockSet) (dead []*ir.Block, areAll bool) {
+	var original ir.BlockSet
+	for _, b := range blocks {
+		original.Add(b)
+	}
+	isInside := func(b *ir.Block) bool { return original.Has(b) || copied.Has(b) }
+	reached := ir.DepthFirst(fork, func(b *ir.Block) bool { return b == fork || isInside(b) }, func(*ir.Block) {})
+	for b := range fork.Function().Blocks() {
+		if isInside(b) && !reached.Has(b) {
+			dead = append(dead, b)
+		}
+	}
+	return dead, !slices.ContainsFunc(exits, func(exit *ir.Block) bool { return !reached.Has(exit.Succ(0)) })
+}
+
+func deleteDead(dead []*ir.Block, copied *ir.BlockSet) {
 	edit.DeleteBlocks(slices.DeleteFunc(slices.Clone(dead), func(b *ir.Block) bool { return !copied.Has(b) }), true)
 	edit.DeleteBlocks(slices.DeleteFunc(dead, (*ir.Block).IsErased), false)
 }
