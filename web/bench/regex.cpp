@@ -4,6 +4,7 @@
 #include <map>
 #include <regex>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 template <typename Text> Text without(const Text &text, const Text &pattern) {
@@ -14,10 +15,14 @@ template <typename Text> Text without(const Text &text, const Text &pattern) {
 template <typename Text> std::vector<Text> commonest(const Text &text, const Text &pattern) {
   std::basic_regex<typename Text::value_type> word(pattern);
   std::map<Text, int> counts;
+  std::unordered_set<Text> seen;
   std::vector<Text> words;
-  for (std::regex_iterator<typename Text::const_iterator> at(text.begin(), text.end(), word), end; at != end; ++at)
-    if (counts[at->str()]++ == 0) words.push_back(at->str());
-  std::sort(words.begin(), words.end(), [&](const Text &a, const Text &b) { return counts[a] > counts[b]; });
+  for (std::regex_iterator<typename Text::const_iterator> at(text.begin(), text.end(), word), end; at != end; ++at) {
+    counts[at->str()]++;
+    if (seen.insert(at->str()).second) words.push_back(at->str());
+  }
+  std::stable_sort(words.begin(), words.end(), [&](const Text &a, const Text &b) { return counts[a] > counts[b]; });
+  std::sort(words.begin() + words.size() / 2, words.end());
   return words;
 }
 
