@@ -5,7 +5,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/optplay/optplay/playground/compare"
 )
@@ -28,15 +27,15 @@ func (r *Result) Compare(ctx context.Context, other *Result, options Options) (V
 	if err != nil {
 		return View{}, err
 	}
-	yielded := time.Now()
+	slice := newTimeSlice()
 	modules := compare.Modules
 	if r.source != other.source {
 		modules = compare.WithPrinted
 	}
 	diff, err := modules(a, b, func() error {
-		if options.Yield != nil && time.Since(yielded) >= 20*time.Millisecond {
+		if options.Yield != nil && slice.isOver() {
 			options.Yield()
-			yielded = time.Now()
+			slice = newTimeSlice()
 		}
 		return ctx.Err()
 	})

@@ -113,8 +113,8 @@ func TestGoingForwardRunsNoPassTwice(t *testing.T) {
 			}
 		}
 	}
-	if runs > 3*once {
-		t.Errorf("%d runs of a pass that the pipeline runs %d times: one explanation and one replay should do", runs, once)
+	if runs > 2*once+1 {
+		t.Errorf("%d runs of a pass that the pipeline runs %d times: one more run should do", runs, once)
 	}
 }
 

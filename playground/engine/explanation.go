@@ -27,6 +27,7 @@ type explanation struct {
 	first   int32  // how many visits had ended when it began
 	marks   []mark // for that moment, and for the end of each visit since
 
+	remarkBytes int
 	isOverLimit bool
 	*listener   // nil once it is finished, since that holds on to the IR
 }
@@ -38,9 +39,8 @@ type mark struct {
 }
 
 type listener struct {
-	recorder    *trace.Recorder
-	cx          *passes.Context
-	remarkBytes int
+	recorder *trace.Recorder
+	cx       *passes.Context
 
 	pass         *pipeline.Step // the last to begin
 	function     *ir.Function   // that it was given, if it was given only one

@@ -67,7 +67,7 @@ func (r *Result) moduleAt(ctx context.Context, at place, options Options) (text 
 		if text = kept.find(at); text != "" {
 			return 1, nil
 		}
-		c := kept.latestBefore(at.visits)
+		c := r.cursorFor(at)
 		if c == nil {
 			fresh, err := r.startCursor()
 			if err == nil {
@@ -91,6 +91,16 @@ func (r *Result) moduleAt(ctx context.Context, at place, options Options) (text 
 		return c.shareOf(at), nil
 	})
 	return text, err
+}
+
+// cursorFor prefers a replay that has just explained its way to the place, and need not move.
+func (r *Result) cursorFor(at place) *cursor {
+	for _, t := range []*telling{r.told.window, r.told.whole} {
+		if t != nil && t.cursor != nil && t.cursor.err == nil && t.cursor.visits == at.visits {
+			return t.cursor
+		}
+	}
+	return r.told.modules.latestBefore(at.visits)
 }
 
 // stopsOnTheWayTo lists the places whose texts to make, in order. The last is the one that was asked for.

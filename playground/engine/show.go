@@ -66,24 +66,22 @@ func (r *Result) ShowOnly(ctx context.Context, index int, mode Mode, function st
 	}
 	view.Printed = r.Printed[step.start.printed:step.end.printed]
 	isOfModule := step.showsModule(mode)
-	if isOfModule {
-		if view.Text, err = r.moduleAt(ctx, step.end, options); err != nil {
-			return View{}, err
-		}
+	isLong := step.end.visits-step.start.visits > windowReach
+	view.AreUnheard = isOfModule && isLong && r.IsLarge && !r.isExplained()
+	if !view.AreUnheard {
+		err = r.explainBetween(ctx, step.start, step.end, options, func(e *explanation) {
+			view.RemarkList = chooseRemarks(e.remarksIn(step), function)
+			if mode == DiffMode {
+				diff := e.diffOf(step, function)
+				view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
+			} else if !isOfModule {
+				view.Text = e.unitAfter(step)
+			}
+		})
 	}
-	if isOfModule && r.IsLarge && step.end.visits-step.start.visits > windowReach && !r.isExplained() {
-		view.AreUnheard = true
-		return view, nil
+	if isOfModule && err == nil {
+		view.Text, err = r.moduleAt(ctx, step.end, options)
 	}
-	err = r.explainBetween(ctx, step.start, step.end, options, func(e *explanation) {
-		view.RemarkList = chooseRemarks(e.remarksIn(step), function)
-		if mode == DiffMode {
-			diff := e.diffOf(step, function)
-			view.Text, view.Marks, view.Changes, view.Pairs, view.Before = diff.Text, diff.Marks, diff.Changes, diff.Pairs, diff.Before
-		} else if !isOfModule {
-			view.Text = e.unitAfter(step)
-		}
-	})
 	return view, err
 }
 

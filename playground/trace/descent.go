@@ -1,7 +1,7 @@
 package trace
 
 // What the text cannot tell: which instruction is a copy of which, what took the place of what, and
-// whom a remark is about. This is noted during every run, so it is only appended to, and indexed when
+// whom a remark is about. This is noted in every trace, so it is only appended to, and indexed when
 // someone asks for a history.
 
 import (
