@@ -13,6 +13,8 @@ import { type Kept, lastKept } from "./recent";
 export const longestFragment = 2_000_000;
 /** Milliseconds between rewrites of the address while it keeps changing. That leaves some of the history's budget. */
 const rewriteInterval = 500;
+/** About how fast a slow machine writes a link. */
+const charactersPerMillisecond = 2000;
 
 export class Address {
   /** Whether a link or a draft is still being read. */
@@ -113,7 +115,13 @@ export class Address {
 
   /** Edits rewrite the current history entry, so typing adds none. */
   #flushSoon() {
-    this.#timer ??= setTimeout(() => this.#flush(), rewriteInterval);
+    // To write the link of a long text holds the engine up, so that waits until the reader has paused for as long.
+    const pause = this.#experiment.ir.peek().length / charactersPerMillisecond;
+    if (pause > rewriteInterval) {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+    }
+    this.#timer ??= setTimeout(() => this.#flush(), Math.max(pause, rewriteInterval));
   }
 
   #flush() {

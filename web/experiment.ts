@@ -494,7 +494,11 @@ export function typingPause({ ir }: { ir: string }): number {
 }
 
 function namesakes(steps: Step[], { name = "", unit = "" }: StepName): number[] {
-  return steps.flatMap((step, i) => (step.name === name && (step.unit ?? "") === unit ? [i] : []));
+  const found: number[] = [];
+  steps.forEach((step, i) => {
+    if (step.name === name && (step.unit ?? "") === unit) found.push(i);
+  });
+  return found;
 }
 
 /** Names a step so that it can be found in another run. The root needs no name. */
