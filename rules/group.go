@@ -104,10 +104,20 @@ type shelf struct {
 	next       *shelf
 }
 
+// MayMatch reports whether any rule is about an instruction's opcode or intrinsic.
+func (t *Table) MayMatch(in *ir.Instr) bool {
+	if in.Op() == ir.Call {
+		return t.hasGroup(keyOf(ir.Call, plainIntrinsic(in)))
+	}
+	return t.hasGroup(key(in.Op()))
+}
+
+func (t *Table) hasGroup(k key) bool { return int(k) < len(t.groups) && t.groups[k] != nil }
+
 // candidates lists the rewrites that may match an operation, going by its outline.
 func (t *Table) candidates(o *Operation) []candidate {
-	k := int(keyOf(o.Op, o.Intrinsic))
-	if k >= len(t.groups) || t.groups[k] == nil {
+	k := keyOf(o.Op, o.Intrinsic)
+	if !t.hasGroup(k) {
 		return nil
 	}
 	wanted := outline{int32(k), o.Predicate, shapeOf(o.Operands[0]), shapeOf(o.Operands[1])}

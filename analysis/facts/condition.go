@@ -58,7 +58,7 @@ type Reader[T any] struct {
 
 // Read returns what holds if a condition has this outcome. It goes at most so many levels down.
 func (r Reader[T]) Read(cond ir.Value, isTrue bool, levels int) T {
-	if cond == r.Subject || levels <= 0 {
+	if ir.AsOp(cond, ir.ICmp) != nil || cond == r.Subject || levels <= 0 {
 		return r.Test(cond, isTrue)
 	}
 	if x := Not(cond); x != nil {

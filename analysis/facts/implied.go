@@ -196,7 +196,7 @@ func isAtMost(x, y ir.Value, signed bool) bool {
 	if x == y {
 		return true
 	}
-	if !x.Type().Scalar().IsInt() {
+	if isComputed := ir.AsInstr(x) != nil || ir.AsInstr(y) != nil; !isComputed || !x.Type().Scalar().IsInt() {
 		return false
 	}
 	order, promise, lesser, greater := apint.ULE, ir.NUW, intrinsic.UMin, intrinsic.UMax

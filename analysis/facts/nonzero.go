@@ -118,7 +118,7 @@ func (q Query) givesNonZero(op ir.Operator) bool {
 	}
 	in := ir.AsInstr(op)
 	switch {
-	case in == nil:
+	case in == nil || in.Op() == ir.Load:
 		return false
 	case in.Op().IsBinary():
 		return q.binaryIsNonZero(in.Op(), in.Flags(), in.Operand(0), in.Operand(1))

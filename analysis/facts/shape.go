@@ -223,6 +223,9 @@ func MinMaxPredicate(id intrinsic.ID) (ir.Predicate, bool) {
 
 // MinMax recognises a minimum or a maximum, written as an intrinsic or as a select.
 func MinMax(v ir.Value) (id intrinsic.ID, x, y ir.Value, ok bool) {
+	if ir.AsOp(v, ir.Select) == nil && ir.AsOp(v, ir.Call) == nil {
+		return intrinsic.None, nil, nil, false
+	}
 	pattern := MatchSelect(v)
 	if call := ir.AsOp(v, ir.Call); call != nil && call.NumArgs() == 2 {
 		pattern = SelectPattern{ID: call.Intrinsic(), X: call.Operand(0), Y: call.Operand(1)}

@@ -24,6 +24,9 @@ type combiner struct {
 	q facts.Query
 	b edit.Builder
 
+	peepholes *peepholeIndex
+	rules     *rules.Table
+
 	iteration int // from 0
 	work      worklist
 	deadEdges map[edge]bool
@@ -31,6 +34,7 @@ type combiner struct {
 	aliases   *alias.Analysis
 	scopes    scopeUses
 	retyping  retyping
+	lastPlace digestedPlace
 	settled   *settled
 
 	visited  *ir.Instr
@@ -50,6 +54,7 @@ const (
 
 func newCombiner(f *ir.Function, cx *passes.Context) *combiner {
 	c := &combiner{f: f, cx: cx, q: facts.For(f, &cx.Cache), fuel: baseFuel + fuelPerInstr*f.NumInstrs()}
+	c.peepholes, c.rules = peepholeTable(), rules.Combine()
 	c.q.Branches, c.settled = true, settledIn(f, &cx.Cache)
 	c.onAdded = func(in *ir.Instr) {
 		c.made = append(c.made, in)
@@ -120,15 +125,15 @@ func (c *combiner) visit(in *ir.Instr) {
 			return
 		}
 	}
-	stages := peepholesFor(in)
+	stages := c.peepholes.of(in)
 	if c.tryEach(stages[beforeRules], in) || waitsForSelect(in) {
 		return
 	}
 	if in.Op() == ir.ICmp && servesIdiom(in) {
 		return // its select is about to become a minimum or a maximum
 	}
-	if !in.Has(ir.MustTail) {
-		if v, rule := rules.Combine().Apply(rules.OperationOf(in), c.q, c.place); v != nil {
+	if c.rules.MayMatch(in) {
+		if v, rule := c.rules.Apply(rules.OperationOf(in), c.q, c.place); v != nil {
 			c.keepTailMark(in, v)
 			c.finish(in, v, rule.Name, rule.Sentence)
 			return

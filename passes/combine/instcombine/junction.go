@@ -90,7 +90,7 @@ func (c *combiner) mergeByRule(op ir.Opcode, a, b ir.Value) ir.Value {
 	if x == nil || y == nil || !x.Op().IsCompare() || x.Op() != y.Op() {
 		return nil
 	}
-	merged, _ := rules.Combine().Apply(rules.Operation{Op: op, Type: a.Type(), Operands: [3]ir.Value{a, b}}, c.q, c.place)
+	merged, _ := c.rules.Apply(rules.Operation{Op: op, Type: a.Type(), Operands: [3]ir.Value{a, b}}, c.q, c.place)
 	return merged
 }
 

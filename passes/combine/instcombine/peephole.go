@@ -123,8 +123,7 @@ var peepholeTable = sync.OnceValue(func() *peepholeIndex {
 	return index
 })
 
-func peepholesFor(in *ir.Instr) *staged {
-	index := peepholeTable()
+func (index *peepholeIndex) of(in *ir.Instr) *staged {
 	if in.Op() == ir.Call && !in.Has(ir.MustTail) && in.Intrinsic() != intrinsic.None {
 		if stages := index.byIntrinsic[in.Intrinsic()]; stages != nil {
 			return stages

@@ -7,6 +7,7 @@ import (
 
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
+	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
 )
 
@@ -16,7 +17,7 @@ type edge struct{ from, to *ir.Block }
 // each instruction is visited before its users.
 func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 	var live ir.BlockSet
-	c.scopes = scopeUses{}
+	declaresScopes := false
 	queue := make([]*ir.Instr, 0, c.f.NumInstrs())
 	for _, b := range reversePostOrder {
 		if !b.IsEntry() && c.isCutOff(b) {
@@ -27,11 +28,17 @@ func (c *combiner) prepare(reversePostOrder []*ir.Block) {
 		for in := range b.Instrs() {
 			if !c.foldConstants(in) {
 				queue = append(queue, in)
-				c.scopes.note(in)
+				declaresScopes = declaresScopes || (in.Op() == ir.Call && in.Intrinsic() == intrinsic.ExperimentalNoAliasScopeDecl)
 			}
 		}
 		if taken, known := takenEdge(b.Terminator()); known {
 			c.killEdgesExcept(b, taken)
+		}
+	}
+	c.scopes = scopeUses{}
+	if declaresScopes {
+		for _, in := range queue {
+			c.scopes.note(in)
 		}
 	}
 	for b := range c.f.Blocks() {

@@ -60,10 +60,20 @@ func dependsOnValuesAlone(in *ir.Instr) bool {
 
 const maxDigested = 4 // users of an instruction, and entries of a phi
 
+// digestedPlace saves hashing a block's place again for each of its instructions.
+type digestedPlace struct {
+	block  *ir.Block
+	epoch  ir.Epoch
+	digest facts.Digest
+}
+
 // digestAround hashes what the rewrites of an instruction look at: its place, its operands and its users.
 func (c *combiner) digestAround(in *ir.Instr) facts.Digest {
 	q := c.q.At(in)
-	d := q.PlaceDigest().WithOutline(in, 1).With(uint64(q.Digest(in)))
+	if p := &c.lastPlace; p.block != in.Block() || p.epoch != c.f.Epoch() {
+		*p = digestedPlace{in.Block(), c.f.Epoch(), q.PlaceDigest()}
+	}
+	d := c.lastPlace.digest.With(uint64(q.Digest(in)))
 	for i := range in.NumOperands() {
 		if def := ir.AsInstr(in.Operand(i)); def != nil {
 			d = c.withPlaceOf(def, d)
