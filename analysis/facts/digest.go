@@ -63,6 +63,7 @@ func (q Query) Digest(v ir.Value) Digest {
 	if c := ir.AsConst(v); c != nil {
 		return Digest(c.ID())
 	}
+	q.Branches = true // some facts heed them whatever the query says
 	q = q.about(v)
 	if a := q.recalled(digest, v); a != nil {
 		return Digest(a.number)
