@@ -26,16 +26,18 @@ test("large", async ({ browser, page, host, peer }) => {
   const play = new Playground(page, host.url);
   await play.open(identity("f"), "default<O2>");
   const rows: Record<string, object> = {};
+  let peak = 0; // Chromium resets the kernel's figure now and then.
   const measure = async (name: string, work: () => Promise<unknown>) => {
     const [start, before] = [performance.now(), await usage(browser)];
     await work();
     await expect(play.output).toHaveAttribute("data-stale", "false");
     const [end, after] = [performance.now(), await usage(browser)];
+    peak = Math.max(peak, after.bytes);
     rows[name] = {
       seconds: rounded((end - start) / 1000),
       "processor seconds": rounded(after.seconds - before.seconds),
       "worker MB": await megabytesOf(page.workers()[0]),
-      "tab MB": rounded(after.bytes / 1e6),
+      "tab MB": rounded(peak / 1e6),
     };
   };
 
