@@ -103,6 +103,10 @@ func (g *global) Props() Props { return g.props }
 // SetProps replaces the global's properties.
 func (g *global) SetProps(p Props) {
 	if p.DSOLocal = p.DSOLocal || p.IsImplicitlyDSOLocal(); p != g.props {
+		if g.module != nil && p.Comdat != g.props.Comdat {
+			g.module.countInComdat(g.props.Comdat, -1)
+			g.module.countInComdat(p.Comdat, +1)
+		}
 		g.props = p
 		g.touch()
 	}

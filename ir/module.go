@@ -16,6 +16,7 @@ type Module struct {
 	aliases   globalList[*Alias]
 	namedMD   []NamedMD
 	names     symbols
+	comdats   map[*Comdat]int // how many globals each holds
 	epoch     Epoch
 	validAt   Epoch
 }
@@ -116,6 +117,7 @@ func (m *Module) AddBefore(g, before Global) {
 	}
 	core := g.globalCore()
 	core.module = m
+	m.countInComdat(core.props.Comdat, +1)
 	m.names.add(&core.value, g)
 	core.touch()
 }
@@ -124,6 +126,7 @@ func (m *Module) remove(g Global) {
 	core := g.globalCore()
 	core.touch()
 	core.module = nil
+	m.countInComdat(core.props.Comdat, -1)
 	m.names.remove(&core.value)
 	switch g.(type) {
 	case *Function:
@@ -133,6 +136,19 @@ func (m *Module) remove(g Global) {
 	case *Alias:
 		m.aliases.stale = true
 	}
+}
+
+// ComdatSize is how many of the module's globals are in a comdat.
+func (m *Module) ComdatSize(c *Comdat) int { return m.comdats[c] }
+
+func (m *Module) countInComdat(c *Comdat, change int) {
+	if c == nil {
+		return
+	}
+	if m.comdats == nil {
+		m.comdats = map[*Comdat]int{}
+	}
+	m.comdats[c] += change
 }
 
 // globalList drops erased globals lazily, so that erasing many takes linear time. It never changes

@@ -18,6 +18,9 @@ func (m *InstrMap[T]) At(in *Instr) *T {
 	return &m.slots[in.index-m.first]
 }
 
+// Reset empties the table and makes it cover a function, in the room that it has if that is enough.
+func (m *InstrMap[T]) Reset(f *Function) { m.reset(f.numInstrIndexes) }
+
 // BlockMap is a side table with a T for each block of one function. Its zero value is empty.
 type BlockMap[T any] struct{ window[T] }
 
@@ -35,6 +38,9 @@ func (m *BlockMap[T]) At(b *Block) *T {
 	return &m.slots[b.index-m.first]
 }
 
+// Reset empties the table and makes it cover a function, in the room that it has if that is enough.
+func (m *BlockMap[T]) Reset(f *Function) { m.reset(f.numBlockIndexes) }
+
 // window is a slice that covers only the stretch of indexes in use, so that a table about one loop
 // is small however long its function is.
 type window[T any] struct {
@@ -50,6 +56,8 @@ func (w *window[T]) get(index int32) (entry T) {
 }
 
 func (w *window[T]) covers(index int32) bool { return uint(index-w.first) < uint(len(w.slots)) }
+
+func (w *window[T]) reset(all int32) { w.first, w.slots = 0, append(w.slots[:0], make([]T, all)...) }
 
 // widen makes the window cover an index. Once it would hold a good part of all the indexes that there
 // are so far, it takes them all, which saves the steps between.
