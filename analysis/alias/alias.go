@@ -9,6 +9,7 @@ package alias
 
 import (
 	"github.com/optplay/optplay/analysis"
+	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/dom"
 )
@@ -48,27 +49,38 @@ type memo struct {
 	seesGlobals  bool
 	addressTaken map[*ir.GlobalVar]bool
 
+	*room
 	epoch   ir.Epoch
-	answers map[question]answer
-	asked   []question // the keys added to answers during the current outermost question
-	escapes map[ir.Value]escape
 	renewed map[ir.Metadata]bool // the scopes that are declared in a loop; nil until needed
 	depth   int
 	budget  int
 
+	within, across Analysis // the two views
+
 	story *story // nil unless someone wants reasons
+}
+
+// room holds what is remembered. The analyses of one cache share it, and it serves the one that last asked.
+type room struct {
+	owner   *memo
+	answers analysis.Table[question, answer]
+	asked   []int // the places of the answers that the current outermost question has added
+	escapes analysis.ValueMap[escape]
+	terms   [maxDepth + 1][2][]term // for the two addresses at each depth
 }
 
 // New returns an analysis of a function. The dominator tree sharpens it, and may be nil; if not,
 // the caller must keep it up to date.
 func New(f *ir.Function, tree *dom.Tree) *Analysis {
-	return &Analysis{memo: &memo{function: f, tree: tree}}
+	m := &memo{function: f, tree: tree}
+	m.within, m.across = Analysis{m, false}, Analysis{m, true}
+	return &m.within
 }
 
 // Local is New, without the sources that the cache says are not to be asked.
 func Local(f *ir.Function, tree *dom.Tree, c *analysis.Cache) *Analysis {
 	a := New(f, tree)
-	a.unasked = c.UnaskedAliasSources
+	a.unasked, a.room = c.UnaskedAliasSources, analysis.Scratch[room](c)
 	return a
 }
 
@@ -77,21 +89,30 @@ func (a *Analysis) asks(source analysis.AliasSources) bool { return a.unasked&so
 // WithEscapeOrder makes the analysis notice that a local object is private until the place where its
 // address first escapes. It needs the dominator tree; loops may be nil. It returns a.
 func (a *Analysis) WithEscapeOrder(loops *analysis.LoopInfo) *Analysis {
-	a.ordered, a.loops, a.answers, a.escapes = a.tree != nil, loops, nil, nil
+	a.ordered, a.loops = a.tree != nil, loops
+	a.forget()
 	return a
 }
 
 // AcrossIterations is a view of the analysis whose answers hold even if the two accesses happen in
 // different iterations of a loop.
-func (a *Analysis) AcrossIterations() *Analysis { return &Analysis{a.memo, true} }
+func (a *Analysis) AcrossIterations() *Analysis { return &a.across }
 
+// refresh comes before any use of the room.
 func (m *memo) refresh() {
-	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch {
-		m.epoch, m.escapes, m.renewed, m.addressTaken = epoch, nil, nil, nil
-		if len(m.answers) > maxReused {
-			m.answers = nil
-		}
-		clear(m.answers)
+	if m.room == nil {
+		m.room = new(room)
+	}
+	if epoch := max(m.function.Epoch(), m.function.Module().GlobalsEpoch()); epoch != m.epoch || m.owner != m {
+		m.owner, m.epoch, m.renewed, m.addressTaken = m, epoch, nil, nil
+		m.answers.Clear()
+		m.escapes.Clear()
+	}
+}
+
+func (m *memo) forget() {
+	if m.room != nil {
+		m.owner = nil
 	}
 }
 
@@ -100,6 +121,9 @@ func (a *Analysis) Alias(x, y Location) Result { return a.relate(x, y).result }
 
 // Distance is how many bytes y starts after x, if the two are sure to overlap and that is known.
 func (a *Analysis) Distance(x, y Location) (bytes int64, ok bool) {
+	if xObject, yObject := facts.UnderlyingObject(x.Ptr), facts.UnderlyingObject(y.Ptr); xObject != yObject && isRoot(xObject) && isRoot(yObject) {
+		return 0, false
+	}
 	r := a.relate(x, y)
 	return r.distance, r.result == Must || r.hasDistance
 }
@@ -115,10 +139,8 @@ const (
 	maxSteps = 400
 )
 
-const (
-	maxAnswers = 1 << 14 // bounds the memory that remembered answers take
-	maxReused  = 200     // a table that has held more takes longer to empty than to make anew
-)
+// maxAnswers bounds the memory that remembered answers take.
+const maxAnswers = 1 << 14
 
 func (a *Analysis) relate(x, y Location) relation {
 	r := unknown
@@ -126,8 +148,8 @@ func (a *Analysis) relate(x, y Location) relation {
 		r = a.compareNeighbours(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
 	}
 	if r.result == May && a.asks(analysis.BasicAA) {
-		if a.refresh(); len(a.answers) > maxAnswers {
-			clear(a.answers)
+		if a.refresh(); a.answers.Len() > maxAnswers {
+			a.answers.Clear()
 		}
 		a.budget, a.asked = maxSteps, a.asked[:0]
 		r = a.compare(span{x.Ptr, x.Size}, span{y.Ptr, y.Size})
@@ -191,14 +213,17 @@ func (a *Analysis) either(r, other relation) relation {
 	return relation{result: May, why: why}
 }
 
+// question has no gaps between its fields, so that it is compared in one go.
 type question struct {
-	x, y           ir.ID
-	xSize, ySize   Size
+	pointers       uint64
+	xBytes, yBytes int64
+	xKind, yKind   sizeKind
 	crossIteration bool
 }
 
 type answer struct {
 	relation
+	exists  bool
 	pending bool // still being worked out, and assumed to be No meanwhile
 	assumed bool // another answer has relied on that assumption
 }
@@ -207,37 +232,35 @@ type answer struct {
 // while it is being answered, around a loop, is assumed to be No: a proof by induction. If that turns
 // out false, all that was concluded meanwhile is forgotten.
 func (a *Analysis) remembered(x, y span) relation {
-	if x.ptr.ID() > y.ptr.ID() {
+	xID, yID := x.ptr.ID(), y.ptr.ID()
+	if xID > yID {
 		return a.remembered(y, x).swapped()
 	}
-	q := question{x.ptr.ID(), y.ptr.ID(), x.size, y.size, a.crossIteration}
-	if known, ok := a.answers[q]; ok {
-		if known.pending {
-			a.answers[q] = answer{disjoint, true, true}
-		}
+	q := question{analysis.Pair(xID, yID), x.size.bytes, y.size.bytes, x.size.kind, y.size.kind, a.crossIteration}
+	place := a.answers.Place(q, q.pointers+uint64(q.xBytes)<<20)
+	known := a.answers.Value(place)
+	if known.exists {
+		known.assumed = known.pending
 		return known.relation
 	}
 	if a.budget--; a.budget < 0 || a.depth == maxDepth {
 		return a.because(unknown, "The analysis gave up: the pointers are computed in too many steps.")
 	}
-	if a.answers == nil {
-		a.answers = map[question]answer{}
-	}
-	a.answers[q] = answer{relation: disjoint, pending: true}
-	a.asked = append(a.asked, q)
+	*known = answer{relation: disjoint, exists: true, pending: true}
+	a.asked = append(a.asked, place)
 	since := len(a.asked)
 
 	a.depth++
 	r := a.compareDefinitions(x, y)
 	a.depth--
 
-	if r.result != No && a.answers[q].assumed {
+	if r.result != No && a.answers.Value(place).assumed {
 		r = relation{result: May, why: r.why}
 		for _, later := range a.asked[since:] {
-			delete(a.answers, later)
+			*a.answers.Value(later) = answer{}
 		}
 		a.asked = a.asked[:since]
 	}
-	a.answers[q] = answer{relation: r}
+	*a.answers.Value(place) = answer{relation: r, exists: true}
 	return r
 }

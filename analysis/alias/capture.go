@@ -134,8 +134,9 @@ func capturedBy(pointer ir.Value, counts func(*ir.Instr) bool) (all ir.Capture) 
 
 // escape sums up the uses through which other code may gain the right to access an object.
 type escape struct {
-	what  ir.Capture
-	first *ir.Instr // dominates them all; nil if that is unknown
+	isKnown bool
+	what    ir.Capture
+	first   *ir.Instr // dominates them all; nil if that is unknown
 }
 
 // escapedBefore says what right to access an object other code may have at an instruction, which may
@@ -144,13 +145,11 @@ func (a *Analysis) escapedBefore(object ir.Value, at *ir.Instr, inclusive bool) 
 	if !IsLocal(object) {
 		return ir.CapturesProvenance
 	}
-	e, known := a.escapes[object]
-	if !known || e.first != nil && e.first.Block() == nil {
-		if a.escapes == nil {
-			a.escapes = map[ir.Value]escape{}
-		}
+	e := a.escapes.Get(object)
+	if !e.isKnown || e.first != nil && e.first.Block() == nil {
 		e = a.findEscape(object)
-		a.escapes[object] = e
+		e.isKnown = true
+		a.escapes.Set(object, e)
 	}
 	if e.first == nil || at == nil || at.Block() == nil || inclusive && e.first == at || a.MayReach(e.first, at) {
 		return e.what
@@ -165,7 +164,7 @@ func (a *Analysis) findEscape(object ir.Value) (e escape) {
 	complete := WalkUses(object, func(u *ir.Use, captured ir.Capture) bool {
 		in := u.Instr()
 		if captured &= ir.CapturesProvenance; captured != 0 && in.Op() != ir.Ret && in.Block() != nil && a.tree.Reachable(in.Block()) {
-			e = escape{e.what | captured, a.commonDominator(e.first, in)}
+			e = escape{what: e.what | captured, first: a.commonDominator(e.first, in)}
 		}
 		return true
 	})

@@ -116,8 +116,9 @@ type address struct {
 
 func (d *address) wrap(n int64) int64 { return n << (64 - d.width) >> (64 - d.width) }
 
-func decompose(pointer ir.Value) address {
-	d := address{base: pointer, width: pointer.Type().IndexType().Bits(), inBounds: true, nuw: true}
+// decompose keeps the terms in room, which may be nil, if they fit.
+func decompose(pointer ir.Value, room []term) address {
+	d := address{base: pointer, terms: room[:0], width: pointer.Type().IndexType().Bits(), inBounds: true, nuw: true}
 	for range maxLookups {
 		if gep := ir.AsOperator(d.base); gep != nil && gep.Op() == ir.GetElementPtr {
 			if d.width > 64 || hasScalableStep(gep) {
@@ -147,6 +148,9 @@ func sameAddressAs(v ir.Value) ir.Value {
 }
 
 func hasScalableStep(gep ir.Operator) bool {
+	if !gep.ElemType().IsScalable() {
+		return false
+	}
 	for _, step := range ir.IndexSteps(gep) {
 		if step.Elem.IsScalable() && !ir.IsZero(step.Index) {
 			return true
@@ -206,7 +210,7 @@ func Offset(from, to ir.Value) (bytes int64, ok bool) {
 	if toBase, toOffset := facts.StripOffsets(to, false); toBase == fromBase {
 		return toOffset - fromOffset, true
 	}
-	start, d := decompose(from), decompose(to)
+	start, d := decompose(from, nil), decompose(to, nil)
 	if start.base != d.base || start.width != d.width || d.width > 64 {
 		return 0, false
 	}

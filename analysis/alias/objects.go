@@ -68,6 +68,9 @@ const maxLookups = 10
 
 // stripCopies looks through whatever leaves an address as it is.
 func stripCopies(v ir.Value) ir.Value {
+	if in := ir.AsInstr(v); in != nil && (in.Op() == ir.Load || in.Op() == ir.Alloca) {
+		return v
+	}
 	for range maxLookups {
 		v = ir.StripPointerCasts(v)
 		original := copiedFrom(v)
@@ -105,6 +108,9 @@ func (a *Analysis) compare(x, y span) relation {
 		return a.because(relation{result: Must}, "Both pointers are %v.", x.ptr)
 	}
 	xObject, yObject := facts.UnderlyingObject(x.ptr), facts.UnderlyingObject(y.ptr)
+	if xObject != yObject && isOpaque(xObject) && isOpaque(yObject) {
+		return a.becauseNothingParts(xObject, yObject) // whatever is added to them
+	}
 	if rule := a.exclusion(xObject, yObject, y); rule != "" {
 		return a.because(disjoint, rule, xObject, yObject)
 	}
@@ -128,9 +134,30 @@ func (a *Analysis) compare(x, y span) relation {
 	return r
 }
 
+// isOpaque reports whether an underlying object is a pointer of which nothing is known.
+func isOpaque(object ir.Value) bool {
+	if arg, ok := object.(*ir.Arg); ok {
+		return !IsLocal(arg)
+	}
+	return ir.AsOp(object, ir.Load) != nil
+}
+
+// isRoot reports whether an underlying object is not made from other pointers. Two different ones are never known to overlap.
+func isRoot(object ir.Value) bool {
+	switch object := object.(type) {
+	case *ir.Arg, *ir.GlobalVar:
+		return true
+	case *ir.Instr:
+		return object.Op() == ir.Load || object.Op() == ir.Alloca
+	}
+	return false
+}
+
 func isDerived(v ir.Value) bool {
-	op := ir.AsOperator(v)
-	return op != nil && (op.Op() == ir.GetElementPtr || op.Op() == ir.Phi || op.Op() == ir.Select)
+	if in := ir.AsInstr(v); in != nil {
+		return in.Op() == ir.GetElementPtr || in.Op() == ir.Phi || in.Op() == ir.Select
+	}
+	return definedBy(v, ir.GetElementPtr)
 }
 
 // sameValue is ==, unless the two mentions may belong to different iterations.
@@ -253,6 +280,9 @@ func (a *Analysis) compareDefinitions(x, y span) relation {
 }
 
 func definedBy(v ir.Value, op ir.Opcode) bool {
+	if in := ir.AsInstr(v); in != nil {
+		return in.Op() == op
+	}
 	operator := ir.AsOperator(v)
 	return operator != nil && operator.Op() == op
 }
@@ -291,7 +321,8 @@ func (a *Analysis) comparePhi(x, y span) relation {
 	if other := ir.AsOp(y.ptr, ir.Phi); other != nil && other.Block() == phi.Block() && !a.crossIteration {
 		return a.compareEdgeByEdge(phi, other, x.size, y.size)
 	}
-	sources, advances := phiSources(phi)
+	var few [4]ir.Value
+	sources, advances := phiSources(phi, few[:0])
 	if len(sources) == 0 {
 		return a.because(unknown, "The analysis gave up: the phi leads to further phis.")
 	}
@@ -299,7 +330,7 @@ func (a *Analysis) comparePhi(x, y span) relation {
 		x.size = Anywhere()
 	}
 	// An entry may have been computed in an earlier iteration than the other pointer.
-	across := Analysis{a.memo, true}
+	across := a.AcrossIterations()
 	r := across.compare(span{sources[0], x.size}, y)
 	for _, source := range sources[1:] {
 		if r.result != May {
@@ -332,7 +363,8 @@ func (a *Analysis) compareEdgeByEdge(x, y *ir.Instr, xSize, ySize Size) (r relat
 
 // phiSources lists the entries of a phi that are not offsets from the phi itself, and says whether
 // there are such offsets. It lists none where following other phis would fan out.
-func phiSources(phi *ir.Instr) (sources []ir.Value, advances bool) {
+func phiSources(phi *ir.Instr, room []ir.Value) (sources []ir.Value, advances bool) {
+	sources = room
 	hasPhi := false
 	for _, entry := range phi.Operands() {
 		switch {

@@ -48,7 +48,9 @@ func oneStepBack(pointer ir.Value) (base ir.Value, offset int64) {
 }
 
 func (a *Analysis) compareOffsets(x, y span) relation {
-	dx, dy := decompose(x.ptr), decompose(y.ptr)
+	room := &a.terms[a.depth]
+	dx, dy := decompose(x.ptr, room[0]), decompose(y.ptr, room[1])
+	room[0], room[1] = dx.terms, dy.terms
 	if dx.base == x.ptr && dy.base == y.ptr {
 		return unknown
 	}

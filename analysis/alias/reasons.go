@@ -13,8 +13,12 @@ import (
 // Explain gives, as sentences, the reasons for the answers to the questions that ask puts to the analysis.
 func (a *Analysis) Explain(name func(ir.Value) string, ask func()) []string {
 	s := &story{name: name, reasons: [][]string{nil}}
-	a.story, a.answers = s, nil // a remembered answer has no reason
-	defer func() { a.story, a.answers = nil, nil }()
+	a.story = s
+	a.forget() // a remembered answer has no reason
+	defer func() {
+		a.story = nil
+		a.forget()
+	}()
 	ask()
 	return s.told
 }

@@ -29,7 +29,7 @@ type Access struct {
 	prev, next *Access // in the block
 	state      edge    // of a Use or a Def
 	entries    []*edge // of a Phi
-	users      []*edge
+	users      *edge   // the first of a list
 
 	clobber      *Access
 	clobberEpoch int
@@ -39,18 +39,26 @@ type Access struct {
 type edge struct {
 	user, state *Access
 	from        *ir.Block // for a phi's entry
-	position    int       // in state.users
+	prev, next  *edge     // in state.users
 }
 
 func (e *edge) set(state *Access) {
-	if old := e.state; old != nil {
-		last := old.users[len(old.users)-1]
-		old.users[e.position], last.position = last, e.position
-		old.users = old.users[:len(old.users)-1]
+	if e.prev != nil {
+		e.prev.next = e.next
+	} else if e.state != nil {
+		e.state.users = e.next
 	}
-	if e.state = state; state != nil {
-		e.position, state.users = len(state.users), append(state.users, e)
+	if e.next != nil {
+		e.next.prev = e.prev
 	}
+	e.state, e.prev, e.next = state, nil, nil
+	if state == nil {
+		return
+	}
+	if state.users != nil {
+		e.next, state.users.prev = state.users, e
+	}
+	state.users = e
 }
 
 // Kind says what the access is.
@@ -81,7 +89,7 @@ func (a *Access) Incoming() iter.Seq2[*Access, *ir.Block] {
 // change meanwhile.
 func (a *Access) Users() iter.Seq[*Access] {
 	return func(yield func(*Access) bool) {
-		for _, e := range a.users {
+		for e := a.users; e != nil; e = e.next {
 			if !yield(e.user) {
 				return
 			}

@@ -27,6 +27,10 @@ type SSA struct {
 	epoch      int // advances when a Def comes or goes, which dates the remembered clobbers
 	weakenedAt ir.Epoch
 	search     search
+
+	accessRoom analysis.Slab[Access]
+	edgeRoom   analysis.Slab[edge]
+	entryRoom  analysis.Slab[*edge]
 }
 
 // Analysis is the cached form, with an alias analysis of its own.
@@ -42,6 +46,8 @@ var Analysis = &analysis.Analysis[*SSA]{
 func New(tree *dom.Tree, aa *alias.Analysis) *SSA {
 	f := tree.Function()
 	m := &SSA{tree: tree, aa: aa, epoch: 1}
+	m.accesses.Reset(f)
+	m.lists.Reset(f)
 	m.entry = m.newAccess(LiveOnEntry, f.Entry())
 	var defining []*ir.Block
 	for b := range f.Blocks() {
@@ -61,8 +67,8 @@ func New(tree *dom.Tree, aa *alias.Analysis) *SSA {
 }
 
 func (m *SSA) newAccess(kind Kind, b *ir.Block) *Access {
-	a := &Access{kind: kind, block: b, index: m.count}
-	a.state.user = a
+	a := m.accessRoom.New()
+	a.kind, a.block, a.index, a.state.user = kind, b, m.count, a
 	m.count++
 	return a
 }
@@ -103,6 +109,7 @@ func (m *SSA) addPhis(defining []*ir.Block) (added []*Access) {
 	for _, b := range m.tree.IteratedFrontier(defining, nil) {
 		if m.PhiOf(b) == nil {
 			phi := m.newAccess(Phi, b)
+			phi.entries = m.entryRoom.Take(b.NumPreds())[:0]
 			m.lists.At(b).insertAfter(nil, phi)
 			added = append(added, phi)
 		}
@@ -113,8 +120,9 @@ func (m *SSA) addPhis(defining []*ir.Block) (added []*Access) {
 // linkAll makes the edges, in one walk down the dominator tree.
 func (m *SSA) linkAll() {
 	var atEnd ir.BlockMap[*Access]
+	atEnd.Reset(m.tree.Function())
 	link := func(b *ir.Block) {
-		state := m.entry
+		state, isReachable := m.entry, m.tree.Reachable(b)
 		if idom := m.tree.Idom(b); idom != nil {
 			state = atEnd.Get(idom)
 		}
@@ -122,14 +130,14 @@ func (m *SSA) linkAll() {
 			if a.kind != Phi {
 				a.state.set(state)
 			}
-			if a.kind != Use && m.tree.Reachable(b) {
+			if a.kind != Use && isReachable {
 				state = a
 			}
 		}
 		atEnd.Set(b, state)
 		for succ := range b.Succs() {
 			if phi := m.PhiOf(succ); phi != nil {
-				phi.addEntry(state, b)
+				m.addEntry(phi, state, b)
 			}
 		}
 	}
@@ -141,10 +149,11 @@ func (m *SSA) linkAll() {
 	}
 }
 
-func (a *Access) addEntry(state *Access, from *ir.Block) {
-	e := &edge{user: a, from: from}
+func (m *SSA) addEntry(phi, state *Access, from *ir.Block) {
+	e := m.edgeRoom.New()
+	e.user, e.from = phi, from
 	e.set(state)
-	a.entries = append(a.entries, e)
+	phi.entries = append(phi.entries, e)
 }
 
 // Alias is the alias analysis that the form consults.

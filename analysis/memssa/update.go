@@ -14,8 +14,8 @@ func (m *SSA) Remove(in *ir.Instr) {
 	if a.kind == Def {
 		m.epoch++
 	}
-	for len(a.users) > 0 {
-		a.users[len(a.users)-1].set(a.Defining())
+	for a.users != nil {
+		a.users.set(a.Defining())
 	}
 	a.state.set(nil)
 	a.removed = true
@@ -70,7 +70,7 @@ func (m *SSA) Insert(in *ir.Instr) *Access {
 func (m *SSA) addPhisFor(b *ir.Block) {
 	for _, phi := range m.addPhis([]*ir.Block{b}) {
 		for pred := range phi.block.Preds() {
-			phi.addEntry(m.StateAtEnd(pred), pred)
+			m.addEntry(phi, m.StateAtEnd(pred), pred)
 		}
 		m.spread(phi)
 	}

@@ -11,7 +11,9 @@ import (
 	"github.com/optplay/optplay/ir/intrinsic"
 )
 
-func (a *Analysis) compute(v ir.Value, b *ir.Block) (set Set) {
+// compute works on the goal at a place in the stack.
+func (a *Analysis) compute(top int) Set {
+	v, b := a.stack[top].value, a.stack[top].block
 	switch in := ir.AsInstr(v); {
 	case in == nil && b.IsEntry() && !v.Type().IsPointer(): // LLVM's does not follow a nonnull argument either
 		return Declared(v)
@@ -19,22 +21,22 @@ func (a *Analysis) compute(v ir.Value, b *ir.Block) (set Set) {
 		if b.IsEntry() {
 			return Anything()
 		}
+		edge := 0
 		for from := range b.Preds() {
-			if from == b {
-				continue // the value is as it was when the block was first entered
-			}
-			if set = set.Union(a.onEdge(v, from, b)); set.IsAnything() || a.blocked {
+			// On an edge from the block itself, the value is as it was when the block was first entered.
+			if from != b && edge >= a.stack[top].edges && !a.join(top, edge, v, from) {
 				break
 			}
+			edge++
 		}
-		return set
+		return a.stack[top].joined
 	case in.Op() == ir.Phi:
-		for incoming, from := range in.Incoming() {
-			if set = set.Union(a.onEdge(incoming, from, b)); set.IsAnything() || a.blocked {
+		for edge := a.stack[top].edges; edge < in.NumOperands(); edge++ {
+			if !a.join(top, edge, in.Operand(edge), in.IncomingBlock(edge)) {
 				break
 			}
 		}
-		return set
+		return a.stack[top].joined
 	case in.Op() == ir.Select:
 		return a.ofSelect(in)
 	case in.Type().IsPointer() && (facts.Query{}).IsNonZero(in):
@@ -43,6 +45,20 @@ func (a *Analysis) compute(v ir.Value, b *ir.Block) (set Set) {
 		return a.ofInteger(in).Intersect(Declared(in))
 	}
 	return Anything()
+}
+
+// join adds to a goal what a value may be on one of the edges into its block, and reports whether to go on to the next.
+func (a *Analysis) join(top, edge int, v ir.Value, from *ir.Block) bool {
+	set := a.onEdge(v, from, a.stack[top].block)
+	if a.blocked {
+		return false
+	}
+	g := &a.stack[top]
+	if !g.joined.IsEmpty() {
+		set = g.joined.Union(set)
+	}
+	g.edges, g.joined = edge+1, set
+	return !set.IsAnything()
 }
 
 // operand returns what one of an instruction's operands may be there.
@@ -145,50 +161,53 @@ func (a *Analysis) ofSelect(sel *ir.Instr) Set {
 
 // summary is what a block's instructions state about values.
 type summary struct {
-	block   *ir.Block
-	assumes []*ir.Instr
+	block               *ir.Block
+	readAt, forgottenAt uint32
+	assumes             []*ir.Instr
+	hasNonNull          bool // whether its proofs are in Analysis.nonNull
 
-	hasNonNull bool // whether the next has been filled in
-	nonNull    map[ir.Value]*ir.Instr
+	tester   *ir.Block
+	tested   mentions // by the terminator
+	testedAt ir.Epoch
+}
+
+// proof is an instruction that would be undefined behaviour if some pointer were null.
+type proof struct {
+	instr  *ir.Instr
+	readAt uint32 // of the summary that it belongs to
 }
 
 // summaryOf reads a block only once, so its users check that the instructions that it names are
 // still there.
 func (a *Analysis) summaryOf(b *ir.Block) *summary {
-	s := a.summaries.Get(b)
-	if s != nil && s.block == b {
+	s := a.summaries.At(b)
+	if s.block == b && s.readAt >= max(a.resetAt, s.forgottenAt) {
 		return s
 	}
-	s = &summary{block: b}
-	for in := range b.Instrs() {
+	s.block, s.readAt, s.assumes, s.hasNonNull = b, a.clock, nil, false
+	for in := b.First(); in != nil && a.hasAssumes; in = in.Next() {
 		if id := in.Intrinsic(); id == intrinsic.Assume || id == intrinsic.ExperimentalGuard {
 			s.assumes = append(s.assumes, in)
 		}
 	}
-	a.summaries.Set(b, s)
 	return s
 }
 
-// nonNullIn finds the pointers that cannot be null if a block is left, and why.
-func (a *Analysis) nonNullIn(b *ir.Block) map[ir.Value]*ir.Instr {
-	s := a.summaryOf(b)
-	if s.hasNonNull {
-		return s.nonNull
-	}
+// findNonNull finds the pointers that cannot be null if a block is left, and why.
+func (a *Analysis) findNonNull(s *summary) {
 	s.hasNonNull = true
-	for in := range b.Instrs() {
+	for in := range s.block.Instrs() {
+		if in.Op() != ir.Load && in.Op() != ir.Store && !in.IsCall() {
+			continue
+		}
 		for i, p := range in.Operands() {
-			if p.Type().IsPointer() && (facts.RejectsNull(in, i) || isCopiedThrough(in, i)) {
-				if s.nonNull == nil {
-					s.nonNull = map[ir.Value]*ir.Instr{}
-				}
-				if p = withoutOffsets(p); s.nonNull[p] == nil {
-					s.nonNull[p] = in
+			if facts.RejectsNull(in, i) || (p.Type().IsPointer() && isCopiedThrough(in, i)) {
+				if first := a.nonNull.At(withoutOffsets(p).ID(), s.block.ID()); first.readAt != s.readAt {
+					*first = proof{in, s.readAt}
 				}
 			}
 		}
 	}
-	return s.nonNull
 }
 
 // isCopiedThrough reports whether a memcpy, memmove or memset is sure to access memory through an operand.
@@ -213,7 +232,7 @@ func withoutOffsets(p ir.Value) ir.Value {
 }
 
 // narrowAt adds what the instructions of a block state about a value at one of them.
-func (a *Analysis) narrowAt(v ir.Value, set Set, at *ir.Instr) Set {
+func (a *Analysis) narrowAt(v ir.Value, set *Set, at *ir.Instr) {
 	s := a.summaryOf(at.Block())
 	for _, assume := range s.assumes[:min(len(s.assumes), maxAssumes)] {
 		if assume.Block() != at.Block() {
@@ -224,16 +243,19 @@ func (a *Analysis) narrowAt(v ir.Value, set Set, at *ir.Instr) Set {
 			stated = Except(ir.Zero(v.Type()))
 		}
 		if !stated.IsAnything() && (assume.ComesBefore(at) || assume.Intrinsic() == intrinsic.Assume && (facts.Query{Instr: at}).AssumeHolds(assume)) {
-			set = set.Intersect(stated)
+			*set = set.Intersect(stated)
 		}
 	}
-	return set
 }
 
 // isUsedAsNonNull reports whether it would be undefined behaviour to get through a block with a null p.
 func (a *Analysis) isUsedAsNonNull(p ir.Value, b *ir.Block) bool {
-	proof := a.nonNullIn(b)[withoutOffsets(p)]
-	return proof != nil && proof.Block() == b
+	s := a.summaryOf(b)
+	if !s.hasNonNull {
+		a.findNonNull(s)
+	}
+	found := a.nonNull.Get(withoutOffsets(p).ID(), b.ID())
+	return found.readAt == s.readAt && found.instr.Block() == b
 }
 
 func assumesNonNull(assume *ir.Instr, p ir.Value) bool {

@@ -43,6 +43,9 @@ func (c conditions) onEdge(from, to *ir.Block) Set {
 // casesLeadingTo is a range around the values for which a switch goes to a block.
 func casesLeadingTo(sw *ir.Instr, to *ir.Block) apint.Range {
 	isDefault := sw.Succ(0) == to
+	if !isDefault && to.HasOneUse() && to.FirstUse().Instr() == sw {
+		return apint.Only(ir.AsConst(sw.Operand(to.FirstUse().Index() - 1)).Int()) // a case's value is just before its block
+	}
 	r := apint.EmptyRange(sw.Operand(0).Type().Bits())
 	if isDefault {
 		r = r.Inverse()

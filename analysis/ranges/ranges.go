@@ -5,6 +5,7 @@
 package ranges
 
 import (
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 )
@@ -21,46 +22,65 @@ const (
 type Analysis struct {
 	function   *ir.Function
 	weakenedAt ir.Epoch
-	answers    map[place]answer
+	hasAssumes bool                     // the module has llvm.assume or guards
+	answers    analysis.PairMap[answer] // by value and block
+	sets       []Set
 
-	clock     uint32
-	forgotten map[ir.ID]uint32 // when each block last was
+	clock   uint32 // advances when something is forgotten
+	resetAt uint32
 
 	// A goal that needs an answer that is missing puts that on the stack, and is tried again later.
 	stack   []goal
 	blocked bool
 
-	summaries ir.BlockMap[*summary]
+	summaries ir.BlockMap[summary]
+	nonNull   analysis.PairMap[proof] // by pointer and block
 }
 
 // goal is the question of what a value may be anywhere in a block.
 type goal struct {
 	value ir.Value
 	block *ir.Block
+	place int // of its answer
+
+	// A goal that joins edges goes on from the one at which it was blocked.
+	edges  int
+	joined Set
 }
 
-type place struct{ value, block ir.ID }
-
-func (g goal) place() place { return place{g.value.ID(), g.block.ID()} }
-
 type answer struct {
-	set  *Set // nil for anything, which most answers are
-	time uint32
+	set  int32  // its place in sets plus one, or zero for anything, which most answers are
+	time uint32 // zero if there is no answer
 }
 
 // New returns an analysis that knows nothing yet.
-func New(f *ir.Function) *Analysis {
-	return &Analysis{function: f, weakenedAt: f.Module().WeakenedAt(), answers: map[place]answer{}, forgotten: map[ir.ID]uint32{}}
+func New(f *ir.Function) *Analysis { return new(Analysis).start(f) }
+
+// For is New in the room of the analysis that it last gave for this cache, which must no longer be in use.
+func For(f *ir.Function, c *analysis.Cache) *Analysis { return analysis.Scratch[Analysis](c).start(f) }
+
+func (a *Analysis) start(f *ir.Function) *Analysis {
+	m := f.Module()
+	a.function, a.clock = f, 0
+	a.hasAssumes = m.Function("llvm.assume") != nil || m.Function("llvm.experimental.guard") != nil
+	a.summaries.Reset(f)
+	a.Reset()
+	return a
 }
 
 // Reset forgets everything.
-func (a *Analysis) Reset() { *a = *New(a.function) }
+func (a *Analysis) Reset() {
+	a.clock++
+	a.resetAt, a.weakenedAt = a.clock, a.function.Module().WeakenedAt()
+	a.sets, a.stack = a.sets[:0], a.stack[:0]
+	a.answers.Clear()
+	a.nonNull.Clear()
+}
 
 // ForgetBlock drops what is known in a block whose predecessors have changed.
 func (a *Analysis) ForgetBlock(b *ir.Block) {
 	a.clock++
-	a.forgotten[b.ID()] = a.clock
-	a.summaries.Set(b, nil)
+	a.summaries.At(b).forgottenAt = a.clock
 }
 
 // At returns what a value may be just before an instruction.
@@ -84,6 +104,9 @@ func (a *Analysis) AtUse(u *ir.Use) Set {
 	for range 3 {
 		switch user := u.Instr(); {
 		case user.Op() == ir.Phi:
+			if !a.mayTest(u.Block(), v) {
+				return set
+			}
 			return set.Intersect(conditions{value: v}.onEdge(u.Block(), user.Block()))
 		case user.Op() == ir.Select && u.Index() > 0:
 			if !(facts.Query{}).NotUndef(user.Operand(0)) {
@@ -172,19 +195,19 @@ func (a *Analysis) drainStack() {
 		if steps == maxSteps {
 			// The first goal keeps "anything" as its answer. The others may do better another time.
 			for _, g := range a.stack[1:] {
-				delete(a.answers, g.place())
+				*a.answers.Value(g.place) = answer{}
 			}
 			a.stack = a.stack[:0]
 			return
 		}
-		g := a.stack[len(a.stack)-1]
+		top := len(a.stack) - 1
 		a.blocked = false
-		if set := a.compute(g.value, g.block); !a.blocked {
-			a.stack = a.stack[:len(a.stack)-1]
+		if set := a.compute(top); !a.blocked {
 			if !set.IsAnything() {
-				kept := set
-				a.answers[g.place()] = answer{&kept, a.clock}
+				a.sets = append(a.sets, set)
+				*a.answers.Value(a.stack[top].place) = answer{int32(len(a.sets)), a.clock}
 			}
+			a.stack = a.stack[:top]
 		}
 	}
 }
@@ -192,37 +215,49 @@ func (a *Analysis) drainStack() {
 // inBlock returns what a value may be before an instruction of a block. If that is not known yet it
 // blocks the current goal, and its result means nothing.
 func (a *Analysis) inBlock(v ir.Value, b *ir.Block, at *ir.Instr) Set {
-	if c, ok := v.(ir.Constant); ok {
-		return Exactly(c)
+	if ir.IsConstant(v) {
+		return Exactly(v.(ir.Constant))
 	}
 	if a.blocked {
 		return Anything()
 	}
-	g := goal{v, b}
-	known, ok := a.answers[g.place()]
-	if !ok || (known.time < a.clock && known.time < a.forgotten[b.ID()]) {
+	place := a.answers.Place(v.ID(), b.ID())
+	known := a.answers.Value(place)
+	if known.time == 0 || (known.time < a.clock && known.time < a.summaries.At(b).forgottenAt) {
 		// While the goal is open its answer is "anything", which is what a cycle back to it gets.
-		a.answers[g.place()] = answer{nil, a.clock}
-		a.stack, a.blocked = append(a.stack, g), true
+		*known = answer{time: a.clock}
+		a.stack, a.blocked = append(a.stack, goal{value: v, block: b, place: place}), true
 		return Anything()
 	}
-	if known.set == nil {
-		return a.narrowAt(v, Anything(), at)
+	set := Anything()
+	if known.set != 0 {
+		set = a.sets[known.set-1]
 	}
-	return a.narrowAt(v, *known.set, at)
+	if a.hasAssumes {
+		a.narrowAt(v, &set, at)
+	}
+	return set
 }
 
 func (a *Analysis) onEdge(v ir.Value, from, to *ir.Block) Set {
-	if c, ok := v.(ir.Constant); ok {
-		return Exactly(c)
+	if ir.IsConstant(v) {
+		return Exactly(v.(ir.Constant))
+	}
+	if !a.mayTest(from, v) {
+		return a.atEnd(v, from)
 	}
 	tested := conditions{v, a}.onEdge(from, to)
 	if tested.IsSingle() || a.blocked {
 		return tested
 	}
-	set := a.inBlock(v, from, from.Terminator())
-	if set.IsAnything() && v.Type().IsPointer() && a.isUsedAsNonNull(v, from) {
-		set = Except(ir.Zero(v.Type()))
+	return tested.Intersect(a.atEnd(v, from))
+}
+
+// atEnd returns what a value may be once a block has run.
+func (a *Analysis) atEnd(v ir.Value, b *ir.Block) Set {
+	set := a.inBlock(v, b, b.Terminator())
+	if set.IsAnything() && !a.blocked && v.Type().IsPointer() && a.isUsedAsNonNull(v, b) {
+		return Except(ir.Zero(v.Type()))
 	}
-	return tested.Intersect(set)
+	return set
 }

@@ -61,13 +61,13 @@ func MergeExits(exits []*ir.Instr, name, phiName string, before *ir.Block) *ir.B
 // them. Every cycle has one, so they stand for loop headers where a pass keeps no dominator tree.
 func BackEdgeTargets(f *ir.Function) (targets ir.BlockSet) {
 	var finished ir.BlockSet
-	for _, b := range f.PostOrder() {
+	ir.DepthFirst(f.Entry(), func(*ir.Block) bool { return true }, func(b *ir.Block) {
 		for succ := range b.Succs() {
 			if !finished.Has(succ) {
 				targets.Add(succ)
 			}
 		}
 		finished.Add(b)
-	}
+	})
 	return targets
 }

@@ -1,8 +1,6 @@
 package edit
 
 import (
-	"slices"
-
 	"github.com/optplay/optplay/analysis/cost"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -31,7 +29,12 @@ func FoldBranchIntoPred(br *ir.Instr, limits FoldLimits) bool {
 	if op := condition.Op(); !op.IsCompare() && !op.IsBinary() && op != ir.Select && op != ir.Trunc {
 		return false
 	}
-	preds := slices.DeleteFunc(slices.Collect(b.Preds()), func(pred *ir.Block) bool { return !sharesTarget(pred.Last(), br, limits) })
+	var preds []*ir.Block
+	for pred := range b.Preds() {
+		if sharesTarget(pred.Last(), br, limits) {
+			preds = append(preds, pred)
+		}
+	}
 	if len(preds) == 0 || !isCheapToCopy(b, condition, len(preds), limits) {
 		return false
 	}

@@ -17,22 +17,28 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 	before := f.Epoch()
 	var reached ir.BlockSet
 	reached.Add(f.Entry())
-	for work := []*ir.Block{f.Entry()}; len(work) > 0; {
+	visited := 0
+	for work := append(make([]*ir.Block, 0, 32), f.Entry()); len(work) > 0; visited++ {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		cutAtDeadEnd(b, cx)
 		if b.Last().Op() == ir.Invoke {
 			pruneInvoke(b.Last(), cx)
 		}
-		if target := KnownTarget(b.Last()); target != nil && !b.Last().IsUncondBr() {
-			cx.Did(b.Last(), "%v can only go on to %v", b, target)
+		if !b.Last().IsUncondBr() {
+			if target := KnownTarget(b.Last()); target != nil {
+				cx.Did(b.Last(), "%v can only go on to %v", b, target)
+			}
+			FoldTerminator(b, true)
 		}
-		FoldTerminator(b, true)
 		for succ := range b.Succs() {
 			if reached.Add(succ) {
 				work = append(work, succ)
 			}
 		}
+	}
+	if visited == f.NumBlocks() {
+		return f.Epoch() != before
 	}
 	dead := slices.DeleteFunc(slices.Collect(f.Blocks()), reached.Has)
 	for _, b := range dead {
@@ -45,6 +51,7 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 func cutAtDeadEnd(b *ir.Block, cx *passes.Context) {
 	for in := range b.Instrs() {
 		switch {
+		case in.Op() != ir.Store && !in.IsCall():
 		case isUndefinedToRun(in):
 			cx.Did(in, "ended %v at %v: running that would be undefined behaviour", b, in)
 			MakeUnreachable(in, false)

@@ -77,7 +77,11 @@ func isOnlyCalledByItself(f *ir.Function) bool {
 }
 
 func (s *specializer) worthwhileFor(f *ir.Function) []*specialization {
-	if s.isCopy[f] || !f.HasUses() || !mayBeCopied(f) {
+	if s.isCopy[f] || f.IsDeclaration() {
+		return nil
+	}
+	found := specializationsOf(f)
+	if len(found) == 0 || !mayBeCopied(f) {
 		return nil
 	}
 	isForced := s.Setting("force-specialization", 0) != 0
@@ -88,7 +92,7 @@ func (s *specializer) worthwhileFor(f *ir.Function) []*specialization {
 	if size == 0 || (!isForced && size < s.Setting("funcspec-min-function-size", minSpecializedSize)) {
 		return nil
 	}
-	return slices.DeleteFunc(specializationsOf(f), func(spec *specialization) bool {
+	return slices.DeleteFunc(found, func(spec *specialization) bool {
 		saved := savingsOf(spec, s.Context)
 		spec.size, spec.score = size-saved.size, saved.inlining
 		if isForced || saved.inlining > minInliningBonus {
@@ -108,7 +112,7 @@ func mayBeCopied(f *ir.Function) bool {
 	forbidding := []ir.AttrKind{
 		ir.AttrNoDuplicate, ir.AttrAlwaysInline, ir.AttrOptSize, ir.AttrMinSize, ir.AttrOptNone, ir.AttrNaked, ir.AttrPresplitCoroutine,
 	}
-	if f.IsDeclaration() || f.IsInterposable() || slices.ContainsFunc(forbidding, f.HasAttr) {
+	if f.IsInterposable() || slices.ContainsFunc(forbidding, f.HasAttr) {
 		return false
 	}
 	for in := range f.Instrs() {

@@ -9,7 +9,7 @@ import (
 // SCCP finds constants and dead branches together, so that each can reveal the other. It also uses
 // the ranges that it finds on the way.
 func SCCP(f *ir.Function, cx *passes.Context) {
-	solver := sccp.New()
+	solver := sccp.For(&cx.Cache)
 	solver.Add(cx.DomTree(f))
 	tracksResult := sccp.CanTrackResult(f)
 	if tracksResult {

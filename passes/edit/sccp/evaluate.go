@@ -28,7 +28,7 @@ func (s *Solver) evaluate(n *node) {
 			s.flow(n.operands[0], variable, maxGrowth)
 		}
 	case op == ir.Ret:
-		if result := s.bodies[in.Function()].result; result != nil {
+		if result := s.bodies.Get(in.Function()).result; result != nil {
 			s.flow(n.operands[0], result, noLimit)
 		}
 	case n.typ.IsVoid() || !n.typ.IsStruct() && n.sets[0].IsAnything():
@@ -54,8 +54,10 @@ func (s *Solver) evaluate(n *node) {
 }
 
 func (s *Solver) variableAt(address ir.Value) *node {
-	g, _ := address.(*ir.GlobalVar)
-	return s.variables[g]
+	if g, ok := address.(*ir.GlobalVar); ok {
+		return s.variables.Get(g)
+	}
+	return nil
 }
 
 // narrowed is the part of a value that passes a test.
@@ -226,7 +228,7 @@ func extracted(n *node) ranges.Set {
 
 // trackedResult is the node for the result of the function that an instruction calls, or nil.
 func (s *Solver) trackedResult(in *ir.Instr) *node {
-	if callee := s.bodies[in.CalledFunction()]; callee != nil {
+	if callee := s.calleeOf(in); callee != nil {
 		return callee.result
 	}
 	return nil
@@ -234,7 +236,7 @@ func (s *Solver) trackedResult(in *ir.Instr) *node {
 
 func (s *Solver) evaluateCall(n *node) {
 	call := n.instr
-	if callee := s.bodies[call.CalledFunction()]; callee != nil && callee.tracksArgs {
+	if callee := s.calleeOf(call); callee != nil && callee.tracksArgs {
 		s.passArguments(n, callee)
 	}
 	if result := s.trackedResult(call); result != nil {

@@ -7,6 +7,7 @@ package sccp
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/ranges"
 	"github.com/optplay/optplay/ir"
@@ -16,21 +17,20 @@ import (
 
 const maxConditions = 8 // how many parts of one condition are read
 
-// narrowing is the node that stands for a value where a test is known to have passed.
-type narrowing struct {
-	value ir.Value
-	node  *node
-}
+// narrowing is the node that stands for a value's own where a test is known to have passed.
+type narrowing struct{ own, node *node }
 
 // builder walks down a dominator tree, and knows which node stands for each value there.
 type builder struct {
 	*Solver
 	*body
-	narrowed map[ir.ID]*node
 	shadowed []narrowing // what to restore on the way back up
 	marks    []int       // the length of shadowed on entering each open block
 	onEntry  ir.BlockMap[[]narrowing]
-	phiSlots map[edge][]phiSlot
+	phiSlots analysis.PairMap[[]phiSlot] // by the blocks at the ends of an edge
+
+	narrowingRoom analysis.Slab[narrowing]
+	slotRoom      analysis.Slab[phiSlot]
 }
 
 // phiSlot is one entry of a phi.
@@ -41,54 +41,48 @@ type phiSlot struct {
 
 // Add gives the solver a function with a body, by its dominator tree.
 func (s *Solver) Add(tree *dom.Tree) {
-	f := tree.Function()
-	b := builder{Solver: s, body: &body{function: f}, narrowed: map[ir.ID]*node{}, phiSlots: map[edge][]phiSlot{}}
-	s.bodies[f] = b.body
-	for _, arg := range f.Args() {
-		b.args = append(b.args, newNode(arg.Type()))
-	}
+	f, b := tree.Function(), &s.builder
+	b.Solver, b.body, b.shadowed, b.marks = s, s.newBody(f), b.shadowed[:0], b.marks[:0]
+	b.onEntry.Reset(f)
+	b.phiSlots.Clear()
+	b.narrowingRoom.Clear()
+	b.slotRoom.Clear()
 	b.makeNodes()
 	tree.Walk(b.enter, func(*ir.Block) { b.restore(pop(&b.marks)) })
 }
 
+func (s *Solver) newBody(f *ir.Function) *body {
+	b := &s.firstBody
+	if s.bodies.Len() > 0 {
+		b = new(body)
+	}
+	*b = body{function: f, instrs: b.instrs, blocks: b.blocks, args: s.listRoom.Take(len(f.Args()))}
+	b.instrs.Reset(f)
+	b.blocks.Reset(f)
+	s.bodies.Set(f, b)
+	return b
+}
+
 func (b *builder) makeNodes() {
-	instrs, sets, operands := 0, 0, 0
-	for in := range b.function.Instrs() {
-		instrs, sets, operands = instrs+1, sets+numSets(in.Type()), operands+in.NumOperands()
+	for i, arg := range b.function.Args() {
+		b.args[i] = b.newNode(arg.Type())
 	}
-	nodeSlab, setSlab, operandSlab := make([]node, instrs), make([]ranges.Set, sets), make([]*node, operands)
-	userSlab, scheduleSlab := make([]*node, operands), make([]*node, instrs)
 	for block := range b.function.Blocks() {
-		b.blocks.Set(block, cut(&scheduleSlab, block.Len())[:0])
-	}
-	for in := range b.function.Instrs() {
-		n := &cut(&nodeSlab, 1)[0]
-		*n = node{typ: in.Type(), instr: in, sets: cut(&setSlab, numSets(in.Type())), operands: cut(&operandSlab, in.NumOperands())}
-		n.users = cut(&userSlab, min(in.NumUses(), len(userSlab)))[:0]
-		b.instrs.Set(in, n)
-		if in.Op() == ir.Phi {
+		b.blocks.Set(block, b.listRoom.Take(block.Len() + 2)[:0]) // a branch often narrows two values
+		for in := range block.Instrs() {
+			n := b.newNode(in.Type())
+			n.instr, n.operands = in, b.listRoom.Take(in.NumOperands())
+			b.instrs.Set(in, n)
 			for i, from := range in.IncomingBlocks() {
-				e := edge{from.ID(), in.Block().ID()}
-				b.phiSlots[e] = append(b.phiSlots[e], phiSlot{n, i})
+				slots := b.phiSlots.At(from.ID(), block.ID())
+				*slots = b.slotRoom.Append(*slots, phiSlot{n, i})
 			}
 		}
 	}
 }
 
-func cut[T any](slab *[]T, n int) []T {
-	piece := (*slab)[:n:n]
-	*slab = (*slab)[n:]
-	return piece
-}
-
-// nodeOf returns the node that stands for a value here, or nil for a block.
-func (b *builder) nodeOf(v ir.Value) *node {
-	if c, ok := v.(ir.Constant); ok {
-		return b.constantNode(c)
-	}
-	if n := b.narrowed[v.ID()]; n != nil {
-		return n
-	}
+// ownNode returns the node of an instruction or an argument, and else nil.
+func (b *builder) ownNode(v ir.Value) *node {
 	switch v := v.(type) {
 	case *ir.Instr:
 		return b.instrs.Get(v)
@@ -98,12 +92,24 @@ func (b *builder) nodeOf(v ir.Value) *node {
 	return nil
 }
 
+// nodeOf returns the node that stands for a value here, or nil for a block.
+func (b *builder) nodeOf(v ir.Value) *node {
+	switch own := b.ownNode(v); {
+	case own != nil && own.narrowed != nil:
+		return own.narrowed
+	case ir.IsConstant(v):
+		return b.constantNode(v.(ir.Constant))
+	default:
+		return own
+	}
+}
+
 func (s *Solver) constantNode(c ir.Constant) *node {
-	n := s.constants[c.ID()]
+	n := s.constants.Get(c)
 	if n != nil {
 		return n
 	}
-	n = newNode(c.Type())
+	n = s.newNode(c.Type())
 	for i := range n.sets {
 		part := c
 		if c.Type().IsStruct() {
@@ -113,7 +119,7 @@ func (s *Solver) constantNode(c ir.Constant) *node {
 			n.sets[i] = ranges.Exactly(part)
 		}
 	}
-	s.constants[c.ID()] = n
+	s.constants.Set(c, n)
 	return n
 }
 
@@ -121,31 +127,31 @@ func (b *builder) connect(user *node, operand int) {
 	v := user.instr.Operand(operand)
 	n := b.nodeOf(v)
 	if user.operands[operand] = n; n != nil && !ir.IsConstant(v) {
-		n.users = append(n.users, user)
+		n.users = b.listRoom.Append(n.users, user)
 	}
 }
 
-func (b *builder) shadow(v ir.Value, n *node) {
-	b.shadowed = append(b.shadowed, narrowing{v, b.narrowed[v.ID()]})
-	b.narrowed[v.ID()] = n
+func (b *builder) shadow(own, n *node) {
+	b.shadowed = append(b.shadowed, narrowing{own, own.narrowed})
+	own.narrowed = n
 }
 
 func (b *builder) restore(mark int) {
 	for len(b.shadowed) > mark {
 		old := pop(&b.shadowed)
-		b.narrowed[old.value.ID()] = old.node
+		old.own.narrowed = old.node
 	}
 }
 
 func (b *builder) schedule(block *ir.Block, n *node) {
 	nodes := b.blocks.At(block)
-	*nodes = append(*nodes, n)
+	*nodes = b.listRoom.Append(*nodes, n)
 }
 
 func (b *builder) enter(block *ir.Block) {
 	b.marks = append(b.marks, len(b.shadowed))
 	for _, n := range b.onEntry.Get(block) {
-		b.shadow(n.value, n.node)
+		b.shadow(n.own, n.node)
 	}
 	for in := range block.Instrs() {
 		n := b.instrs.Get(in)
@@ -182,28 +188,32 @@ func (b *builder) leave(terminator *ir.Instr) {
 		}
 		if succ.SinglePred() == block {
 			for _, old := range b.shadowed[mark:] {
-				*b.onEntry.At(succ) = append(b.onEntry.Get(succ), narrowing{old.value, b.narrowed[old.value.ID()]})
+				b.onEntry.Set(succ, b.narrowingRoom.Append(b.onEntry.Get(succ), narrowing{old.own, old.own.narrowed}))
 			}
 			b.restore(mark) // as in LLVM, the narrowing starts below the phis
 		}
-		e := edge{block.ID(), succ.ID()}
-		for _, slot := range b.phiSlots[e] {
-			b.connect(slot.phi, slot.entry)
+		if succ.HasPhis() {
+			slots := b.phiSlots.At(block.ID(), succ.ID())
+			for _, slot := range *slots {
+				b.connect(slot.phi, slot.entry)
+			}
+			*slots = nil
 		}
-		delete(b.phiSlots, e)
 		b.restore(mark)
 	}
 }
 
 // narrowBy narrows the values that a condition tests, given its outcome.
 func (b *builder) narrowBy(cond ir.Value, isTrue bool, block *ir.Block) {
-	var seen []ir.Value
+	seen := make([]ir.Value, 0, maxConditions)
 	facts.EachPart(cond, isTrue, maxConditions, func(part ir.Value, isTrue bool) bool {
 		if len(seen) == maxConditions || slices.Contains(seen, part) {
 			return false
 		}
 		seen = append(seen, part)
-		b.narrow(part, ir.EQ, b.constantNode(ir.ConstBool(part.Type(), isTrue)), block)
+		if !part.HasOneUse() {
+			b.narrow(part, ir.EQ, b.constantNode(ir.ConstBool(part.Type(), isTrue)), block)
+		}
 		if c, ok := facts.AsTest(part, isTrue); ok && c.Pred.Op() == ir.ICmp && c.X != c.Y {
 			test := ir.AsInstr(part)
 			b.narrow(c.X, c.Pred, b.nodeSeenBy(test, c.Y), block)
@@ -228,11 +238,11 @@ func (b *builder) narrow(v ir.Value, p ir.Predicate, bound *node, block *ir.Bloc
 	if ir.IsConstant(v) || v.HasOneUse() {
 		return
 	}
-	n := newNode(v.Type())
-	n.test, n.operands = p, []*node{b.nodeOf(v), bound}
+	n := b.newNode(v.Type())
+	n.test, n.operands = p, append(b.listRoom.Take(2)[:0], b.nodeOf(v), bound)
 	for _, operand := range n.operands {
-		operand.users = append(operand.users, n)
+		operand.users = b.listRoom.Append(operand.users, n)
 	}
 	b.schedule(block, n)
-	b.shadow(v, n)
+	b.shadow(b.ownNode(v), n)
 }

@@ -23,7 +23,7 @@ type narration struct {
 // Narrate has the solver tell its steps. It must have been given this function alone.
 func (s *Solver) Narrate(f *ir.Function, narrator *story.Narrator) {
 	if narrator.Listening() {
-		s.narration = narration{narrator, s.bodies[f], map[*node]string{}}
+		s.narration = narration{narrator, s.bodies.Get(f), map[*node]string{}}
 	}
 }
 

@@ -12,11 +12,11 @@ import (
 // Rewrite replaces the instructions and arguments of a function that turned out constant, uses
 // ranges to simplify the others, and removes the blocks and edges that never run.
 func (s *Solver) Rewrite(f *ir.Function, cx *passes.Context) {
-	b, before := s.bodies[f], f.Epoch()
+	b, before := s.bodies.Get(f), f.Epoch()
 	if b.tracksArgs && b.runs.Has(f.Entry()) {
 		b.replaceArguments(cx)
 	}
-	var live, dead []*ir.Block
+	live, dead := make([]*ir.Block, 0, f.NumBlocks()), []*ir.Block(nil)
 	for block := range f.Blocks() {
 		if b.runs.Has(block) {
 			live = append(live, block)

@@ -9,6 +9,7 @@ package sccp
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/ranges"
 	"github.com/optplay/optplay/ir"
 )
@@ -33,6 +34,8 @@ type node struct {
 	test     ir.Predicate
 	// successor is the node of the operand that Rewrite has put in instr's place.
 	successor *node
+	// narrowed stands for this node at the place that the builder has come to, unless it is nil.
+	narrowed *node
 
 	growth  int  // how often a range has grown
 	live    bool // its block has been visited
@@ -52,15 +55,19 @@ type body struct {
 	tracksArgs bool
 }
 
-type edge struct{ from, to ir.ID }
-
 // Solver finds what values may be, and which blocks may run. Add functions, say what to track and
 // where execution starts, call Solve, and then Rewrite each function.
 type Solver struct {
-	bodies    map[*ir.Function]*body
-	variables map[*ir.GlobalVar]*node
-	constants map[ir.ID]*node
-	taken     map[edge]bool
+	bodies    analysis.ValueMap[*body]
+	variables analysis.ValueMap[*node]
+	constants analysis.ValueMap[*node]
+	taken     analysis.PairMap[bool] // by the blocks at the ends of an edge
+
+	firstBody body
+	builder   builder
+	nodeRoom  analysis.Slab[node]
+	setRoom   analysis.Slab[ranges.Set]
+	listRoom  analysis.Slab[*node]
 
 	nodeWork  []*node
 	blockWork []*ir.Block
@@ -70,11 +77,28 @@ type Solver struct {
 }
 
 // New returns a solver with no functions.
-func New() *Solver {
-	return &Solver{
-		bodies: map[*ir.Function]*body{}, variables: map[*ir.GlobalVar]*node{},
-		constants: map[ir.ID]*node{}, taken: map[edge]bool{},
+func New() *Solver { return new(Solver) }
+
+// For is New in the room of the solver that it last gave for this cache, which must no longer be in use.
+func For(c *analysis.Cache) *Solver {
+	s := analysis.Scratch[Solver](c)
+	s.bodies.Clear()
+	s.variables.Clear()
+	s.constants.Clear()
+	s.taken.Clear()
+	s.nodeRoom.Clear()
+	s.setRoom.Clear()
+	s.listRoom.Clear()
+	s.nodeWork, s.blockWork, s.visited, s.narration = s.nodeWork[:0], s.blockWork[:0], s.visited[:0], narration{}
+	return s
+}
+
+// calleeOf is the body of the function that an instruction calls, or nil.
+func (s *Solver) calleeOf(in *ir.Instr) *body {
+	if callee := in.CalledFunction(); callee != nil {
+		return s.bodies.Get(callee)
 	}
+	return nil
 }
 
 // CanTrackResult reports whether what a function returns can be read from its body.
@@ -83,41 +107,41 @@ func CanTrackResult(f *ir.Function) bool {
 }
 
 // TrackResult makes the calls of a function, which must have been added, give what its body returns.
-func (s *Solver) TrackResult(f *ir.Function) { s.bodies[f].result = newNode(f.ResultType()) }
+func (s *Solver) TrackResult(f *ir.Function) { s.bodies.Get(f).result = s.newNode(f.ResultType()) }
 
 // TrackCalls makes a function run only when it is called, and with those arguments. All its callers
 // must be added, and call it directly.
-func (s *Solver) TrackCalls(f *ir.Function) { s.bodies[f].tracksArgs = true }
+func (s *Solver) TrackCalls(f *ir.Function) { s.bodies.Get(f).tracksArgs = true }
 
 // TrackVariable makes loads of a variable give its initializer or what is stored in it. It must be
 // used only by plain loads and stores of its own type, which is not a struct, in added functions.
 func (s *Solver) TrackVariable(g *ir.GlobalVar) {
-	n := newNode(g.ValueType())
+	n := s.newNode(g.ValueType())
 	n.sets[0] = ranges.Exactly(g.Initializer())
-	s.variables[g] = n
+	s.variables.Set(g, n)
 }
 
 // Enter says that a function may be called with any arguments.
 func (s *Solver) Enter(f *ir.Function) {
 	for i, arg := range f.Args() {
-		s.raiseAll(s.bodies[f].args[i], ranges.Declared(arg))
+		s.raiseAll(s.bodies.Get(f).args[i], ranges.Declared(arg))
 	}
 	s.reach(f.Entry())
 }
 
 // Runs reports whether a block may run.
-func (s *Solver) Runs(b *ir.Block) bool { return s.bodies[b.Function()].runs.Has(b) }
+func (s *Solver) Runs(b *ir.Block) bool { return s.bodies.Get(b.Function()).runs.Has(b) }
 
 // Argument is what an argument may be. A struct may be anything.
 func (s *Solver) Argument(arg *ir.Arg) ranges.Set {
-	return s.bodies[arg.Function()].args[arg.Index()].scalar()
+	return s.bodies.Get(arg.Function()).args[arg.Index()].scalar()
 }
 
 // Result is what a function whose result is tracked may return. A struct may be anything.
-func (s *Solver) Result(f *ir.Function) ranges.Set { return s.bodies[f].result.scalar() }
+func (s *Solver) Result(f *ir.Function) ranges.Set { return s.bodies.Get(f).result.scalar() }
 
 // Variable is what a tracked variable may hold.
-func (s *Solver) Variable(g *ir.GlobalVar) ranges.Set { return s.variables[g].scalar() }
+func (s *Solver) Variable(g *ir.GlobalVar) ranges.Set { return s.variables.Get(g).scalar() }
 
 // Solve propagates until nothing changes.
 func (s *Solver) Solve() {
@@ -132,7 +156,7 @@ func (s *Solver) Solve() {
 		for len(s.blockWork) > 0 {
 			b := pop(&s.blockWork)
 			s.tellBlock(b)
-			nodes := s.bodies[b.Function()].blocks.Get(b)
+			nodes := s.bodies.Get(b.Function()).blocks.Get(b)
 			s.visited = append(s.visited, nodes...)
 			for _, n := range nodes {
 				n.live = true
@@ -154,6 +178,9 @@ func pop[T any](stack *[]T) T {
 // an operand that is undef. It reports whether there were any.
 func (s *Solver) settleDoubts() (changed bool) {
 	for _, n := range s.visited {
+		if len(n.sets) == 0 || (len(n.sets) == 1 && !n.sets[0].IsEmpty()) {
+			continue
+		}
 		if in := n.instr; in != nil && (s.trackedResult(in) != nil || in.Op() == ir.Load || n.typ.IsStruct() && in.Op() == ir.InsertValue) {
 			continue // these have no value only if they never finish, or if what they copy has none
 		}
@@ -169,7 +196,11 @@ func (s *Solver) settleDoubts() (changed bool) {
 	return changed
 }
 
-func newNode(t *ir.Type) *node { return &node{typ: t, sets: make([]ranges.Set, numSets(t))} }
+func (s *Solver) newNode(t *ir.Type) *node {
+	n := s.nodeRoom.New()
+	n.typ, n.sets = t, s.setRoom.Take(numSets(t))
+	return n
+}
 
 func numSets(t *ir.Type) int {
 	switch {
@@ -215,6 +246,9 @@ func (n *node) constant() ir.Constant {
 // raise adds values to one of a node's sets. A range may grow only so many times, unless that is noLimit.
 func (s *Solver) raise(n *node, field int, more ranges.Set, limit int) {
 	old := n.sets[field]
+	if old.IsAnything() {
+		return
+	}
 	set := old.Union(more)
 	if set == old {
 		return
@@ -259,24 +293,25 @@ func (s *Solver) enqueue(n *node) {
 
 // reach notes that a block may run, and reports whether that is news.
 func (s *Solver) reach(b *ir.Block) bool {
-	isNew := s.bodies[b.Function()].runs.Add(b)
+	isNew := s.bodies.Get(b.Function()).runs.Add(b)
 	if isNew {
 		s.blockWork = append(s.blockWork, b)
 	}
 	return isNew
 }
 
-func (s *Solver) isTaken(from, to *ir.Block) bool { return s.taken[edge{from.ID(), to.ID()}] }
+func (s *Solver) isTaken(from, to *ir.Block) bool { return s.taken.Get(from.ID(), to.ID()) }
 
 // take notes that control may go from one block to another.
 func (s *Solver) take(from, to *ir.Block) {
-	if s.isTaken(from, to) {
+	isTaken := s.taken.At(from.ID(), to.ID())
+	if *isTaken {
 		return
 	}
-	s.taken[edge{from.ID(), to.ID()}] = true
+	*isTaken = true
 	isFirst := s.reach(to)
 	if !isFirst {
-		instrs := &s.bodies[to.Function()].instrs
+		instrs := &s.bodies.Get(to.Function()).instrs
 		for phi := range to.Phis() {
 			s.enqueue(instrs.Get(phi))
 		}

@@ -162,8 +162,10 @@ func touchOf(use *ir.Use, at position) touch {
 // initializedOnEntry sweeps the blocks, given in post order.
 func initializedOnEntry(order []*ir.Block, touches map[*ir.Instr]touch) (bytes spans) {
 	var touched ir.BlockSet
+	var touching ir.InstrSet
 	for in := range touches {
 		touched.Add(in.Block())
+		touching.Add(in)
 	}
 	var atStart ir.BlockMap[spans]
 	for _, b := range order {
@@ -177,6 +179,9 @@ func initializedOnEntry(order []*ir.Block, touches map[*ir.Instr]touch) (bytes s
 		}
 		if touched.Has(b) {
 			for in := range b.Backward() {
+				if !touching.Has(in) {
+					continue
+				}
 				t := touches[in]
 				if in.Op() == ir.Invoke && len(t.writes) > 0 && mayBeMissedFrom(in.UnwindDest(), &touched) {
 					t.writes = t.writes.intersect(atStart.Get(in.UnwindDest())) // the callee may throw before it writes

@@ -24,32 +24,37 @@ func (x *expansion) copyBody() {
 		}
 		return isNew
 	}
-	cloneOf := map[*ir.Instr]*ir.Instr{}
+	var cloneOf ir.InstrMap[*ir.Instr]
+	cloneOf.Reset(x.callee)
+	targets := make([]*ir.Block, 0, 4)
 	blockFor(x.callee.Entry())
 	for work := []*ir.Block{x.callee.Entry()}; len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
-		x.caller.InsertBlock(x.clones.Block(b), nil)
-		var records []*ir.Instr // those folded away since the last clone
+		into := x.clones.Block(b)
+		x.caller.InsertBlock(into, nil)
+		uncopied := b.First() // the first whose debug records have no place yet, since it was folded away
 		for in := range b.Instrs() {
-			targets := slices.Collect(in.Succs())
+			targets = targets[:0]
 			if only := x.knownTarget(in); only != nil {
-				targets = []*ir.Block{only}
+				targets = append(targets, only)
+			} else if in.IsTerminator() {
+				targets = slices.AppendSeq(targets, in.Succs())
 			}
 			for _, target := range targets {
 				if blockFor(target) {
 					work = append(work, target)
 				}
 			}
-			records = append(records, in)
-			if clone := x.copyInstr(in, targets); clone != nil {
-				for _, before := range records {
-					edit.Clones(nil).Records(before, clone)
+			if clone := x.copyInstr(in, into, targets); clone != nil {
+				for ; uncopied != in.Next(); uncopied = uncopied.Next() {
+					edit.Clones(nil).Records(uncopied, clone)
 				}
-				cloneOf[in], records = clone, nil
+				cloneOf.Set(in, clone)
 			}
 		}
 	}
+	x.blocks, x.copies = make([]*ir.Block, 0, x.callee.NumBlocks()), make([]copied, 0, x.callee.NumInstrs())
 	for b := range x.callee.Blocks() {
 		if x.clones[b] == nil {
 			continue
@@ -57,7 +62,7 @@ func (x *expansion) copyBody() {
 		x.caller.InsertBlock(x.clones.Block(b), nil)
 		x.blocks = append(x.blocks, x.clones.Block(b))
 		for in := range b.Instrs() {
-			if clone := cloneOf[in]; clone != nil {
+			if clone := cloneOf.Get(in); clone != nil {
 				x.connect(in, clone)
 				x.copies = append(x.copies, copied{in, clone})
 			}
@@ -73,7 +78,7 @@ func (x *expansion) knownTarget(in *ir.Instr) *ir.Block {
 }
 
 // copyInstr returns nil for an instruction that folds away.
-func (x *expansion) copyInstr(in *ir.Instr, targets []*ir.Block) *ir.Instr {
+func (x *expansion) copyInstr(in *ir.Instr, into *ir.Block, targets []*ir.Block) *ir.Instr {
 	var clone *ir.Instr
 	switch {
 	case in.Op() == ir.Phi:
@@ -86,7 +91,7 @@ func (x *expansion) copyInstr(in *ir.Instr, targets []*ir.Block) *ir.Instr {
 	default:
 		clone = x.clones.Instr(in)
 	}
-	x.clones.Block(in.Block()).Append(clone.Named(edit.Suffixed(in, ".i")))
+	into.Append(clone.Named(edit.Suffixed(in, ".i")))
 	if in.Op() != ir.Phi && edit.IsRemovable(clone) {
 		if c := fold.Evaluate(clone); c != nil {
 			x.clones[in] = c
@@ -99,17 +104,8 @@ func (x *expansion) copyInstr(in *ir.Instr, targets []*ir.Block) *ir.Instr {
 
 // connect fills in what could not be known while copying: phi entries, and the values of debug records.
 func (x *expansion) connect(in, clone *ir.Instr) {
-	edges := map[*ir.Block]int{}
 	if in.Op() == ir.Phi {
-		for pred := range clone.Block().Preds() {
-			edges[pred]++
-		}
-	}
-	for v, from := range in.Incoming() {
-		if pred, _ := x.clones[from].(*ir.Block); edges[pred] > 0 {
-			edges[pred]--
-			clone.AddIncoming(x.clones.Of(v), pred)
-		}
+		x.addEntries(in, clone)
 	}
 	for _, record := range clone.Records() {
 		spec := record.Spec()
@@ -119,6 +115,19 @@ func (x *expansion) connect(in, clone *ir.Instr) {
 			} else if ir.AsInstr(v) != nil {
 				record.Replace(v, ir.Poison(v.Type()))
 			}
+		}
+	}
+}
+
+func (x *expansion) addEntries(phi, clone *ir.Instr) {
+	edges := map[*ir.Block]int{}
+	for pred := range clone.Block().Preds() {
+		edges[pred]++
+	}
+	for v, from := range phi.Incoming() {
+		if pred, _ := x.clones[from].(*ir.Block); edges[pred] > 0 {
+			edges[pred]--
+			clone.AddIncoming(x.clones.Of(v), pred)
 		}
 	}
 }

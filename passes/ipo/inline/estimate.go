@@ -27,19 +27,40 @@ type estimation struct {
 	prices       cost.Model
 	looksThrough bool // at indirect calls that become direct
 
-	constants map[ir.Value]ir.Constant
-	addresses map[ir.Value]address
-	savings   map[*ir.Instr]int // by each of the caller's allocas that can still become registers
-	onlySucc  map[*ir.Block]*ir.Block
-	dead      ir.BlockSet
+	tables
+	dead ir.BlockSet
 
-	loaded         map[ir.Value]bool // nil once memory may have changed
+	isClobbered    bool // memory may have changed
 	reloadSavings  int
 	instrs, vector int
 	frame          uint64
 	hasReturned    bool
 
 	account account
+}
+
+// tables keep their room from one estimation to the next.
+type tables struct {
+	constants analysis.ValueMap[ir.Constant]
+	addresses analysis.ValueMap[address]
+	allocas   analysis.ValueMap[saving] // of the caller
+	onlySucc  analysis.ValueMap[*ir.Block]
+	loaded    analysis.ValueMap[bool]
+	work      []*ir.Block
+}
+
+func (t *tables) clear() {
+	t.constants.Clear()
+	t.addresses.Clear()
+	t.allocas.Clear()
+	t.onlySucc.Clear()
+	t.loaded.Clear()
+}
+
+// saving is what is saved if an alloca becomes registers.
+type saving struct {
+	isPossible bool
+	amount     int
 }
 
 // address is a pointer of the callee, as a pointer of the caller plus a constant.
@@ -50,12 +71,10 @@ type address struct {
 
 func (e *estimation) pays() bool { return e.cost < e.threshold }
 
-func estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool, narrator *story.Narrator) *estimation {
-	e := &estimation{
-		call: call, callee: callee, prices: cost.For(callee), looksThrough: looksThrough, account: account{Narrator: narrator},
-		constants: map[ir.Value]ir.Constant{}, addresses: map[ir.Value]address{}, savings: map[*ir.Instr]int{},
-		onlySucc: map[*ir.Block]*ir.Block{}, loaded: map[ir.Value]bool{},
-	}
+// estimate overwrites e with the estimation for a call, and returns it.
+func (e *estimation) estimate(call *ir.Instr, callee *ir.Function, b budget, looksThrough bool, narrator *story.Narrator) *estimation {
+	e.clear()
+	*e = estimation{call: call, callee: callee, prices: cost.For(callee), looksThrough: looksThrough, account: account{Narrator: narrator}, tables: e.tables}
 	var oneBlockBonus, vectorBonus int
 	if b.hasBonuses {
 		oneBlockBonus, vectorBonus = b.threshold/2, b.threshold*3/2
@@ -116,12 +135,13 @@ func (e *estimation) bindArguments() {
 	for i, arg := range e.callee.Args() {
 		actual := e.call.Operand(i)
 		if c, ok := actual.(ir.Constant); ok {
-			e.constants[arg] = c
+			e.constants.Set(arg, c)
 		}
 		if actual.Type().IsPointer() {
 			base, offset := facts.StripOffsets(actual, true)
-			if e.addresses[arg] = (address{base, offset}); ir.AsOp(base, ir.Alloca) != nil {
-				e.savings[base.(*ir.Instr)] = 0
+			e.addresses.Set(arg, address{base, offset})
+			if ir.AsOp(base, ir.Alloca) != nil {
+				e.allocas.Set(base, saving{isPossible: true})
 			}
 		}
 	}
@@ -130,8 +150,9 @@ func (e *estimation) bindArguments() {
 func (e *estimation) walk(oneBlockBonus int) {
 	var queued ir.BlockSet
 	assumptions := onlyAssumed(e.callee)
-	for work := []*ir.Block{e.callee.Entry()}; len(work) > 0; work = work[1:] {
-		b := work[0]
+	e.work = append(e.work[:0], e.callee.Entry())
+	for i := 0; i < len(e.work); i++ {
+		b := e.work[i]
 		for in := range b.Instrs() {
 			if e.refusal == "" {
 				e.refusal = whyUnmovable(in)
@@ -150,16 +171,19 @@ func (e *estimation) walk(oneBlockBonus int) {
 			}
 			e.tellInstr(in)
 		}
-		succs := slices.Collect(b.Succs())
-		if only := e.knownSucc(b.Last()); only != nil {
-			e.onlySucc[b] = only
-			e.markDead(succs)
-			succs = []*ir.Block{only}
-		} else if len(succs) > 1 {
+		only := e.knownSucc(b.Last())
+		if only != nil {
+			e.onlySucc.Set(b, only)
+			e.markDead(slices.Collect(b.Succs()))
+		} else if b.NumSuccs() > 1 {
 			e.raiseThreshold(-oneBlockBonus, "a branch that would be left")
 			oneBlockBonus = 0
 		}
-		work = append(work, slices.DeleteFunc(succs, func(succ *ir.Block) bool { return !queued.Add(succ) })...)
+		for succ := range b.Succs() {
+			if (only == nil || succ == only) && queued.Add(succ) {
+				e.work = append(e.work, succ)
+			}
+		}
 	}
 }
 
@@ -171,8 +195,8 @@ func onlyAssumed(f *ir.Function) (found ir.InstrSet) {
 	for b := f.LastBlock(); b != nil; b = b.Prev() {
 		for in := range b.Backward() {
 			isNeeded := !in.HasUses() || in.MayHaveSideEffects() || in.IsTerminator()
-			for user := range in.Users() {
-				isNeeded = isNeeded || !found.Has(user)
+			for u := in.FirstUse(); u != nil && !isNeeded; u = u.Next() {
+				isNeeded = !found.Has(u.Instr())
 			}
 			if !isNeeded || in.Intrinsic() == intrinsic.Assume {
 				found.Add(in)
@@ -203,11 +227,12 @@ func targetFor(terminator *ir.Instr, v ir.Value) *ir.Block {
 }
 
 func (e *estimation) isDeadEdge(from, to *ir.Block) bool {
-	return e.dead.Has(from) || e.onlySucc[from] != nil && e.onlySucc[from] != to
+	only := e.onlySucc.Get(from)
+	return e.dead.Has(from) || (only != nil && only != to)
 }
 
 func (e *estimation) markDead(candidates []*ir.Block) {
-	for work := slices.Clone(candidates); len(work) > 0; work = work[1:] {
+	for work := candidates; len(work) > 0; work = work[1:] {
 		b := work[0]
 		isLive := slices.ContainsFunc(slices.Collect(b.Preds()), func(pred *ir.Block) bool { return !e.isDeadEdge(pred, b) })
 		if !isLive && e.dead.Add(b) {
@@ -217,7 +242,7 @@ func (e *estimation) markDead(candidates []*ir.Block) {
 }
 
 func (e *estimation) valueOf(v ir.Value) ir.Value {
-	if c := e.constants[v]; c != nil {
+	if c := e.constants.Get(v); c != nil {
 		return c
 	}
 	return v
@@ -225,23 +250,30 @@ func (e *estimation) valueOf(v ir.Value) ir.Value {
 
 // promotable is the caller's alloca that a value points into, if that can still become registers.
 func (e *estimation) promotable(v ir.Value) *ir.Instr {
-	alloca := ir.AsInstr(e.addresses[v].base)
-	if _, ok := e.savings[alloca]; !ok {
+	alloca := ir.AsInstr(e.addresses.Get(v).base)
+	if alloca == nil || !e.allocas.Get(alloca).isPossible {
 		return nil
 	}
 	return alloca
 }
 
-// pin keeps in memory the allocas that some values point into, and takes back what they saved.
-func (e *estimation) pin(values ...ir.Value) {
-	for _, v := range values {
-		if alloca := e.promotable(v); alloca != nil {
-			e.cost += e.savings[alloca]
-			delete(e.savings, alloca)
-			e.clobber()
-		}
+// pin keeps in memory the alloca that a value points into, and takes back what it saved.
+func (e *estimation) pin(v ir.Value) {
+	if alloca := e.promotable(v); alloca != nil {
+		e.cost += e.allocas.Get(alloca).amount
+		e.allocas.Set(alloca, saving{})
+		e.clobber()
+	}
+}
+
+// pinOperands pins the first n operands of an instruction.
+func (e *estimation) pinOperands(in *ir.Instr, n int) {
+	for i := 0; i < n && e.allocas.Len() > 0; i++ {
+		e.pin(in.Operand(i))
 	}
 }
 
 // clobber takes back what was saved by loading an address only once.
-func (e *estimation) clobber() { e.cost, e.reloadSavings, e.loaded = e.cost+e.reloadSavings, 0, nil }
+func (e *estimation) clobber() {
+	e.cost, e.reloadSavings, e.isClobbered = e.cost+e.reloadSavings, 0, true
+}

@@ -22,7 +22,8 @@ type expansion struct {
 
 // expand inlines a call, and returns the calls that came with the callee.
 func expand(call *ir.Instr) []copied {
-	x := expansion{call: call, caller: call.Function(), callee: call.CalledFunction(), clones: edit.Clones{}}
+	x := expansion{call: call, caller: call.Function(), callee: call.CalledFunction()}
+	x.clones = make(edit.Clones, len(x.callee.Args())+x.callee.NumBlocks()+x.callee.NumInstrs())
 	inheritAttrs(x.caller, x.callee)
 	byValue := x.bindArguments()
 	x.copyBody()

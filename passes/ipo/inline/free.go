@@ -31,31 +31,33 @@ func (e *estimation) isFree(in *ir.Instr) bool {
 	case op == ir.GetElementPtr && e.hasConstantOffset(in), op == ir.ICmp && e.comparesKnownPointers(in):
 		return true
 	case op == ir.BitCast || op == ir.PtrToInt || op == ir.IntToPtr:
-		if known, ok := e.addresses[in.Operand(0)]; ok {
-			e.addresses[in] = known
+		if known := e.addresses.Get(in.Operand(0)); known.base != nil {
+			e.addresses.Set(in, known)
 		}
 		return e.prices.IsFree(in)
 	case op.IsCompare():
 		e.pin(in.Operand(0))
 		return false
 	case op.IsBinary():
-		e.pin(in.OperandValues()...)
+		e.pinOperands(in, in.NumOperands())
 		return false
 	}
 	isFree := e.prices.IsFree(in)
 	if !isFree || in.Op() == ir.GetElementPtr {
-		e.pin(in.OperandValues()...)
+		e.pinOperands(in, in.NumOperands())
 	}
 	return isFree
 }
 
 func (e *estimation) constantOperands(in *ir.Instr) []ir.Constant {
-	operands := make([]ir.Constant, in.NumOperands())
-	for i, operand := range in.Operands() {
-		var ok bool
-		if operands[i], ok = e.valueOf(operand).(ir.Constant); !ok {
+	for _, operand := range in.Operands() {
+		if !ir.IsConstant(e.valueOf(operand)) {
 			return nil
 		}
+	}
+	operands := make([]ir.Constant, in.NumOperands())
+	for i, operand := range in.Operands() {
+		operands[i] = e.valueOf(operand).(ir.Constant)
 	}
 	return operands
 }
@@ -81,9 +83,9 @@ func (e *estimation) folds(in *ir.Instr) bool {
 
 func (e *estimation) bind(in *ir.Instr, v ir.Value) {
 	if c, ok := e.valueOf(v).(ir.Constant); ok {
-		e.constants[in] = c
-	} else if known, ok := e.addresses[v]; ok {
-		e.addresses[in] = known
+		e.constants.Set(in, c)
+	} else if known := e.addresses.Get(v); known.base != nil {
+		e.addresses.Set(in, known)
 	}
 }
 
@@ -93,7 +95,7 @@ func (e *estimation) mergeKnown(phi *ir.Instr) {
 		if v == phi || e.isDeadEdge(from, phi.Block()) {
 			continue
 		}
-		if only != nil && e.valueOf(v) != e.valueOf(only) && (e.addresses[v].base == nil || e.addresses[v] != e.addresses[only]) {
+		if only != nil && e.valueOf(v) != e.valueOf(only) && (e.addresses.Get(v).base == nil || e.addresses.Get(v) != e.addresses.Get(only)) {
 			return
 		}
 		only = v
@@ -116,7 +118,7 @@ func (e *estimation) allocate(alloca *ir.Instr) bool {
 }
 
 func (e *estimation) hasConstantOffset(gep *ir.Instr) bool {
-	known, isTracked := e.addresses[gep.Operand(0)]
+	known := e.addresses.Get(gep.Operand(0))
 	for _, step := range ir.IndexSteps(gep) {
 		index, ok := ir.AsInt(e.valueOf(step.Index))
 		if !ok {
@@ -127,22 +129,22 @@ func (e *estimation) hasConstantOffset(gep *ir.Instr) bool {
 			known.offset += index.Int64() * int64(step.Elem.AllocSize())
 		}
 	}
-	if isTracked {
-		e.addresses[gep] = known
+	if known.base != nil {
+		e.addresses.Set(gep, known)
 	}
 	return true
 }
 
 func (e *estimation) comparesKnownPointers(test *ir.Instr) bool {
 	left, p := test.Operand(0), test.Predicate()
-	x, y := e.addresses[left], e.addresses[test.Operand(1)]
+	x, y := e.addresses.Get(left), e.addresses.Get(test.Operand(1))
 	arg, isArg := left.(*ir.Arg)
 	switch {
 	case x.base != nil && x.base == y.base:
-		e.constants[test] = ir.ConstBool(test.Type(), fold.Pred(p).Holds(apint.NewSigned(64, x.offset), apint.NewSigned(64, y.offset)))
+		e.constants.Set(test, ir.ConstBool(test.Type(), fold.Pred(p).Holds(apint.NewSigned(64, x.offset), apint.NewSigned(64, y.offset))))
 	case p.IsEquality() && left.Type().IsPointer() && ir.IsZero(test.Operand(1)) &&
 		(ir.AsOp(x.base, ir.Alloca) != nil || isArg && e.call.HasArgAttr(arg.Index(), ir.AttrNonNull)):
-		e.constants[test] = ir.ConstBool(test.Type(), p == ir.NE)
+		e.constants.Set(test, ir.ConstBool(test.Type(), p == ir.NE))
 	default:
 		return false
 	}
@@ -152,17 +154,18 @@ func (e *estimation) comparesKnownPointers(test *ir.Instr) bool {
 func (e *estimation) isFreeAccess(access *ir.Instr) bool {
 	pointer := access.Address()
 	if alloca := e.promotable(pointer); alloca != nil && access.IsSimple() {
-		e.savings[alloca] += instrCost
+		e.allocas.At(alloca).amount += instrCost
 		return true
 	}
 	switch e.pin(pointer); {
 	case access.Op() == ir.Store:
 		e.clobber()
-	case e.loaded[pointer] && access.IsUnordered():
+	case e.isClobbered:
+	case e.loaded.Get(pointer) && access.IsUnordered():
 		e.reloadSavings += instrCost
 		return true
-	case e.loaded != nil:
-		e.loaded[pointer] = true
+	default:
+		e.loaded.Set(pointer, true)
 	}
 	return false
 }
@@ -192,7 +195,7 @@ func (e *estimation) isFreeCall(call *ir.Instr) bool {
 	case callee == e.callee:
 		e.refusal = "it is recursive"
 	case call.Intrinsic() == intrinsic.IsConstant:
-		e.constants[call] = ir.ConstBool(call.Type(), ir.IsConstant(e.valueOf(call.Operand(0))))
+		e.constants.Set(call, ir.ConstBool(call.Type(), ir.IsConstant(e.valueOf(call.Operand(0)))))
 		return true
 	case e.folds(call):
 		return true
@@ -212,7 +215,7 @@ func (e *estimation) isFreeCall(call *ir.Instr) bool {
 	if callee != nil && callee.IsIntrinsic() && e.prices.IsFree(call) {
 		return true
 	}
-	e.pin(call.Args()...)
+	e.pinOperands(call, call.NumArgs())
 	return false
 }
 
@@ -222,7 +225,7 @@ func (e *estimation) callOrInline(call *ir.Instr, callee *ir.Function) int {
 	if call.Callee() == callee || !e.looksThrough || callee.IsDeclaration() {
 		return callPenalty
 	}
-	if inner := estimate(call, callee, budget{threshold: indirectThreshold, hasBonuses: true}, false, nil); inner.refusal == "" && inner.pays() {
+	if inner := new(estimation).estimate(call, callee, budget{threshold: indirectThreshold, hasBonuses: true}, false, nil); inner.refusal == "" && inner.pays() {
 		return inner.cost - inner.threshold
 	}
 	return 0

@@ -30,6 +30,9 @@ func inheritAttrs(caller, callee *ir.Function) {
 func mergedAttrs(mine, theirs *ir.AttrSet) *ir.AttrSet {
 	merged := mine
 	for _, a := range mine.All() {
+		if a.Key != vectorWidthKey && a.Value != "true" {
+			continue
+		}
 		other, calleeHasIt := theirs.Lookup(a.Key)
 		switch {
 		case a.Key == vectorWidthKey && !calleeHasIt:
@@ -58,13 +61,14 @@ func mergedAttrs(mine, theirs *ir.AttrSet) *ir.AttrSet {
 
 // isPrecautionFor reports whether an attribute of a callee asks for more care than its caller takes.
 func isPrecautionFor(caller *ir.AttrSet, a ir.Attr) bool {
-	own, callerHasIt := caller.Lookup(a.Key)
 	switch a.Key {
 	case "no-jump-tables":
 		return a.Value == "true"
 	case "probe-stack":
+		_, callerHasIt := caller.Lookup(a.Key)
 		return !callerHasIt
 	case "stack-probe-size":
+		own, callerHasIt := caller.Lookup(a.Key)
 		return !callerHasIt || number(a.Value) < number(own)
 	}
 	return a.Kind == ir.AttrNoImplicitFloat || a.Kind == ir.AttrSpeculativeLoadHardening || a.Kind == ir.AttrNullPointerIsValid

@@ -4,6 +4,7 @@ package inline
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/libcall"
 	"github.com/optplay/optplay/analysis/profile"
 	"github.com/optplay/optplay/ir"
@@ -118,7 +119,7 @@ func decide(s *site, cx *passes.Context, heedsCold bool) bool {
 		refusal = whyForbidden(call)
 	}
 	if refusal == "" {
-		e := estimate(call, callee, budgetFor(s, cx, heedsCold), true, cx.Narrator)
+		e := analysis.Scratch[estimation](&cx.Cache).estimate(call, callee, budgetFor(s, cx, heedsCold), true, cx.Narrator)
 		if refusal = e.refusal; refusal == "" && e.pays() {
 			cx.Did(call, "%v is inlined into %v: it costs %v, and the threshold is %v", callee, call.Function(), e.cost, e.threshold)
 			return true
@@ -159,7 +160,7 @@ func isUnused(f *ir.Function) bool {
 // discard erases an unused function, or if the linker ties it to others, adds it to those that wait.
 func discard(f *ir.Function, waiting []*ir.Function, cx *passes.Context) []*ir.Function {
 	if f.Props().Comdat != nil && !f.Linkage().IsLocal() {
-		return append(waiting, f)
+		return append(waiting, f) // only once, since no call of it is left to inline
 	}
 	erase(f, cx)
 	return waiting
@@ -176,21 +177,14 @@ func discardGroups(unused []*ir.Function, cx *passes.Context) {
 	if len(unused) == 0 {
 		return
 	}
-	others := map[*ir.Comdat]int{}
+	m := unused[0].Module()
+	inComdat := map[*ir.Comdat]int{}
 	unused = slices.DeleteFunc(unused, (*ir.Function).HasUses)
 	for _, f := range unused {
-		others[f.Props().Comdat] = 0
+		inComdat[f.Props().Comdat]++
 	}
-	if len(unused) > 0 {
-		for _, g := range unused[0].Module().Globals() {
-			if _, isWanted := others[g.Props().Comdat]; isWanted && !slices.ContainsFunc(unused, func(f *ir.Function) bool { return f == g }) {
-				others[g.Props().Comdat]++
-			}
-		}
-	}
-	for _, f := range unused {
-		if f.Module() != nil && others[f.Props().Comdat] == 0 {
-			erase(f, cx)
-		}
+	isNeeded := func(f *ir.Function) bool { return inComdat[f.Props().Comdat] < m.ComdatSize(f.Props().Comdat) }
+	for _, f := range slices.DeleteFunc(unused, isNeeded) {
+		erase(f, cx)
 	}
 }

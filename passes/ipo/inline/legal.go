@@ -88,17 +88,28 @@ func whyForbidden(call *ir.Instr) string {
 }
 
 func areCompatible(caller, callee *ir.AttrSet) bool {
-	for _, a := range slices.Concat(caller.All(), callee.All()) {
-		mustAgree := strings.HasPrefix(a.Kind.String(), "sanitize_") || a.Kind == ir.AttrSafeStack || a.Kind == ir.AttrShadowCallStack ||
-			a.Kind == ir.AttrNoProfile || strings.HasPrefix(a.Key, "denormal-fp-math") || strings.HasPrefix(a.Key, "sign-return-address") ||
-			a.Key == "use-sample-profile"
-		isInCaller := slices.ContainsFunc(caller.All(), a.Equal)
-		if mustAgree && !(isInCaller && slices.ContainsFunc(callee.All(), a.Equal)) || strings.HasPrefix(a.Key, "no-builtin") && !isInCaller {
-			return false
+	return !lacksAny(callee, caller, mustAgree) && !lacksAny(caller, callee, callerMustShare)
+}
+
+// lacksAny reports whether a set lacks one of another's attributes that matter.
+func lacksAny(set, other *ir.AttrSet, matters func(*ir.Attr) bool) bool {
+	all := other.All()
+	for i := range all {
+		if matters(&all[i]) && !slices.ContainsFunc(set.All(), all[i].Equal) {
+			return true
 		}
 	}
-	return true
+	return false
 }
+
+func mustAgree(a *ir.Attr) bool {
+	if a.Kind == ir.AttrString {
+		return strings.HasPrefix(a.Key, "denormal-fp-math") || strings.HasPrefix(a.Key, "sign-return-address") || a.Key == "use-sample-profile"
+	}
+	return a.Kind == ir.AttrSafeStack || a.Kind == ir.AttrShadowCallStack || a.Kind == ir.AttrNoProfile || strings.HasPrefix(a.Kind.String(), "sanitize_")
+}
+
+func callerMustShare(a *ir.Attr) bool { return mustAgree(a) || strings.HasPrefix(a.Key, "no-builtin") }
 
 func whyNeverInlinable(callee *ir.Function) string {
 	for in := range callee.Instrs() {
@@ -118,6 +129,7 @@ func whyUnmovable(in *ir.Instr) string {
 	switch {
 	case in.Op() == ir.IndirectBr || in.Block().Address() != nil && in.Block().Address().HasUses():
 		return "it takes the address of its blocks"
+	case !in.IsCall():
 	case in.CalledFunction() == in.Function():
 		return "it is recursive"
 	case in.HasFnAttr(ir.AttrReturnsTwice):

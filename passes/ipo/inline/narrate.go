@@ -88,7 +88,7 @@ func (e *estimation) tellArguments() {
 	}
 	var known []string
 	for _, arg := range e.callee.Args() {
-		if c := e.constants[arg]; c != nil {
+		if c := e.constants.Get(arg); c != nil {
 			known = append(known, n.Say("%v is %v", arg, c))
 		} else if alloca := e.promotable(arg); alloca != nil {
 			known = append(known, n.Say("%v points into the caller's %v", arg, alloca))
@@ -109,8 +109,8 @@ func (e *estimation) tellInstr(in *ir.Instr) {
 	price := e.enter(instructions).cost
 	label, sentence := fmt.Sprintf("%+d", price), a.Say("%v would be left, and costs %v.", in, price)
 	switch only := e.knownSucc(in); {
-	case e.constants[in] != nil:
-		label, sentence = a.Say("is %v", e.constants[in]), a.Say("%v folds to %v, and is free.", in, e.constants[in])
+	case e.constants.Get(in) != nil:
+		label, sentence = a.Say("is %v", e.constants.Get(in)), a.Say("%v folds to %v, and is free.", in, e.constants.Get(in))
 	case only != nil:
 		label, sentence = "free", a.Say("The condition is known, so the branch is free, and leads only to %v.", only)
 	case price == 0 && (in.Op() == ir.Load || in.Op() == ir.Store):

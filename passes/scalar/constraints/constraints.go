@@ -19,29 +19,62 @@ type pass struct {
 	loops *analysis.LoopInfo
 	known knowledge
 
-	atStart ir.BlockMap[[]fact]
-	after   ir.InstrMap[[]fact]
-	uses    ir.InstrMap[[]*ir.Use] // of comparisons, by the place where they are read
+	*room
+	// asking are the blocks that have something to decide, and their dominators. Facts are of no use elsewhere.
+	asking ir.BlockSet
 
 	// replaced are erased only at the end, since facts may still mention them.
 	replaced   []*ir.Instr
 	isReplaced ir.InstrSet
 }
 
+// room is the tables that keep their memory from one function to the next.
+type room struct {
+	atStart ir.BlockMap[[]fact]
+	after   ir.InstrMap[[]fact]
+	uses    ir.InstrMap[[]*ir.Use] // of comparisons, by the place where they are read
+	marks   ir.BlockMap[mark]
+
+	unsigned, signed system
+	useRoom          analysis.Slab[*ir.Use]
+}
+
+func (r *room) reset(f *ir.Function) {
+	r.atStart.Reset(f)
+	r.after.Reset(f)
+	r.uses.Reset(f)
+	r.marks.Reset(f)
+	r.unsigned.reset(false)
+	r.signed.reset(true)
+	r.useRoom.Clear()
+}
+
 // Run replaces what the conditions on the way to it decide.
 func Run(f *ir.Function, cx *passes.Context) {
-	p := &pass{cx: cx, tree: cx.DomTree(f), loops: cx.Loops(f), known: knowledge{newSystem(false), newSystem(true)}}
+	r := analysis.Scratch[room](&cx.Cache)
+	r.reset(f)
+	p := &pass{cx: cx, tree: cx.DomTree(f), room: r, known: knowledge{&r.unsigned, &r.signed}}
 	for b := range f.Blocks() {
 		if p.tree.Reachable(b) {
-			p.gather(b)
+			p.gatherQuestions(b)
 		}
 	}
-	var marks ir.BlockMap[mark]
-	enter := func(b *ir.Block) {
-		marks.Set(b, p.known.mark())
-		p.visit(b)
+	if !p.asking.Has(f.Entry()) {
+		return
 	}
-	leave := func(b *ir.Block) { p.known.restore(marks.Get(b)) }
+	p.loops = cx.Loops(f)
+	for b := range f.Blocks() {
+		if p.asking.Has(b) {
+			p.gatherFacts(b)
+		}
+	}
+	enter := func(b *ir.Block) {
+		p.marks.Set(b, p.known.mark())
+		if p.asking.Has(b) {
+			p.visit(b)
+		}
+	}
+	leave := func(b *ir.Block) { p.known.restore(p.marks.Get(b)) }
 	p.tree.Walk(enter, leave)
 	for _, in := range p.replaced {
 		in.Erase()

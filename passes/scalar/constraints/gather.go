@@ -34,6 +34,9 @@ func (f fact) boundsByConstant() bool {
 
 // factsOf lists the comparisons that are true if a condition has this outcome.
 func factsOf(cond ir.Value, isTrue bool) (found []fact) {
+	if c, ok := facts.AsICmp(cond, isTrue); ok {
+		return []fact{{Comparison: c, reason: cond}}
+	}
 	seen := map[ir.Value]bool{}
 	facts.EachPart(cond, isTrue, maxNesting, func(part ir.Value, isTrue bool) bool {
 		if seen[part] {
@@ -55,17 +58,33 @@ func (p *pass) addAtStart(b *ir.Block, found ...fact) {
 	*p.atStart.At(b) = append(p.atStart.Get(b), found...)
 }
 
-// gather notes the facts that a block gives rise to, and the uses of its comparisons.
-func (p *pass) gather(b *ir.Block) {
-	p.gatherInduction(b)
-	isSureToRun := true
+// gatherQuestions notes the uses of a block's comparisons, and its intrinsics.
+func (p *pass) gatherQuestions(b *ir.Block) {
 	for in := range b.Instrs() {
 		if in.Op() == ir.ICmp {
 			for u := range in.Uses() {
-				*p.uses.At(placeOf(u)) = append(p.uses.Get(placeOf(u)), u)
+				place := placeOf(u)
+				p.uses.Set(place, p.useRoom.Append(p.uses.Get(place), u))
+				p.askIn(place.Block())
 			}
+		} else if in.Intrinsic() != intrinsic.None && !in.Type().IsVoid() {
+			p.askIn(b)
 		}
-		if required := requiredBy(in); isSureToRun {
+	}
+}
+
+func (p *pass) askIn(b *ir.Block) {
+	for ; b != nil && p.tree.Reachable(b) && !p.asking.Has(b); b = p.tree.Idom(b) {
+		p.asking.Add(b)
+	}
+}
+
+// gatherFacts notes the facts that a block gives rise to.
+func (p *pass) gatherFacts(b *ir.Block) {
+	p.gatherInduction(b)
+	isSureToRun := true
+	for in := range b.Instrs() {
+		if required := requiredBy(in); required != nil && isSureToRun {
 			p.addAtStart(b, required...)
 		} else if required != nil {
 			p.after.Set(in, required)
@@ -91,13 +110,13 @@ func (p *pass) gatherEdges(terminator *ir.Instr) {
 	switch {
 	case terminator.IsCondBr():
 		for to := range terminator.Succs() {
-			if cond, isTrue := facts.EdgeCondition(from, to); cond != nil && p.tree.EdgeDominates(from, to, to) {
+			if cond, isTrue := facts.EdgeCondition(from, to); cond != nil && p.asking.Has(to) && p.tree.EdgeDominates(from, to, to) {
 				p.addAtStart(to, factsOf(cond, isTrue)...)
 			}
 		}
 	case terminator.Op() == ir.Switch:
 		for i := range terminator.NumCases() {
-			if value, to := terminator.Case(i); p.tree.EdgeDominates(from, to, to) {
+			if value, to := terminator.Case(i); p.asking.Has(to) && p.tree.EdgeDominates(from, to, to) {
 				p.addAtStart(to, newFact(terminator.Operand(0), ir.EQ, terminator.Operand(0), value))
 			}
 		}
@@ -117,6 +136,9 @@ func requiredBy(in *ir.Instr) []fact {
 
 // indexBound says that the index of an access stays inside its object.
 func indexBound(access *ir.Instr) []fact {
+	if gep := ir.AsOperator(access.Address()); gep == nil || !gep.Flags().Has(ir.NUW) {
+		return nil
+	}
 	a, ok := addressOf(access.Address())
 	if !ok || !a.flags.Has(ir.NUW) || len(a.offset.terms) != 1 {
 		return nil
@@ -157,6 +179,9 @@ func objectSize(base ir.Value) (uint64, bool) {
 // factsOfResult says how the result of an intrinsic compares with its arguments.
 func factsOfResult(call *ir.Instr) (found []fact) {
 	id := call.Intrinsic()
+	if id == intrinsic.None {
+		return nil
+	}
 	if id == intrinsic.Abs {
 		if ir.IsOne(call.Operand(1)) {
 			found = append(found, fact{Comparison: atLeastZero(call), reason: call})
@@ -179,6 +204,9 @@ func factsOfResult(call *ir.Instr) (found []fact) {
 
 // constantsFirst puts the bounds by constants ahead, since they let later facts pass between the two systems.
 func constantsFirst(list []fact) []fact {
+	if len(list) <= 1 {
+		return list
+	}
 	first := slices.DeleteFunc(slices.Clone(list), func(f fact) bool { return !f.boundsByConstant() })
 	return append(first, slices.DeleteFunc(list, fact.boundsByConstant)...)
 }

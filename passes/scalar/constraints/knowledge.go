@@ -135,7 +135,7 @@ func (k knowledge) question(c facts.Comparison) (r relation, ok bool) {
 
 // holds proves some orderings, and in turn those that their sums depend on.
 func (k knowledge) holds(orderings ...facts.Comparison) bool {
-	work := slices.Clone(orderings)
+	work := append(make([]facts.Comparison, 0, 4), orderings...)
 	for i := 0; i < len(work); i++ {
 		r, ok := k.question(work[i])
 		if !ok || i == maxProvisos || r.system.prove(r.scaled(1, r.gap())) == nil {

@@ -38,9 +38,10 @@ func difference(x, y ir.Value, signed bool) expansion {
 }
 
 func expand(v ir.Value, signed bool) expansion {
-	e := expansion{signed: signed, pending: []term{{v, 1}}}
+	e := expansion{signed: signed}
+	e.takeApart(v, 1)
 	for n := 0; n < len(e.pending); n++ {
-		if t := e.pending[n]; n < maxExpanded {
+		if t := e.pending[n]; n+1 < maxExpanded {
 			e.takeApart(t.variable, t.factor)
 		} else {
 			e.addTerm(t, 1)

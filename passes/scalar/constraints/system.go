@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 )
 
@@ -57,10 +58,13 @@ func (s *sum) add(other sum, times int64) {
 	}
 }
 
-// scaled returns s*times + offset.
+// scaled returns s*times + offset, where times is not zero.
 func (s sum) scaled(times, offset int64) sum {
-	result := sum{constant: offset}
-	result.add(s, times)
+	result := sum{terms: make([]term, 0, len(s.terms)), constant: offset, overflow: s.overflow}
+	result.addConstant(s.constant, times)
+	for _, t := range s.terms {
+		result.terms = append(result.terms, term{t.variable, result.mulAdd(t.factor, times, 0)})
+	}
 	return result
 }
 
@@ -71,6 +75,7 @@ type row struct {
 	sum
 	reason  ir.Value // what it was learnt from, or nil
 	parents [2]*row  // or else the rows that were added up to make it
+	search  int      // the last that met it
 }
 
 func (r *row) last() term { return r.terms[len(r.terms)-1] }
@@ -96,10 +101,22 @@ func (r *row) reasons() (found []ir.Value) {
 type system struct {
 	signed bool
 	rows   []*row
-	rowsOn map[ir.Value][]*row
+	rowsOn analysis.ValueMap[[]*row]
+
+	listRoom analysis.Slab[*row]
+	// What one proof works with.
+	search     int // counts the proofs
+	searchedOn analysis.ValueMap[int]
+	connected  []*row
+	variables  []term
 }
 
-func newSystem(signed bool) *system { return &system{signed: signed, rowsOn: map[ir.Value][]*row{}} }
+func (s *system) reset(signed bool) {
+	s.signed, s.rows = signed, s.rows[:0]
+	s.rowsOn.Clear()
+	s.searchedOn.Clear()
+	s.listRoom.Clear()
+}
 
 // push states that a sum is at most zero.
 func (s *system) push(atMostZero sum, reason ir.Value) {
@@ -109,7 +126,8 @@ func (s *system) push(atMostZero sum, reason ir.Value) {
 	r := &row{sum: atMostZero, reason: reason}
 	s.rows = append(s.rows, r)
 	for _, t := range r.terms {
-		s.rowsOn[t.variable] = append(s.rowsOn[t.variable], r)
+		on := s.rowsOn.At(t.variable)
+		*on = s.listRoom.Append(*on, r)
 	}
 }
 
@@ -117,8 +135,8 @@ func (s *system) push(atMostZero sum, reason ir.Value) {
 func (s *system) popTo(n int) {
 	for _, r := range s.rows[n:] {
 		for _, t := range r.terms {
-			on := s.rowsOn[t.variable]
-			s.rowsOn[t.variable] = on[:len(on)-1]
+			on := s.rowsOn.At(t.variable)
+			*on = (*on)[:len(*on)-1]
 		}
 	}
 	s.rows = s.rows[:n]
@@ -128,7 +146,7 @@ func (s *system) popTo(n int) {
 func (s *system) knowsAllOf(total sum) bool {
 	return !slices.ContainsFunc(total.terms, func(t term) bool {
 		_, isArgument := t.variable.(*ir.Arg)
-		return !isArgument && len(s.rowsOn[t.variable]) == 0
+		return !isArgument && len(s.rowsOn.Get(t.variable)) == 0
 	})
 }
 
@@ -144,26 +162,28 @@ func (s *system) prove(atMostZero sum) *row {
 
 // connectedTo returns a row with all those that share variables with it, however indirectly, and the variables.
 func (s *system) connectedTo(start *row) (rows []*row, variables []term) {
-	rows = []*row{start}
-	hasRow, hasVariable := map[*row]bool{}, map[ir.Value]bool{}
+	rows, variables = append(s.connected[:0], start), s.variables[:0]
+	s.search++
 	for i := 0; i < len(rows); i++ {
 		for _, t := range rows[i].terms {
-			if hasVariable[t.variable] {
+			search := s.searchedOn.At(t.variable)
+			if *search == s.search {
 				continue
 			}
-			hasVariable[t.variable] = true
+			*search = s.search
 			variables = append(variables, t)
 			if !s.signed {
 				rows = append(rows, &row{sum: nonNegative(t.variable)})
 			}
-			for _, r := range s.rowsOn[t.variable] {
-				if !hasRow[r] {
-					hasRow[r] = true
+			for _, r := range s.rowsOn.Get(t.variable) {
+				if r.search != s.search {
+					r.search = s.search
 					rows = append(rows, r)
 				}
 			}
 		}
 	}
+	s.connected, s.variables = rows, variables
 	return rows, variables
 }
 

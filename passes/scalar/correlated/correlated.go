@@ -3,8 +3,6 @@
 package correlated
 
 import (
-	"slices"
-
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/ranges"
 	"github.com/optplay/optplay/ir"
@@ -25,7 +23,7 @@ type propagator struct {
 
 // Run simplifies a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	p := propagator{Context: cx, ranges: ranges.New(f), tree: cx.DomTree(f)}
+	p := propagator{Context: cx, ranges: ranges.For(f, &cx.Cache), tree: cx.DomTree(f)}
 	// Earlier blocks go first, so that later questions find them simplified.
 	for _, b := range f.PreOrder() {
 		if !b.IsEntry() && !b.HasUses() {
@@ -153,11 +151,21 @@ func (p *propagator) entryOnEdge(v ir.Value, from, to *ir.Block) ir.Value {
 // commonEntry returns the one entry of a phi that is not a constant, if it equals each of the
 // constants on that one's edge. Else it returns nil.
 func (p *propagator) commonEntry(phi *ir.Instr) ir.Value {
-	entries := slices.DeleteFunc(phi.OperandValues(), ir.IsConstant)
-	if len(entries) == phi.NumOperands() || len(slices.Compact(entries)) != 1 || !p.tree.AvailableIn(entries[0], phi.Block()) {
+	var common ir.Value
+	hasConstant := false
+	for _, v := range phi.Operands() {
+		switch {
+		case ir.IsConstant(v):
+			hasConstant = true
+		case common == nil:
+			common = v
+		case v != common:
+			return nil
+		}
+	}
+	if !hasConstant || common == nil || !p.tree.AvailableIn(common, phi.Block()) {
 		return nil
 	}
-	common := entries[0]
 	for v, from := range phi.Incoming() {
 		if c, ok := v.(ir.Constant); ok && (c != p.ranges.OnEdge(common, from, phi.Block()).Constant(phi.Type()) || !facts.CanStandForEqual(c)) {
 			return nil

@@ -21,8 +21,8 @@ import (
 
 // Run optimizes a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	tree := cx.DomTree(f)
-	e := &eliminator{f: f, cx: cx, tree: tree, aa: alias.For(f, tree, &cx.Cache).WithEscapeOrder(cx.Loops(f)), hidden: map[ir.Value]visibility{}}
+	e := &eliminator{f: f, cx: cx}
+	e.rank.Reset(f)
 	for i, b := range f.ReversePostOrder() {
 		e.rank.Set(b, i)
 		for in := range b.Instrs() {
@@ -34,7 +34,10 @@ func Run(f *ir.Function, cx *passes.Context) {
 	if len(e.writes) == 0 {
 		return
 	}
-	e.memory = memssa.New(tree, e.aa)
+	e.tree, e.hidden = cx.DomTree(f), map[ir.Value]visibility{}
+	e.aa = alias.For(f, e.tree, &cx.Cache).WithEscapeOrder(cx.Loops(f))
+	e.memory = memssa.Later(e.tree, e.aa)
+	e.visits.Reset(f)
 	e.forEachWrite(e.absorbLaterStores)
 	e.removeDeadWrites()
 	before := f.Epoch()
@@ -54,7 +57,7 @@ type eliminator struct {
 	cx     *passes.Context
 	tree   *dom.Tree
 	aa     *alias.Analysis
-	memory *memssa.SSA
+	memory *memssa.Lazy
 	rank   ir.BlockMap[int] // the position in reverse postorder
 	writes []*ir.Instr      // the candidates, in that order
 	hidden map[ir.Value]visibility
@@ -62,6 +65,7 @@ type eliminator struct {
 
 	visits ir.BlockMap[[2]visit] // in the write's own iteration, and in later ones
 	round  int
+	work   []path
 }
 
 // isRemovable reports whether an instruction does nothing that matters but write.

@@ -7,6 +7,7 @@ import (
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/libcall"
+	"github.com/optplay/optplay/analysis/memssa"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 )
@@ -38,7 +39,6 @@ type follower struct {
 	hidden          visibility
 	accesses, steps int
 	freed           bool
-	work            []path
 }
 
 // path is a place that the write reaches, with the bytes that still hold what it wrote.
@@ -60,15 +60,20 @@ func (e *eliminator) follow(write *ir.Instr, thorough bool) fate {
 	s := follower{eliminator: e, write: write, loc: alias.Written(write)}
 	s.object = facts.UnderlyingObject(s.loc.Ptr)
 	s.hidden, s.objectSize = e.hiddenFromCaller(s.object), math.MaxUint64
-	if size, ok := libcall.ObjectSize(s.object, libcall.Exact); ok && alias.IsIdentified(s.object) {
-		s.objectSize = size
+	if alias.IsIdentified(s.object) {
+		if size, ok := libcall.ObjectSize(s.object, libcall.Exact); ok {
+			s.objectSize = size
+		}
 	}
 	s.all = byteSet{everything()}
 	if size, ok := s.loc.Size.Bound(); ok {
-		s.all = s.all.without(span{math.MinInt64, 0}).without(span{size, unbounded})
+		s.all[0] = span{0, size}
+		if size == 0 {
+			s.all = nil
+		}
 	}
 	e.round++
-	s.work = append(s.work, path{block: write.Block(), next: write.Next(), live: s.all})
+	s.work = append(s.work[:0], path{block: write.Block(), next: write.Next(), live: s.all})
 	for len(s.work) > 0 && (thorough || len(s.needed) == 0) {
 		p := s.work[len(s.work)-1]
 		s.work = s.work[:len(s.work)-1]
@@ -144,7 +149,7 @@ func (s *follower) step(in *ir.Instr, p path, aa *alias.Analysis) (live byteSet,
 	if in.Op() == ir.Ret {
 		return p.live, !s.hidden.afterReturn
 	}
-	if s.memory.Of(in) == nil {
+	if !memssa.HasAccess(in) {
 		return p.live, !s.hidden.afterUnwind && in.MayThrow()
 	}
 	s.accesses++

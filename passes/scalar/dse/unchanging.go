@@ -20,7 +20,7 @@ func isMemset(in *ir.Instr) bool {
 
 // clobberOf is the nearest state of memory above a write that may differ at its location.
 func (e *eliminator) clobberOf(write *ir.Instr) *memssa.Access {
-	return e.memory.ClobberFrom(e.memory.Of(write).Defining(), alias.Written(write))
+	return e.memory.Form().ClobberFrom(e.memory.Form().Of(write).Defining(), alias.Written(write))
 }
 
 func (e *eliminator) removeIfUnchanging(write *ir.Instr) {
@@ -56,8 +56,8 @@ func (e *eliminator) repeatsInitialValue(write *ir.Instr) bool {
 	if allocation.Op() == ir.Alloca {
 		return e.clobberOf(write).Kind() == memssa.LiveOnEntry
 	}
-	created := e.memory.Of(allocation)
-	return created != nil && alias.IsNoAliasCall(allocation) && e.memory.Dominates(e.clobberOf(write), created)
+	created := e.memory.Form().Of(allocation)
+	return created != nil && alias.IsNoAliasCall(allocation) && e.memory.Form().Dominates(e.clobberOf(write), created)
 }
 
 // stillHolds reports whether memory, where a store writes, is as a load found it. The load may be nil.
@@ -65,7 +65,7 @@ func (e *eliminator) stillHolds(store, load *ir.Instr) bool {
 	if load == nil || load.Address() != store.Address() || !load.IsUnordered() && store.IsAtomic() {
 		return false
 	}
-	return e.memory.Dominates(e.memory.ClobberExcept(store), e.memory.Of(load))
+	return e.memory.Form().Dominates(e.memory.Form().ClobberExcept(store), e.memory.Form().Of(load))
 }
 
 // loadComparedEqual finds the load that a branch on the way to a store has found equal to its value.
@@ -100,7 +100,7 @@ func (e *eliminator) removeIfRepeated(write *ir.Instr) {
 		return
 	}
 	// As in LLVM, the search passes other writes only within a block.
-	isNear := earlier.Block() == write.Block() || e.memory.Of(write).Defining() == e.memory.Of(earlier)
+	isNear := earlier.Block() == write.Block() || e.memory.Form().Of(write).Defining() == e.memory.Form().Of(earlier)
 	if isNear && e.repeats(write, earlier) {
 		e.cx.Did(write, "removed this write: an earlier one has put the same into %v", alias.Written(write).Ptr)
 		e.erase(write)
@@ -111,7 +111,7 @@ func (e *eliminator) repeats(write, earlier *ir.Instr) bool {
 	if write.SameComputation(earlier) {
 		// A copy gives the same only if its source is the same, and not changed by the copy itself.
 		return write.Op() == ir.Store || isMemset(write) ||
-			e.memory.Of(write).Defining() == e.memory.Of(earlier) && !e.aa.MayWrite(earlier, alias.OfArg(write, 1))
+			e.memory.Form().Of(write).Defining() == e.memory.Form().Of(earlier) && !e.aa.MayWrite(earlier, alias.OfArg(write, 1))
 	}
 	if !isMemset(earlier) || earlier.IsVolatile() || write.Op() != ir.Store || facts.RepeatedByte(write.Operand(0)) != earlier.Operand(1) {
 		return false
@@ -131,8 +131,8 @@ func (e *eliminator) foldIntoCalloc(memset *ir.Instr) {
 		slices.ContainsFunc(sanitizers, e.f.HasAttr) {
 		return
 	}
-	created := e.memory.Of(malloc)
-	if created == nil || !followsOnSuccess(memset, malloc) || !e.memory.Dominates(e.clobberOf(memset), created) {
+	created := e.memory.Form().Of(malloc)
+	if created == nil || !followsOnSuccess(memset, malloc) || !e.memory.Form().Dominates(e.clobberOf(memset), created) {
 		return
 	}
 	call := e.zeroingVariant(malloc)

@@ -5,8 +5,7 @@
 package earlycse
 
 import (
-	"slices"
-
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/memssa"
@@ -22,8 +21,10 @@ import (
 func Run(f *ir.Function, cx *passes.Context, withMemorySSA bool) {
 	tree := cx.DomTree(f)
 	w := &walker{cx: cx, tree: tree, facts: facts.For(f, &cx.Cache), inCoroutine: f.HasAttr(ir.AttrPresplitCoroutine)}
+	w.tables = analysis.Scratch[tables](&cx.Cache)
+	w.clear()
 	if withMemorySSA {
-		w.memory = memssa.New(tree, alias.For(f, tree, &cx.Cache))
+		w.memory = memssa.Later(tree, alias.For(f, tree, &cx.Cache))
 	}
 	tree.Walk(w.enter, w.leave)
 }
@@ -32,15 +33,27 @@ type walker struct {
 	cx          *passes.Context
 	tree        *dom.Tree
 	facts       facts.Query
-	memory      *memssa.SSA // may be nil
-	inCoroutine bool        // it may resume on another thread, where even a pure call can differ
+	memory      *memssa.Lazy // may be nil
+	inCoroutine bool         // it may resume on another thread, where even a pure call can differ
 
-	values     scoped[key, available]
-	contents   scoped[ir.Value, available] // by address: the last load or store
-	invariants scoped[alias.Location, int] // the generation since which a location cannot change
-	scopes     []scope
+	*tables
 	generation int
 	lastStore  *ir.Instr // a store of this block that nothing can have read yet
+}
+
+// tables keep their room from one function to the next.
+type tables struct {
+	values     scoped[key, available]
+	contents   scoped[uint64, available]   // by the ID of an address: the last load or store
+	invariants scoped[alias.Location, int] // the generation since which a location cannot change
+	scopes     []scope
+}
+
+func (t *tables) clear() {
+	t.values.clear()
+	t.contents.clear()
+	t.invariants.clear()
+	t.scopes = t.scopes[:0]
 }
 
 // available is a value that dominates the walk's position, and the generation that it belongs to.
@@ -105,7 +118,7 @@ func (w *walker) learn(cond *ir.Instr, outcome ir.Value) bool {
 	if cond == nil || !w.isPure(cond) {
 		return false
 	}
-	w.values.set(keyOf(cond), available{value: outcome})
+	w.values.set(w.placeOf(cond), available{value: outcome})
 	return true
 }
 
@@ -118,7 +131,7 @@ func (w *walker) visit(in *ir.Instr) {
 	if w.visitHint(in) || w.simplify(in) {
 		return
 	}
-	if in.MayThrow() {
+	if w.lastStore != nil && in.MayThrow() {
 		w.lastStore = nil // the caller may look at it
 	}
 	if w.isPure(in) {
@@ -148,7 +161,7 @@ func (w *walker) visitHint(in *ir.Instr) (isHint bool) {
 
 func (w *walker) visitGuard(guard *ir.Instr) {
 	if cond := ir.AsInstr(guard.Operand(0)); cond != nil && w.isPure(cond) {
-		known := w.values.get(keyOf(cond)).value
+		known := w.values.Value(w.placeOf(cond)).value
 		if known != nil && ir.IsOne(known) {
 			w.cx.Did(guard, "removed this guard: %v is already known to be true", cond)
 			w.erase(guard)
@@ -177,11 +190,17 @@ func (w *walker) simplify(in *ir.Instr) (erased bool) {
 	return true
 }
 
-func (w *walker) visitPure(in *ir.Instr) {
+// placeOf is where the table of values has an instruction, and all that compute the same.
+func (w *walker) placeOf(in *ir.Instr) int {
 	k := keyOf(in)
-	earlier := w.values.get(k).value
+	return w.values.Place(k, k.hash())
+}
+
+func (w *walker) visitPure(in *ir.Instr) {
+	place := w.placeOf(in)
+	earlier := w.values.Value(place).value
 	if earlier == nil || !canStandFor(earlier, in) {
-		w.values.set(k, available{value: in})
+		w.values.set(place, available{value: in})
 		return
 	}
 	if ir.IsConstant(earlier) {
@@ -220,37 +239,32 @@ func (w *walker) erase(in *ir.Instr) {
 	in.Erase()
 }
 
-// scoped is a map whose changes can be undone, newest first. A missing key has the zero value.
-type scoped[K, V comparable] struct {
-	entries map[K]V
-	undo    []change[K, V]
+// scoped is a table whose changes can be undone, newest first.
+type scoped[K comparable, V any] struct {
+	analysis.Table[K, V]
+	undo []change[V]
 }
 
-type change[K, V any] struct {
-	key K
-	old V
+type change[V any] struct {
+	place int
+	old   V
 }
 
-func (s *scoped[K, V]) get(k K) V { return s.entries[k] }
-
-func (s *scoped[K, V]) set(k K, v V) {
-	if s.entries == nil {
-		s.entries = map[K]V{}
-	}
-	s.undo = append(s.undo, change[K, V]{k, s.entries[k]})
-	s.entries[k] = v
+func (s *scoped[K, V]) set(place int, v V) {
+	s.undo = append(s.undo, change[V]{place, *s.Value(place)})
+	*s.Value(place) = v
 }
 
 func (s *scoped[K, V]) mark() int { return len(s.undo) }
 
 func (s *scoped[K, V]) restore(mark int) {
-	var none V
-	for _, c := range slices.Backward(s.undo[mark:]) {
-		if c.old == none {
-			delete(s.entries, c.key)
-		} else {
-			s.entries[c.key] = c.old
-		}
+	for i := len(s.undo) - 1; i >= mark; i-- {
+		*s.Value(s.undo[i].place) = s.undo[i].old
 	}
 	s.undo = s.undo[:mark]
+}
+
+func (s *scoped[K, V]) clear() {
+	s.Clear()
+	s.undo = s.undo[:0]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes/edit"
@@ -21,6 +22,10 @@ type key struct {
 	operands [4]ir.ID
 	number   int64
 	rest     string // further operands, and constant indices
+}
+
+func (k *key) hash() uint64 {
+	return analysis.Hash(k.rest, analysis.Pair(k.operands[0], k.operands[1]), analysis.Pair(k.operands[2], k.operands[3]), uint64(k.number)<<16^uint64(k.op)<<8^uint64(k.pred))
 }
 
 // form tells apart the keys of one opcode whose fields mean different things.
@@ -94,7 +99,7 @@ func keyOf(in *ir.Instr) key {
 	case ir.Select:
 		return selectKey(k, in)
 	case ir.GetElementPtr:
-		if offset, ok := ir.ConstantOffset(in); ok && !doublesBack(in) {
+		if offset, ok := ir.ConstantOffset(in); ok && (in.NumOperands() == 2 || !doublesBack(in)) {
 			k.form, k.operands[0], k.number = byteOffset, in.Operand(0).ID(), offset
 			return k
 		}

@@ -111,7 +111,7 @@ func (w *walker) visitLoad(load access) {
 		}
 		w.cx.Missed(load.Instr, "%v is loaded again: memory may have changed since %v", load.Instr, earlier.Instr)
 	}
-	w.contents.set(load.address, available{load.Instr, w.generation})
+	w.contents.set(w.placeOfAddress(load), available{load.Instr, w.generation})
 	w.lastStore = nil
 }
 
@@ -126,9 +126,14 @@ func (w *walker) forward(earlier, load access) {
 	w.replace(load.Instr, earlier.Instr)
 }
 
+func (w *walker) placeOfAddress(a access) int {
+	id := uint64(a.address.ID())
+	return w.contents.Place(id, id)
+}
+
 // lastAccess finds the last access to the address of one that could be left out.
 func (w *walker) lastAccess(later access) (earlier access, generation int, ok bool) {
-	last := w.contents.get(later.address)
+	last := *w.contents.Value(w.placeOfAddress(later))
 	if last.value == nil || !later.IsUnordered() {
 		return earlier, 0, false
 	}
@@ -153,7 +158,7 @@ func (w *walker) visitStore(store access) {
 			w.erase(earlier.Instr)
 		}
 	}
-	w.contents.set(store.address, available{store.Instr, w.generation})
+	w.contents.set(w.placeOfAddress(store), available{store.Instr, w.generation})
 	if store.IsUnordered() {
 		w.lastStore = store.Instr
 	}
@@ -161,8 +166,8 @@ func (w *walker) visitStore(store access) {
 
 // visitCall handles a call that only reads, or only writes. Repeating either changes nothing.
 func (w *walker) visitCall(call *ir.Instr) {
-	k := keyOf(call)
-	last := w.values.get(k)
+	place := w.placeOf(call)
+	last := *w.values.Value(place)
 	if earlier := ir.AsInstr(last.value); earlier != nil && canStandFor(earlier, call) && w.isUnchanged(earlier, last.generation, call) {
 		w.cx.Did(call, "removed this call of %v: the same call has been made, and memory has not changed since", call.Callee())
 		w.replace(call, earlier)
@@ -171,12 +176,12 @@ func (w *walker) visitCall(call *ir.Instr) {
 	if call.MayWriteMemory() {
 		w.generation++
 	}
-	w.values.set(k, available{call, w.generation})
+	w.values.set(place, available{call, w.generation})
 }
 
 func (w *walker) noteInvariant(loc alias.Location) {
-	if w.invariants.get(loc) == 0 {
-		w.invariants.set(loc, w.generation)
+	if place := w.invariants.Place(loc, uint64(loc.Ptr.ID())); *w.invariants.Value(place) == 0 {
+		w.invariants.set(place, w.generation)
 	}
 }
 
@@ -186,13 +191,14 @@ func (w *walker) isUnchanged(earlier *ir.Instr, generation int, later *ir.Instr)
 		return true
 	}
 	if loc := alias.Of(later); loc.Ptr != nil {
-		if since := w.invariants.get(loc); since != 0 && since <= generation {
+		if since := w.invariants.Get(loc, uint64(loc.Ptr.ID())); since != 0 && since <= generation {
 			return true
 		}
 	}
 	if w.memory == nil {
 		return false
 	}
-	before, after := w.memory.Of(earlier), w.memory.Of(later)
-	return before == nil || after == nil || w.memory.Dominates(w.memory.Clobber(after), before)
+	memory := w.memory.Form()
+	before, after := memory.Of(earlier), memory.Of(later)
+	return before == nil || after == nil || memory.Dominates(memory.Clobber(after), before)
 }

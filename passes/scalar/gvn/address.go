@@ -37,14 +37,20 @@ func (p *pass) addressOnEdge(v ir.Value, e edge, depth int) ir.Value {
 	case depth == 0 || !isAddressArithmetic(in):
 		return nil
 	}
-	operands, changed := in.OperandValues(), false
-	for i, operand := range operands {
-		if operands[i] = p.addressOnEdge(operand, e, depth-1); operands[i] == nil {
+	var operands []ir.Value // nil until one changes
+	for i, operand := range in.Operands() {
+		translated := p.addressOnEdge(operand, e, depth-1)
+		if translated == nil {
 			return nil
 		}
-		changed = changed || operands[i] != operand
+		if translated != operand {
+			if operands == nil {
+				operands = in.OperandValues()
+			}
+			operands[i] = translated
+		}
 	}
-	if !changed {
+	if operands == nil {
 		return v
 	}
 	if inner := ir.AsOp(operands[0], ir.Add); in.Op() == ir.Add && inner != nil {

@@ -19,8 +19,6 @@ const (
 	maxScansKept    = 1 << 13
 )
 
-func (p *pass) scanLimit() int { return p.cx.Setting("memdep-block-scan-limit", maxScan) }
-
 type dependenceKind uint8
 
 const (
@@ -53,17 +51,21 @@ func queryOf(load *ir.Instr) query {
 // scanBack looks at an instruction, which may be nil, and those before it in a block.
 func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
 	found := dependence{block: b, address: q.Ptr, tags: q.Tags}
-	object := facts.UnderlyingObject(q.Ptr)
-	for in, budget := last, p.scanLimit(); in != nil; in = in.Prev() {
+	for in, budget := last, p.scanLimit; in != nil; in = in.Prev() {
 		if budget--; budget == 0 {
 			return found
 		}
-		if kind := p.effectOn(q, object, in); kind != transparent {
+		if op := in.Op(); op == ir.GetElementPtr || op == ir.Phi || op.IsBinary() || op.IsCast() || op.IsCompare() {
+			continue
+		}
+		if kind := p.effectOn(&q, in); kind != transparent {
 			found.kind, found.on = kind, in
 			return found
 		}
-		q.Tags = q.Tags.Above(in)
-		found.tags = q.Tags
+		if in.Op() == ir.Call {
+			q.Tags = q.Tags.Above(in)
+			found.tags = q.Tags
+		}
 	}
 	if !b.IsEntry() {
 		found.kind = transparent
@@ -71,8 +73,8 @@ func (p *pass) scanBack(q query, b *ir.Block, last *ir.Instr) dependence {
 	return found
 }
 
-// effectOn says how an instruction bears on a load from within an object.
-func (p *pass) effectOn(q query, object ir.Value, in *ir.Instr) dependenceKind {
+// effectOn says how an instruction bears on a load.
+func (p *pass) effectOn(q *query, in *ir.Instr) dependenceKind {
 	switch in.Op() {
 	case ir.Load:
 		return p.effectOfLoad(q, in)
@@ -83,7 +85,7 @@ func (p *pass) effectOn(q query, object ir.Value, in *ir.Instr) dependenceKind {
 			return defined
 		}
 	case ir.Alloca, ir.Call, ir.Invoke:
-		if object == ir.Value(in) && alias.IsLocal(in) {
+		if in.Type().IsPointer() && facts.UnderlyingObject(q.Ptr) == ir.Value(in) && alias.IsLocal(in) {
 			return defined
 		}
 		if in.Intrinsic() == intrinsic.LifetimeStart {
@@ -103,22 +105,21 @@ func (p *pass) effectOn(q query, object ir.Value, in *ir.Instr) dependenceKind {
 	return transparent
 }
 
-func (p *pass) effectOfLoad(q query, load *ir.Instr) dependenceKind {
+func (p *pass) effectOfLoad(q *query, load *ir.Instr) dependenceKind {
 	if order := load.Ordering(); order > ir.Monotonic || order == ir.Monotonic && q.isAtomic {
 		return clobbered
 	}
-	switch loc := alias.Of(load); p.aa.Alias(loc, q.Location) {
-	case alias.Must:
+	// Tags can only tell accesses apart, which makes no difference here.
+	switch distance, overlaps := p.aa.Distance(alias.Location{Ptr: load.Address(), Size: alias.SizeOf(load.Type())}, q.Location); {
+	case !overlaps:
+		return transparent
+	case distance == 0:
 		return defined
-	case alias.Partial:
-		if _, ok := p.aa.Distance(loc, q.Location); ok {
-			return clobbered
-		}
 	}
-	return transparent
+	return clobbered
 }
 
-func (p *pass) effectOfStore(q query, store *ir.Instr) dependenceKind {
+func (p *pass) effectOfStore(q *query, store *ir.Instr) dependenceKind {
 	if store.Ordering() > ir.Unordered && q.isAtomic {
 		return clobbered
 	}
@@ -135,7 +136,7 @@ func (p *pass) effectOfStore(q query, store *ir.Instr) dependenceKind {
 
 // writesBack reports whether a store writes what was just read from the queried location. Aligned
 // accesses of one size overlap wholly or not at all, so either way the location keeps its value.
-func (p *pass) writesBack(q query, store *ir.Instr) bool {
+func (p *pass) writesBack(q *query, store *ir.Instr) bool {
 	load := ir.AsOp(store.Operand(0), ir.Load)
 	if load == nil || load.Block() != store.Block() {
 		return false
@@ -144,7 +145,7 @@ func (p *pass) writesBack(q query, store *ir.Instr) bool {
 	if !ok || alias.SizeOf(load.Type()) != q.Size || uint64(size) > min(q.align, store.Align()) || !p.aa.SameAddress(load.Address(), q.Ptr) {
 		return false
 	}
-	for in, budget := load, p.scanLimit(); in != store; in = in.Next() {
+	for in, budget := load, p.scanLimit; in != store; in = in.Next() {
 		if budget--; budget == 0 || p.aa.MayWrite(in, q.Location) {
 			return false
 		}
@@ -152,41 +153,31 @@ func (p *pass) writesBack(q query, store *ir.Instr) bool {
 	return true
 }
 
-// scanKey names a query by its place in pass.queries, since a small key is quick to hash.
-type scanKey struct {
-	query uint32
-	block ir.ID
-}
-
 // scan is the outcome for a whole block, which holds until that block changes.
 type scan struct {
-	kind  dependenceKind
-	on    *ir.Instr
-	tags  alias.Tags
-	epoch ir.Epoch
+	isDone bool
+	kind   dependenceKind
+	on     *ir.Instr
+	tags   alias.Tags
+	epoch  ir.Epoch
 }
 
-func (p *pass) numberOfQuery(q query) uint32 {
-	n, ok := p.queries[q]
-	if !ok {
-		n = uint32(len(p.queries))
-		p.queries[q] = n
-	}
-	return n
-}
+// numberOfQuery gives equal queries one number, which is quicker to hash.
+func (p *pass) numberOfQuery(q *query) ir.ID { return ir.ID(p.queries.Place(*q, uint64(q.Ptr.ID()))) }
 
-func (p *pass) scanBlock(q query, number uint32, b *ir.Block) dependence {
-	key := scanKey{number, b.ID()}
-	s, ok := p.scans[key]
-	if !ok || s.epoch != b.Epoch() {
-		if len(p.scans) == maxScansKept {
-			clear(p.scans)
+// scanBlock fills in what a search finds in the block that it has entered from below.
+func (p *pass) scanBlock(q *query, number ir.ID, d *dependence) {
+	b := d.block
+	s := p.scans.At(number, b.ID())
+	if !s.isDone || s.epoch != b.Epoch() {
+		if p.scans.Len() > maxScansKept {
+			p.scans.Clear()
+			s = p.scans.At(number, b.ID())
 		}
-		found := p.scanBack(q, b, b.Last())
-		s = scan{found.kind, found.on, found.tags, b.Epoch()}
-		p.scans[key] = s
+		found := p.scanBack(*q, b, b.Last())
+		*s = scan{true, found.kind, found.on, found.tags, b.Epoch()}
 	}
-	return dependence{s.kind, s.on, b, q.Ptr, s.tags}
+	d.kind, d.on, d.tags = s.kind, s.on, s.tags
 }
 
 // visit records the address with which a search has entered a block from below.
@@ -197,51 +188,59 @@ type visit struct {
 }
 
 // dependencesAbove follows every path into a load's block back to the first thing that matters. It
-// returns nil if there is too much to look at.
+// returns nil if there is too much to look at. The list lasts until the next search.
 func (p *pass) dependencesAbove(load *ir.Instr, local dependence) (found []dependence) {
 	p.search++
 	q := queryOf(load)
-	number := p.numberOfQuery(q)
-	work, ok := p.enterPreds(p.searchStack[:0], local)
-	defer func() { p.searchStack = work }()
+	number := p.numberOfQuery(&q)
+	work, ok := p.enterPreds(p.searchStack[:0], &local)
 	if !ok {
 		return nil
 	}
+	found = p.searchEnds[:0]
 	for budget := maxBlocks; len(work) > 0; budget-- {
 		d := work[len(work)-1]
 		work = work[:len(work)-1]
 		if d.address != nil {
 			if d.address != q.Ptr || d.tags != q.Tags {
 				q.Ptr, q.Tags = d.address, d.tags
-				number = p.numberOfQuery(q)
+				number = p.numberOfQuery(&q)
 			}
-			d = p.scanBlock(q, number, d.block)
+			p.scanBlock(&q, number, &d)
 		}
 		if d.kind == transparent {
 			if ok = budget > 0; ok {
-				work, ok = p.enterPreds(work, d)
+				work, ok = p.enterPreds(work, &d)
 			}
 			if ok {
 				continue
 			}
 			d.kind = unknown
 		}
-		if found = append(found, d); len(found) > p.cx.Setting("gvn-max-num-deps", maxDependencies) {
-			return nil
+		if found = append(found, d); len(found) > p.dependenceLimit {
+			break
 		}
+	}
+	p.searchStack, p.searchEnds = work, found
+	if len(found) > p.dependenceLimit {
+		return nil
 	}
 	return found
 }
 
 // enterPreds adds a block's predecessors to a search, each with what the address is there. It adds
 // none if one has been entered with another address, since a block can offer only one value.
-func (p *pass) enterPreds(work []dependence, below dependence) ([]dependence, bool) {
+func (p *pass) enterPreds(work []dependence, below *dependence) ([]dependence, bool) {
 	b, before := below.block, len(work)
+	// With no phi, no edge can differ from another.
+	here, isTranslated, hasPhis := visit{search: p.search, tags: below.tags}, false, b.HasPhis()
 	for pred := range b.Preds() {
 		if !p.cfg.Tree.Reachable(pred) {
 			continue
 		}
-		here := visit{p.search, p.addressOnEdge(below.address, edge{pred, b}, maxAddressDepth), below.tags}
+		if hasPhis || !isTranslated {
+			here.address, isTranslated = p.addressOnEdge(below.address, edge{pred, b}, maxAddressDepth), true
+		}
 		switch v := p.visits.At(pred); {
 		case v.search != p.search:
 			*v, work = here, append(work, dependence{block: pred, address: here.address, tags: here.tags})
@@ -304,7 +303,7 @@ func (p *pass) earlierCall(call *ir.Instr) (found *ir.Instr) {
 }
 
 func (p *pass) scanForCall(call, last *ir.Instr) (*ir.Instr, dependenceKind) {
-	for in, budget := last, p.scanLimit(); in != nil; in = in.Prev() {
+	for in, budget := last, p.scanLimit; in != nil; in = in.Prev() {
 		switch budget--; {
 		case budget == 0, alias.TagsOf(call).Above(in) != alias.TagsOf(call):
 			return nil, unknown

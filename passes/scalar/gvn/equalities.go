@@ -34,17 +34,6 @@ func (p *pass) covers(r region, u *ir.Use) bool {
 	return p.cfg.Tree.Dominates(r.from, u.Block())
 }
 
-// roots are the blocks that lie in a region together with all that they dominate.
-func (p *pass) roots(r region) []*ir.Block {
-	switch {
-	case r.assume != nil:
-		return p.cfg.Tree.Children(r.from)
-	case r.to.SinglePred() != nil:
-		return []*ir.Block{r.to}
-	}
-	return nil
-}
-
 func (p *pass) learnFromBranch(br *ir.Instr) {
 	b, cond := br.Block(), br.Operand(0)
 	if br.Succ(0) == br.Succ(1) {
@@ -129,7 +118,7 @@ const maxConsequences = 128
 
 // learn uses, within a region, that two values are equal, and all that follows from it.
 func (p *pass) learn(x, y ir.Value, r region) {
-	work := []equality{{x, y}}
+	work := append(make([]equality, 0, 4), equality{x, y})
 	for steps := 0; len(work) > 0 && steps < maxConsequences; steps++ {
 		old, better := p.orient(work[len(work)-1])
 		work = work[:len(work)-1]
@@ -142,7 +131,7 @@ func (p *pass) learn(x, y ir.Value, r region) {
 		}
 		p.replaceIn(r, old, better)
 		if value, ok := ir.AsInt(better); ok && value.Width() == 1 {
-			work = append(work, p.consequences(old, value.IsOne(), r)...)
+			work = p.appendConsequences(work, old, value.IsOne(), r)
 		}
 	}
 }
@@ -165,9 +154,15 @@ func (p *pass) orient(e equality) (old, better ir.Value) {
 	return e.x, e.y
 }
 
+// lead makes a value a leader in the blocks that lie in a region together with all that they dominate.
 func (p *pass) lead(n number, v ir.Value, r region) {
-	for _, b := range p.roots(r) {
-		p.table.addLeader(n, v, b)
+	switch {
+	case r.assume != nil:
+		for _, b := range p.cfg.Tree.Children(r.from) {
+			p.table.addLeader(n, v, b)
+		}
+	case r.to.SinglePred() != nil:
+		p.table.addLeader(n, v, r.to)
 	}
 }
 
@@ -235,20 +230,20 @@ func needsOnlyAddress(user *ir.Instr) bool {
 	return true
 }
 
-// consequences lists the equalities that follow from the value of a condition.
-func (p *pass) consequences(cond ir.Value, isTrue bool, r region) []equality {
+// appendConsequences adds to a list the equalities that follow from the value of a condition.
+func (p *pass) appendConsequences(list []equality, cond ir.Value, isTrue bool, r region) []equality {
 	value, opposite := ir.ConstBool(cond.Type(), isTrue), ir.ConstBool(cond.Type(), !isTrue)
 	if x, y, ok := facts.Conjuncts(cond, isTrue); ok {
-		return []equality{{x, value}, {y, value}}
+		return append(list, equality{x, value}, equality{y, value})
 	}
 	if x := facts.Not(cond); x != nil {
-		return []equality{{x, opposite}}
+		return append(list, equality{x, opposite})
 	}
 	in := ir.AsInstr(cond)
 	switch {
 	case in == nil:
 	case in.Op() == ir.Trunc && in.Has(ir.NUW):
-		return []equality{{in.Operand(0), fold.Resize(value, in.Operand(0).Type(), false)}}
+		return append(list, equality{in.Operand(0), fold.Resize(value, in.Operand(0).Type(), false)})
 	case in.Op().IsCompare():
 		inverse := p.numberOfComparison(in, in.Predicate().Inverse())
 		if other := p.leader(inverse, cmp.Or(r.to, r.from)); ir.AsInstr(other) != nil {
@@ -256,10 +251,10 @@ func (p *pass) consequences(cond ir.Value, isTrue bool, r region) []equality {
 		}
 		p.lead(inverse, opposite, r)
 		if provesIdentical(in, isTrue) {
-			return []equality{{in.Operand(0), in.Operand(1)}}
+			return append(list, equality{in.Operand(0), in.Operand(1)})
 		}
 	}
-	return nil
+	return list
 }
 
 // provesIdentical reports whether the outcome of a comparison shows its operands to have the same bits.

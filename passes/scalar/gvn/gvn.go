@@ -7,6 +7,7 @@ package gvn
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
@@ -32,20 +33,43 @@ type pass struct {
 	q   facts.Query
 	aa  *alias.Analysis
 
-	round       int // of numbering, from 1
-	table       table
-	position    ir.BlockMap[int] // in reverse post-order, from 1
-	dead        ir.BlockSet      // behind a branch that is never taken
-	merges      ir.InstrSet      // the phis that stand for a partially redundant instruction
-	exits       ir.BlockMap[earlyExit]
-	queries     map[query]uint32
-	scans       map[scanKey]scan
-	visits      ir.BlockMap[visit]
-	search      int          // counts the searches that have used visits
-	searchStack []dependence // kept for its room
+	*room
+	round                      int         // of numbering, from 1
+	dead                       ir.BlockSet // behind a branch that is never taken
+	merges                     ir.InstrSet // the phis that stand for a partially redundant instruction
+	exits                      ir.BlockMap[earlyExit]
+	search                     int // counts the searches that have used visits
+	scanLimit, dependenceLimit int
 
 	toSplit []edge
 	stuck   []stuckLoad
+}
+
+// room is the tables that keep their memory from one function to the next.
+type room struct {
+	table      table
+	position   ir.BlockMap[int]      // in reverse post-order, from 1
+	simplestAt ir.InstrMap[ir.Epoch] // when simplifying an instruction last found nothing
+	queries    analysis.Table[query, struct{}]
+	scans      analysis.PairMap[scan] // by the place of a query, and a block
+	visits     ir.BlockMap[visit]
+
+	blockInstrs             []*ir.Instr
+	searchStack, searchEnds []dependence
+}
+
+func newPass(f *ir.Function, cx *passes.Context, cfg edit.CFG) pass {
+	r := analysis.Scratch[room](&cx.Cache)
+	r.position.Reset(f)
+	r.simplestAt.Reset(f)
+	r.visits.Reset(f)
+	r.queries.Clear()
+	r.scans.Clear()
+	return pass{
+		f: f, cx: cx, cfg: cfg, room: r,
+		scanLimit:       cx.Setting("memdep-block-scan-limit", maxScan),
+		dependenceLimit: cx.Setting("gvn-max-num-deps", maxDependencies),
+	}
 }
 
 // maxRounds bounds the walks over a function. Each finds what the last exposed around a loop.
@@ -58,14 +82,8 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	}
 	loops := cx.Loops(f)
 	tree := loops.DomTree()
-	p := &pass{
-		Options: options, f: f, cx: cx,
-		cfg:     edit.CFG{Tree: tree, Loops: loops},
-		q:       facts.Query{Dom: tree, Memo: new(facts.Memo)},
-		aa:      alias.For(f, tree, &cx.Cache).WithEscapeOrder(loops),
-		queries: map[query]uint32{},
-		scans:   map[scanKey]scan{},
-	}
+	p := newPass(f, cx, edit.CFG{Tree: tree, Loops: loops})
+	p.Options, p.q, p.aa = options, facts.For(f, &cx.Cache), alias.For(f, tree, &cx.Cache).WithEscapeOrder(loops)
 	p.untilStable(p.removeRedundancies)
 	p.reportStuckLoads()
 	if p.PRE {
@@ -95,23 +113,30 @@ func (p *pass) orderBlocks() []*ir.Block {
 
 // removeRedundancies numbers the function afresh. Each value is met before its uses, phis aside.
 func (p *pass) removeRedundancies() {
-	p.table.reset(p.f.NumInstrs())
+	p.table.reset(p.f)
 	p.stuck, p.merges = p.stuck[:0], ir.InstrSet{}
 	p.round++
 	p.tellRound()
-	var instrs []*ir.Instr
 	for _, b := range p.orderBlocks() {
 		if p.dead.Has(b) {
 			continue
 		}
 		edit.MergeEqualPhis(b)
-		instrs = slices.AppendSeq(instrs[:0], b.Instrs())
-		for _, in := range instrs {
+		for _, in := range p.instrsOf(b) {
 			if !in.IsErased() {
 				p.visit(in)
 			}
 		}
 	}
+}
+
+// instrsOf lists what a block holds now, until it is next called.
+func (p *pass) instrsOf(b *ir.Block) []*ir.Instr {
+	p.blockInstrs = p.blockInstrs[:0]
+	for in := range b.Instrs() {
+		p.blockInstrs = append(p.blockInstrs, in)
+	}
+	return p.blockInstrs
 }
 
 func (p *pass) visit(in *ir.Instr) {
@@ -140,8 +165,12 @@ func (p *pass) learnFromCondition(in *ir.Instr) {
 }
 
 func (p *pass) simplify(in *ir.Instr) bool {
+	if in.Type().IsVoid() || p.simplestAt.Get(in) == p.f.Epoch() {
+		return false
+	}
 	v := simplify.Instr(in, p.q.At(in))
 	if v == nil || v == ir.Value(in) || in.Has(ir.MustTail) || !in.HasUses() && !edit.IsRemovable(in) {
+		p.simplestAt.Set(in, p.f.Epoch())
 		return false
 	}
 	p.cx.Did(in, "%v simplifies to %v", in, v)

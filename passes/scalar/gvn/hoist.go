@@ -54,7 +54,7 @@ type hoister struct {
 
 // Hoist replaces what all the successors of a block do by one instruction in that block.
 func Hoist(f *ir.Function, cx *passes.Context) {
-	h := &hoister{pass: pass{f: f, cx: cx, cfg: edit.CFG{Tree: cx.DomTree(f)}}}
+	h := &hoister{pass: newPass(f, cx, edit.CFG{Tree: cx.DomTree(f)})}
 	for range maxHoistRounds {
 		found, before := h.findTwins(), f.Epoch()
 		isStuck := func(t *twins) bool { return h.obstacle(t) != nil }
@@ -70,7 +70,7 @@ func Hoist(f *ir.Function, cx *passes.Context) {
 
 // findTwins numbers the function afresh, and lists what more than one successor of a block has.
 func (h *hoister) findTwins() (found []*twins) {
-	h.table.reset(h.f.NumInstrs())
+	h.table.reset(h.f)
 	type place struct {
 		twinKey
 		above *ir.Block
@@ -127,7 +127,9 @@ func (h *hoister) keyOf(in *ir.Instr) (key twinKey, ok bool) {
 		return twinKey{kind: storeTwin, first: h.numberOf(in.Address()), second: h.numberOf(in.Operand(0))}, in.IsSimple()
 	case ir.GetElementPtr:
 		// An address moves only with its access, since most targets compute it for free there.
-		h.numbersOf(in.OperandValues()...) // so that numbering a chain of them never recurses far
+		for _, operand := range in.Operands() {
+			h.numberOf(operand) // so that numbering a chain of them never recurses far
+		}
 		return key, false
 	case ir.Call:
 		return twinKey{kind: callTwin, first: h.numberOf(in)}, !in.MayHaveSideEffects()

@@ -77,7 +77,7 @@ func (p *pass) eliminateAcrossBlocks(load *ir.Instr, local dependence) bool {
 	if len(dependences) == 0 || len(dependences) == 1 && dependences[0].kind == unknown {
 		return false
 	}
-	var a availability
+	a := availability{blockers: make([]*ir.Block, 0, len(dependences))}
 	for _, d := range dependences {
 		if p.dead.Has(d.block) {
 			a.sources = append(a.sources, source{block: d.block})

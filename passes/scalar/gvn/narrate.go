@@ -95,8 +95,9 @@ func (p *pass) tellDone() {
 func (p *pass) tell(phase, sentence string, concerned number, about ...ir.Value) {
 	n := p.cx.Narrator
 	labels, owners := map[ir.Value]story.Label{}, map[number]ir.Value{}
-	for v, of := range p.table.others {
-		owners[of] = v
+	for place := range p.table.others.Len() {
+		other := p.table.others.Value(place)
+		owners[other.number] = other.value
 	}
 	for in := range p.f.Instrs() {
 		if of := p.table.known(in); of != 0 {

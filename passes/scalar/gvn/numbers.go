@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/fold"
@@ -35,6 +36,10 @@ type expression struct {
 	rest  string
 }
 
+func (e *expression) hash() uint64 {
+	return analysis.Hash(e.rest, analysis.Hash(e.detail), uint64(e.first[0])<<32|uint64(e.first[1]), uint64(e.first[2])<<16|uint64(e.op)<<8|uint64(e.pred))
+}
+
 // class is what is known of one number.
 type class struct {
 	operation
@@ -49,22 +54,29 @@ type leader struct {
 	block *ir.Block
 }
 
-type table struct {
-	instrs      ir.InstrMap[number]
-	others      map[ir.Value]number
-	expressions map[expression]number
-	classes     []class
-	room        []leader // for the first leaders of classes, since most have only one
+// numbered is an argument or a constant, with its number.
+type numbered struct {
+	value  ir.Value
+	number number
 }
 
-func (t *table) reset(instrs int) {
-	if t.others == nil {
-		t.others, t.expressions = map[ir.Value]number{}, make(map[expression]number, instrs/2)
-		t.classes = make([]class, 0, instrs+instrs/4)
-	}
-	clear(t.others)
-	clear(t.expressions)
-	t.instrs, t.classes = ir.InstrMap[number]{}, append(t.classes[:0], class{})
+type table struct {
+	instrs      ir.InstrMap[number]
+	others      analysis.ValueMap[numbered]
+	expressions analysis.Table[expression, number]
+	classes     []class
+
+	leaderRoom  analysis.Slab[leader]
+	operandRoom analysis.Slab[number]
+}
+
+func (t *table) reset(f *ir.Function) {
+	t.instrs.Reset(f)
+	t.others.Clear()
+	t.expressions.Clear()
+	t.leaderRoom.Clear()
+	t.operandRoom.Clear()
+	t.classes = append(slices.Grow(t.classes[:0], f.NumInstrs()), class{})
 }
 
 func (t *table) add(c class) number {
@@ -77,7 +89,10 @@ func (t *table) known(v ir.Value) number {
 	if in := ir.AsInstr(v); in != nil {
 		return t.instrs.Get(in)
 	}
-	return t.others[v]
+	if v == nil {
+		return 0
+	}
+	return t.others.Get(v).number
 }
 
 // spell gives a+b and b+a one spelling, and likewise a<b and b>a.
@@ -99,22 +114,15 @@ func spell(o operation, operands []number) expression {
 
 func (t *table) intern(o operation, operands []number) number {
 	e := spell(o, operands)
-	n := t.expressions[e]
-	if n == 0 || len(t.classes[n].leaders) >= maxLeaders { // a leader that is not tried would not be merged
-		n = t.add(class{operation: o, operands: operands})
-		t.expressions[e] = n
+	n := t.expressions.Value(t.expressions.Place(e, e.hash()))
+	if *n == 0 || len(t.classes[*n].leaders) >= maxLeaders { // a leader that is not tried would not be merged
+		*n = t.add(class{operation: o, operands: append(t.operandRoom.Take(len(operands))[:0], operands...)})
 	}
-	return n
+	return *n
 }
 
 func (t *table) addLeader(n number, v ir.Value, b *ir.Block) {
-	if t.classes[n].leaders == nil {
-		if len(t.room) == 0 {
-			t.room = make([]leader, min(len(t.classes)+8, 128))
-		}
-		t.classes[n].leaders, t.room = t.room[:0:1], t.room[1:]
-	}
-	t.classes[n].leaders = append(t.classes[n].leaders, leader{v, b})
+	t.classes[n].leaders = t.leaderRoom.Append(t.classes[n].leaders, leader{v, b})
 }
 
 func (l leader) isErased() bool {
@@ -155,17 +163,14 @@ func (p *pass) numberOf(v ir.Value) number {
 		p.table.instrs.Set(in, n)
 	} else {
 		n = p.table.add(class{})
-		p.table.others[v] = n
+		p.table.others.Set(v, numbered{v, n})
 	}
 	return n
 }
 
-func (p *pass) numbersOf(values ...ir.Value) []number {
-	numbers := make([]number, len(values))
-	for i, v := range values {
-		numbers[i] = p.numberOf(v)
-	}
-	return numbers
+// numberOfBinary is the number of an operation on the first two operands of an instruction.
+func (p *pass) numberOfBinary(o operation, in *ir.Instr) number {
+	return p.table.intern(o, []number{p.numberOf(in.Operand(0)), p.numberOf(in.Operand(1))})
 }
 
 func (p *pass) classify(in *ir.Instr) number {
@@ -182,7 +187,7 @@ func (p *pass) classify(in *ir.Instr) number {
 		if call := facts.OverflowPart(in, 0); call != nil {
 			op, _, _ = fold.OverflowOp(call.Intrinsic())
 			o := operation{op: op, commutative: op.IsCommutative(), t: in.Type().ID()}
-			return p.table.intern(o, p.numbersOf(call.Operand(0), call.Operand(1)))
+			return p.numberOfBinary(o, call)
 		}
 	case ir.FNeg, ir.Select, ir.Freeze, ir.ExtractElement, ir.InsertElement, ir.ShuffleVector, ir.InsertValue:
 	default:
@@ -205,9 +210,9 @@ func (p *pass) classifyAsWritten(in *ir.Instr) number {
 	if o.detail = string(detail); in.IsCall() {
 		o.detail = edit.MergeKey(in)
 	}
-	operands := make([]number, in.NumOperands())
-	for i, v := range in.Operands() {
-		operands[i] = p.numberOf(v)
+	operands := make([]number, 0, 4)
+	for _, v := range in.Operands() {
+		operands = append(operands, p.numberOf(v))
 	}
 	return p.table.intern(o, operands)
 }
@@ -215,7 +220,7 @@ func (p *pass) classifyAsWritten(in *ir.Instr) number {
 // numberOfComparison is the number that a comparison would have with some predicate.
 func (p *pass) numberOfComparison(compare *ir.Instr, pred ir.Predicate) number {
 	o := operation{op: compare.Op(), pred: pred, commutative: true, t: compare.Type().ID()}
-	return p.table.intern(o, p.numbersOf(compare.Operand(0), compare.Operand(1)))
+	return p.numberOfBinary(o, compare)
 }
 
 // classifyAddress describes a getelementptr by its steps in bytes, whatever types spell them. Constant
@@ -224,8 +229,8 @@ func (p *pass) classifyAddress(gep *ir.Instr) number {
 	if gep.ElemType().IsScalable() || gep.Type().IsVector() {
 		return p.classifyAsWritten(gep)
 	}
-	operands := p.numbersOf(gep.Operand(0))
-	var steps []byte // pairs of a constant distance and the stride of the index after it
+	operands := append(make([]number, 0, 4), p.numberOf(gep.Operand(0)))
+	steps := make([]byte, 0, 32) // pairs of a constant distance and the stride of the index after it
 	var distance int64
 	for _, step := range ir.IndexSteps(gep) {
 		bytes := int64(step.Offset)
@@ -282,11 +287,12 @@ func (p *pass) numberOnEdge(n number, e edge, budget *int) number {
 	if *budget--; *budget < 0 || c.operands == nil || slices.ContainsFunc(c.leaders, isElsewhere) {
 		return n
 	}
-	operands := make([]number, len(c.operands))
-	for i, operand := range c.operands {
-		operands[i] = p.numberOnEdge(operand, e, budget)
+	operands := make([]number, 0, 4)
+	for _, operand := range c.operands {
+		operands = append(operands, p.numberOnEdge(operand, e, budget))
 	}
-	return cmp.Or(p.table.expressions[spell(c.operation, operands)], n)
+	translated := spell(c.operation, operands)
+	return cmp.Or(p.table.expressions.Get(translated, translated.hash()), n)
 }
 
 // leaderOnEdge finds a value at the end of an edge's source that is what v will be after the edge.

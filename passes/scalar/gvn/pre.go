@@ -15,7 +15,7 @@ func (p *pass) removePartialRedundancies() {
 		if b.IsEntry() || b.IsEHPad() || b.SinglePred() != nil {
 			continue
 		}
-		for _, in := range slices.Collect(b.Instrs()) {
+		for _, in := range p.instrsOf(b) {
 			p.mergeFromPreds(in)
 		}
 	}
@@ -45,7 +45,7 @@ func (p *pass) mergeFromPreds(in *ir.Instr) {
 		return
 	}
 	b := in.Block()
-	var values []ir.Value
+	values := make([]ir.Value, 0, 4)
 	var lacking *ir.Block
 	for pred := range b.Preds() {
 		if at := p.position.Get(pred); at == 0 || at >= p.position.Get(b) {

@@ -23,7 +23,7 @@ const maxRounds = 16
 func Run(f *ir.Function, cx *passes.Context) {
 	tree := cx.DomTree(f)
 	o := &optimizer{f: f, cx: cx, tree: tree, aa: alias.For(f, tree, &cx.Cache).WithEscapeOrder(nil), facts: facts.For(f, &cx.Cache)}
-	o.memory = memssa.New(tree, o.aa)
+	o.memory = memssa.Later(tree, o.aa)
 	for range maxRounds {
 		before := f.Epoch()
 		o.weighed = ir.InstrSet{}
@@ -46,13 +46,13 @@ type optimizer struct {
 	tree    *dom.Tree
 	aa      *alias.Analysis
 	facts   facts.Query
-	memory  *memssa.SSA
+	memory  *memssa.Lazy
 	next    *ir.Instr   // what to visit next
 	weighed ir.InstrSet // the fills that this round has already tried to join with their neighbours
 }
 
 func (o *optimizer) visit(in *ir.Instr) {
-	if o.memory.Of(in) == nil || in.IsVolatile() {
+	if (in.Op() != ir.Store && !in.IsCall()) || !memssa.HasAccess(in) || in.IsVolatile() {
 		return
 	}
 	switch {
@@ -142,12 +142,12 @@ func (o *optimizer) erase(in *ir.Instr) {
 
 // lastWrite is the nearest state above an instruction that may have changed a location.
 func (o *optimizer) lastWrite(in *ir.Instr, loc alias.Location) *memssa.Access {
-	return o.memory.ClobberFrom(o.memory.Of(in).Defining(), loc)
+	return o.memory.Form().ClobberFrom(o.memory.Form().Of(in).Defining(), loc)
 }
 
 // writtenBetween reports whether a location may change between an instruction and one that it dominates.
 func (o *optimizer) writtenBetween(first, last *ir.Instr, loc alias.Location) bool {
-	return !o.memory.Dominates(o.lastWrite(last, loc), o.memory.Of(first)) ||
+	return !o.memory.Form().Dominates(o.lastWrite(last, loc), o.memory.Form().Of(first)) ||
 		o.isLostOnSuspend(facts.UnderlyingObject(loc.Ptr))
 }
 
@@ -160,7 +160,7 @@ func (o *optimizer) isLostOnSuspend(object ir.Value) bool {
 // accessesBetween yields what may read or write a location between two accesses of one block.
 func (o *optimizer) accessesBetween(first, last *ir.Instr, loc alias.Location) iter.Seq[*ir.Instr] {
 	return func(yield func(*ir.Instr) bool) {
-		for a := o.memory.Of(first).Next(); a.Instr() != last; a = a.Next() {
+		for a := o.memory.Form().Of(first).Next(); a.Instr() != last; a = a.Next() {
 			if o.aa.ModRef(a.Instr(), loc) != ir.NoModRef && !yield(a.Instr()) {
 				return
 			}

@@ -18,7 +18,7 @@ func (o *optimizer) visitStore(store *ir.Instr) {
 	}
 	value := store.Operand(0)
 	if load := ir.AsOp(value, ir.Load); load != nil {
-		if load.IsSimple() && load.HasOneUse() && load.Block() == store.Block() && o.memory.Of(load) != nil {
+		if load.IsSimple() && load.HasOneUse() && load.Block() == store.Block() {
 			o.visitLoadAndStore(load, store)
 		}
 		return

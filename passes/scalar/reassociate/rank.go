@@ -3,6 +3,7 @@ package reassociate
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/ir"
 )
@@ -37,7 +38,7 @@ func (p *pass) rankOf(v ir.Value) rank {
 	if wanted == nil {
 		return 0
 	}
-	for work := []*ir.Instr{wanted}; p.ranks.Get(wanted) == 0; {
+	for work := append(make([]*ir.Instr, 0, 8), wanted); p.ranks.Get(wanted) == 0; {
 		in, waiting := work[len(work)-1], len(work)
 		var highest rank
 		for _, operand := range in.Operands() {
@@ -70,6 +71,8 @@ func pairOf(op ir.Opcode, x, y ir.Value) pair {
 	return pair{op, min(x.ID(), y.ID()), max(x.ID(), y.ID())}
 }
 
+func (p pair) hash() uint64 { return analysis.Pair(p.low, p.high) }
+
 func (p *pass) countPairs(blocks []*ir.Block) {
 	for _, b := range blocks {
 		for root := range b.Instrs() {
@@ -80,12 +83,12 @@ func (p *pass) countPairs(blocks []*ir.Block) {
 			if len(leaves) > maxPairedTerms {
 				continue
 			}
-			var seen []pair
+			seen := make([]pair, 0, 8)
 			for i, x := range leaves {
 				for _, y := range leaves[:i] {
 					if both := pairOf(root.Op(), x, y); !slices.Contains(seen, both) {
 						seen = append(seen, both)
-						p.pairs[both]++
+						*p.pairs.Value(p.pairs.Place(both, both.hash()))++
 					}
 				}
 			}
@@ -95,7 +98,7 @@ func (p *pass) countPairs(blocks []*ir.Block) {
 
 // leavesOf lists up to limit leaves of a tree, from right to left, and changes nothing.
 func leavesOf(root *ir.Instr, limit int) (leaves []ir.Value) {
-	for work := root.OperandValues(); len(work) > 0 && len(leaves) < limit; {
+	for work := append(make([]ir.Value, 0, 8), root.Operand(0), root.Operand(1)); len(work) > 0 && len(leaves) < limit; {
 		v := work[len(work)-1]
 		if work = work[:len(work)-1]; inner(v, root.Op()) != nil {
 			work = append(work, v.(*ir.Instr).Operand(0), v.(*ir.Instr).Operand(1))
@@ -120,7 +123,8 @@ func (p *pass) favourCommonPair(t *tree) {
 	bestCount, bestRank, bestI, bestJ := 1, rank(0), 0, 0
 	for j := len(terms) - 1; j > first; j-- {
 		for i := j - 1; i >= first; i-- {
-			count, r := p.pairs[pairOf(t.root.Op(), terms[i].value, terms[j].value)], max(terms[i].rank, terms[j].rank)
+			both := pairOf(t.root.Op(), terms[i].value, terms[j].value)
+			count, r := p.pairs.Get(both, both.hash()), max(terms[i].rank, terms[j].rank)
 			if count > bestCount || count == bestCount && r < bestRank {
 				bestCount, bestRank, bestI, bestJ = count, r, i, j
 			}

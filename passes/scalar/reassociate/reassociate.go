@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/apfloat"
 	"github.com/optplay/optplay/passes"
@@ -18,17 +19,39 @@ type pass struct {
 	f  *ir.Function
 	cx *passes.Context
 
-	blockRanks ir.BlockMap[rank] // zero for an unreachable block
-	ranks      ir.InstrMap[rank]
-	pairs      map[pair]int // how many trees hold two operands
+	*room
 
 	pending []*ir.Instr // to look at again, in order
 	queued  ir.InstrSet
 }
 
+// room is the tables that keep their memory from one function to the next.
+type room struct {
+	blockRanks ir.BlockMap[rank] // zero for an unreachable block
+	ranks      ir.InstrMap[rank]
+	pairs      analysis.Table[pair, int] // how many trees hold two operands
+}
+
+func mayChange(f *ir.Function) bool {
+	for in := range f.Instrs() {
+		if isArithmetic(in) || edit.IsDead(in) {
+			return true
+		}
+	}
+	return false
+}
+
+func isArithmetic(in *ir.Instr) bool { return in.Op().IsBinary() || in.Op() == ir.FNeg }
+
 // Run reassociates the expressions of a function.
 func Run(f *ir.Function, cx *passes.Context) {
-	p := &pass{f: f, cx: cx, pairs: map[pair]int{}}
+	if !mayChange(f) {
+		return
+	}
+	p := &pass{f: f, cx: cx, room: analysis.Scratch[room](&cx.Cache)}
+	p.blockRanks.Reset(f)
+	p.ranks.Reset(f)
+	p.pairs.Clear()
 	blocks := f.ReversePostOrder()
 	p.rankPinned(blocks)
 	p.countPairs(blocks)
@@ -106,7 +129,7 @@ func onlyUser(in *ir.Instr) *ir.Instr {
 }
 
 func (p *pass) optimize(in *ir.Instr) {
-	if !in.Op().IsBinary() && in.Op() != ir.FNeg {
+	if !isArithmetic(in) {
 		return
 	}
 	in = p.shiftToProduct(in)

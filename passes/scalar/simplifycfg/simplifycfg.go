@@ -61,11 +61,15 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 func (s *simplifier) settle() bool {
 	s.headers = edit.BackEdgeTargets(s.f)
 	start := s.f.Epoch()
+	var settled *ir.Block // it and the blocks after it have been visited since the last change
 	for range maxRounds {
 		before := s.f.Epoch()
-		for b := s.f.Entry(); b != nil; {
-			next := b.Next()
+		for b := s.f.Entry(); b != nil && (b != settled || s.f.Epoch() != before); {
+			next, epoch := b.Next(), s.f.Epoch()
 			for again := 0; again < maxRounds && s.visit(b); again++ {
+			}
+			if s.f.Epoch() != epoch {
+				settled = next
 			}
 			if b = next; b != nil && b.IsErased() {
 				break // the next round takes up the rest

@@ -15,7 +15,7 @@ type guardedStore struct {
 	arrivals  [2]*ir.Block // the block from which each edge reaches join
 }
 
-func (s *simplifier) guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
+func guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
 	if !br.IsCondBr() || br.Succ(0) == br.Succ(1) {
 		return g, false
 	}
@@ -24,7 +24,7 @@ func (s *simplifier) guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
 		g.join = br.Succ(1)
 	}
 	for edge := range 2 {
-		arm, price := br.Succ(edge), 0
+		arm := br.Succ(edge)
 		if g.arrivals[edge] = arm; arm == g.join {
 			g.arrivals[edge] = br.Block()
 			continue
@@ -35,7 +35,7 @@ func (s *simplifier) guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
 		for in := arm.First(); !in.IsTerminator(); in = in.Next() {
 			if in.Op() == ir.Store && in.IsSimple() && g.store == nil {
 				g.store, g.edge = in, edge
-			} else if price += s.costs.Of(in); price > s.armLimit() || !in.Op().IsBinary() && in.Op() != ir.GetElementPtr {
+			} else if !in.Op().IsBinary() && in.Op() != ir.GetElementPtr {
 				return g, false
 			}
 		}
@@ -43,9 +43,25 @@ func (s *simplifier) guardedStoreAt(br *ir.Instr) (g guardedStore, ok bool) {
 	return g, g.store != nil
 }
 
+// hasCheapArms reports whether the arithmetic beside a store costs little enough to be done always.
+func (s *simplifier) hasCheapArms(g guardedStore) bool {
+	for arm := range g.br.Succs() {
+		price := 0
+		for in := arm.First(); arm != g.join && !in.IsTerminator(); in = in.Next() {
+			if in == g.store {
+				continue
+			}
+			if price += s.costs.Of(in); price > s.armLimit() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func (s *simplifier) mergeConditionalStores(br *ir.Instr) bool {
 	b := br.Block()
-	second, ok := s.guardedStoreAt(br)
+	second, ok := guardedStoreAt(br)
 	if !ok || b.NumPreds() != 2 {
 		return false
 	}
@@ -56,7 +72,7 @@ func (s *simplifier) mergeConditionalStores(br *ir.Instr) bool {
 	if head == nil || head == b || second.join == b || second.join == head {
 		return false
 	}
-	first, ok := s.guardedStoreAt(head.Last())
+	first, ok := guardedStoreAt(head.Last())
 	if !ok || first.join != b || first.store.Address() != second.store.Address() || first.store.AccessType() != second.store.AccessType() {
 		return false
 	}
@@ -64,6 +80,9 @@ func (s *simplifier) mergeConditionalStores(br *ir.Instr) bool {
 		if in.MayAccessMemory() || !in.AlwaysContinues() {
 			return false
 		}
+	}
+	if !s.hasCheapArms(first) || !s.hasCheapArms(second) {
+		return false
 	}
 	s.cx.Did(second.store, "merged two conditional stores to %v into one", second.store.Address())
 	if second.join.NumPreds() > 2 {

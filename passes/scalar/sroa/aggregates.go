@@ -12,12 +12,12 @@ import (
 // becomes one for each scalar in it, and a GEP of a choice becomes a choice of GEPs.
 // It stops at an access that has too many parts, and returns that.
 func splitAggregateAccesses(alloca *ir.Instr) (tooLarge *ir.Instr) {
-	seen := map[*ir.Instr]bool{}
-	var work []*ir.Instr
+	var seen ir.InstrSet
+	work := make([]*ir.Instr, 0, 16)
 	follow := func(pointer *ir.Instr) {
 		for u := range pointer.Uses() {
-			if user := u.Instr(); !seen[user] && (user.Op() != ir.Store || u.Index() == 1) {
-				seen[user], work = true, append(work, user)
+			if user := u.Instr(); (user.Op() != ir.Store || u.Index() == 1) && seen.Add(user) {
+				work = append(work, user)
 			}
 		}
 	}

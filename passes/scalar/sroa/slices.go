@@ -54,11 +54,10 @@ type address struct {
 // findSlices walks an alloca's uses. The loads and stores in whole, which may be nil, are not splittable.
 func findSlices(alloca *ir.Instr, whole *ir.InstrSet) *sliced {
 	found := &sliced{alloca: alloca, size: alloca.ElemType().AllocSize(), whole: cmp.Or(whole, new(ir.InstrSet))}
-	var work []address
-	followed := map[*ir.Instr]bool{}
+	work := make([]address, 0, 16)
+	var followed ir.InstrSet
 	follow := func(pointer *ir.Instr, at address) {
-		if !followed[pointer] {
-			followed[pointer] = true
+		if followed.Add(pointer) {
 			for at.use = range pointer.Uses() {
 				work = append(work, at)
 			}
