@@ -346,7 +346,7 @@ func (c *Const) destroy() {
 // that v's remaining uses are all real. Constants that the caller holds but has not used yet go too.
 func RemoveDeadConstantUsers(v Constant) {
 	var users []*Const
-	for u := range v.Uses() {
+	for u := range v.core().Uses() {
 		if c, ok := u.user.(*Const); ok {
 			users = append(users, c)
 		}

@@ -223,7 +223,7 @@ func ReplaceAllUses(old, replacement Value) {
 
 // ReplaceUsesIf redirects those uses of old by instructions that satisfy a predicate.
 func ReplaceUsesIf(old, replacement Value, should func(*Use) bool) {
-	for u := range old.Uses() {
+	for u := range old.core().Uses() {
 		if u.Instr() != nil && should(u) {
 			u.Set(replacement)
 		}

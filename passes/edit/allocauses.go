@@ -25,7 +25,17 @@ type Blocker struct {
 // It either sorts them all for Promote, or finds one that forbids promotion. The test and the
 // transformation share this walk, so they cannot disagree.
 func ClassifyUses(alloca *ir.Instr) (AllocaUses, *Blocker) {
-	uses := AllocaUses{Alloca: alloca}
+	loads, stores := 0, 0
+	for u := range alloca.Uses() {
+		switch u.Instr().Op() {
+		case ir.Load:
+			loads++
+		case ir.Store:
+			stores++
+		}
+	}
+	room := make([]*ir.Instr, loads+stores)
+	uses := AllocaUses{Alloca: alloca, Loads: room[:0:loads], Stores: room[loads:loads]}
 	for address, walked := alloca, 0; ; walked++ {
 		for u := range address.Uses() {
 			if blocker := uses.add(u); blocker != nil {

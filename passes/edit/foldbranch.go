@@ -84,7 +84,6 @@ func isDearToJoin(first, second *ir.Instr) bool {
 }
 
 func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimits) bool {
-	spent, budget := 0, limits.Bonus
 	for in := b.First(); in != b.Last(); in = in.Next() {
 		if !(facts.Query{}).SafeToSpeculate(in) {
 			return false
@@ -94,6 +93,9 @@ func isCheapToCopy(b *ir.Block, condition *ir.Instr, copies int, limits FoldLimi
 				return false // it would need a new phi
 			}
 		}
+	}
+	spent, budget := 0, limits.Bonus
+	for in := b.First(); in != b.Last(); in = in.Next() {
 		if in == condition {
 			continue
 		}

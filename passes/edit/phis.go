@@ -45,7 +45,7 @@ func CopyPhiEntries(b, pred, like *ir.Block) {
 
 // MergeEqualPhis replaces each phi of a block that repeats an earlier one, and reports whether any did.
 func MergeEqualPhis(b *ir.Block) (changed bool) {
-	if !b.HasPhis() || b.First().Next().Op() != ir.Phi {
+	if !b.HasPhis() || b.First().Next().Op() != ir.Phi || !mayHaveEqualPhis(b) {
 		return false
 	}
 	for mergeEqualPhisOnce(b) {
@@ -54,13 +54,31 @@ func MergeEqualPhis(b *ir.Block) (changed bool) {
 	return changed
 }
 
+// mayHaveEqualPhis is a quick test, which tells a few phis apart by eight bits of their hashes.
+func mayHaveEqualPhis(b *ir.Block) bool {
+	var seen [256]bool
+	for phi := range b.Phis() {
+		hash := uint8(hashOfPhi(phi))
+		if seen[hash] {
+			return true
+		}
+		seen[hash] = true
+	}
+	return false
+}
+
+func hashOfPhi(phi *ir.Instr) uint64 {
+	hash := uint64(phi.Type().ID())
+	for v, from := range phi.Incoming() {
+		hash = (hash*1000003+uint64(v.ID()))*1000003 + uint64(from.ID())
+	}
+	return hash
+}
+
 func mergeEqualPhisOnce(b *ir.Block) (changed bool) {
 	byHash := map[uint64]*ir.Instr{}
 	for phi := range b.Phis() {
-		hash := uint64(phi.Type().ID())
-		for v, from := range phi.Incoming() {
-			hash = (hash*1000003+uint64(v.ID()))*1000003 + uint64(from.ID())
-		}
+		hash := hashOfPhi(phi)
 		if earlier := byHash[hash]; earlier != nil && earlier.SameComputation(phi) && earlier.Flags() == phi.Flags() &&
 			slices.Equal(earlier.IncomingBlocks(), phi.IncomingBlocks()) {
 			phi.ReplaceWith(earlier)

@@ -20,9 +20,9 @@ func Promote(allocas []AllocaUses, tree *dom.Tree, cx *passes.Context) {
 	if cx != nil {
 		p.narrator = cx.Narrator
 	}
-	pending := make([]*variable, len(allocas))
+	variables, pending := make([]variable, len(allocas)), make([]*variable, len(allocas))
 	for i, uses := range allocas {
-		pending[i] = &variable{AllocaUses: uses}
+		variables[i].AllocaUses, pending[i] = uses, &variables[i]
 	}
 	for i := 0; i < len(pending); {
 		v := pending[i]
@@ -120,7 +120,7 @@ func (p *promoter) forwardOnlyStore(v *variable) bool {
 // forwardWithinBlock serves the loads of a variable that one block has to itself, and reports whether
 // it could. A load before the first store may see the last store of an earlier trip round a loop.
 func (p *promoter) forwardWithinBlock(v *variable) bool {
-	accesses := slices.Concat(v.Loads, v.Stores)
+	accesses := append(append(make([]*ir.Instr, 0, 16), v.Loads...), v.Stores...)
 	if slices.ContainsFunc(accesses, func(in *ir.Instr) bool { return in.Block() != accesses[0].Block() }) {
 		return false
 	}
@@ -169,7 +169,7 @@ func (p *promoter) replaceLoad(load *ir.Instr, v ir.Value) {
 }
 
 func (p *promoter) placePhis(v *variable) {
-	var storing []*ir.Block
+	storing := make([]*ir.Block, 0, len(v.Stores))
 	for _, store := range v.Stores {
 		storing = append(storing, store.Block())
 		p.variable.Set(store, v)
@@ -192,8 +192,11 @@ func (p *promoter) placePhis(v *variable) {
 
 func (p *promoter) positionOf(b *ir.Block) int {
 	if p.position.Get(b) == 0 {
-		for i, each := range slices.Collect(b.Function().Blocks()) {
-			p.position.Set(each, i+1)
+		p.position.Reset(b.Function())
+		position := 0
+		for each := range b.Function().Blocks() {
+			position++
+			p.position.Set(each, position)
 		}
 	}
 	return p.position.Get(b)
@@ -208,7 +211,7 @@ func (v *variable) liveInBlocks() (live ir.BlockSet) {
 			firstStore[b] = store
 		}
 	}
-	var work []*ir.Block
+	work := make([]*ir.Block, 0, 32)
 	for _, load := range v.Loads {
 		if b := load.Block(); (!stores.Has(b) || load.ComesBefore(firstStore[b])) && live.Add(b) {
 			work = append(work, b)

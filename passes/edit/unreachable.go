@@ -5,6 +5,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/ir"
 	"github.com/optplay/optplay/ir/intrinsic"
 	"github.com/optplay/optplay/passes"
@@ -17,11 +18,15 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 	before := f.Epoch()
 	var reached ir.BlockSet
 	reached.Add(f.Entry())
+	start := max(before, f.Module().GlobalsEpoch())
+	scannedAt := analysis.Scratch[deadEndScans](&cx.Cache).At(f)
 	visited := 0
 	for work := append(make([]*ir.Block, 0, 32), f.Entry()); len(work) > 0; visited++ {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
-		cutAtDeadEnd(b, cx)
+		if max(b.Epoch(), f.Module().GlobalsEpoch()) >= *scannedAt {
+			cutAtDeadEnd(b, cx)
+		}
 		if b.Last().Op() == ir.Invoke {
 			pruneInvoke(b.Last(), cx)
 		}
@@ -37,6 +42,7 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 			}
 		}
 	}
+	*scannedAt = start + 1
 	if visited == f.NumBlocks() {
 		return f.Epoch() != before
 	}
@@ -47,6 +53,9 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 	DeleteBlocks(dead, false)
 	return f.Epoch() != before
 }
+
+// deadEndScans holds a time for each function. A block that is older, as are all attributes, has been found to have no dead end.
+type deadEndScans struct{ analysis.ValueMap[ir.Epoch] }
 
 func cutAtDeadEnd(b *ir.Block, cx *passes.Context) {
 	for in := range b.Instrs() {

@@ -144,7 +144,7 @@ func (g *group) findAccess(u *usage, usages map[*ir.Arg]*usage) (access ir.ModRe
 	for work := []ir.Value{u.arg}; len(work) > 0; {
 		pointer := work[len(work)-1]
 		work = work[:len(work)-1]
-		for use := range pointer.Uses() {
+		for use := pointer.FirstUse(); use != nil; use = use.Next() {
 			direct, derives := useAccess(use)
 			if param := usages[g.parameterFor(use)]; param != nil && isTracked(use) && !isCopied(use) {
 				param.sources = append(param.sources, u)

@@ -114,7 +114,7 @@ func findTouches(arg *ir.Arg) (touches map[*ir.Instr]touch, anyWrite bool) {
 	for work := []position{{pointer: arg, known: true}}; len(work) > 0; {
 		at := work[len(work)-1]
 		work = work[:len(work)-1]
-		for use := range at.pointer.Uses() {
+		for use := at.pointer.FirstUse(); use != nil; use = use.Next() {
 			in := use.Instr()
 			if in.Op() == ir.GetElementPtr {
 				step, isConstant := ir.ConstantOffset(in)

@@ -140,8 +140,14 @@ func RunAlways(m *ir.Module, cx *passes.Context) {
 		if f.IsDeclaration() {
 			continue
 		}
-		for _, call := range slices.Collect(f.Users()) {
-			if !call.IsErased() && call.CalledFunction() == f && isMandatory(call) && decide(&site{call: call}, cx, false) {
+		var calls []*ir.Instr
+		for call := range f.Users() {
+			if call.IsCall() && isMandatory(call) {
+				calls = append(calls, call)
+			}
+		}
+		for _, call := range calls {
+			if !call.IsErased() && call.CalledFunction() == f && decide(&site{call: call}, cx, false) {
 				expand(call)
 			}
 		}

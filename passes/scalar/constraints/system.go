@@ -42,6 +42,9 @@ func (s *sum) addConstant(n, times int64) { s.constant = s.mulAdd(n, times, s.co
 func (s *sum) addTerm(t term, times int64) {
 	i, found := slices.BinarySearchFunc(s.terms, t, byVariable)
 	if !found {
+		if s.terms == nil {
+			s.terms = make([]term, 0, 2)
+		}
 		s.terms = slices.Insert(s.terms, i, term{variable: t.variable})
 	}
 	s.terms[i].factor = s.mulAdd(t.factor, times, s.terms[i].factor)
@@ -195,7 +198,7 @@ func nonNegative(v ir.Value) sum { return sum{terms: []term{{v, -1}}} }
 func refute(rows []*row, variables []term) *row {
 	slices.SortFunc(variables, byVariable)
 	type bounds struct{ upper, lower []*row }
-	boundsOn := make([]bounds, len(variables))
+	boundsOn := append(make([]bounds, 0, 8), make([]bounds, len(variables))...)
 	waiting := 0
 	for next := len(variables) - 1; ; next-- {
 		for _, r := range rows {

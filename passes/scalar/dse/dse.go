@@ -43,7 +43,7 @@ func Run(f *ir.Function, cx *passes.Context) {
 	before := f.Epoch()
 	e.forEachWrite(e.removeIfUnchanging)
 	e.forEachWrite(e.trim)
-	e.forEachWrite(e.removeIfRepeated)
+	e.removeRepeats()
 	if f.Epoch() != before {
 		e.removeDeadWrites()
 	}

@@ -3,6 +3,7 @@ package dse
 import (
 	"slices"
 
+	"github.com/optplay/optplay/analysis"
 	"github.com/optplay/optplay/analysis/alias"
 	"github.com/optplay/optplay/analysis/facts"
 	"github.com/optplay/optplay/analysis/libcall"
@@ -89,6 +90,27 @@ func (e *eliminator) loadComparedEqual(store *ir.Instr) *ir.Instr {
 	}
 	return nil
 }
+
+// removeRepeats looks back only from the writes that may repeat another, since that walk is dear and few do.
+func (e *eliminator) removeRepeats() {
+	stores := &analysis.Scratch[storeCounts](&e.cx.Cache).PairMap
+	stores.Clear()
+	hasMemset := false
+	for in := range e.f.Instrs() {
+		if in.Op() == ir.Store {
+			*stores.At(in.Address().ID(), in.Operand(0).ID())++
+		}
+		hasMemset = hasMemset || isMemset(in)
+	}
+	e.forEachWrite(func(write *ir.Instr) {
+		if write.Op() != ir.Store || stores.Get(write.Address().ID(), write.Operand(0).ID()) > 1 || (hasMemset && facts.RepeatedByte(write.Operand(0)) != nil) {
+			e.removeIfRepeated(write)
+		}
+	})
+}
+
+// storeCounts says how many stores put a value at an address.
+type storeCounts struct{ analysis.PairMap[int] }
 
 // removeIfRepeated removes a write whose bytes an earlier one has given the same values.
 func (e *eliminator) removeIfRepeated(write *ir.Instr) {

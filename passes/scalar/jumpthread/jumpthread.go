@@ -41,6 +41,9 @@ func Run(f *ir.Function, cx *passes.Context) {
 		cx.Missed(f, "nothing in %v is threaded: on a GPU, threads that part at a branch would meet again later", f)
 		return
 	}
+	if f.NumBlocks() == 1 {
+		return
+	}
 	t := &threader{f: f, cx: cx, ranges: ranges.For(f, &cx.Cache), aa: alias.Local(f, nil, &cx.Cache), costs: cost.For(f), headers: edit.BackEdgeTargets(f)}
 	if t.budget = copyBudget; f.HasAttr(ir.AttrMinSize) {
 		t.budget /= 2

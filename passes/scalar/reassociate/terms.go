@@ -236,8 +236,14 @@ type power struct {
 	exponent int
 }
 
+// leastRepeats is the fewest repeated factors for which squaring saves a multiplication.
+const leastRepeats = 4
+
 // squareRepeats computes x*x*x*x as (x*x)*(x*x). Fewer than four repeated factors save nothing.
 func (p *pass) squareRepeats(t *tree) {
+	if len(t.terms) < leastRepeats {
+		return
+	}
 	var powers []power
 	var rest []term
 	repeated := 0
@@ -249,7 +255,7 @@ func (p *pass) squareRepeats(t *tree) {
 		rest = append(rest, t.terms[i:i+n%2]...)
 		i += n
 	}
-	if repeated < 4 {
+	if repeated < leastRepeats {
 		return
 	}
 	slices.SortStableFunc(powers, func(a, b power) int { return b.exponent - a.exponent })

@@ -32,7 +32,7 @@ func without(terms []term, i, j int) []term {
 
 // flatten lists the leaves of a tree, with equal ones side by side. In a product, -x counts as x * -1.
 func (p *pass) flatten(root *ir.Instr) *tree {
-	var leaves []ir.Value
+	leaves := make([]ir.Value, 0, 8)
 	counts := map[ir.Value]int{}
 	shared := ir.NUW | ir.NSW | ir.Disjoint
 	for work := []*ir.Instr{root}; len(work) > 0; {
@@ -49,6 +49,7 @@ func (p *pass) flatten(root *ir.Instr) *tree {
 		}
 	}
 	t := &tree{root: root, flags: regroupableFlags(root.Op(), shared, leaves) | root.Flags()&ir.FastMath}
+	t.terms = make([]term, 0, len(leaves))
 	for _, v := range leaves {
 		for range counts[v] {
 			t.terms = append(t.terms, p.termOf(v))

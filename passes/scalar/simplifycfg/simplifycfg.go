@@ -46,8 +46,10 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	}
 	s := &simplifier{Options: options, f: f, cx: cx, costs: cost.For(f)}
 	edit.PruneUnreachable(f, cx)
-	s.mergeExits(ir.Ret)
-	s.mergeExits(ir.Resume)
+	if f.NumBlocks() > 2 { // two exits need a branch before them
+		s.mergeExits(ir.Ret)
+		s.mergeExits(ir.Resume)
+	}
 	if !s.settle() || !edit.PruneUnreachable(f, cx) {
 		return
 	}

@@ -44,7 +44,7 @@ func Run(f *ir.Function, cx *passes.Context, options Options) {
 	if len(s.work.stack) == 0 {
 		return
 	}
-	s.tree = cx.DomTree(f)
+	s.tree, s.promotable = cx.DomTree(f), make([]edit.AllocaUses, 0, len(s.work.stack))
 	for len(s.work.stack) > 0 {
 		for alloca := s.work.pop(); alloca != nil; alloca = s.work.pop() {
 			s.visit(alloca)
@@ -151,7 +151,7 @@ func (s *splitter) markPromotable(uses edit.AllocaUses) {
 }
 
 func (s *splitter) promote() {
-	var ready []edit.AllocaUses
+	ready := s.promotable[:0]
 	for _, uses := range s.promotable {
 		if uses.Alloca.IsErased() || !s.isPromotable.Has(uses.Alloca) {
 			continue
