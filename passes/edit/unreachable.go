@@ -19,12 +19,13 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 	var reached ir.BlockSet
 	reached.Add(f.Entry())
 	start := max(before, f.Module().GlobalsEpoch())
-	scannedAt := analysis.Scratch[deadEndScans](&cx.Cache).At(f)
+	scans := analysis.Scratch[deadEndScans](&cx.Cache)
+	scannedAt := (*scans)[f]
 	visited := 0
 	for work := append(make([]*ir.Block, 0, 32), f.Entry()); len(work) > 0; visited++ {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
-		if max(b.Epoch(), f.Module().GlobalsEpoch()) >= *scannedAt {
+		if max(b.Epoch(), f.Module().GlobalsEpoch()) >= scannedAt {
 			cutAtDeadEnd(b, cx)
 		}
 		if b.Last().Op() == ir.Invoke {
@@ -42,7 +43,10 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 			}
 		}
 	}
-	*scannedAt = start + 1
+	if *scans == nil {
+		*scans = deadEndScans{}
+	}
+	(*scans)[f] = start + 1
 	if visited == f.NumBlocks() {
 		return f.Epoch() != before
 	}
@@ -55,7 +59,7 @@ func PruneUnreachable(f *ir.Function, cx *passes.Context) bool {
 }
 
 // deadEndScans holds a time for each function. A block that is older, as are all attributes, has been found to have no dead end.
-type deadEndScans struct{ analysis.ValueMap[ir.Epoch] }
+type deadEndScans map[*ir.Function]ir.Epoch
 
 func cutAtDeadEnd(b *ir.Block, cx *passes.Context) {
 	for in := range b.Instrs() {
