@@ -15,12 +15,13 @@ import { Experiment } from "../experiment";
 import { GraphState } from "../graph/state";
 import { builtIn } from "../lessons/library";
 import { ProofState } from "../proof/state";
+import { OwnRules } from "../rules";
 import { RunState } from "../run/state";
 import { linkingOf } from "../source/linking";
 import { StepsState } from "../steps/state";
 
 const engine = new Engine(nodeHost);
-/** The number of each recorded run, by the key of its request. It is the same in all recordings. */
+/** The number of each recorded run, by its input. It is the same in all recordings. */
 const recordedRuns = new Map<string, number>();
 /** The engine's number for each of those. */
 const numbers = new Map<unknown, number>();
@@ -34,8 +35,10 @@ function recordingSession(recording: Recording): Session {
     const reply = await live(method, renumbered(params, numbers)).finally(() => underWay--);
     const run = runIn(reply);
     if (run !== undefined) {
-      const recorded = recordedRuns.get(key) ?? -1 - recordedRuns.size;
-      recordedRuns.set(key, recorded);
+      // Steps that differ only in their view must share a number, as the page does not run the second.
+      const input = keyOf(method, { ...params, explain: undefined });
+      const recorded = recordedRuns.get(input) ?? -1 - recordedRuns.size;
+      recordedRuns.set(input, recorded);
       numbers.set(recorded, run);
       // The time that it took here says nothing of the reader's machine, and equal sources must give equal bytes.
       Object.assign((reply as Outcome).result ?? {}, { run: recorded, milliseconds: 0 });
@@ -64,6 +67,7 @@ function startView(experiment: Experiment) {
 async function record(linked: Linked, recording: Recording) {
   const experiment = new Experiment(recordingSession(recording), linked);
   const second = linked.compare ? new Comparison(experiment, recordingSession(recording)).b : undefined;
+  new OwnRules(experiment);
   startView(experiment);
   if (second) startView(second);
   await settled(experiment, second);

@@ -4,7 +4,7 @@ import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { whatThisIs } from "../credit";
 import { irEditor, pipelineEditor } from "../editor/input";
-import type { Linked } from "../engine/protocol";
+import type { Linked, StepName } from "../engine/protocol";
 import type { Experiment } from "../experiment";
 import { ProofState } from "../proof/state";
 import { staleness } from "../ui/waiting";
@@ -92,7 +92,10 @@ export function Card({ experiment, recorded, original, reset, fragment, options 
         </div>
         <div class="side" ref={result} tabIndex={-1} {...staleness(isAsleep ? undefined : answer.wait.value)}>
           <div class="bar">
-            <span class="title">{showsProof ? "Verdict" : "After"}</span>
+            <span class="title">
+              {showsProof ? "Verdict" : "After"}
+              {isAsleep && original.step?.name && ` ${labelOf(original.step)}`}
+            </span>
             {!covered && isAsleep && (
               <button type="button" title="Run it here, for its remarks and its steps" onClick={explore}>
                 Explore
@@ -119,6 +122,10 @@ export function Card({ experiment, recorded, original, reset, fragment, options 
   );
 }
 
+function labelOf({ name = "", unit }: StepName): string {
+  return (name.replace(/<.*/, "") || "the passes") + (unit ? ` on ${unit}` : "");
+}
+
 /** More steps than this are for the playground's tree. */
 const mostSteps = 200;
 
@@ -143,7 +150,7 @@ function Controls({ experiment: { result, selected, mode, tab } }: { experiment:
           <option value={0}>all passes</option>
           {stops.map(({ name, unit, index }) => (
             <option key={index} value={index}>
-              {name.replace(/<.*/, "") || "the passes"} {unit && `on ${unit}`}
+              {labelOf({ name, unit })}
             </option>
           ))}
         </select>

@@ -36,7 +36,7 @@ export class ProofState {
         return { ir, repair: experiment.repairing.value, effort, era: experiment.era.value };
       },
       isReady: () => experiment.showsProof.value && !wait.value,
-      ask: (query) => experiment.ask("prove", query),
+      ask: ({ ir, repair, effort }) => experiment.ask("prove", { ir, repair, effort }),
       cancel: () => experiment.cancel("prove"),
       doing: () => "Proving",
     });

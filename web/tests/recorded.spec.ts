@@ -30,7 +30,7 @@ test("the opening example goes live in place, and keeps what was typed meanwhile
 
 test("a lesson's steps show in each view without the engine, which then takes an edit", async ({ play, page }) => {
   const release = await holdEngine(page);
-  for (const lesson of ["inside-a-pass", "pass-order", "ssa"]) {
+  for (const lesson of ["inside-a-pass", "pass-order", "proofs", "undefined-behaviour"]) {
     await page.goto(`${play.site}?lesson=${lesson}`);
     await expect(page.locator(".live[aria-current=step]")).toBeVisible();
     for (const step of await page.locator("article > .live").all()) {
