@@ -160,7 +160,11 @@ type globalList[G Global] struct {
 }
 
 func (l *globalList[G]) all() []G {
-	if l.stale {
+	switch {
+	case !l.stale:
+	case l.ahead == nil: // callers may still be going through the old slice
+		l.items, l.stale = slices.DeleteFunc(slices.Clone(l.items), func(g G) bool { return g.Module() == nil }), false
+	default:
 		var reversed []G
 		for work := slices.Clone(l.items); len(work) > 0; {
 			g := work[len(work)-1]
