@@ -6,11 +6,13 @@ import (
 	"syscall/js"
 
 	"github.com/optplay/optplay/pipeline"
+	"github.com/optplay/optplay/playground/driver"
 )
 
 // Serve answers the page's requests with the passes of a table. It never returns.
 func Serve(table pipeline.Table) {
-	paceCollector(struct{}{})
+	// WebAssembly never gives memory back, and with one thread, collecting stops the work.
+	driver.Pace{SpareBytes: 64 << 20, GrowthPercent: 60}.Keep()
 
 	host := js.Global().Get("optplayHost")
 	s := newServer(table, func(message []byte) { host.Call("send", string(message)) })
