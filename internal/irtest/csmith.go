@@ -27,6 +27,6 @@ func CsmithSource(t testing.TB, seed int) string {
 // Compile returns the IR that clang gives its optimizer for "c" or "c++", at a level such as "O2".
 func Compile(t T, source, language, level string, flags ...string) string {
 	t.Helper()
-	args := []string{"-x"+language, "-w", "-I/usr/include/csmith", "-"+level, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-", "-o", "-"}
+	args := []string{"-x" + language, "-w", "-I/usr/include/csmith", "-" + level, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-", "-o", "-"}
 	return Tool(t, source, "clang-22", append(args, flags...)...)
 }
