@@ -7,6 +7,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 # Equal sources then give equal bytes, and the tests reuse what the build has compiled.
 export GOFLAGS="${GOFLAGS:-$(go env GOFLAGS 2>/dev/null || true)} -trimpath"
 
+# The shell starts a tab in a fraction of the time that the whole browser takes.
+chromium=${CHROMIUM:-chromium-headless-shell}
+
 usage() {
   cat <<'END'
 usage: ./build.sh [COMMAND]
@@ -59,7 +62,7 @@ package() {
 
 # missing_test_packages prints the Debian package of each test tool that is not installed.
 missing_test_packages() {
-  have "${CHROMIUM:-chromium}" || echo chromium
+  have "$chromium" || echo chromium-headless-shell
   have "${FIREFOX:-firefox-esr}" || echo firefox-esr
   have opt-22 || echo llvm-22
   have FileCheck-22 || echo llvm-22-tools
@@ -95,11 +98,14 @@ install_test_tools() {
 
 run_tests() {
   install_test_tools
+  # Much of a build uses one core, so the Go tests run beside it.
+  go test -vet=off ./... &
+  local go_tests=$!
   package
   OPTPLAY_QUICK=1 build_plugin examples/plugin
   dist/optplay check ./*.md docs examples lessons web/embed
-  go test ./...
-  CHROMIUM=$(command -v "${CHROMIUM:-chromium}") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
+  wait "$go_tests"
+  CHROMIUM=$(command -v "$chromium") FIREFOX=$(command -v "${FIREFOX:-firefox-esr}") \
     node_modules/.bin/playwright test --config web/tests
 }
 
@@ -108,7 +114,7 @@ bench() {
   local part
   for part in "$@"; do
     [[ $part == go || -f web/bench/$part.bench.ts ]] || fail "there is no benchmark '$part'; see ./build.sh help"
-    [[ $part == go ]] || have "${CHROMIUM:-chromium}" || fail "Chromium is needed; CHROMIUM may name it"
+    [[ $part == go ]] || have "$chromium" || fail "Chromium is needed; CHROMIUM may name it"
   done
   build
   for part in "$@"; do
@@ -116,7 +122,7 @@ bench() {
       go test -run '^$' -bench . -benchmem ./...
       continue
     fi
-    CHROMIUM=$(command -v "${CHROMIUM:-chromium}") node_modules/.bin/playwright test --config web/bench "/$part.bench.ts"
+    CHROMIUM=$(command -v "$chromium") node_modules/.bin/playwright test --config web/bench "/$part.bench.ts"
   done
 }
 

@@ -18,11 +18,10 @@ declare module "go:wasm_exec";
 /** The folder of the site that holds this release. Known to the files that are outside it. */
 declare const RELEASE: string;
 
-/** Its published types lack its constants and promises. */
+/** Its published types lack filters and constants. */
 declare module "lzma-native" {
-  const lzma: {
-    CHECK_CRC32: number;
-    compress(bytes: Uint8Array, options: object): Promise<Uint8Array>;
+  const lzma: Record<"FILTER_LZMA2" | "CHECK_CRC32" | "MODE_NORMAL" | "MF_BT4", unknown> & {
+    createStream(coder: "streamEncoder", options: object): NodeJS.ReadWriteStream;
   };
   export default lzma;
 }

@@ -196,8 +196,17 @@ func (k *keeper) trimInlinedCalls(f symbol) {
 
 func (k *keeper) keepName(r record, field int) {
 	if name := k.names.old[r.get(field):]; r.get(field) != 0 {
-		r.set(field, k.names.add(name[:nameSize(name)]))
+		r.set(field, k.names.add(withoutTypeArguments(name[:nameSize(name)])))
 	}
+}
+
+// withoutTypeArguments leaves out what a trace would show as "[...]".
+func withoutTypeArguments(name []byte) []byte {
+	first, last := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']')
+	if first < 0 || last < first {
+		return name
+	}
+	return slices.Concat(name[:first+1], name[last:])
 }
 
 func nameSize(name []byte) int { return bytes.IndexByte(name, 0) + 1 }

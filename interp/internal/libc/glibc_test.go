@@ -32,7 +32,7 @@ func TestEveryFunctionDoesWhatGlibcsDoes(t *testing.T) {
 	text := compile(t, string(source))
 	module := irtest.Parse(t, text)
 	for _, name := range providedNames(t) {
-		if f := module.Function(name); (f == nil || !f.HasUses()) && !slices.Contains(c23Names, name) {
+		if f := module.Function(name); (f == nil || !f.HasUses()) && !slices.Contains(c23Names, name) && !slices.Contains(macNames, name) {
 			t.Errorf("calls.c does not call %s", name)
 		}
 	}
@@ -111,6 +111,9 @@ func providedNames(t *testing.T) (names []string) {
 	}
 	return names
 }
+
+// macNames are not in glibc. interp/testdata/macos.ll calls them.
+var macNames = []string{"__error", "__assert_rtn"}
 
 // c23Names are in glibc only from 2.38 on, so calls.c cannot count on them.
 var c23Names = []string{"__isoc23_strtol", "__isoc23_strtoll", "__isoc23_strtoul", "__isoc23_strtoull"}
