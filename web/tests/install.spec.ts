@@ -166,6 +166,7 @@ for (const vite of ["vite@7.3.8", "vite@8.4.6"]) {
 test("npm install from a git URL", ({ folder }) => {
   const user = join(folder, "user");
   mkdirSync(user);
+  process.env.OPTPLAY_QUICK = "1"; // the smallest pack would take half a minute more
   npmInstall(user, `git+${pathToFileURL(commitCopy(folder))}`);
   expect(inNode(user, call)).toMatchObject({ ir: optimizeNatively(program, "mem2reg") });
 });
