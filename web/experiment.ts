@@ -4,6 +4,7 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import { Answer, type Recipe, type Source, type Wait } from "./answer";
 import type { Session } from "./engine/engine";
+import { withProgress } from "./engine/progress";
 import type {
   Fault,
   Input,
@@ -19,13 +20,13 @@ import type {
   Result,
   Rival,
   Setup,
-  Step,
   StepName,
   View,
 } from "./engine/protocol";
 import { Explaining } from "./explaining";
 import { type Display, type Finding, type Framing, joinLook, splitLook } from "./look";
 import { SourceState } from "./source/state";
+import { indexOf, nameOf } from "./step-names";
 
 /** A fault, with the text that its offsets refer to. */
 export type FaultIn = Fault & { source: string };
@@ -473,42 +474,7 @@ function splitParts(parts: Setup & Rival & { ir: string; passes: string }) {
   return { ir, passes, setup, rival };
 }
 
-/** Keeps a signal at the progress of the latest call that reports any. A new run silences those before it. */
-function withProgress(session: Session, progress: Signal<number | undefined>): Session {
-  let [calls, latest] = [0, 0];
-  return (method, params, onProgress) => {
-    const call = ++calls;
-    const report = (done?: number) => {
-      if (call < latest) return;
-      latest = call;
-      progress.value = done && Math.floor(done * 100) / 100; // A repaint for each report would slow the run.
-    };
-    if (method === "run") report(undefined);
-    return session(method, params, onProgress, report).finally(() => call === latest && report(undefined));
-  };
-}
-
 /** Milliseconds to wait for more typing: next to none, unless the IR is costly to send. */
 export function typingPause({ ir }: { ir: string }): number {
   return Math.min(ir.length / 1000, 400);
-}
-
-function namesakes(steps: Step[], { name = "", unit = "" }: StepName): number[] {
-  const found: number[] = [];
-  steps.forEach((step, i) => {
-    if (step.name === name && (step.unit ?? "") === unit) found.push(i);
-  });
-  return found;
-}
-
-/** Names a step so that it can be found in another run. The root needs no name. */
-function nameOf(steps: Step[], index: number): StepName {
-  const step = steps[index];
-  if (!step || index === 0) return {};
-  return { name: step.name, unit: step.unit ?? "", nth: namesakes(steps, step).indexOf(index) };
-}
-
-/** Finds a step by its name, or else gives the root. */
-function indexOf(steps: Step[], name: StepName): number {
-  return namesakes(steps, name)[name.nth ?? 0] ?? 0;
 }

@@ -7,7 +7,16 @@ import lzma from "lzma-native";
 
 /** The first takes half a minute, and the second two seconds. Code for WebAssembly has no alignment, hence pb. */
 const efforts = {
-  smallest: { dictSize: 16 << 20, lc: 4, lp: 0, pb: 0, mode: lzma.MODE_NORMAL, mf: lzma.MF_BT4, niceLen: 273, depth: 100 },
+  smallest: {
+    dictSize: 16 << 20,
+    lc: 4,
+    lp: 0,
+    pb: 0,
+    mode: lzma.MODE_NORMAL,
+    mf: lzma.MF_BT4,
+    niceLen: 273,
+    depth: 100,
+  },
   quick: { preset: 1 },
 };
 
