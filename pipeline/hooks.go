@@ -54,6 +54,9 @@ type Visit struct {
 	Changed bool // whether the IR changed during the visit; set before Leave
 }
 
+// RunsPass reports whether the visit is of a pass, and is not skipped.
+func (v *Visit) RunsPass() bool { return v.Kind == PassVisit && v.Skipped == NotSkipped }
+
 // Hooks watch a run. Any field may be nil. With several, Enter is called first to last, and Leave last to first.
 type Hooks struct {
 	// Allow is asked before Enter about each pass that is implemented and not required, and may have it skipped.

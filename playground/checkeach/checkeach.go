@@ -36,7 +36,7 @@ func Hooks(ctx context.Context, options Options) pipeline.Hooks {
 	}
 	isPrepared := false
 	enter := func(v *pipeline.Visit) {
-		if !isRun(v) {
+		if !v.RunsPass() {
 			return
 		}
 		if isPrepared = true; nextChange != nil {

@@ -17,14 +17,10 @@ func Rehearse(ctx context.Context, p *pipeline.Pipeline, twin *ir.Module) iter.S
 	return func(yield func(bool) bool) {
 		// If the run fails, the real one will, and say why.
 		_ = p.Run(ctx, twin, nil, pipeline.Hooks{Leave: func(v *pipeline.Visit) error {
-			if isRun(v) && !yield(v.Changed) {
+			if v.RunsPass() && !yield(v.Changed) {
 				return errors.New("the real run has ended")
 			}
 			return nil
 		}})
 	}
-}
-
-func isRun(v *pipeline.Visit) bool {
-	return v.Kind == pipeline.PassVisit && v.Skipped == pipeline.NotSkipped
 }

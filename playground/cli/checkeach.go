@@ -25,7 +25,7 @@ func (c *command) checkingHooks(ctx context.Context, p *pipeline.Pipeline, input
 	hooks := checkeach.Hooks(ctx, options)
 	enter := hooks.Enter
 	hooks.Enter = func(v *pipeline.Visit) {
-		if ran(v) {
+		if v.RunsPass() {
 			if unit = v.Unit.Name(); v.Unit.Loop != nil {
 				unit += " in @" + v.Unit.Function.Name()
 			}

@@ -44,10 +44,10 @@ func (c *command) warnOfUnusedNames(p *pipeline.Pipeline) {
 
 func (c *command) printAround() pipeline.Hooks {
 	wantsBefore := func(v *pipeline.Visit) bool {
-		return ran(v) && (c.printBeforeAll || slices.Contains(c.printBefore, v.Step.Name))
+		return v.RunsPass() && (c.printBeforeAll || slices.Contains(c.printBefore, v.Step.Name))
 	}
 	wantsAfter := func(v *pipeline.Visit) bool {
-		return ran(v) && (c.printAfterAll || slices.Contains(c.printAfter, v.Step.Name))
+		return v.RunsPass() && (c.printAfterAll || slices.Contains(c.printAfter, v.Step.Name))
 	}
 	var title string // made before the pass, which may delete its unit
 	write := func(when string, v *pipeline.Visit) {
@@ -86,12 +86,12 @@ func (c *command) printChanges(m *ir.Module) pipeline.Hooks {
 	var title, before string
 	return pipeline.Hooks{
 		Enter: func(v *pipeline.Visit) {
-			if ran(v) {
+			if v.RunsPass() {
 				title, before = "*** IR Dump After "+v.Step.LogName()+" on "+logName(v.Unit), dump(v.Unit)
 			}
 		},
 		Leave: func(v *pipeline.Visit) error {
-			if !ran(v) {
+			if !v.RunsPass() {
 				return nil
 			}
 			after := before

@@ -22,11 +22,6 @@ import (
 // noBisection is the value of -opt-bisect-limit when it is not given, as in opt.
 const noBisection = math.MaxInt32
 
-// ran is true of a visit in which a pass does its work.
-func ran(v *pipeline.Visit) bool {
-	return v.Kind == pipeline.PassVisit && v.Skipped == pipeline.NotSkipped
-}
-
 // logName spells a unit as opt's logs do.
 func logName(u pipeline.Unit) string {
 	switch u.Level {
@@ -124,7 +119,7 @@ func (s *stopwatch) hooks() pipeline.Hooks {
 	return pipeline.Hooks{
 		Enter: func(*pipeline.Visit) { s.started = time.Now() },
 		Leave: func(v *pipeline.Visit) error {
-			if ran(v) {
+			if v.RunsPass() {
 				name := v.Step.Name
 				if class := v.Step.LogName(); class != name {
 					name += " (" + class + ")"

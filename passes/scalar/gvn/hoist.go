@@ -76,7 +76,7 @@ func (h *hoister) findTwins() (found []*twins) {
 		above *ir.Block
 	}
 	groups := map[place]*twins{}
-	for _, b := range depthFirst(h.f) {
+	for _, b := range h.f.PreOrder() {
 		h.fences.Set(b, firstFence(b))
 		above := h.cfg.Tree.Idom(b)
 		isSuccessor := above != nil && above.NumSuccs() > 1 && slices.Contains(slices.Collect(b.Preds()), above)
@@ -100,22 +100,6 @@ func (h *hoister) findTwins() (found []*twins) {
 		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.first, b.first), cmp.Compare(a.second, b.second))
 	})
 	return found
-}
-
-// depthFirst lists the reachable blocks, each after its dominators.
-func depthFirst(f *ir.Function) (blocks []*ir.Block) {
-	var seen ir.BlockSet
-	for work := []*ir.Block{f.Entry()}; len(work) > 0; {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
-		if seen.Add(b) {
-			blocks = append(blocks, b)
-			for i := b.NumSuccs() - 1; i >= 0; i-- {
-				work = append(work, b.Succ(i))
-			}
-		}
-	}
-	return blocks
 }
 
 // keyOf numbers an instruction, and reports whether it is of a kind that is hoisted for its own sake.
