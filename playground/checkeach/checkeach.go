@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/pipeline"
@@ -17,7 +18,7 @@ type Options struct {
 	// Yield is called about every 20 ms, so that a browser's event loop can have a turn.
 	Yield func()
 	// Changes, if set, foretells of each pass that is not skipped whether it will change the IR, which saves work on the
-	// others. It is read a pass at a time, until the context is cancelled after the run.
+	// others. It is read a pass at a time, and let go when the context is cancelled.
 	Changes iter.Seq[bool]
 }
 
@@ -30,9 +31,7 @@ func Hooks(ctx context.Context, options Options) pipeline.Hooks {
 	checker := check.New(ctx, options.Yield)
 	var nextChange func() (changes, isKnown bool)
 	if options.Changes != nil {
-		var stop func()
-		nextChange, stop = iter.Pull(options.Changes)
-		context.AfterFunc(ctx, stop)
+		nextChange = pullUntilDone(ctx, options.Changes)
 	}
 	isPrepared := false
 	enter := func(v *pipeline.Visit) {
@@ -71,6 +70,22 @@ func Hooks(ctx context.Context, options Options) pipeline.Hooks {
 		return nil
 	}
 	return pipeline.Hooks{Enter: enter, Leave: leave}
+}
+
+// pullUntilDone is iter.Pull for a context that another goroutine may cancel at any time.
+func pullUntilDone(ctx context.Context, changes iter.Seq[bool]) func() (changes, isKnown bool) {
+	var turn sync.Mutex // next and stop must not overlap
+	next, stop := iter.Pull(changes)
+	context.AfterFunc(ctx, func() {
+		turn.Lock()
+		defer turn.Unlock()
+		stop()
+	})
+	return func() (bool, bool) {
+		turn.Lock()
+		defer turn.Unlock()
+		return next()
+	}
 }
 
 func scopeOf(v *pipeline.Visit) check.Scope {

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/optplay/optplay/check"
 	"github.com/optplay/optplay/internal/irtest"
@@ -45,5 +47,27 @@ func TestAFalseRehearsalIsOwnedUpToAndThenIgnored(t *testing.T) {
 	got := verdicts(t, p, checkeach.Options{Changes: slices.Values([]bool{false, false})})
 	if len(got) != 2 || !strings.Contains(got[0], "not checked") || !strings.Contains(got[1], "proved") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestACancelledRunDoesNotOvertakeItsRehearsal(t *testing.T) {
+	p, _ := pipeline.Builtin().Parse("mem2reg,instcombine")
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan struct{})
+	var hasAnswered atomic.Bool
+	changes := func(yield func(bool) bool) {
+		defer close(ended)
+		cancel()
+		time.Sleep(10 * time.Millisecond) // for what waits on the context to have its turn
+		hasAnswered.Store(true)
+		for yield(true) {
+		}
+	}
+	err := p.Run(ctx, irtest.Parse(t, source), nil, checkeach.Hooks(ctx, checkeach.Options{Changes: changes}))
+	if !hasAnswered.Load() {
+		t.Error("the run went on while the rehearsal was still in a pass")
+	}
+	if <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("the run ends with %v", err)
 	}
 }
